@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -30,6 +31,7 @@ type Keyring struct {
 	service rest.Service
 	given   Given
 	keys    map[string]*Static
+	logins  lockout.Logins
 
 	mu sync.Mutex
 	// sessions holds one login for each set of scopes.
@@ -153,7 +155,7 @@ func (k *Keyring) held(scheme rest.Scheme, scopes []string) rest.Credentials {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.sessions[id] == nil {
-		k.sessions[id] = ClientCredentials(client)
+		k.sessions[id] = client.session(&k.logins)
 	}
 	return k.sessions[id]
 }
@@ -256,6 +258,14 @@ func (s *set) Authorize(ctx context.Context, r *http.Request) error {
 
 func (s *set) Renew(rejected *http.Request) bool {
 	return slices.ContainsFunc(s.all, func(c rest.Credentials) bool { return c.Renew(rejected) })
+}
+
+// LogsIn is as [Session.LogsIn], for a set that has a session in it.
+func (s *set) LogsIn() bool {
+	return slices.ContainsFunc(s.all, func(credentials rest.Credentials) bool {
+		_, isSession := credentials.(*Session)
+		return isSession
+	})
 }
 
 // Secrets is empty, since the keyring tells them.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/redact"
 )
@@ -33,7 +34,11 @@ type OAuthClient struct {
 // ClientCredentials returns a session that uses the client credentials grant.
 // A redirect from the token endpoint is not followed, as it would take the
 // secret along.
-func ClientCredentials(c OAuthClient) *Session {
+func ClientCredentials(c OAuthClient) *Session { return c.session(new(lockout.Logins)) }
+
+// session logs in through logins, which the sessions of one client share, so
+// that a wrong secret is not tried once for each set of scopes.
+func (c OAuthClient) session(logins *lockout.Logins) *Session {
 	config := &clientcredentials.Config{ClientID: c.ID, ClientSecret: c.Secret, TokenURL: c.TokenURL, Scopes: c.Scopes, EndpointParams: c.Params}
 	if c.InForm {
 		config.AuthStyle = oauth2.AuthStyleInParams
@@ -43,12 +48,34 @@ func ClientCredentials(c OAuthClient) *Session {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	return NewSession(func(ctx context.Context) (string, time.Time, error) {
-		token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
+		var token *oauth2.Token
+		err := logins.Try(ctx, c.Secret, func() (rejected bool, err error) {
+			token, err = config.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
+			if err != nil {
+				return rejectsClient(err), c.failure(err)
+			}
+			return false, nil
+		})
 		if err != nil {
-			return "", time.Time{}, c.failure(err)
+			return "", time.Time{}, err
 		}
 		return token.AccessToken, token.Expiry, nil
 	}, c.Secret, c.basicProof())
+}
+
+// rejectsClient reports whether a login failed for its id or secret, and not
+// for what it asked for.
+func rejectsClient(err error) bool {
+	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if !ok || refusal.ErrorCode == "invalid_scope" {
+		return false
+	}
+	switch refusal.ErrorCode {
+	case "invalid_client", "unauthorized_client", "invalid_grant":
+		return true
+	default:
+		return refusal.Response.StatusCode == http.StatusUnauthorized
+	}
 }
 
 // basicProof is the secret as RFC 6749 puts it in an Authorization header.

@@ -2,12 +2,14 @@ package auth
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -17,7 +19,9 @@ const (
 	maxMargin    = time.Minute
 )
 
-// Login gets a bearer token. A zero expiry means that none is known.
+// Login gets a bearer token. A zero expiry means that none is known. If its
+// error is an [sdk.Problem] with the status 401, the credentials count as
+// rejected, and the session does not call it again for 15 minutes.
 type Login func(context.Context) (token string, expiry time.Time, err error)
 
 // Session is a bearer token that is fetched when first needed, once for any
@@ -25,6 +29,8 @@ type Login func(context.Context) (token string, expiry time.Time, err error)
 type Session struct {
 	login Login
 	fixed []string
+	// logins remembers a login that was rejected.
+	logins lockout.Logins
 
 	mu              sync.Mutex
 	token           string
@@ -87,7 +93,16 @@ func (s *Session) fetch(ctx context.Context, f *flight) {
 	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
 	var expiry time.Time
-	f.token, expiry, f.err = s.login(ctx)
+	f.err = s.logins.Try(ctx, "", func() (rejected bool, err error) {
+		f.token, expiry, err = s.login(ctx)
+		problem, ok := errors.AsType[*sdk.Problem](err)
+		// A login that was itself held back has not been rejected anew.
+		_, held := errors.AsType[*lockout.HeldError](err)
+		return ok && !held && problem.Status == http.StatusUnauthorized, err
+	})
+	if held, ok := f.err.(*lockout.HeldError); ok { //nolint:errorlint // An error that wraps one has its own words.
+		f.err = held.Problem()
+	}
 	if f.err != nil && ctx.Err() != nil {
 		f.err = &sdk.Problem{
 			Type: "timeout", Title: "Timed Out", Status: http.StatusGatewayTimeout,
@@ -127,6 +142,10 @@ func (s *Session) Renew(rejected *http.Request) bool {
 	}
 	return true
 }
+
+// LogsIn tells a [rest.Client] that a 401 is no failed login here, but the end
+// of a token, so that it need not hold requests back after one.
+func (*Session) LogsIn() bool { return true }
 
 // Secrets implements [rest.Credentials].
 func (s *Session) Secrets() []string {
