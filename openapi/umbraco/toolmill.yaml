@@ -131,7 +131,8 @@ requirements:
   element-update: [Umb.Element.Update]
 
 paging:
-  standard: {position: skip, size: take, items: items, total: total}
+  # Umbraco refuses a skip that is no multiple of take, and drops from a page what the user may not see.
+  standard: {position: skip, size: take, aligned: true, items: items, total: total}
 defaults: {paging: standard}
 
 # How updates merge. Umbraco's PUT drops a value only if its whole alias is absent, and

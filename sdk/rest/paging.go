@@ -42,6 +42,10 @@ type Paging struct {
 	PageSize int
 	// FromZero says that pages are numbered from 0 and not from 1.
 	FromZero bool
+	// Aligned says that an offset must be a multiple of the page size, and that
+	// a short page is one from which the API hid items. Without it a short page
+	// may mean that the API caps its size, so the next starts where it ended.
+	Aligned bool
 	// Items is the member that holds the page; empty if the response is the list.
 	Items string
 	// Total is the member that counts all items, and More one that is false on
@@ -81,6 +85,8 @@ type position struct {
 	Take int64 `json:"t"`
 	// Page counts earlier pages.
 	Page int64 `json:"p,omitzero"`
+	// Longest is the most items that a page has had, if that is not Take.
+	Longest int64 `json:"w,omitzero"`
 	// Values are those of Position and Carry, for tokens and links.
 	Values []string `json:"v,omitzero"`
 	// Shown counts the items of this page that a cut result has given already.
@@ -123,7 +129,7 @@ func (op *Operation) openPage(args *arguments) (position, error) {
 		if err == nil {
 			err = json.Unmarshal(text, &given)
 		}
-		if err != nil || given.Of != at.Of || min(given.Skip, given.Page, int64(given.Shown)) < 0 || max(given.Skip, given.Page) > maxPosition ||
+		if err != nil || given.Of != at.Of || min(given.Skip, given.Page, given.Longest, int64(given.Shown)) < 0 || max(given.Skip, given.Page, given.Longest) > maxPosition ||
 			len(given.Values) > 1+len(p.Carry) || p.Size != "" && (given.Take < 1 || given.Take > max(maxPageSize, at.Take)) {
 			return at, sdk.Invalidf(CursorArg, "is not a cursor of this tool; pass a nextCursor unchanged, or leave it out for the first page")
 		}
@@ -165,7 +171,7 @@ func (op *Operation) pageResult(at position, response *Response) (*sdk.Result, e
 	items := member(response.Body, p.Items)
 	if !items.IsArray() {
 		// Many APIs leave an empty list out, and may still have a page after it.
-		if p.Kind != ByToken && p.Kind != ByLink {
+		if p.Kind != ByToken && p.Kind != ByLink && p.Total == "" && p.More == "" {
 			return response.result(op.ResultKey), nil
 		}
 		items, at.Shown = gjson.Parse("[]"), 0
@@ -254,24 +260,48 @@ func (p *Paging) after(at position, response *Response, count int64, last gjson.
 			}
 		}
 	default:
-		if p.Kind == ByPage {
-			next.Page = at.Page + 1
-		}
-		if count == 0 {
-			return nil, nil
-		}
-		if p.Total != "" {
-			if total := member(response.Body, p.Total); total.Type == gjson.Number && next.Skip >= total.Int() {
-				return nil, nil
-			}
-		}
-		return next, nil
+		return p.afterCounted(at, response, count), nil
 	}
 	// Some APIs end by giving the same token again.
 	if strings.Join(next.Values, "") == "" || slices.Equal(next.Values, at.Values) {
 		return nil, nil
 	}
 	return next, nil
+}
+
+// afterCounted is after for offsets and page numbers.
+func (p *Paging) afterCounted(at position, response *Response, count int64) *position {
+	next := &position{Skip: at.Skip + count, Take: at.Take, Of: at.Of}
+	longest := max(at.Longest, count)
+	if longest != at.Take && !p.Aligned {
+		next.Longest = longest
+	}
+	// A page covers at least as many items as the longest one has shown.
+	width := cmp.Or(longest, at.Take)
+	passed := next.Skip
+	switch {
+	case p.Kind == ByPage:
+		next.Page = at.Page + 1
+		if count == 0 {
+			passed = max(passed, next.Page*width)
+		}
+	case p.Aligned:
+		next.Skip = at.Skip + at.Take
+	case count == 0:
+		next.Skip = at.Skip + width
+	}
+	hasMore := count > 0 || p.More != "" && member(response.Body, p.More).Type == gjson.True
+	if p.Total != "" {
+		// An API may take the items that it hid from this page off the total, so
+		// the total is compared with the items that were shown.
+		if total := member(response.Body, p.Total); total.Type == gjson.Number {
+			hasMore = passed < total.Int()
+		}
+	}
+	if !hasMore || width == 0 {
+		return nil
+	}
+	return next
 }
 
 // nextLink finds the target with the relation "next" in RFC 8288 Link headers.

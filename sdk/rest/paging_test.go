@@ -70,10 +70,7 @@ func TestWalkingUnderASmallLimitGivesEachItemOnce(t *testing.T) {
 			t.Parallel()
 			const limit = 1500
 			r := newRig(t, c.upstream)
-			client, _ := rest.NewClient(r.config)
-			selection, _ := policy.Select(sdk.Catalog{Tools: []*sdk.Tool{toolOf(pagedOp(c.paging))}}, policy.Filter{}, policy.Access{})
-			d := dispatch.New(dispatch.Options{Selection: selection, MaxOutput: limit,
-				Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }})
+			d := r.limited(limit, toolOf(pagedOp(c.paging)))
 			var want int64
 			for cursor, calls := `""`, 0; cursor != ""; calls++ {
 				fields := map[bool]string{true: `,"_fields":["` + c.items + `.id"]`}[calls%5 == 4]
@@ -128,4 +125,19 @@ func TestACursorGoesOnFromWhereATypedCallerStarted(t *testing.T) {
 func TestALinkThatCannotBeFollowedIsNotTakenForTheEnd(t *testing.T) {
 	r := newRig(t, answer(200, "application/json", "[1]", "Link", `</t?other=2>; rel="next"`))
 	expect(t, r.call(*pagedOp(rest.Paging{Kind: rest.ByLink}), `{}`), "paging_failed")
+}
+
+// limited serves tools with a limit on the size of a result.
+func (r *rig) limited(limit int, tools ...*sdk.Tool) *dispatch.Dispatcher {
+	r.t.Helper()
+	client, err := rest.NewClient(r.config)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	selection, err := policy.Select(sdk.Catalog{Tools: tools}, policy.Filter{}, policy.Access{})
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	bind := func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }
+	return dispatch.New(dispatch.Options{Selection: selection, MaxOutput: limit, Secrets: client.Secrets, Bind: bind})
 }

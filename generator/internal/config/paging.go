@@ -10,6 +10,7 @@ type Paging struct {
 	Size         string   `yaml:"size"`
 	PageSize     int      `yaml:"pageSize"`
 	FromZero     bool     `yaml:"fromZero"`
+	Aligned      bool     `yaml:"aligned"`
 	Items        string   `yaml:"items"`
 	Total        string   `yaml:"total"`
 	More         string   `yaml:"more"`
@@ -36,6 +37,8 @@ func (p Paging) fault() string {
 		return "has carry, which is for kind link"
 	case p.Kind != "page" && p.FromZero:
 		return "has fromZero, which is for kind page"
+	case p.Aligned && (p.Size == "" || p.Kind != "" && p.Kind != "offset"):
+		return "has aligned, which is for kind offset with a size"
 	default:
 		return ""
 	}

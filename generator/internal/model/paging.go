@@ -41,7 +41,7 @@ func (d *draft) choosePaging() {
 	kinds := map[string]rest.PagingKind{"page": rest.ByPage, "token": rest.ByToken, "link": rest.ByLink}
 	paging := &rest.Paging{
 		Kind: kinds[preset.Kind], Position: preset.Position, Size: preset.Size, PageSize: cmp.Or(d.entry.PageSize, preset.PageSize),
-		FromZero: preset.FromZero, Items: preset.Items, Total: preset.Total, More: preset.More,
+		FromZero: preset.FromZero, Aligned: preset.Aligned, Items: preset.Items, Total: preset.Total, More: preset.More,
 		Next: preset.Next, NextHeader: preset.NextHeader, NextFromLast: preset.NextFromLast,
 	}
 	for _, carried := range preset.Carry {

@@ -263,7 +263,7 @@ var opGetDataTypeByIDReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetReferencesDataType = sdk.Tool{
@@ -565,7 +565,7 @@ var opGetFilterDataType = rest.Operation{
 		{Name: "editorUiAlias"},
 		{Name: "editorAlias"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolFindDataType = sdk.Tool{
@@ -665,7 +665,7 @@ var opGetItemDataTypeSearch = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDataTypeSearch = sdk.Tool{
@@ -735,7 +735,7 @@ var opGetTreeDataTypeChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDataTypeChildren = sdk.Tool{
@@ -774,7 +774,7 @@ var opGetTreeDataTypeRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDataTypeRoot = sdk.Tool{
@@ -814,7 +814,7 @@ var opGetTreeDataTypeSearch = rest.Operation{
 		{Name: "take"},
 		{Name: "itemKind"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDataTypeTreeSearch = sdk.Tool{

@@ -196,7 +196,7 @@ var opGetDocumentBlueprintByIDAuditLog = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentBlueprintAuditLog = sdk.Tool{
@@ -536,7 +536,7 @@ var opGetTreeDocumentBlueprintChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentBlueprintChildren = sdk.Tool{
@@ -575,7 +575,7 @@ var opGetTreeDocumentBlueprintRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentBlueprintRoot = sdk.Tool{

@@ -273,7 +273,7 @@ var opGetDocumentTypeByIDAllowedChildren = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentTypeAllowedChildren = sdk.Tool{
@@ -343,7 +343,7 @@ var opGetDocumentTypeByIDBlueprint = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentTypeBlueprint = sdk.Tool{
@@ -511,7 +511,7 @@ var opGetDocumentTypeAllowedAtRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentTypeAllowedAtRoot = sdk.Tool{
@@ -547,7 +547,7 @@ var opGetDocumentTypeAllowedInLibrary = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -883,7 +883,7 @@ var opGetItemDocumentTypeSearch = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolSearchDocumentTypeItems = sdk.Tool{
@@ -954,7 +954,7 @@ var opGetTreeDocumentTypeChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentTypeChildren = sdk.Tool{
@@ -993,7 +993,7 @@ var opGetTreeDocumentTypeRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentTypeRoot = sdk.Tool{
@@ -1033,7 +1033,7 @@ var opGetTreeDocumentTypeSearch = rest.Operation{
 		{Name: "take"},
 		{Name: "itemKind"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentTypeTreeSearch = sdk.Tool{

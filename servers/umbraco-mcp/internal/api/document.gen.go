@@ -42,7 +42,7 @@ var opGetCollectionDocumentByID = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetCollectionDocumentByID = sdk.Tool{
@@ -248,7 +248,7 @@ var opGetDocumentByIDAuditLog = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentAuditLog = sdk.Tool{
@@ -287,7 +287,7 @@ var opGetDocumentByIDAvailableSegmentOptions = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentAvailableSegmentOptions = sdk.Tool{
@@ -859,7 +859,7 @@ var opGetDocumentByIDReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentByIDReferencedBy = sdk.Tool{
@@ -898,7 +898,7 @@ var opGetDocumentByIDReferencedDescendants = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentByIDReferencedDescendants = sdk.Tool{
@@ -1084,7 +1084,7 @@ var opGetDocumentAreReferenced = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentAreReferenced = sdk.Tool{
@@ -1396,7 +1396,7 @@ var opGetItemDocumentSearch = rest.Operation{
 		{Name: "allowedDocumentTypes", Explode: true},
 		{Name: "dataTypeId"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolSearchDocument = sdk.Tool{
@@ -1577,7 +1577,7 @@ var opGetRecycleBinDocumentChildren = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRecycleBinDocumentChildren = sdk.Tool{
@@ -1614,7 +1614,7 @@ var opGetRecycleBinDocumentReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRecycleBinDocumentReferencedBy = sdk.Tool{
@@ -1650,7 +1650,7 @@ var opGetRecycleBinDocumentRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRecycleBinDocumentRoot = sdk.Tool{
@@ -1778,7 +1778,7 @@ var opGetTreeDocumentChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "dataTypeId"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentChildren = sdk.Tool{
@@ -1826,7 +1826,7 @@ var opGetTreeDocumentRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "dataTypeId"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetDocumentRoot = sdk.Tool{

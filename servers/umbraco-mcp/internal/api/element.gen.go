@@ -203,7 +203,7 @@ var opGetElementByIDAuditLog = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -356,7 +356,7 @@ var opGetElementByIDReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -508,7 +508,7 @@ var opGetElementAreReferenced = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -793,7 +793,7 @@ var opGetElementFolderByIDReferencedDescendants = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -970,7 +970,7 @@ var opGetItemElementSearch = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -1142,7 +1142,7 @@ var opGetRecycleBinElementChildren = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -1284,7 +1284,7 @@ var opGetRecycleBinElementReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -1322,7 +1322,7 @@ var opGetRecycleBinElementRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -1440,7 +1440,7 @@ var opGetTreeElementChildren = rest.Operation{
 		{Name: "foldersOnly"},
 		{Name: "dataTypeId"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -1483,7 +1483,7 @@ var opGetTreeElementRoot = rest.Operation{
 		{Name: "foldersOnly"},
 		{Name: "dataTypeId"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 
@@ -1569,7 +1569,7 @@ var opGetElementVersion = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging:   &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 	Versions: []string{"18"},
 }
 

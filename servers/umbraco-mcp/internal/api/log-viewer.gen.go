@@ -29,7 +29,7 @@ var opGetLogViewerLevel = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetLogViewerLevel = sdk.Tool{
@@ -109,7 +109,7 @@ var opGetLogViewerLog = rest.Operation{
 		{Name: "startDate"},
 		{Name: "endDate"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetLogViewerLog = sdk.Tool{
@@ -149,7 +149,7 @@ var opGetLogViewerMessageTemplate = rest.Operation{
 		{Name: "startDate"},
 		{Name: "endDate"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetLogViewerMessageTemplate = sdk.Tool{
@@ -185,7 +185,7 @@ var opGetLogViewerSavedSearch = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 50, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetLogViewerSavedSearch = sdk.Tool{

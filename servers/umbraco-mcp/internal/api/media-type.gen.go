@@ -63,7 +63,7 @@ var opGetItemMediaTypeAllowed = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetAllowedMediaType = sdk.Tool{
@@ -130,7 +130,7 @@ var opGetItemMediaTypeFolders = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaTypeFolders = sdk.Tool{
@@ -168,7 +168,7 @@ var opGetItemMediaTypeSearch = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 // PostMediaType is POST /umbraco/management/api/v1/media-type.
@@ -422,7 +422,7 @@ var opGetMediaTypeByIDAllowedChildren = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaTypeAllowedChildren = sdk.Tool{
@@ -586,7 +586,7 @@ var opGetMediaTypeAllowedAtRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaTypeAllowedAtRoot = sdk.Tool{
@@ -888,7 +888,7 @@ var opGetTreeMediaTypeChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaTypeChildren = sdk.Tool{
@@ -927,7 +927,7 @@ var opGetTreeMediaTypeRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaTypeRoot = sdk.Tool{

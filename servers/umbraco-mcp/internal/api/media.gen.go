@@ -40,7 +40,7 @@ var opGetCollectionMedia = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetCollectionMedia = sdk.Tool{
@@ -304,7 +304,7 @@ var opGetMediaByIDAuditLog = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaAuditLog = sdk.Tool{
@@ -407,7 +407,7 @@ var opGetMediaByIDReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaByIDReferencedBy = sdk.Tool{
@@ -446,7 +446,7 @@ var opGetMediaByIDReferencedDescendants = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaByIDReferencedDescendants = sdk.Tool{
@@ -585,7 +585,7 @@ var opGetMediaAreReferenced = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaAreReferenced = sdk.Tool{
@@ -926,7 +926,7 @@ var opGetRecycleBinMediaChildren = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRecycleBinMediaChildren = sdk.Tool{
@@ -963,7 +963,7 @@ var opGetRecycleBinMediaReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRecycleBinMediaReferencedBy = sdk.Tool{
@@ -999,7 +999,7 @@ var opGetRecycleBinMediaRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRecycleBinMediaRoot = sdk.Tool{
@@ -1118,7 +1118,7 @@ var opGetTreeMediaChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "dataTypeId"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaChildren = sdk.Tool{
@@ -1166,7 +1166,7 @@ var opGetTreeMediaRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "dataTypeId"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMediaRoot = sdk.Tool{

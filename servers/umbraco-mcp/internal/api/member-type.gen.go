@@ -94,7 +94,7 @@ var opGetItemMemberTypeSearch = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolSearchMemberTypeItems = sdk.Tool{
@@ -468,7 +468,7 @@ var opGetMemberTypeAllowedAtRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMemberTypeAllowedAtRoot = sdk.Tool{
@@ -631,7 +631,7 @@ var opGetTreeMemberTypeChildren = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMemberTypeChildren = sdk.Tool{
@@ -670,7 +670,7 @@ var opGetTreeMemberTypeRoot = rest.Operation{
 		{Name: "take"},
 		{Name: "foldersOnly"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMemberTypeRoot = sdk.Tool{

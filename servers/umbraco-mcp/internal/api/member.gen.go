@@ -44,7 +44,7 @@ var opGetFilterMember = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolFindMember = sdk.Tool{
@@ -145,7 +145,7 @@ var opGetItemMemberSearch = rest.Operation{
 		{Name: "take"},
 		{Name: "allowedMemberTypes", Explode: true},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetItemMemberSearch = sdk.Tool{
@@ -376,7 +376,7 @@ var opGetMemberByIDReferencedBy = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMemberByIDReferencedBy = sdk.Tool{
@@ -415,7 +415,7 @@ var opGetMemberByIDReferencedDescendants = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMemberByIDReferencedDescendants = sdk.Tool{
@@ -541,7 +541,7 @@ var opGetMemberAreReferenced = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 20, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetMemberAreReferenced = sdk.Tool{

@@ -31,7 +31,7 @@ var opGetRedirectManagement = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetAllRedirects = sdk.Tool{
@@ -69,7 +69,7 @@ var opGetRedirectManagementByID = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetRedirectByID = sdk.Tool{

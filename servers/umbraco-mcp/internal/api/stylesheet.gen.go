@@ -351,7 +351,7 @@ var opGetTreeStylesheetChildren = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetStylesheetChildren = sdk.Tool{
@@ -388,7 +388,7 @@ var opGetTreeStylesheetRoot = rest.Operation{
 		{Name: "skip"},
 		{Name: "take"},
 	},
-	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Items: "items", Total: "total"},
+	Paging: &rest.Paging{Position: "skip", Size: "take", PageSize: 100, Aligned: true, Items: "items", Total: "total"},
 }
 
 var toolGetStylesheetRoot = sdk.Tool{
