@@ -53,7 +53,10 @@ func (op *Operation) build(ctx context.Context, c *Client, args arguments) (*Req
 	if err != nil {
 		return nil, err
 	}
-	r := &Request{method: op.Method, effect: cmp.Or(op.Effect, EffectOf(op.Method)), accept: op.Accept, security: op.Security, route: route}
+	r := &Request{
+		method: op.Method, template: op.Path, effect: cmp.Or(op.Effect, EffectOf(op.Method)),
+		accept: op.Accept, security: op.Security, route: route,
+	}
 	path, fixedQuery, _ := strings.Cut(op.Path, "?")
 	query := pairs{text: []byte(escapeBut(fixedQuery, legalInURL)), separator: "&"}
 	cookies := pairs{separator: "; "}

@@ -26,6 +26,8 @@ type Request struct {
 	content     Content
 	security    Security
 	route       Route
+	// template is the operation's path with its placeholders, or "" if there is no operation.
+	template string
 }
 
 // Content is the body of a request.
