@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"net/http"
 	"net/url"
 	"strings"
@@ -80,6 +81,8 @@ type Client struct {
 	// times their size in memory.
 	merging sync.Mutex
 	room    room
+	// rejections keeps a credential that got a 401 from being sent again and again.
+	rejections rejections
 }
 
 // NewClient checks the configuration and makes no request.
@@ -97,6 +100,7 @@ func NewClient(config Config) (*Client, error) {
 	config.MaxResponse = cmp.Or(config.MaxResponse, DefaultMaxResponse)
 	config.UserAgent = cmp.Or(config.UserAgent, "toolmill")
 	c := &Client{config: config, origin: &url.URL{Scheme: u.Scheme, Host: u.Host}, room: newRoom()}
+	c.rejections.seed = maphash.MakeSeed()
 	c.specOrigin, c.specPath = splitServer(config.Server)
 	c.base, c.origins, c.named = withPath(u, c.specPath), []string{originOf(u)}, map[string]string{}
 	if strings.Contains(c.specPath, "%7B") && strings.HasSuffix(c.base, c.specPath) {

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -74,6 +75,9 @@ type exchange struct {
 	chooser            Chooser
 	deadline           time.Time
 	share              share
+	// renewable says that the credentials answer a 401 by getting new ones, and
+	// reauthorize that the last attempt's 401 is worth another attempt.
+	renewable, reauthorize bool
 	// cancel hangs up on a body that does not end, and late says that it did.
 	cancel context.CancelFunc
 	late   bool
@@ -102,14 +106,19 @@ func (x *exchange) run(ctx context.Context) (*Response, error) {
 			return nil, err
 		}
 		response, err := x.attempt(ctx, out)
+		if held, ok := errors.AsType[*lockout.HeldError](err); ok {
+			if x.tryOtherCredentials(out) {
+				continue
+			}
+			return nil, held.Problem()
+		}
 		var again bool
 		switch {
 		case err != nil:
 			again = reads && connectionLost(err) && x.pause(ctx, nil)
 		case response.Cut != "":
 		case response.Status == http.StatusUnauthorized:
-			again = !x.renewed && c.ours(out.URL) && x.renew(out)
-			x.renewed = true
+			again = x.reauthorize
 		case response.Status == http.StatusTooManyRequests, reads && response.Status >= 502 && response.Status <= 504:
 			again = x.pause(ctx, response.Header)
 		case response.Status/100 == 3 && reads && (out.Method == http.MethodGet || out.Method == http.MethodHead):
@@ -122,14 +131,20 @@ func (x *exchange) run(ctx context.Context) (*Response, error) {
 	}
 }
 
-// renew reports whether other credentials may help after a 401.
-func (x *exchange) renew(rejected *http.Request) bool {
+// tryOtherCredentials reports whether other credentials may help after a 401.
+// It says so once for each request.
+func (x *exchange) tryOtherCredentials(rejected *http.Request) bool {
+	if x.renewed || !x.client.ours(rejected.URL) {
+		return false
+	}
+	x.renewed = true
 	if x.credentials == nil && x.chooser != nil {
 		// The spec called the operation public, and the upstream disagrees.
 		x.credentials = x.chooser.For(nil)
 		return x.credentials != nil && x.chooser.Advise(nil) == ""
 	}
-	return x.credentials != nil && x.credentials.Renew(rejected)
+	x.renewable = x.credentials != nil && x.credentials.Renew(rejected)
+	return x.renewable
 }
 
 // explain adds to a refusal what the settings have to do with it.
@@ -145,7 +160,7 @@ func (x *exchange) attempt(ctx context.Context, out *http.Request) (*Response, e
 	if x.request.effect != sdk.Read {
 		out = out.WithContext(httptrace.WithClientTrace(ctx, x.watchWrite()))
 	}
-	in, err := x.client.config.Transport.RoundTrip(out)
+	in, err := x.roundTrip(ctx, out)
 	if err != nil && x.stopped.Load() {
 		return nil, &sdk.Problem{
 			Type: "upstream_unreachable", Title: "Upstream Unreachable", Status: http.StatusBadGateway,
