@@ -5,10 +5,8 @@ package activity
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -19,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/linelog"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/dispatch"
@@ -71,8 +70,12 @@ type log struct {
 	// redact masks the sessions' credentials.
 	redact func(string) string
 
-	mu     sync.Mutex
-	failed bool
+	// failed keeps a run of failures to one warning.
+	failed atomic.Bool
+
+	mu    sync.Mutex
+	path  string
+	lines *linelog.Log
 }
 
 // Offer logs every call, also one that was refused or declined, where its
@@ -81,6 +84,7 @@ type log struct {
 func Offer(a *app.App) func(session.ActivityLog) {
 	l := &log{warn: a.Logf, redact: a.Redact}
 	a.OnCall(func(ctx context.Context) (context.Context, error) { return withExchanges(ctx), nil })
+	a.OnExit(l.close)
 	a.Dispatch.Observers = append(a.Dispatch.Observers, l.observe)
 	return func(first session.ActivityLog) { l.last.Store(&first) }
 }
@@ -95,31 +99,45 @@ func (l *log) observe(ctx context.Context, record *dispatch.Record) {
 		return
 	}
 	lines, err := l.encode(ctx, record, settings.Methods)
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	if err == nil {
-		err = appendTo(filepath.Join(settings.Dir, "c8y.activitylog."+record.Began.Format(time.DateOnly)+".json"), lines)
+		name := "c8y.activitylog." + record.Began.Format(time.DateOnly) + ".json"
+		err = l.file(filepath.Join(settings.Dir, name)).Append(lines)
 	}
-	if err != nil && !l.failed {
+	failedBefore := l.failed.Swap(err != nil)
+	if err != nil && !failedBefore {
 		l.warn("calls are missing from the activity log: %v", err)
 	}
-	l.failed = err != nil
 }
 
-// appendTo writes once, so that the lines of other programs fall before or after.
-func appendTo(path string, lines []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+// file returns the log at that path. A new day or another session's folder
+// closes the one before.
+func (l *log) file(path string) *linelog.Log {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if path != l.path {
+		l.closeFile()
+		// The c8y command may have made today's file. If it is another user's,
+		// the lines still belong in it.
+		l.path, l.lines = path, linelog.New(path, linelog.Options{Borrowed: true})
 	}
-	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
+	return l.lines
+}
+
+func (l *log) close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closeFile()
+	return nil
+}
+
+// closeFile only warns, since the activity log never makes a run fail.
+func (l *log) closeFile() {
+	if l.lines == nil {
+		return
 	}
-	// The c8y command may have made today's file, readable by all. If it is
-	// another user's, the lines still belong in it.
-	_ = file.Chmod(0o600)
-	_, err = file.Write(lines)
-	return errors.Join(err, file.Close())
+	if err := l.lines.Close(); err != nil {
+		l.warn("closing the activity log: %v", err)
+	}
 }
 
 func (l *log) encode(ctx context.Context, record *dispatch.Record, methods []string) ([]byte, error) {
