@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/toolmill/toolmill/internal/budget"
 )
 
 const (
@@ -37,26 +39,38 @@ type share struct {
 	overdrawn bool
 }
 
-// grow waits for room for one more part.
+// grow waits for room for one more part. It also waits for a caller that is
+// behind with reading its answers, who then never holds the overdraft: that
+// stays free for the bodies of other callers.
 func (s *share) grow(ctx context.Context) error {
 	if s.overdrawn {
 		return nil
 	}
-	select {
-	case s.parts <- struct{}{}:
-		s.held++
-		return nil
-	default:
+	caller := budget.From(ctx)
+	for {
+		if err := caller.Wait(ctx); err != nil {
+			return err
+		}
+		select {
+		case s.parts <- struct{}{}:
+			s.held++
+			return nil
+		default:
+		}
+		select {
+		case s.parts <- struct{}{}:
+			s.held++
+			return nil
+		case s.overdrafts <- struct{}{}:
+			if !caller.Behind() {
+				s.overdrawn = true
+				return nil
+			}
+			<-s.overdrafts
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
-	select {
-	case s.parts <- struct{}{}:
-		s.held++
-	case s.overdrafts <- struct{}{}:
-		s.overdrawn = true
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	return nil
 }
 
 func (s *share) release() {

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/toolmill/toolmill/internal/budget"
 )
 
 // CodeRefused is the JSON-RPC error of a request that was not run, for a reason
@@ -30,8 +32,10 @@ type Request struct {
 	// mu keeps whatever else the request sends ahead of its response.
 	mu       sync.Mutex
 	answered bool
-	// hasTurn says that the request holds one of Server.running's tokens.
-	hasTurn bool
+	// account is the caller's, if the transport keeps any.
+	account *budget.Account
+	// turn is the channel in which the request holds a token while it runs.
+	turn chan struct{}
 }
 
 // Serve waits for the request's turn, works on it and sends the response.
@@ -42,6 +46,11 @@ func (r *Request) Serve() {
 		return
 	}
 	response := r.answer()
+	// A small answer is covered by what its request counts for.
+	if r.account != nil && len(response) > RequestCost {
+		r.account.Hold(len(response))
+		defer r.account.Release(len(response))
+	}
 	r.finish(response)
 	if response = reusable(response); response != nil {
 		r.session.server.buffers.Put(&response)
@@ -60,19 +69,32 @@ func (r *Request) Refuse(reason string) {
 	r.finish(AppendError(nil, r.message.ID, CodeRefused, reason))
 }
 
+// takeTurn waits until the caller has read enough of its earlier answers, and
+// then for one of the server's turns or one of the caller's own.
 func (r *Request) takeTurn() bool {
+	if err := r.account.Wait(r.ctx); err != nil {
+		return false
+	}
+	shared := r.session.server.running
+	var own chan struct{}
+	if r.account != nil {
+		own = r.account.Turns
+	}
 	select {
-	case r.session.server.running <- struct{}{}:
-		r.hasTurn = true
+	case shared <- struct{}{}:
+		r.turn = shared
+	case own <- struct{}{}:
+		r.turn = own
 	case <-r.ctx.Done():
 	}
-	return r.ctx.Err() == nil
+	// The caller may have fallen behind while this request waited.
+	return r.account.Wait(r.ctx) == nil && r.ctx.Err() == nil
 }
 
 func (r *Request) yieldTurn() {
-	if r.hasTurn {
-		r.hasTurn = false
-		<-r.session.server.running
+	if r.turn != nil {
+		<-r.turn
+		r.turn = nil
 	}
 }
 

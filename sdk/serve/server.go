@@ -51,6 +51,9 @@ type Options struct {
 	MaxCalls int
 	// MaxMessage is the size in bytes of the longest message that is read.
 	MaxMessage int
+	// Health lists what a transport asks before it calls the server healthy. Each
+	// returns at once, with the reason why calls cannot be served as they should.
+	Health []func() error
 	// Log receives faults of the server's own. The default is slog's.
 	Log *slog.Logger
 }

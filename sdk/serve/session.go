@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/toolmill/toolmill/internal/budget"
 )
 
 // Send delivers one message, which has no line break in it, to the client. It
@@ -72,7 +74,7 @@ func (s *Session) Receive(ctx context.Context, m *Message, send Send) *Request {
 }
 
 func (s *Session) begin(ctx context.Context, m *Message, send Send) *Request {
-	r := &Request{session: s, message: m, send: send, key: idKey(m.ID)}
+	r := &Request{session: s, message: m, send: send, key: idKey(m.ID), account: budget.From(ctx)}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	s.mu.Lock()
 	_, taken := s.requests[r.key]

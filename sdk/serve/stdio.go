@@ -11,6 +11,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/toolmill/toolmill/internal/budget"
 )
 
 // The limits that every transport keeps.
@@ -33,6 +35,7 @@ const (
 func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	in, restore := tune(in, out)
 	defer restore()
+	ctx = budget.With(ctx, new(budget.Budget).NewAccount(0))
 	c := &connection{
 		session: s.NewSession(),
 		out:     newOutput(out),

@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/budget"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/serve"
@@ -35,9 +36,11 @@ type exchange struct {
 	stateless bool
 	// jsonOnly marks a script that takes no stream, and so gets no progress.
 	jsonOnly bool
-	// cost is what the request holds of the room, once it has entered.
-	entered bool
-	cost    int64
+	// Once the request has entered, cost is what it counts for in its caller's
+	// account, and taken is the part of that which it holds of the room.
+	entered     bool
+	account     *budget.Account
+	cost, taken int64
 	// opened is the session whose handshake this is.
 	opened *serve.Session
 	// needed is the effect for which the caller lacks a scope.

@@ -2,17 +2,24 @@ package streamable
 
 import (
 	"context"
+	"crypto/sha256"
 	"math"
 	"net/http"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
+	"github.com/toolmill/toolmill/internal/budget"
 	"github.com/toolmill/toolmill/sdk/serve"
 )
+
+// ownCalls is how many small calls each caller can have in flight, whatever
+// the other callers hold.
+const ownCalls = 8
 
 // room is the requests that run or wait, within the limits of stdio.
 type room struct {
@@ -34,11 +41,8 @@ func (r *room) enter() bool {
 	return !r.closed
 }
 
-// take waits a little for space, for one who has entered.
-func (r *room) take(ctx context.Context, cost int64) bool {
-	if cost == 0 || r.held.TryAcquire(cost) {
-		return true
-	}
+// await waits a little for space, for one who has entered.
+func (r *room) await(ctx context.Context, cost int64) bool {
 	ctx, cancel := context.WithTimeout(ctx, serve.Patience)
 	defer cancel()
 	return r.held.Acquire(ctx, cost) == nil
@@ -78,18 +82,46 @@ func (e *exchange) admit(size int64) *refusal {
 		if e.entered = e.room.enter(); !e.entered {
 			return refusef(http.StatusServiceUnavailable, "The server is stopping, and this request was not run. Send it again.")
 		}
+		e.account = e.callersAccount()
 	}
 	more := max(0, serve.Cost(size)-e.cost)
-	if !e.room.take(e.r.Context(), more) {
+	e.cost += more
+	held := e.account.Requests.Add(more)
+	switch {
+	case more == 0:
+	case e.room.held.TryAcquire(more):
+		e.taken += more
+	case held <= ownCalls*serve.RequestCost:
+	case e.room.await(e.r.Context(), more):
+		e.taken += more
+	default:
 		return refusef(http.StatusServiceUnavailable, "Too many requests are in flight, and this one was not run. Send it again.")
 	}
-	e.cost += more
 	return nil
+}
+
+// callersAccount tells callers apart by name or, where none authenticates, by session.
+func (e *exchange) callersAccount() *budget.Account {
+	key := e.caller.Name
+	if e.NoAuth {
+		hash := sha256.Sum256([]byte(e.r.Header.Get(mcp.HeaderSessionID)))
+		key = string(hash[:])
+	}
+	account, known := e.accounts.Get(key)
+	if known {
+		return account
+	}
+	account = e.answers.NewAccount(ownCalls)
+	if other, raced, _ := e.accounts.PeekOrAdd(key, account); raced {
+		return other
+	}
+	return account
 }
 
 func (e *exchange) leave() {
 	if e.entered {
-		e.room.leave(e.cost)
+		e.account.Requests.Add(-e.cost)
+		e.room.leave(e.taken)
 	}
 }
 

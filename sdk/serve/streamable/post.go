@@ -10,6 +10,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/toolmill/toolmill/internal/budget"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/serve"
@@ -95,7 +96,7 @@ func (e *exchange) run(session *serve.Session) {
 	if e.Issuer != "" {
 		caller.Exceeded = func(needed sdk.Effect) { e.needed = needed }
 	}
-	ctx := dispatch.WithCaller(e.calls, caller)
+	ctx := budget.With(dispatch.WithCaller(e.calls, caller), e.account)
 	// Hanging up cancels a stateless request. After a handshake it does not:
 	// the call ends as it would have, and is recorded.
 	if e.stateless {

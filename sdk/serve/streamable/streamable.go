@@ -23,6 +23,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"golang.org/x/time/rate"
 
+	"github.com/toolmill/toolmill/internal/budget"
 	"github.com/toolmill/toolmill/sdk/serve"
 	"github.com/toolmill/toolmill/sdk/serve/bearer"
 )
@@ -69,6 +70,8 @@ type handler struct {
 
 	sessions *sessions
 	room     *room
+	answers  budget.Budget
+	accounts *lru.Cache[string, *budget.Account]
 	rates    *lru.Cache[string, *rate.Limiter]
 	// refusals keeps strangers from filling the log.
 	refusals *rate.Limiter
@@ -83,6 +86,7 @@ func newHandler(calls context.Context, s *serve.Server, options Options) (*handl
 	return &handler{
 		Options: options, server: s, log: s.Options().Log, calls: calls,
 		sessions: newSessions(s), room: newRoom(), rates: remembered[*rate.Limiter](), refusals: rate.NewLimiter(10, 100),
+		accounts: remembered[*budget.Account](),
 		bindings: sync.OnceValue(func() map[string][]mcp.ParamHeaderBinding { return headerBindings(s.Options().Dispatcher) }),
 	}, nil
 }
@@ -112,6 +116,13 @@ func (h *handler) health(w http.ResponseWriter) {
 		w.Header().Set("Connection", "close")
 		http.Error(w, "stopping", http.StatusServiceUnavailable)
 		return
+	}
+	for _, check := range h.server.Options().Health {
+		if check() != nil {
+			// The reason is in the log, and is not for strangers.
+			http.Error(w, "failing", http.StatusServiceUnavailable)
+			return
+		}
 	}
 	_, _ = io.WriteString(w, "ok\n")
 }

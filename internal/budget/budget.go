@@ -1,0 +1,115 @@
+// Package budget accounts for what each caller of a server holds, so that one
+// who does not read its answers holds up only itself.
+//
+// A transport counts an answer from when it is built until it has been written.
+// While a caller is behind, its calls do not start and its large responses are
+// not read from the upstream.
+package budget
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// Share is how many bytes of unread answers put a caller behind.
+	Share = 16 << 20
+	// Total is how many bytes, of all callers together, put each caller behind
+	// that has any.
+	Total = 64 << 20
+)
+
+// Budget is the unread answers of one server. The zero value is ready.
+type Budget struct {
+	unread atomic.Int64
+
+	mu sync.Mutex
+	// freed is closed when an answer has been read. It is nil if nobody waits.
+	freed chan struct{}
+}
+
+// Account is one caller's part of a [Budget]. A nil account is never behind.
+type Account struct {
+	budget *Budget
+	unread atomic.Int64
+	// Turns holds a token for each call that runs on the caller's own allowance,
+	// which no other caller can use up. It is nil if there is none.
+	Turns chan struct{}
+	// Requests is the bytes that the caller's requests in flight count for.
+	Requests atomic.Int64
+}
+
+// NewAccount returns an account with that many turns of its own.
+func (b *Budget) NewAccount(turns int) *Account {
+	account := &Account{budget: b}
+	if turns > 0 {
+		account.Turns = make(chan struct{}, turns)
+	}
+	return account
+}
+
+// Hold counts an answer that is about to be written.
+func (a *Account) Hold(size int) {
+	a.unread.Add(int64(size))
+	a.budget.unread.Add(int64(size))
+}
+
+// Release undoes [Account.Hold], once the answer has been written or given up.
+func (a *Account) Release(size int) {
+	a.Hold(-size)
+	b := a.budget
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.freed != nil {
+		close(b.freed)
+		b.freed = nil
+	}
+}
+
+// Behind reports whether the caller must read before it is given more.
+func (a *Account) Behind() bool {
+	if a == nil {
+		return false
+	}
+	unread := a.unread.Load()
+	return unread >= Share || unread > 0 && a.budget.unread.Load() >= Total
+}
+
+// Wait returns once the caller is not behind, or the context has ended.
+func (a *Account) Wait(ctx context.Context) error {
+	for a.Behind() {
+		freed := a.budget.nextRelease()
+		if !a.Behind() {
+			break
+		}
+		select {
+		case <-freed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (b *Budget) nextRelease() <-chan struct{} {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.freed == nil {
+		b.freed = make(chan struct{})
+	}
+	return b.freed
+}
+
+type accountKey struct{}
+
+// With returns a context whose calls count against the account.
+func With(ctx context.Context, account *Account) context.Context {
+	return context.WithValue(ctx, accountKey{}, account)
+}
+
+// From returns the account of [With], or nil.
+func From(ctx context.Context) *Account {
+	account, _ := ctx.Value(accountKey{}).(*Account)
+	return account
+}
