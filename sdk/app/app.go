@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -46,8 +46,8 @@ type App struct {
 
 	// Filter narrows the catalog. See also [App.Limit].
 	Filter policy.Filter
-	// Dispatch configures the call path. The app sets its Selection, and its
-	// Bind and Secrets from [App.OnCall] and [App.Conceal].
+	// Dispatch configures the call path. The app sets its Selection, and adds
+	// [App.OnCall] and [App.Conceal] to its Bind and Secrets.
 	Dispatch dispatch.Options
 	// Serve configures the protocol. The app sets its Name, Version,
 	// Instructions and Dispatcher.
@@ -73,7 +73,13 @@ type App struct {
 	binds                    []func(context.Context) (context.Context, error)
 	secrets                  []func() []string
 	exits                    []func() error
-	logging                  sync.Mutex
+
+	// journal is the audit log's. It is kept apart from Dispatch.Journal, which is a
+	// feature's to set.
+	journal func(context.Context, *dispatch.Record) error
+	stderr  logQueue
+	// drain is the duration of [App.AllowDrain].
+	drain atomic.Int64
 }
 
 type command struct {
@@ -133,11 +139,10 @@ func (a *App) Redact(text string) string {
 	return text
 }
 
-// Logf writes a line for the person who runs the server, on stderr.
+// Logf writes a line for the person who runs the server, on stderr. It does
+// not wait for a reader who has stopped.
 func (a *App) Logf(format string, args ...any) {
 	line := a.Redact(fmt.Sprintf(format, args...))
-	a.logging.Lock()
-	defer a.logging.Unlock()
 	_, _ = fmt.Fprintf(a.Stderr, "%s: %s\n", a.Name, line)
 }
 

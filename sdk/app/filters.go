@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -12,7 +13,12 @@ func Filters(a *App) {
 	list := func(into *[]string, name, usage string, addsUp bool) *setting.Entry {
 		value := a.Settings.List(setting.Spec{Name: name, Usage: usage, Placeholder: "A,B", Group: setting.GroupSelect, Guard: true, AddsUp: addsUp})
 		a.OnConfigure(func(context.Context) error {
-			if value.Given() {
+			switch {
+			case !value.Given():
+			case addsUp:
+				// What a feature has excluded stays excluded.
+				*into = slices.Concat(*into, value.Get())
+			default:
 				*into = value.Get()
 			}
 			return nil

@@ -54,7 +54,13 @@ func Approval(a *App) {
 		Usage: "How long the user has to approve a write.",
 	})
 	a.OnConfigure(func(context.Context) error {
-		a.Dispatch.Approval, a.Dispatch.ApprovalLife = policy.Approval(mode.Get()), life.Get()
+		// A default does not undo what an earlier feature has set.
+		if mode.Given() || a.Dispatch.Approval == "" {
+			a.Dispatch.Approval = policy.Approval(mode.Get())
+		}
+		if life.Given() || a.Dispatch.ApprovalLife == 0 {
+			a.Dispatch.ApprovalLife = life.Get()
+		}
 		return nil
 	})
 	a.OnCall(func(ctx context.Context) (context.Context, error) {
@@ -102,8 +108,15 @@ func AuditLog(a *App) {
 		if err != nil {
 			return err
 		}
-		a.OnExit(log.Close)
-		a.Dispatch.Journal, a.Dispatch.Observers = log.Journal, append(a.Dispatch.Observers, log.Observe)
+		a.OnExit(func() error {
+			if err := log.Close(); err != nil {
+				a.Logf("%v", err)
+			}
+			return nil
+		})
+		a.journal = log.Journal
+		a.Dispatch.Observers = append(a.Dispatch.Observers, log.Observe)
+		a.Serve.Health = append(a.Serve.Health, log.Err)
 		return nil
 	})
 }

@@ -25,7 +25,10 @@ func MaxOutput(a *App) {
 		},
 	})
 	a.OnConfigure(func(context.Context) error {
-		if call := a.Settings.Lookup("call"); limit.Given() || call == nil || !call.Active() {
+		call := a.Settings.Lookup("call")
+		printsWhole := call != nil && call.Active()
+		// The default does not undo what an earlier feature has set.
+		if limit.Given() || !printsWhole && a.Dispatch.MaxOutput == 0 {
 			a.Dispatch.MaxOutput = limit.Get()
 		}
 		return nil

@@ -14,6 +14,7 @@ import (
 
 func (s Server) declare(process Process) *App {
 	a := &App{Server: s, Process: process, Settings: &setting.Set{Naming: setting.Naming{Prefix: s.Prefix, PrefixFlags: s.PrefixFlags}}}
+	a.queueStderr()
 	a.statedVersion, a.Version = s.Version, BuildVersion(s.Version)
 	a.Transport = func(ctx context.Context, server *serve.Server) error { return server.Stdio(ctx, a.Stdin, a.Stdout) }
 	log := slog.New(slog.NewTextHandler(logWriter{a}, nil))
@@ -111,6 +112,8 @@ func runHooks(ctx context.Context, hooks []Hook) error {
 
 // Print writes the result of a command to stdout.
 func (a *App) Print(text string) error {
+	// Where both go to one terminal, the notes come before the result.
+	a.stderr.flush()
 	if _, err := io.WriteString(a.Stdout, text); err != nil {
 		return fmt.Errorf("printing the result: %w", err)
 	}

@@ -9,6 +9,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -78,12 +79,22 @@ func (s Server) Main() {
 }
 
 // Run runs the server once and returns its exit code. Stdout carries the
-// protocol or the printed result, and nothing else.
+// protocol or the printed result, and nothing else. Once ctx has ended it
+// returns within seconds, whatever a hook or a stream is waiting for.
 func (s Server) Run(ctx context.Context, process Process) int {
 	a := s.declare(process)
-	err := a.run(ctx)
-	if err = errors.Join(err, a.exit()); err == nil {
+	defer a.stderr.flush()
+	err := a.runUntilStopped(ctx)
+	_, abandoned := errors.AsType[abandonedError](err)
+	switch {
+	case err == nil:
 		return 0
+	case abandoned:
+		_, _ = fmt.Fprintf(&a.stderr, "%s: %v\n", s.Name, err)
+		return ExitFailed
+	case errors.Is(err, syscall.EPIPE) && !a.serving:
+		// A reader such as head has seen all that it wants.
+		return ExitFailed
 	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
 		a.Logf("%s", line)

@@ -61,13 +61,43 @@ func (a *App) offline(access policy.Access) (*Session, error) {
 }
 
 func (s *Session) open(a *App, selection *policy.Selection) {
-	options := a.Dispatch
-	options.Selection, options.Bind, options.Secrets = selection, a.bind, a.concealed
+	options := a.dispatchOptions()
+	options.Selection = selection
 	if a.front != nil {
 		options.Front = a.front(selection)
 	}
 	s.selection, s.dispatcher = selection, dispatch.New(options)
 	close(s.ready)
+}
+
+// dispatchOptions adds the app's own hooks to those that features have set.
+func (a *App) dispatchOptions() dispatch.Options {
+	own, options := a.Dispatch, a.Dispatch
+	options.Bind, options.Secrets = a.bind, a.concealed
+	if own.Bind != nil {
+		options.Bind = func(ctx context.Context) (context.Context, error) {
+			ctx, err := a.bind(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return own.Bind(ctx)
+		}
+	}
+	if own.Secrets != nil {
+		options.Secrets = func() []string { return append(a.concealed(), own.Secrets()...) }
+	}
+	switch {
+	case own.Journal == nil:
+		options.Journal = a.journal
+	case a.journal != nil:
+		options.Journal = func(ctx context.Context, record *dispatch.Record) error {
+			if err := own.Journal(ctx, record); err != nil {
+				return err
+			}
+			return a.journal(ctx, record)
+		}
+	}
+	return options
 }
 
 // narrow hides the tools that the back end's user may not use. The back end

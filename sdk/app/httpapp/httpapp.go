@@ -37,6 +37,8 @@ func Feature(a *app.App) {
 		if a.Endpoint = (&app.Endpoint{URL: s.endpoint(port).String()}); s.tokens.Given() {
 			a.Endpoint.Token = s.tokens.Entry
 		}
+		// Calls that the drain cancels still answer, and connections get a moment to close.
+		a.AllowDrain(s.drain.Get() + serve.Grace)
 		a.Transport = func(ctx context.Context, server *serve.Server) error { return s.serve(ctx, a, server, tokens) }
 		return nil
 	})
