@@ -12,10 +12,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/internal/check"
 )
 
 // encode makes the body of the arguments that no parameter took.
-func (b *Body) encode(ctx context.Context, args arguments) (Content, error) {
+func (b *Body) encode(ctx context.Context, args arguments, empties empties) (Content, error) {
 	value := b.value(args)
 	if value == nil {
 		return Content{}, nil
@@ -36,15 +37,18 @@ func (b *Body) encode(ctx context.Context, args arguments) (Content, error) {
 		}
 		return u.content(), nil
 	case b.WithFiles != "" && slices.ContainsFunc(members(parsed), b.isFile):
-		return b.multipart(ctx, b.WithFiles, value)
+		return b.multipart(ctx, b.WithFiles, value, empties)
 	case strings.HasPrefix(mediaType, "multipart/") && parsed.IsObject():
-		return b.multipart(ctx, b.MediaType, value)
+		return b.multipart(ctx, b.MediaType, value, empties)
 	case IsJSONSequence(mediaType):
 		content.Bytes = sequence(mediaType, parsed)
 	case isJSON(mediaType):
 		content.Bytes = value
 	case mediaType == "application/x-www-form-urlencoded" && parsed.IsObject():
-		content.Bytes = b.form(value)
+		var err error
+		if content.Bytes, err = b.form(value, empties); err != nil {
+			return Content{}, err
+		}
 	default:
 		return b.text(content, scalar(parsed))
 	}
@@ -130,8 +134,17 @@ func (b *Body) field(name string) Field {
 	return Field{Name: name}
 }
 
-func (b *Body) form(object jsontext.Value) []byte {
-	form := pairs{text: []byte{}, separator: "&"}
+// argOf returns the path of the argument that holds a member.
+func (b *Body) argOf(field Field) string {
+	if b.Arg != "" {
+		return b.Arg + "." + field.Name
+	}
+	return cmp.Or(field.Arg, field.Name)
+}
+
+func (b *Body) form(object jsontext.Value, empties empties) ([]byte, error) {
+	form := pairs{text: []byte{}, separator: "&", empties: empties}
+	var errs []sdk.FieldError
 	for _, member := range members(gjson.ParseBytes(object)) {
 		field := b.field(member.name)
 		if form.kept = ""; field.Reserved {
@@ -140,7 +153,17 @@ func (b *Body) form(object jsontext.Value) []byte {
 		if field.Style == Plain && !field.Joined && member.value.IsObject() {
 			field.Style = AsJSON
 		}
+		start := len(form.text)
 		form.add(member.name, member.value, field.Style, !field.Joined)
+		if fault := form.takeLoss(member.name); fault != "" {
+			errs = append(errs, sdk.FieldError{Field: b.argOf(field), Message: fault})
+		}
+		if field.Style != AsJSON && member.value.IsObject() {
+			form.noteChosen(b.argOf(field), start)
+		}
 	}
-	return form.text
+	if errs = append(errs, form.collisions()...); len(errs) > 0 {
+		return nil, check.Problem(errs)
+	}
+	return form.text, nil
 }

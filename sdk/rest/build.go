@@ -58,54 +58,35 @@ func (op *Operation) build(ctx context.Context, c *Client, args arguments) (*Req
 		accept: op.Accept, security: op.Security, route: route,
 	}
 	path, fixedQuery, _ := strings.Cut(op.Path, "?")
-	query := pairs{text: []byte(escapeBut(fixedQuery, legalInURL)), separator: "&"}
-	cookies := pairs{separator: "; "}
+	w := paramWriter{
+		request: r, preset: c.presetAt(route), path: path, fixedQuery: fixedQuery,
+		query:   pairs{text: []byte(escapeBut(fixedQuery, legalInURL)), separator: "&"},
+		cookies: pairs{separator: "; "},
+	}
 	var errs []sdk.FieldError
 	for i := range op.Params {
 		p := &op.Params[i]
-		value := args.take(p.arg(), p.Default)
-		if query.kept, cookies.kept = "", ""; p.Reserved {
-			query.kept, cookies.kept = reservedInValue, legalInCookie
-		}
-		written := len(query.text)
-		switch {
-		case p.In == InPath:
-			text, fault := p.inPath(value)
-			if fault != "" {
-				errs = append(errs, sdk.FieldError{Field: p.arg(), Message: fault})
-			}
-			path = strings.ReplaceAll(path, "{"+p.Name+"}", text)
-		case value.Type == gjson.Null, p.Style != AsJSON && isEmpty(value):
-		case p.In == InQuery:
-			query.add(p.Name, value, p.Style, p.Explode)
-		case p.In == InQueryString:
-			query.addWhole(value, p.Style)
-		case p.In == InCookie:
-			cookies.add(p.Name, value, p.Style, p.Explode)
-		case p.In == InHeader:
-			r.SetHeader(p.Name, p.joined(value, delimiter(p.Style, verbatim), verbatim))
-		}
-		if p.In == InQueryString || p.In == InQuery && value.IsObject() {
-			if name := rerouting(string(query.text[written:]), fixedQuery); name != "" {
-				errs = append(errs, sdk.FieldError{Field: p.arg(), Message: fmt.Sprintf("must not set %q, which would make it another operation", name)})
-			}
+		if fault := w.write(p, args.take(p.arg(), "")); fault != "" {
+			errs = append(errs, sdk.FieldError{Field: p.arg(), Message: fault})
 		}
 	}
+	errs = append(errs, w.query.collisions()...)
+	errs = append(errs, w.cookies.collisions()...)
 	if len(errs) > 0 {
 		return nil, sdk.Invalid(errs...)
 	}
-	if err := op.checkRoute(path); err != nil {
+	if err := op.checkRoute(w.path); err != nil {
 		return nil, err
 	}
-	if len(cookies.text) > 0 {
-		r.SetHeader("Cookie", string(cookies.text))
+	if len(w.cookies.text) > 0 {
+		r.SetHeader("Cookie", string(w.cookies.text))
 	}
-	r.url = route.Base + escapeBut(path, legalInURL)
-	if len(query.text) > 0 {
-		r.url += "?" + string(query.text)
+	r.url = route.Base + escapeBut(w.path, legalInURL)
+	if len(w.query.text) > 0 {
+		r.url += "?" + string(w.query.text)
 	}
 	if op.Body != nil {
-		r.content, err = op.Body.encode(ctx, args)
+		r.content, err = op.Body.encode(ctx, args, op.emptiesInForm())
 	}
 	return r, err
 }
@@ -176,6 +157,9 @@ func spells(path, template string) bool {
 func (p *Param) inPath(value gjson.Result) (text, fault string) {
 	if value.Type == gjson.Null {
 		return "", "is required"
+	}
+	if p.Style != AsJSON && isEmpty(value) {
+		return "", "must not be empty"
 	}
 	encode := func(part string) string {
 		fault = cmp.Or(fault, check.Segment(part))

@@ -28,7 +28,6 @@ func TestParametersAreWrittenInTheirStyle(t *testing.T) {
 		{rest.Param{}, `"R&D+1=2"`, "/t?p=R%26D%2B1%3D2"},
 		{rest.Param{}, `1.50`, "/t?p=1.50"},
 		{rest.Param{}, `null`, "/t"},
-		{rest.Param{}, `[]`, "/t"},
 		{rest.Param{}, `""`, "/t?p="},
 		{rest.Param{}, list, "/t?p=a%20b,2"},
 		{rest.Param{}, object, "/t?p=x,1%2C2,y,true"},

@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/internal/check"
 )
 
 // Part is one field of a multipart form: a File, or else Text.
@@ -56,12 +57,15 @@ func Multipart(ctx context.Context, parts ...Part) (Content, error) {
 
 // multipart writes an object's members as parts. Files go last, since servers
 // that stream them, as S3 does, must have seen the other fields by then.
-func (b *Body) multipart(ctx context.Context, mediaType string, object jsontext.Value) (Content, error) {
+func (b *Body) multipart(ctx context.Context, mediaType string, object jsontext.Value, empties empties) (Content, error) {
 	form, shown := newParts(), jsontext.Value("{}")
 	all := members(gjson.ParseBytes(object))
+	if errs := b.faultsAsParts(all, empties); len(errs) > 0 {
+		return Content{}, check.Problem(errs)
+	}
 	for _, member := range all {
 		if field := b.field(member.name); !field.File {
-			form.value(field, member.value)
+			form.value(field, member.value, empties)
 			shown = sdk.AppendMember(shown, member.name, jsontext.Value(member.value.Raw))
 		}
 	}
@@ -88,6 +92,40 @@ func (b *Body) multipart(ctx context.Context, mediaType string, object jsontext.
 	return form.content(mediaType, shown), nil
 }
 
+// faultsAsParts reports the members that would get no part, or share their
+// part's name with another member.
+func (b *Body) faultsAsParts(all arguments, empties empties) []sdk.FieldError {
+	var errs []sdk.FieldError
+	names := pairs{separator: "&", empties: empties}
+	for _, member := range all {
+		field := b.field(member.name)
+		switch start := len(names.text); {
+		case field.isJSONPart(member.value) && !field.File:
+			names.put(field.Name, "")
+		case field.isStyled():
+			names.add(field.Name, member.value, field.Style, !field.Joined)
+			if member.value.IsObject() {
+				names.noteChosen(b.argOf(field), start)
+			}
+		case member.value.IsArray() && names.holdsNothing(member.value, true):
+			names.lose(field.Name)
+		default:
+			names.put(field.Name, "")
+		}
+		if fault := names.takeLoss(field.Name); fault != "" {
+			errs = append(errs, sdk.FieldError{Field: b.argOf(field), Message: fault})
+		}
+	}
+	return append(errs, names.collisions()...)
+}
+
+// isJSONPart reports whether a value goes whole, as one part of JSON.
+func (f *Field) isJSONPart(value gjson.Result) bool {
+	return f.Style == AsJSON || isJSON(f.MediaType) && value.Type != gjson.String
+}
+
+func (f *Field) isStyled() bool { return f.Style != Plain || f.Joined }
+
 // parts is a multipart body as the text between its files.
 type parts struct {
 	writer  *multipart.Writer
@@ -102,12 +140,12 @@ func newParts() *parts {
 
 // value writes a member that is no file. Without a style, an object is JSON
 // and a list is one part for each item.
-func (p *parts) value(field Field, value gjson.Result) {
+func (p *parts) value(field Field, value gjson.Result, empties empties) {
 	switch {
-	case field.Style == AsJSON, isJSON(field.MediaType) && value.Type != gjson.String:
+	case field.isJSONPart(value):
 		p.text(field.Name, cmp.Or(field.MediaType, "application/json"), value.Raw)
-	case field.Style != Plain || field.Joined:
-		styled := pairs{separator: "&"}
+	case field.isStyled():
+		styled := pairs{separator: "&", empties: empties}
 		styled.add(field.Name, value, field.Style, !field.Joined)
 		for pair := range strings.FieldsFuncSeq(string(styled.text), func(r rune) bool { return r == '&' }) {
 			// A part is not percent-encoded, and what add encoded always decodes.

@@ -84,6 +84,9 @@ type Param struct {
 	In      Location
 	Style   Style
 	Explode bool
+	// Required refuses null, which would leave the parameter out. A path
+	// parameter is always required.
+	Required bool
 	// Reserved leaves characters such as "/" and ":" unencoded in a query or
 	// a cookie, and takes %XX for encoded already.
 	Reserved bool

@@ -108,7 +108,7 @@ func (c *Client) outgoing(ctx context.Context, r *Request, url string, credentia
 	if c.ours(out.URL) {
 		c.addHeader(out)
 		if credentials != nil {
-			if err := credentials.Authorize(ctx, out); err != nil {
+			if err := r.authorize(ctx, out, credentials, url == r.url); err != nil {
 				return nil, err
 			}
 		}

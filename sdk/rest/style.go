@@ -122,6 +122,12 @@ type pairs struct {
 	separator string
 	// kept is what the values that are added next leave unencoded, if anything.
 	kept string
+	// empties says what becomes of an empty list or object, and lost names the
+	// first pair that could not be written because of one.
+	empties empties
+	lost    *string
+	// chosen holds the parts of text whose names came from a caller's value.
+	chosen []span
 }
 
 func (q *pairs) encode(value string) string {
@@ -153,10 +159,10 @@ func (q *pairs) add(name string, value gjson.Result, style Style, explode bool) 
 	switch {
 	case style == DeepObject:
 		q.nested(name, value)
+	case style != AsJSON && q.holdsNothing(value, explode):
+		q.lose(name)
 	case style == AsJSON || value.Type != gjson.JSON || !explode:
-		if text := (&Param{Style: style}).joined(value, delimiter(style, Escape), q.encode); text != "" || value.Type != gjson.JSON {
-			q.put(name, text)
-		}
+		q.put(name, (&Param{Style: style}).joined(value, delimiter(style, Escape), q.encode))
 	case value.IsObject():
 		q.addAll(value)
 	default:
@@ -171,6 +177,8 @@ func (q *pairs) addWhole(value gjson.Result, style Style) {
 	switch {
 	case style == AsJSON:
 		q.append(Escape(value.Get("@ugly").Raw))
+	case isBlank(value) || scalar(value) == "":
+		q.lose("")
 	case value.IsObject():
 		q.addAll(value)
 	default:
@@ -189,9 +197,13 @@ func (q *pairs) addAll(object gjson.Result) {
 	}
 }
 
-// nested writes name[key][0]=value for each scalar within a value. Null and
-// what is empty go as an empty value, which is how such APIs clear a field.
+// nested writes name[key][0]=value for each scalar within a value. Null goes as
+// an empty value, which is how such APIs clear a field.
 func (q *pairs) nested(name string, value gjson.Result) {
+	if q.isLostInBrackets(value) {
+		q.lose(name)
+		return
+	}
 	count := 0
 	if value.Type == gjson.JSON {
 		isList := value.IsArray()
@@ -208,8 +220,4 @@ func (q *pairs) nested(name string, value gjson.Result) {
 	if count == 0 {
 		q.put(name, q.encode(scalar(value)))
 	}
-}
-
-func isEmpty(value gjson.Result) bool {
-	return value.Type == gjson.JSON && strings.TrimSpace(value.Raw[1:len(value.Raw)-1]) == ""
 }

@@ -198,12 +198,17 @@ func (d *draft) addBody() {
 			}
 		}
 	}
+	offered := make(map[string]string, len(names))
 	for i, property := range s.Properties {
 		arg, _ := d.argument(property.Name)
 		member := d.addField(media, property, names[i], arg)
 		if !isHidden(arg) {
 			d.offer(names[i], origin{name: property.Name}, member, isRequired(arg, needed[property.Name]))
+			offered[property.Name] = names[i]
 		}
+	}
+	if d.entry.Merge == nil {
+		d.args.AdoptChoices(s, offered)
 	}
 }
 

@@ -39,7 +39,8 @@ func (d *draft) isNoArgument(param *spec.Param) bool {
 	}
 	_, curated := d.entry.Args.Get(param.Name)
 	return param.In == "header" && !curated &&
-		slices.Contains([]string{"accept", "accept-encoding", "content-type", "content-length", "host"}, strings.ToLower(param.Name))
+		slices.Contains([]string{"accept", "accept-encoding", "content-type", "content-length", "host", "trailer", "transfer-encoding"},
+			strings.ToLower(param.Name))
 }
 
 func (d *draft) addParam(param *spec.Param, name string) {
@@ -64,6 +65,10 @@ func (d *draft) addParam(param *spec.Param, name string) {
 	}
 
 	arg, at := d.argument(param.Name)
+	sent.Required = param.In != "path" && (param.Required || isRequired(arg, false))
+	if sent.Style != rest.AsJSON && slices.Contains([]string{"[]", "{}"}, string(s.Default)) {
+		s.Default = nil // A model would send it, and be refused.
+	}
 	sent.Default = string(sentDefault(arg))
 	if param.In == "path" {
 		if sent.KeepSlash = param.Spans || d.shared[param.Name].KeepSlash; arg.KeepSlash != nil {

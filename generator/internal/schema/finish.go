@@ -58,6 +58,7 @@ func (m *merger) finishUnions() {
 		}
 		m.yieldToBranches(branches)
 		m.s.Unions = append(m.s.Unions, m.refs(branches))
+		m.s.oneOf = append(m.s.oneOf, branches[0].Parent().Key() == "oneOf")
 	}
 }
 

@@ -56,9 +56,11 @@ type Schema struct {
 	Closed     bool
 	Items      *Ref
 
-	// Unions holds each oneOf and anyOf. The two are not told apart, since the
-	// branches of real specs' oneOf overlap and would refuse good values.
+	// Unions holds each oneOf and anyOf. A value may fit several branches of
+	// either, since the branches of real specs' oneOf overlap.
 	Unions [][]*Ref
+	// oneOf says which of Unions the spec wrote as oneOf.
+	oneOf []bool
 
 	// Clients are not shown the rest.
 	patterns []Property

@@ -86,10 +86,14 @@ func (w *writer) keywords(s *Schema) {
 		w.typed(s, s.Types)
 		return
 	}
+	onlyUnion := s.isBare() && len(s.Unions) == 1
+	if onlyUnion {
+		w.markExclusive(s, 0)
+	}
 	w.key("anyOf")
 	w.raw("[")
 	switch {
-	case s.isBare() && len(s.Unions) == 1:
+	case onlyUnion:
 		w.branches(s.Unions[0])
 	case s.Types == 0:
 		w.branch(s, 0)
@@ -154,7 +158,7 @@ func (w *writer) typed(s *Schema, one Types) {
 		w.object(s)
 	}
 	if len(s.Unions) > 0 {
-		w.union(s.Unions[0])
+		w.union(s, 0)
 	}
 	w.rules(s)
 }
@@ -168,11 +172,24 @@ func usefulFormat(format string) string {
 	return ""
 }
 
-func (w *writer) union(branches []*Ref) {
+// union writes one of a schema's unions.
+func (w *writer) union(s *Schema, index int) {
+	w.markExclusive(s, index)
 	w.key("anyOf")
 	w.raw("[")
-	w.branches(branches)
+	w.branches(s.Unions[index])
 	w.raw("]")
+}
+
+// markExclusive tells the validator that the anyOf which follows was a oneOf.
+func (w *writer) markExclusive(s *Schema, index int) {
+	switch {
+	case !s.isExclusive(index):
+	case w.full():
+		w.text("$comment", "oneOf")
+	default:
+		w.simplified = true
+	}
 }
 
 func (w *writer) array(s *Schema) {
@@ -277,16 +294,20 @@ func (w *writer) rules(s *Schema) {
 	}
 	w.key("allOf")
 	w.raw("[")
-	for _, union := range s.Unions[min(1, len(s.Unions)):] {
+	for index := 1; index < len(s.Unions); index++ {
 		w.next()
 		w.raw("{")
-		w.union(union)
+		w.union(s, index)
 		w.raw("}")
 	}
 	for _, group := range s.rules {
 		w.next()
 		w.raw("{")
 		for _, rule := range group {
+			if rule.keyword == "anyOf" {
+				w.keywords(rule.one.Get())
+				continue
+			}
 			if rule.list != nil {
 				w.key(rule.keyword)
 				w.raw("[")

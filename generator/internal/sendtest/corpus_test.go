@@ -31,15 +31,7 @@ import (
 
 func TestSeededCallsOfEveryOperationAreValidRequests(t *testing.T) {
 	t.Parallel()
-	entries, err := os.ReadDir(need.Shared(t, "specs"))
-	must(t, err)
-	names := []string{"github"}
-	for _, entry := range entries {
-		if name := entry.Name(); name != "licences" && name != "manifest.json" {
-			names = append(names, name)
-		}
-	}
-	for _, name := range names {
+	for _, name := range append(sharedSpecs(t), "github") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := &review{t: t, flaws: flawsOf(name), used: map[int]bool{}, seededText: regexp.MustCompile(`x\d+ é[^"]*`)}
@@ -57,6 +49,17 @@ func TestSeededCallsOfEveryOperationAreValidRequests(t *testing.T) {
 			t.Logf("%d operations, %d requests, %d accepted; %d operations have none that was", r.operations, r.requests, r.accepted, r.never)
 		})
 	}
+}
+
+func sharedSpecs(t *testing.T) (names []string) {
+	entries, err := os.ReadDir(need.Shared(t, "specs"))
+	must(t, err)
+	for _, entry := range entries {
+		if name := entry.Name(); name != "licences" && name != "manifest.json" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func filesOf(t *testing.T, name string) []string {

@@ -39,12 +39,17 @@ func serverOf(api *model.API) app.Server {
 // serve returns the server of a spec in YAML, which is OpenAPI 3.1 unless it says otherwise.
 func serve(t *testing.T, spec string) app.Server {
 	t.Helper()
+	return serverOf(load(t, writeSpec(t, spec)))
+}
+
+func writeSpec(t *testing.T, spec string) string {
+	t.Helper()
 	if !strings.HasPrefix(spec, "swagger") {
 		spec = "openapi: 3.1.0\n" + spec
 	}
 	path := filepath.Join(t.TempDir(), "spec.yaml")
 	must(t, os.WriteFile(path, []byte(spec), 0o600))
-	return serverOf(load(t, path))
+	return path
 }
 
 // call calls the tool "op" once, in a folder that holds the file a.txt.

@@ -22,6 +22,25 @@ type seeder struct {
 	random *rand.Rand
 	// fullness is the chance that an optional argument is given. It falls with depth.
 	fullness float64
+	// awkwardness is the chance that a value is empty, or holds only what is.
+	awkwardness float64
+}
+
+// awkward returns the values of a type that are easiest to lose on the way.
+func awkward(kind string) []string {
+	switch kind {
+	case "array":
+		return []string{`[]`, `[]`, `[ ]`, `[""]`, `["",""]`, `[null]`, `[{}]`, `[[]]`}
+	case "object":
+		return []string{`{}`, `{}`, `{ }`, `{"key":[]}`, `{"key":{}}`, `{"key":""}`, `{"key":{"key":[]}}`}
+	case "string":
+		return []string{`""`, `" "`, `","`, `"null"`}
+	case "boolean":
+		return []string{`false`}
+	case "integer", "number":
+		return []string{`0`}
+	}
+	return []string{`[]`, `{}`, `""`, `null`}
 }
 
 func (s *seeder) pick(options []gjson.Result) gjson.Result {
@@ -65,6 +84,10 @@ func (s *seeder) value(depth int, schemas ...gjson.Result) string {
 	}
 	if enum := last("enum").Array(); len(enum) > 0 {
 		return s.pick(enum).Raw
+	}
+	if depth > 0 && s.awkwardness > 0 && s.random.Float64() < s.awkwardness {
+		values := awkward(last("type").Str)
+		return values[s.random.IntN(len(values))]
 	}
 	switch kind := last("type").Get("@flatten").Array(); {
 	case depth > 20 || len(kind) > 0 && kind[0].Str == "null":

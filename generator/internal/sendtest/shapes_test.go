@@ -56,7 +56,6 @@ func TestParametersArriveInTheirStyle(t *testing.T) {
 		{"pipeDelimited does not explode by default", parameter("in: query, style: pipeDelimited, " + list), two, "GET /t?p=a%20b%7Cc"},
 		{"nor does spaceDelimited", parameter("in: query, style: spaceDelimited, " + list), two, "GET /t?p=a%20b%20c"},
 		{"deepObject keeps the parent's name", parameter("in: query, style: deepObject, " + object), `{"p":{"eq":"v"}}`, "GET /t?p%5Beq%5D=v"},
-		{"an empty filter is no filter", parameter("in: query, style: deepObject, " + object), `{"p":{ }}`, "GET /t"},
 		{"an object sent as a string", parameter("in: query, " + object), `{"p":"{\"a\":1}"}`, "GET /t?a=1"},
 		{"JSON content", parameter("in: query, content: {application/json: {" + object + "}}"), `{"p":{"a":null}}`, "GET /t?p=%7B%22a%22%3Anull%7D"},
 		{"allowReserved", parameter("in: query, allowReserved: true, schema: {type: string}"), `{"p":"a/b:c%20 &#+%"}`, "GET /t?p=a/b:c%20%20%26%23%2B%25"},

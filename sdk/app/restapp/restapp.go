@@ -43,6 +43,7 @@ func Add(a *app.App, upstream Upstream) *Upstream {
 	u := &upstream
 	s := declare(a)
 	a.OnConfigure(func(context.Context) error { return s.apply(a, u) })
+	withholdPresets(a, u)
 	a.OnConnect(func(context.Context) error {
 		if lacking := s.lacking(a.Settings, u); len(lacking) > 0 {
 			return fmt.Errorf("%w: give %s", app.ErrNotConfigured, strings.Join(lacking, " and "))

@@ -66,7 +66,9 @@ func (s *Schema) unknown(args map[string]any) []sdk.FieldError {
 	if names == nil {
 		return nil
 	}
-	return appendUnknown(nil, "", names, slices.Sorted(maps.Keys(s.compiled.Properties)))
+	known := slices.Sorted(maps.Keys(s.compiled.Properties))
+	known = slices.DeleteFunc(known, func(name string) bool { return whyWithheld(s.compiled.Properties[name]) != "" })
+	return appendUnknown(nil, "", names, known)
 }
 
 // stringified finds the strings that hold the object or array that the schema

@@ -65,6 +65,12 @@ func likeliest(union *jsonschema.ValidationError, branches [][]*jsonschema.Valid
 		wrongType.Want = slices.Compact(wrongType.Want)
 		return []*jsonschema.ValidationError{{InstanceLocation: union.InstanceLocation, ErrorKind: wrongType}}
 	}
+	// A branch that fails only by a mix within it is surely the one meant.
+	for _, branch := range branches {
+		if !slices.ContainsFunc(branch, func(fault *jsonschema.ValidationError) bool { return !isMix(fault) }) {
+			return branch
+		}
+	}
 	return slices.MinFunc(branches, func(a, b []*jsonschema.ValidationError) int { return len(a) - len(b) })
 }
 
@@ -88,6 +94,12 @@ func (s *Schema) explain(faults []*jsonschema.ValidationError, prefix string) []
 				known = s.propertiesAt(fault.SchemaURL)
 			}
 			errs = appendUnknown(errs, field, k.Properties, known)
+		case *kind.Not:
+			message := describe(k)
+			if len(fault.InstanceLocation) == 1 {
+				message = cmp.Or(whyWithheld(s.compiled.Properties[fault.InstanceLocation[0]]), message)
+			}
+			errs = append(errs, sdk.FieldError{Field: cmp.Or(field, "arguments"), Message: message})
 		default:
 			errs = append(errs, sdk.FieldError{Field: cmp.Or(field, "arguments"), Message: describe(k)})
 		}
@@ -119,6 +131,8 @@ func describe(fault jsonschema.ErrorKind) string {
 			return "must be a UUID: 8-4-4-4-12 hexadecimal digits"
 		}
 		return "must be a valid " + k.Want
+	case *kind.OneOf:
+		return "fits more than one of its alternatives; give the members of only one"
 	case *kind.Pattern:
 		return "must match the pattern " + k.Want
 	default:

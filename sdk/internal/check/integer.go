@@ -62,7 +62,7 @@ func schemasBelow(schemas []*jsonschema.Schema, pick func(*jsonschema.Schema) *j
 func withBranches(all []*jsonschema.Schema, schemas ...*jsonschema.Schema) []*jsonschema.Schema {
 	for _, s := range schemas {
 		if s != nil && !slices.Contains(all, s) {
-			all = withBranches(append(all, s), slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, s.AnyOf, s.OneOf)...)
+			all = withBranches(append(all, s), slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, anyOf(s), s.OneOf)...)
 		}
 	}
 	return all

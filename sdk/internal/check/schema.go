@@ -49,6 +49,7 @@ func Compile(text string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	guardUnions(compiled)
 	return &Schema{text, compiled}, nil
 }
 
