@@ -84,7 +84,7 @@ type review struct {
 }
 
 func (r *review) spec(path string) {
-	api, judge := load(r.t, path), loadJudge(r.t, path)
+	api, judge := loadUnmerged(r.t, path), loadJudge(r.t, path)
 	call := recorder(r.t, api)
 	for _, op := range api.Operations {
 		r.operations++

@@ -1,6 +1,7 @@
 package sendtest
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -27,6 +28,27 @@ func must(t *testing.T, err error) {
 func load(t *testing.T, path string) *model.API {
 	t.Helper()
 	api, err := model.Load(t.Context(), &config.File{}, path)
+	must(t, err)
+	return api
+}
+
+// loadUnmerged loads a spec with merging turned off, so that each call is one request.
+func loadUnmerged(t *testing.T, path string) *model.API {
+	t.Helper()
+	api, entries := load(t, path), ""
+	for _, op := range api.Operations {
+		if op.Request.Merge != nil {
+			entries += fmt.Sprintf("  %q: {merge: false}\n", op.Spec.Route())
+		}
+	}
+	if entries == "" {
+		return api
+	}
+	name := filepath.Join(t.TempDir(), "toolmill.yaml")
+	must(t, os.WriteFile(name, []byte("version: 1\noperations:\n"+entries), 0o600))
+	file, err := config.Load(name)
+	must(t, err)
+	api, err = model.Load(t.Context(), file, path)
 	must(t, err)
 	return api
 }

@@ -29,7 +29,7 @@ func TestNoArgumentOfASeededCallVanishesFromItsRequest(t *testing.T) {
 	for _, name := range sharedSpecs(t) {
 		var own tally
 		for _, path := range filesOf(t, name) {
-			api := load(t, path)
+			api := loadUnmerged(t, path)
 			tap := newWiretap(t, api)
 			for _, op := range api.Operations {
 				own.operation(t, tap, op)

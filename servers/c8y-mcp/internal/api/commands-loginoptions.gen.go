@@ -584,7 +584,7 @@ var opPutTenantLoginOptionsTypeOrIDRestrict = rest.Operation{
 	Effect: sdk.Update,
 	Params: []rest.Param{
 		{Name: "typeOrId", In: rest.InPath},
-		{Name: "targetTenant"},
+		{Name: "targetTenant", Required: true},
 	},
 	Body:   &rest.Body{MediaType: "application/json"},
 	Accept: "application/vnd.com.nsn.cumulocity.authconfig+json",

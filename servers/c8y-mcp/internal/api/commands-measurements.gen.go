@@ -237,11 +237,11 @@ var opGetMeasurementMeasurementsSeries = rest.Operation{
 		{Name: "aggregationFunction", Explode: true},
 		{Name: "aggregationInterval"},
 		{Name: "aggregationType"},
-		{Name: "dateFrom"},
-		{Name: "dateTo"},
+		{Name: "dateFrom", Required: true},
+		{Name: "dateTo", Required: true},
 		{Name: "revert"},
 		{Name: "series", Explode: true},
-		{Name: "source"},
+		{Name: "source", Required: true},
 	},
 }
 

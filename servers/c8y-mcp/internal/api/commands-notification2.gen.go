@@ -318,7 +318,7 @@ var opPostNotification2Unsubscribe = rest.Operation{
 	Method: "POST",
 	Path:   "/notification2/unsubscribe",
 	Effect: sdk.Create,
-	Params: []rest.Param{{Name: "token"}},
+	Params: []rest.Param{{Name: "token", Required: true}},
 }
 
 var cmdNotification2TokensUnsubscribe = cmdtable.Command{

@@ -221,7 +221,7 @@ var opPutTenantOptionsCategoryKeyEditable = rest.Operation{
 	Params: []rest.Param{
 		{Name: "category", In: rest.InPath},
 		{Name: "key", In: rest.InPath},
-		{Name: "targetTenant"},
+		{Name: "targetTenant", Required: true},
 	},
 	Body: &rest.Body{MediaType: "application/json"},
 }

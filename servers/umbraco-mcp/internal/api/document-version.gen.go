@@ -28,7 +28,7 @@ var opGetDocumentVersion = rest.Operation{
 	Path:   "/umbraco/management/api/v1/document-version",
 	Effect: sdk.Read,
 	Params: []rest.Param{
-		{Name: "documentId"},
+		{Name: "documentId", Required: true},
 		{Name: "culture"},
 		{Name: "skip"},
 		{Name: "take"},

@@ -1564,7 +1564,7 @@ var opGetElementVersion = rest.Operation{
 	Path:   "/umbraco/management/api/v1/element-version",
 	Effect: sdk.Read,
 	Params: []rest.Param{
-		{Name: "elementId"},
+		{Name: "elementId", Required: true},
 		{Name: "culture"},
 		{Name: "skip"},
 		{Name: "take"},
