@@ -44,7 +44,7 @@ type Config struct {
 	Servers map[string]string
 	// Credentials may also be a [Chooser].
 	Credentials Credentials
-	// Header goes with every request, and wins over an argument.
+	// Header goes with every request. A call cannot give another value for it.
 	Header http.Header
 	// Transport comes from [NewTransport]; nil is one with default TLS.
 	Transport http.RoundTripper

@@ -77,7 +77,7 @@ func TestArgumentsMapToTheRequest(t *testing.T) {
 		},
 		{
 			rule: "a path key may have a query and a fragment", path: "/a?uploads&part={n}#Put", operation: `parameters: [{name: n, in: path}]`, args: "part",
-			want: rest.Operation{Path: "/a?uploads", Params: []rest.Param{{Name: "part"}}},
+			want: rest.Operation{Path: "/a?uploads", Params: []rest.Param{{Name: "part", Required: true}}},
 		},
 		{
 			rule: "styles have their defaults", path: "/a", args: "a b c d",
