@@ -24,6 +24,10 @@ type Tool struct {
 	Slices     []string
 	// Effect is the most that a call can do. It has no default.
 	Effect Effect
+	// MayDelete lets a call of an update tool go past Effect and delete, as when
+	// removing a field from a schema erases its data. Filters see an update tool,
+	// and every guard judges such a call as the delete that its preview declares.
+	MayDelete bool
 	// Idempotent says that repeating a write changes nothing further.
 	Idempotent bool
 	// Additive says that an update overwrites and removes nothing, which
@@ -91,7 +95,7 @@ type Annotations struct {
 func (t *Tool) Annotations() Annotations {
 	return Annotations{
 		ReadOnly:    t.Effect == Read,
-		Destructive: t.Effect == Delete || t.Effect == Update && !t.Additive,
+		Destructive: t.Effect == Delete || t.MayDelete || t.Effect == Update && !t.Additive,
 		Idempotent:  t.Effect == Read || t.Idempotent,
 		OpenWorld:   t.OpenWorld,
 	}
@@ -117,6 +121,8 @@ func (t *Tool) Validate() error {
 		err = fmt.Errorf("a name matches %s and has at most %d characters", namePattern, MaxNameLength)
 	case t.Effect < Read || t.Effect > Delete:
 		err = errors.New("it has no effect; set Effect to Read, Create, Update or Delete")
+	case t.MayDelete && t.Effect < Update:
+		err = errors.New("only a tool that updates can have MayDelete")
 	case t.Schema == "":
 		err = errors.New("it has no input schema")
 	case t.Handler == nil:

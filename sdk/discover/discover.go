@@ -68,6 +68,7 @@ func Tools(selection *policy.Selection, synonyms [][]string) []*sdk.Tool {
 			stand = &write
 		}
 		stand.Effect, stand.OpenWorld = max(stand.Effect, inner.Effect), stand.OpenWorld || inner.OpenWorld
+		stand.MayDelete = stand.MayDelete || inner.MayDelete
 	}
 	tools := []*sdk.Tool{
 		sdk.Func(tool("search-tools", "", "Find the tools for a task, best first, each with its effect and required arguments. Start here.", sdk.Read), d.search),

@@ -56,7 +56,7 @@ func (d *Dispatcher) guard(ctx context.Context, c *Call) error {
 	}
 	effect := c.effect()
 	for _, tool := range [...]*sdk.Tool{c.outer, c.Tool} {
-		if tool != nil && effect > tool.Effect {
+		if tool != nil && effect > tool.Effect && !tool.MayDelete {
 			return sdk.Refusedf("%s is declared to %s, but this call would %s", tool.Name, tool.Effect, effect)
 		}
 	}

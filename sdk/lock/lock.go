@@ -64,7 +64,12 @@ func Of(catalog sdk.Catalog) *Lock {
 }
 
 func requestOf(tool *sdk.Tool) string {
-	if op, ok := tool.Handler.(*rest.Operation); ok {
+	handler := tool.Handler
+	// A handler that only adds checks to an operation still sends its request.
+	if wrapper, ok := handler.(interface{ Unwrap() sdk.Handler }); ok {
+		handler = wrapper.Unwrap()
+	}
+	if op, ok := handler.(*rest.Operation); ok {
 		return op.Method + " " + op.Path
 	}
 	return ""
