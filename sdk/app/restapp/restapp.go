@@ -29,6 +29,13 @@ type Upstream struct {
 
 	// complete, if set, makes the credentials, given the client that may log in.
 	complete func(auth.OAuthClient) rest.Credentials
+	// token is the credentials that --token put in Config, if it did.
+	token rest.Credentials
+}
+
+// hasOwnCredentials reports whether a feature has set the credentials.
+func (u *Upstream) hasOwnCredentials() bool {
+	return u.Config.Credentials != nil && u.Config.Credentials != u.token
 }
 
 // Feature offers the upstream settings, and connects with them.
@@ -76,9 +83,14 @@ func (u *Upstream) client(a *app.App) (*rest.Client, error) {
 	if strings.HasPrefix(oauth.TokenURL, "/") {
 		oauth.TokenURL = strings.TrimRight(config.BaseURL, "/") + oauth.TokenURL
 	}
-	if oauth.Transport = config.Transport; u.complete != nil {
+	if oauth.Transport == nil {
+		oauth.Transport = config.Transport
+	}
+	switch {
+	case u.hasOwnCredentials():
+	case u.complete != nil:
 		config.Credentials = u.complete(oauth)
-	} else if config.Credentials == nil && oauth.ID != "" {
+	case config.Credentials == nil && oauth.ID != "":
 		config.Credentials = auth.ClientCredentials(oauth)
 	}
 	if u.TLS.Insecure {

@@ -1,9 +1,11 @@
 package restapp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -27,6 +29,8 @@ type described struct {
 // AddService is [Add] for an API that is known only from its spec. It also
 // offers a setting for each kind of security scheme, and --server-url. Service
 // is called after the [app.App.OnConfigure] hooks of earlier features.
+// Credentials that a feature sets in the result's Config go with every request,
+// in place of those that the settings give.
 func AddService(a *app.App, service func() rest.Service) *Upstream {
 	var u *Upstream
 	d := new(described)
@@ -36,7 +40,7 @@ func AddService(a *app.App, service func() rest.Service) *Upstream {
 	u.complete = d.complete
 	a.OnConfigure(func(context.Context) error {
 		d.service = service()
-		u.Config.Server = d.service.Server
+		u.Config.Server = cmp.Or(u.Config.Server, d.service.Server)
 		return errors.Join(d.readKeys(a, u), d.readServers(u))
 	})
 	return u
@@ -82,7 +86,7 @@ func (d *described) readKeys(a *app.App, u *Upstream) error {
 		names = append(names, scheme.Name)
 	}
 	where := d.keys.Origin().Where
-	d.given = auth.Given{Keys: map[string]string{}, Token: u.Config.Credentials}
+	d.given = auth.Given{Keys: map[string]string{}, Token: u.token}
 	for _, entry := range d.keys.Get() {
 		name, key, _ := strings.Cut(entry, "=")
 		at := slices.IndexFunc(schemes, func(s rest.Scheme) bool { return strings.EqualFold(s.Name, name) })
@@ -118,7 +122,9 @@ func (d *described) readKeys(a *app.App, u *Upstream) error {
 }
 
 func (d *described) readServers(u *Upstream) error {
+	own := u.Config.Servers
 	u.Config.Servers = map[string]string{}
+	maps.Copy(u.Config.Servers, own)
 	for _, entry := range d.servers.Get() {
 		server, target, replaced := strings.Cut(entry, "=")
 		if server = strings.TrimSuffix(server, "/"); !replaced {
@@ -146,11 +152,17 @@ func (d *described) prepare(a *app.App, u *Upstream) error {
 		if _, err := rest.ParseBaseURL(d.service.Server); err != nil {
 			return nil // Add asks for a base URL
 		}
-		if slices.ContainsFunc(a.Settings.Entries(), func(e *setting.Entry) bool { return e.Credential && e.Given() }) {
+		given := slices.ContainsFunc(a.Settings.Entries(), func(e *setting.Entry) bool { return e.Credential && e.Given() })
+		if given || u.hasOwnCredentials() || u.OAuth.Secret != "" {
 			return fmt.Errorf("%w: credentials go only to a server that you name, so give %s; the spec suggests %q",
 				app.ErrNotConfigured, mention("base-url"), d.service.Server)
 		}
 		u.Config.BaseURL = d.service.Server
+	}
+	for _, unused := range []*setting.Entry{d.keys.Entry, d.basic.Entry} {
+		if unused.Given() && u.hasOwnCredentials() {
+			a.Logf("%s is not used, because this server brings its own credentials", unused.Origin().Where)
+		}
 	}
 	client, err := rest.NewClient(u.Config)
 	if err != nil {
@@ -176,11 +188,20 @@ func (d *described) prepare(a *app.App, u *Upstream) error {
 }
 
 func (d *described) complete(client auth.OAuthClient) rest.Credentials {
-	client.Scopes, client.Params = strings.Fields(strings.Join(d.scopes.Get(), " ")), url.Values{}
+	if d.scopes.Given() {
+		client.Scopes = strings.Fields(strings.Join(d.scopes.Get(), " "))
+	}
+	params := url.Values{}
 	for _, entry := range d.tokenParams.Get() {
 		name, value, _ := strings.Cut(entry, "=")
-		client.Params.Add(name, value)
+		params.Add(name, value)
 	}
+	for name, values := range client.Params {
+		if !params.Has(name) {
+			params[name] = values
+		}
+	}
+	client.Params = params
 	d.given.Client = client
 	return auth.NewKeyring(d.service, d.given)
 }

@@ -67,7 +67,8 @@ func (s *settings) apply(a *app.App, u *Upstream) error {
 	// Of two ways to log in, the one from the stronger source is meant.
 	switch token, secret := s.token.Origin(), s.clientSecret.Origin(); {
 	case token.Rank < secret.Rank:
-		u.Config.Credentials = auth.Bearer(strings.TrimSpace(s.token.Get()))
+		u.token = auth.Bearer(strings.TrimSpace(s.token.Get()))
+		u.Config.Credentials = u.token
 	case s.token.Given() && token.Rank == secret.Rank:
 		return fmt.Errorf("%s and %s are two ways to log in; keep one", token.Where, secret.Where)
 	default:
