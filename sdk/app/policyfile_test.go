@@ -23,6 +23,8 @@ func TestAPolicyInAnyFormatMeansWhatItsFlagsDo(t *testing.T) {
 	for name, text := range map[string]string{
 		"p.json": `{"max-effect": "update", "exclude-tools": ["launch-*", "get-status"], "readonly": false, "max-output": 50000}`,
 		"p.yaml": "---\n# ours\nmaxEffect: Update\nexclude-tools:\n  - launch-*\n  - get-status\nreadonly: no\nexclude-slices: []\n",
+		"q.yaml": "max-effect: update\nexclude-tools: launch-*,\n  get-status",
+		"r.yaml": "max-effect: update\nexclude-tools: |\n  launch-*\n  get-status",
 		"P.YML":  "\ufeffMAX_EFFECT: update\r\n\r\n--shop-exclude-tools: launch-*, get-status\r\n",
 		"p.toml": "\ufeffmax_effect = 'update'\r\nexcludeTools = [\"launch-*\", 'get-status']\r\nreadonly = false\r\nmax-output = 50_000",
 	} {
@@ -40,6 +42,11 @@ func TestAFaultyPolicyStopsStartUpAndNamesTheCause(t *testing.T) {
 		{"p.json", `{"readonly":true,"readonly":false}`, "duplicate"},
 		{"p.yaml", "readonly: true\n---\ndry-run: true", "second document"},
 		{"p.yaml", "readonly:", "is empty"},
+		{"p.yaml", "exclude-tools:\n  - launch-*\n   - get-*", "several lines"},
+		{"p.yaml", "exclude-tools:\n  launch-*\n  get-*", "several lines"},
+		{"p.yaml", "exclude-tools: >\n  launch-*\n  get-*", "several lines"},
+		{"p.yaml", "exclude-tools: [get-item, launch-*\n  get-*]", "several lines"},
+		{"p.yaml", "exclude-tools: [~]", "reads as nothing"},
 		{"p.json", `{"include-tools":[]}`, "is empty"},
 		{"p.yaml", "# nothing yet", "sets nothing"},
 		{"p.yaml", "readonly:true", "space after the colon"},

@@ -14,7 +14,8 @@ import (
 //
 // The file is often shared with other programs, so only the lines that name a
 // setting are read, and nothing reaches the process's environment. A value is
-// taken as typed: neither $NAME nor a backslash has a meaning.
+// taken as typed: neither $NAME nor a backslash has a meaning. Any other line
+// that may be meant for a setting, such as the rest of its value, is an error.
 func (s *Set) AddEnvFile(name, text string, found bool) error {
 	if strings.ContainsRune(text, 0) {
 		return fmt.Errorf("%s is not text, or is UTF-16 without a byte order mark; save it as UTF-8", name)
@@ -22,15 +23,29 @@ func (s *Set) AddEnvFile(name, text string, found bool) error {
 	source := &Source{Rank: RankEnvFile, Found: found}
 	variables := s.variables()
 	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	// last is the line before, if that is a setting's. Comments do not count.
+	var last *settingLine
+	for whole := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
-		line = strings.TrimSpace(line)
+		line := strings.TrimSpace(whole)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if hidden := settingInValue(line, variables); hidden != "" {
+			return fmt.Errorf("%s (%s, line %d) stands in the value of another name; give it a line of its own, "+
+				"or put that value in quotes", hidden, name, number)
+		}
 		key := s.keyOf(line, variables)
 		if key == "" {
+			if err := s.checkOtherLine(whole, last); err != nil {
+				return fmt.Errorf("line %d of %s %w", number, name, err)
+			}
+			last = nil
 			continue
 		}
 		where := fmt.Sprintf("%s (%s, line %d)", key, name, number)
 		value, err := parseLine(line, key)
+		last = &settingLine{key: key, value: strings.TrimSpace(value)}
 		entry := variables[strings.ToUpper(key)]
 		switch {
 		case err == nil && strings.TrimSpace(value) == "":
@@ -49,9 +64,6 @@ func (s *Set) AddEnvFile(name, text string, found bool) error {
 // keyOf returns the setting that a line is about, or "". It looks at every
 // word before the "=", so that `set NAME=1` is refused instead of skipped.
 func (s *Set) keyOf(line string, variables map[string]*Entry) string {
-	if strings.HasPrefix(line, "#") {
-		return ""
-	}
 	head, _, _ := strings.Cut(line, "=")
 	for word := range strings.FieldsFuncSeq(head, func(r rune) bool { return !isNamePart(r) }) {
 		if variables[strings.ToUpper(word)] != nil || s.misspeltGuard(word) != "" {

@@ -46,6 +46,7 @@ func jsonPairs(text []byte) ([]pair, error) {
 
 func yamlPairs(text []byte) ([]pair, error) {
 	var pairs []pair
+	source := newYAMLSource(string(text))
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
@@ -68,12 +69,12 @@ func yamlPairs(text []byte) ([]pair, error) {
 			return nil, fmt.Errorf("has a second document at line %d; remove the --- before it", root.Line)
 		}
 		for i := 0; i < len(root.Content); i += 2 {
-			pairs = append(pairs, yamlPair(root.Content[i], root.Content[i+1]))
+			pairs = append(pairs, yamlPair(source, root.Content[i], root.Content[i+1]))
 		}
 	}
 }
 
-func yamlPair(key, value *yaml.Node) pair {
+func yamlPair(source yamlSource, key, value *yaml.Node) pair {
 	p := pair{key: key.Value, line: key.Line}
 	items := []*yaml.Node{value}
 	if value.Kind == yaml.SequenceNode {
@@ -85,11 +86,56 @@ func yamlPair(key, value *yaml.Node) pair {
 		}
 		// A tag would swallow the first word of `!users list`.
 		p.nested = p.nested || item.Kind != yaml.ScalarNode || !strings.HasPrefix(item.Tag, "!!")
-		if item.Tag != "!!null" {
-			p.values = append(p.values, item.Value)
+		if item.Tag == "!!null" {
+			p.nullItem = p.nullItem || p.list && item.Value != ""
+			continue
 		}
+		p.values = append(p.values, item.Value)
+		p.joined = p.joined || source.joins(item, "\n")
+		p.joinedEntry = p.joinedEntry || source.joins(item, ",\n")
 	}
 	return p
+}
+
+// yamlSource is the text of a YAML file, and the offset of each of its lines.
+type yamlSource struct {
+	text   string
+	starts []int
+}
+
+func newYAMLSource(text string) yamlSource {
+	source := yamlSource{text: text, starts: []int{0}}
+	offset := 0
+	for line := range strings.Lines(text) {
+		offset += len(line)
+		source.starts = append(source.starts, offset)
+	}
+	return source
+}
+
+// joins reports whether a scalar, split at the separators, has an entry that was
+// typed on several lines. YAML puts a space for each line break, so the text
+// then has the entry's words with other white space between them.
+func (s yamlSource) joins(scalar *yaml.Node, separators string) bool {
+	if !strings.Contains(scalar.Value, " ") || scalar.Line > len(s.starts) {
+		return false
+	}
+	rest := s.text[min(s.starts[scalar.Line-1]+scalar.Column-1, len(s.text)):]
+	// Looking no further than the scalar can reach keeps a long list linear.
+	rest = rest[:min(len(rest), 1024+16*len(scalar.Value))]
+	for entry := range strings.FieldsFuncSeq(scalar.Value, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		for i, word := range strings.Fields(entry) {
+			between, after, found := strings.Cut(rest, word)
+			if !found || i > 0 && strings.TrimSpace(between) != "" {
+				return false // The word was typed with an escape.
+			}
+			if i > 0 && strings.Contains(between, "\n") {
+				return true
+			}
+			rest = after
+		}
+	}
+	return false
 }
 
 func tomlPairs(text []byte) ([]pair, error) {

@@ -29,7 +29,7 @@ func FuzzAnEnvFileGivesAValueAsTypedOrSaysWhyNot(f *testing.F) {
 			t.Errorf("the comment %q gave %q, %v", text, set.Lookup("secret").Values(), err)
 		}
 		for _, quote := range []string{"", `"`, "'"} {
-			if quote == "" && (text != strings.TrimSpace(text) || strings.Contains(text, " #") || strings.Contains(text, "\u00a0#") || strings.IndexAny(text, `"'`) == 0) || quote != "" && strings.Contains(text, quote) {
+			if quote == "" && (text != strings.TrimSpace(text) || strings.Contains(text, " #") || strings.Contains(text, "\u00a0#") || strings.IndexAny(text, `"'`) == 0 || strings.Contains(text, "ACME_") || strings.Contains(text, "OUTPUT_LIMIT=")) || quote != "" && strings.Contains(text, quote) {
 				continue
 			}
 			for _, end := range []string{"", " # a comment\r\n"} {

@@ -23,6 +23,11 @@ type pair struct {
 	// nested says that the value is more than a scalar or a list of scalars.
 	nested bool
 	list   bool
+	// joined says that YAML made one value of several lines, and joinedEntry that
+	// it did so where no comma stood.
+	joined, joinedEntry bool
+	// nullItem says that a list has an item such as ~, which YAML reads as nothing.
+	nullItem bool
 }
 
 // AddPolicy adds the text of the JSON, YAML or TOML file that a setting named
@@ -52,6 +57,11 @@ func (s *Set) AddPolicy(named *Entry, dir string, text []byte) error {
 			errs = append(errs, fmt.Errorf("%s cannot be set in a policy; pass --%s", where, entry.Name))
 		case p.nested:
 			errs = append(errs, fmt.Errorf(`%s takes a value or a list of values; put text that holds ": " in quotes`, where))
+		case p.joined && entry.Kind == KindRepeated, p.joinedEntry && entry.Kind == KindList:
+			errs = append(errs, fmt.Errorf(`%s has an entry that runs over several lines, which would be read as one; `+
+				`give each entry one line, start it with "- ", and indent them alike`, where))
+		case p.nullItem:
+			errs = append(errs, fmt.Errorf(`%s has an item that YAML reads as nothing; put ~ or null in quotes`, where))
 		case p.list && len(p.values) == 0 && entry.AddsUp:
 			// It denies nothing. Any other empty list is an error further on.
 		default:
