@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -87,15 +90,18 @@ type Output struct {
 	Code           int
 }
 
-// Message returns the start of what the program said, stderr first.
+// Message returns what the program said, stderr first. Of a long stream it keeps
+// the start and the end, where the cause of a failure usually is.
 func (o *Output) Message() string {
-	const longest = 4000
+	const start, end = 3000, 1000
 	var parts []string
 	for _, stream := range [][]byte{o.Stderr, o.Stdout} {
-		if text := bytes.TrimSpace(stream); len(text) > longest {
-			parts = append(parts, string(text[:longest])+"…")
-		} else if len(text) > 0 {
-			parts = append(parts, string(text))
+		text := bytes.TrimSpace(toUTF8(stream))
+		if len(text) > start+end {
+			text = slices.Concat(text[:start], []byte("…"), text[len(text)-end:])
+		}
+		if len(text) > 0 {
+			parts = append(parts, strings.ToValidUTF8(string(text), ""))
 		}
 	}
 	if parts == nil {
@@ -106,15 +112,15 @@ func (o *Output) Message() string {
 
 // result keeps stderr beside the output, since it may qualify it.
 func (o *Output) result() *sdk.Result {
-	stderr := string(bytes.TrimSpace(o.Stderr))
+	stdout, stderr := toUTF8(o.Stdout), string(bytes.TrimSpace(toUTF8(o.Stderr)))
 	result := &sdk.Result{JSON: []byte(`{"exitCode":0}`)}
-	if text := bytes.TrimSpace(bytes.TrimPrefix(o.Stdout, []byte("\uFEFF"))); len(text) > 0 {
+	if text := bytes.TrimSpace(bytes.TrimPrefix(stdout, []byte("\uFEFF"))); len(text) > 0 {
 		var err error
 		if text[0] == '{' || text[0] == '[' {
 			result, err = sdk.RawResult(text)
 		}
 		if text[0] != '{' && text[0] != '[' || err != nil {
-			result = &sdk.Result{Media: []sdk.Media{plainText(o.Stdout)}}
+			result = &sdk.Result{Media: []sdk.Media{plainText(stdout)}}
 		}
 	}
 	switch {
@@ -128,3 +134,13 @@ func (o *Output) result() *sdk.Result {
 }
 
 func plainText(data []byte) sdk.Media { return sdk.Media{Type: "text/plain", Data: data} }
+
+// toUTF8 reads output that is not UTF-8 as Windows-1252, which has every letter
+// of Latin-1. Output with a NUL byte is no text, and stays as it is.
+func toUTF8(output []byte) []byte {
+	if utf8.Valid(output) || bytes.IndexByte(output, 0) >= 0 {
+		return output
+	}
+	text, _ := charmap.Windows1252.NewDecoder().Bytes(output) // Every byte has a reading.
+	return text
+}

@@ -54,6 +54,7 @@ func TestValuesStayValues(t *testing.T) {
 		"<a b;$(x)><--grep=-x?y><--all><-n><3><--><f><g>": {Name: "a b;$(x)", Text: "-x?y", All: true, Count: 3, Files: []string{"f", "g"}},
 		`name must not start with "-"`:                    {Name: "--exec=x"},
 		`count must not start with "-"`:                   {Count: -1},
+		"files is a list that adds nothing":               {Files: []string{}},
 		"files must not contain":                          {Files: []string{"ok", "../x"}},
 	} {
 		if got := run(t.Context(), command.Program{}, verb, in); !strings.Contains(got, want) {
@@ -72,6 +73,8 @@ func TestARunEndsInAResultOrANamedFailure(t *testing.T) {
 		`echo no >&2; exit 3`:             "exited with code 3: no",
 		`kill -SEGV $$`:                   "crashed (signal: segmentation fault",
 		`yes`:                             "more than the limit of 1000 bytes",
+		`echo why >&2; sleep 0.5; yes`:    "It had said: why",
+		`printf '5 \260C' >&2; exit 1`:    "5 °C",
 		`yes >&2`:                         "more than the limit of 1000 bytes",
 	} {
 		program := command.Program{MaxOutput: 1000, Dir: t.TempDir(), Env: command.Drop([]string{"GIVEN=1", "PRIVATE=2"}, "private")}

@@ -86,7 +86,7 @@ func (p *Program) run(ctx context.Context, args []string) (out *Output, started 
 	out = &Output{Stdout: stdout.data.Bytes(), Stderr: stderr.data.Bytes(), Code: cmd.ProcessState.ExitCode()}
 	switch {
 	case cause != nil:
-		return nil, true, cause
+		return nil, true, withStderr(cause, out.Stderr)
 	case out.Code < 0:
 		return nil, true, &sdk.Problem{
 			Type: "command_crashed", Title: "Command Crashed", Status: 502,
@@ -95,6 +95,17 @@ func (p *Program) run(ctx context.Context, args []string) (out *Output, started 
 		}
 	}
 	return out, true, nil
+}
+
+// withStderr adds what a program had said to the reason why it was ended.
+func withStderr(cause error, stderr []byte) error {
+	problem, ok := errors.AsType[*sdk.Problem](cause)
+	if !ok || len(bytes.TrimSpace(stderr)) == 0 {
+		return cause
+	}
+	explained := *problem
+	explained.Detail += ". It had said: " + (&Output{Stderr: stderr}).Message()
+	return &explained
 }
 
 func (p *Program) unstarted(err error) error {

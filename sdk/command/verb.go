@@ -28,7 +28,9 @@ type Verb struct {
 }
 
 // Param puts one argument of a tool on the command line. An argument that is
-// absent or null adds nothing, and a list adds each of its items.
+// absent or null adds nothing, and a list adds each of its items. A list that
+// would add nothing is refused, since the command would then run unfiltered.
+// Tag an optional field omitzero: omitempty would hide an empty list.
 type Param struct {
 	// Arg is the argument's JSON name. Without one, Flag is a fixed word,
 	// such as the "--" before paths.
@@ -42,7 +44,7 @@ type Param struct {
 
 // argv returns the words for a value that encodes as a JSON object.
 func argv[A any](verb Verb, args A) ([]string, error) {
-	object, err := json.Marshal(args)
+	object, err := json.Marshal(args, json.FormatNilSliceAsNull(true))
 	if err != nil {
 		return nil, fmt.Errorf("encoding the arguments of %q: %w", strings.Join(verb.Words, " "), err)
 	}
@@ -54,12 +56,18 @@ func argv[A any](verb Verb, args A) ([]string, error) {
 			words = append(words, p.Flag)
 			continue
 		}
+		wordsBefore, errsBefore := len(words), len(errs)
 		for _, value := range values[p.Arg].Array() {
 			more, fault := p.words(value)
 			if fault != "" {
 				errs = append(errs, sdk.FieldError{Field: p.Arg, Message: fault})
 			}
 			words = append(words, more...)
+		}
+		if values[p.Arg].IsArray() && len(words) == wordsBefore && len(errs) == errsBefore {
+			errs = append(errs, sdk.FieldError{Field: p.Arg, Message: "is a list that adds nothing to the command " +
+				"line, so the command would run as if it were not given; give at least one item, or leave " +
+				"the argument out if that is what you mean"})
 		}
 	}
 	if errs != nil {

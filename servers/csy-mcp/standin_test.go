@@ -114,6 +114,17 @@ func act(verb string, c *cli.Context, args []string) error {
 		return fmt.Errorf("HTTP 401: token expired (token tok-private)")
 	case "P-401", "unauthorized-entry":
 		return fmt.Errorf("instance %s not found", name)
+	case "P-9":
+		return fmt.Errorf("device gateway-2 reports: authentication failed")
+	case "P-10":
+		fmt.Println("ALARM  authentication failed")
+		return fmt.Errorf("the historian went away")
+	case "P-11":
+		return fmt.Errorf("P-11: authentication failed at 21\xb0C; see https://login.example/?user_code=WDJB-MJHT")
+	case "latin-text":
+		fmt.Println("temp  21.5 \xb0C \x96 5 \x80")
+	case "latin-json":
+		fmt.Println(`{"unit":"` + "\xb0C" + `"}`)
 	case "as-text":
 		fmt.Println("TAG   VALUE\nflow  12.5")
 	default:

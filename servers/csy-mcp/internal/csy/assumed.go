@@ -59,7 +59,23 @@ func namesArgumentFile(word string) bool { return strings.HasPrefix(word, "@") }
 
 // needsLogin assumes that a failed login shows as an exit code other than 0
 // with one of the usual phrases. A bare 401 is none, as pumps have such names.
+// Nor is a line about a device's own login, which the operator cannot renew.
 func needsLogin(message string) bool {
+	operator := regexp.MustCompile(`(?i)\b(auth login|context|device[ _-](code|flow))\b`)
+	for line := range strings.Lines(message) {
+		if hasLoginPhrase(line) && (!namesEquipment(line) || operator.MatchString(line)) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesEquipment(text string) bool {
+	const equipment = `devices?|plc|rtu|opc|opcua|modbus|mqtt|bacnet|broker|driver|sensor|controller`
+	return regexp.MustCompile(`(?i)\b(` + equipment + `)\b`).MatchString(text)
+}
+
+func hasLoginPhrase(message string) bool {
 	return regexp.MustCompile(`(?i)\b(unauthori[sz]ed|unauthenticated|not (logged|signed) in|not authenticated` +
 		`|auth login|(re-?)?authentication[ _](required|failed|failure|error|expired)|re-?authenticate|(login|sign-in) required` +
 		`|(token|session|credentials?)( has| have| is| are)? (expired|revoked|invalid)|(expired|invalid|no) (token|credentials)` +

@@ -1,8 +1,10 @@
 package csy
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -32,12 +34,16 @@ func Word(text string) (word string, ok bool) {
 }
 
 // explain turns a failed login into the line that the operator must run. What
-// csy printed is left out, since it may show a token or a sign-in link.
+// csy printed is passed on, since a failed login is told only by its words.
 func (c *CLI) explain(args []string, out *command.Output) error {
 	message := out.Message()
+	if len(bytes.TrimSpace(out.Stderr)) > 0 {
+		// Stdout is then the plant's data as far as it was read, and not the cause.
+		message = (&command.Output{Stderr: out.Stderr}).Message()
+	}
 	// A name that the agent chose, echoed in an error, is not csy's own word.
 	for _, arg := range args[2:] {
-		if needsLogin(arg) {
+		if hasLoginPhrase(arg) || namesEquipment(arg) {
 			message = strings.ReplaceAll(message, arg, "")
 		}
 	}
@@ -48,7 +54,7 @@ func (c *CLI) explain(args []string, out *command.Output) error {
 	path := filepath.Join(c.home, filepath.FromSlash(configFile))
 	config, err := textfile.Read(path, maxConfig)
 	context, known := Word(currentContext(config))
-	detail := "csy is not logged in, or its login has expired."
+	detail := "csy seems not to be logged in, or its login has expired."
 	if !known {
 		context = "<name>"
 		if err == nil && !gjson.ValidBytes(config) {
@@ -58,10 +64,30 @@ func (c *CLI) explain(args []string, out *command.Output) error {
 		}
 		detail += fmt.Sprintf(" The name of the context is not known: %v.", err)
 	}
+	detail += fmt.Sprintf(" It exited with code %d: %s", out.Code, withoutCredentials(out.Message()))
 	line := "csy auth login --context " + context
 	return &sdk.Problem{
 		Type: "reauthentication_required", Title: "Reauthentication Required", Status: 401, Detail: detail,
-		Hint:  "Ask the operator to run this in their own terminal, then call again: " + line,
+		Hint: "Unless the message is about something else, ask the operator to run this in their " +
+			"own terminal, then call again: " + line,
 		Extra: sdk.AppendMember(nil, "command", sdk.Quote(line)),
 	}
+}
+
+// withoutCredentials masks what a message about a login may show: a token, a
+// one-time code, and the part of a sign-in link that makes it work.
+func withoutCredentials(message string) string {
+	named := regexp.MustCompile(`(?i)((?:token|bearer|secret|password|key|code)\b["']?[ :=]+["']?)([\w.~+/=-]{6,})`)
+	message = named.ReplaceAllStringFunc(message, func(match string) string {
+		parts := named.FindStringSubmatch(match)
+		label, value := parts[1], parts[2]
+		// In "token expired." the next word is prose, and "code invalid_grant" is a cause.
+		prose := strings.TrimRight(value[1:], ".")
+		if strings.Trim(prose, "abcdefghijklmnopqrstuvwxyz_") == "" {
+			return match
+		}
+		return label + sdk.Mask
+	})
+	message = regexp.MustCompile(`\beyJ[\w.-]+|\b[\w]{32,}\b`).ReplaceAllLiteralString(message, sdk.Mask)
+	return regexp.MustCompile(`(https?://[^\s?#]*[?#])\S+`).ReplaceAllString(message, "${1}"+sdk.Mask)
 }
