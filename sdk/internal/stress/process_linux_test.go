@@ -36,6 +36,7 @@ func TestBuiltPrograms(t *testing.T) {
 	t.Run("Faults", p.faults)
 	t.Run("A reset HTTP2 stream", p.resetStream)
 	t.Run("Limits", p.limits)
+	t.Run("Streams", p.streams)
 	t.Run("Growth", p.growth)
 }
 

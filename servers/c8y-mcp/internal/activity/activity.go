@@ -5,6 +5,7 @@ package activity
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"net/url"
 	"path/filepath"
@@ -172,6 +173,11 @@ func arguments(record *dispatch.Record) []string {
 	tool, args := record.Tool, record.Arguments
 	if record.Via != "" {
 		tool, args = record.Via, record.ViaArguments
+	}
+	// A call that is refused for its size must not cost the time to split and mask it.
+	const maxRefusedBytes = 1_000_000
+	if record.Outcome == dispatch.Refused && len(args) > maxRefusedBytes {
+		return []string{tool, fmt.Sprintf("(%d bytes of arguments)", len(args))}
 	}
 	command := gjson.GetBytes(args, "command")
 	if tool != "c8y_read" && tool != "c8y_write" || command.Type != gjson.String {
