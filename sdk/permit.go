@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Permit is the gate beneath every handler. It lets reads through, lets each
@@ -16,6 +18,10 @@ import (
 type Permit struct {
 	// Gate, if set before the first step, may refuse any step, reads too.
 	Gate func(context.Context, Step) error
+	// Tool is the tool that is called and Args its checked arguments. They are
+	// set before the tool's handler runs.
+	Tool *Tool
+	Args jsontext.Value
 
 	mu        sync.Mutex
 	declared  []Step
@@ -81,6 +87,15 @@ func Conceal(ctx context.Context, texts ...string) {
 		defer p.mu.Unlock()
 		p.concealed = append(p.concealed, texts...)
 	}
+}
+
+// Calling returns the tool that is being called with its arguments, or nil
+// outside a call. A back end ties its cursors to them.
+func Calling(ctx context.Context) (*Tool, jsontext.Value) {
+	if p, ok := ctx.Value(permitKey{}).(*Permit); ok {
+		return p.Tool, p.Args
+	}
+	return nil, nil
 }
 
 // Approved reports whether a person approved the preview of the running action.

@@ -22,6 +22,15 @@ const (
 // NextCursor is the member of a paged result that leads to the next page.
 const NextCursor = "nextCursor"
 
+// The members that are added to an API's answer. They are removed from the
+// arguments of a call, so a result can be sent back as it is.
+const (
+	// HeadersMember holds the response headers that matter to a reader.
+	HeadersMember = "toolmill:headers"
+	// MoreMember tells the way to a next page that only a header shows.
+	MoreMember = "toolmill:more"
+)
+
 // Result is the answer to a call.
 type Result struct {
 	// JSON is one valid, compact JSON object. It is empty only when Media is

@@ -29,7 +29,7 @@ type WorkflowStep struct {
 
 const conventions = `- Arguments are one JSON object. An unknown argument is an error.
 - A result is one JSON object. A list comes as ` + "`{\"items\": [...]}`" + `, and a write with no answer gives its ` + "`status`" + ` and the ` + "`id`" + ` that it created.
-- If a result has ` + "`nextCursor`" + `, there is more: pass it as ` + "`cursor`" + ` to the same tool.
+- If a result has ` + "`nextCursor`" + `, there is more: pass it as ` + "`cursor`" + ` to the same tool, with the same arguments.
 - A read tool also takes ` + "`_fields`" + `, a list of dotted paths such as ` + "`items.id`" + `, and returns only those. A result with ` + "`_truncated`" + ` was too large, and says how to get the rest.
 - A failure is an RFC 7807 object. ` + "`errors`" + ` names every bad field, ` + "`hint`" + ` says what to do next, and ` + "`applied`" + ` lists writes that went through before it.
 - Send ids and paths as they are, never percent-encoded, and with no ` + "`..`" + ` segment or ` + "`?query`" + `. Other text is passed on unchanged.

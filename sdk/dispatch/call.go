@@ -60,6 +60,9 @@ func (d *Dispatcher) Call(ctx context.Context, name string, args jsontext.Value)
 	}
 	result = m.result(result)
 	wanted := shape.Request{Fields: c.fields, Limit: d.options.MaxOutput, Repeatable: c.takesFields(), DryRun: c.DryRun}
+	if wanted.Repeatable {
+		wanted.Tool, wanted.Args = c.Tool.Name, c.Args
+	}
 	if result, err = shape.Apply(result, wanted); err != nil {
 		result = sdk.Failure(err).Result()
 	}

@@ -38,6 +38,7 @@ func (d *Dispatcher) check(c *Call) error {
 	if err != nil {
 		return fault(fmt.Sprintf("The input schema of %s is unusable, so no call can be checked: %v", c.Tool.Name, err))
 	}
+	c.Args = withoutAdditions(c.Args)
 	if c.mayWrite() {
 		err = refuseMarks(c.Args)
 	} else if c.Tool.Effect == sdk.Read {
@@ -55,7 +56,9 @@ func (d *Dispatcher) check(c *Call) error {
 	}
 	args, err := schema.Arguments(c.Args, &c.Tool.Roles)
 	if err == nil {
-		c.Args = args
+		// An item that came as JSON in a string has been unwrapped only now.
+		c.Args = withoutAdditions(args)
+		c.permit.Tool, c.permit.Args = c.Tool, c.Args
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/continuation"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -14,7 +15,11 @@ type Action struct {
 	client  *Client
 	request *Request
 	op      *Operation
-	page    position
+	// tool is the tool whose call prepared the action, if any did.
+	tool *sdk.Tool
+	// page and query are set for an operation with [Paging].
+	page  position
+	query continuation.Query
 }
 
 // Prepare makes an operation the [sdk.Handler] of its tool.
@@ -31,9 +36,11 @@ func (op *Operation) prepare(ctx context.Context, object jsontext.Value) (*Actio
 		return nil, err
 	}
 	a := &Action{client: client, op: op}
+	a.tool, _ = sdk.Calling(ctx)
 	args := members(gjson.ParseBytes(object))
 	if op.Paging != nil {
-		if a.page, err = op.openPage(&args); err != nil {
+		a.query = op.queryOf(ctx, object)
+		if a.page, err = op.openPage(&args, &a.query); err != nil {
 			return nil, err
 		}
 	}
@@ -69,12 +76,17 @@ func (a *Action) Run(ctx context.Context) (*sdk.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var result *sdk.Result
+	return a.result(response)
+}
+
+// result turns the action's response into a tool's result.
+func (a *Action) result(response *Response) (result *sdk.Result, err error) {
 	if a.op.Paging == nil || !response.JSON {
 		result = response.result(a.op.ResultKey)
-	} else if result, err = a.op.pageResult(a.page, response); err != nil {
+	} else if result, err = a.op.pageResult(a.page, a.query, response); err != nil {
 		return nil, err
 	}
+	a.addHeaders(response, result)
 	if annotate := a.client.config.Annotate; annotate != nil {
 		annotate(response, result)
 	}

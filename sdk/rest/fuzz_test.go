@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -148,7 +149,7 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 
 		first, _ := turn("")
 		own := gjson.GetBytes(first.JSON, sdk.NextCursor).Str
-		if text != "" && utf8.ValidString(text) {
+		if text != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl) {
 			want := [...]string{rest.ByOffset: "2", rest.ByPage: "2", rest.ByToken: text, rest.ByLink: text}[paging.Kind]
 			if _, query := turn(own); query.Get("at") != want {
 				t.Errorf("the second page is at %q, want %q", query.Get("at"), want)

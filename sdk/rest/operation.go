@@ -25,6 +25,9 @@ type Operation struct {
 	Body     *Body
 	// Accept is the Accept header. Empty means JSON, or else anything.
 	Accept string
+	// Headers names the declared response headers that a result shows, beside
+	// those that any result does, such as ETag.
+	Headers []string
 	// Shadows lists the paths of other operations that a value of a path
 	// parameter could spell, such as /alarms/count beside /alarms/{id}.
 	Shadows []string

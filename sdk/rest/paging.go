@@ -1,31 +1,16 @@
 package rest
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/base64"
-	"hash/crc32"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/continuation"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/internal/rawjson"
 )
-
-// CursorArg is the argument that stands for an operation's paging parameters.
-const CursorArg = "cursor"
-
-// maxPageSize bounds the page that a cursor can ask for.
-const maxPageSize = 10000
-
-// maxPosition keeps the sums of a forged cursor from overflowing.
-const maxPosition = 1 << 53
 
 // Paging replaces an operation's paging parameters, which stay in Params but
 // not in the tool's schema, with [CursorArg] and a nextCursor in the result.
@@ -77,33 +62,9 @@ const (
 	ByLink
 )
 
-// position is what a cursor holds. These are values for the paging parameters
-// alone, so a cursor cannot point a request anywhere else.
-type position struct {
-	// Skip counts the items of earlier pages.
-	Skip int64 `json:"s"`
-	Take int64 `json:"t"`
-	// Page counts earlier pages.
-	Page int64 `json:"p,omitzero"`
-	// Longest is the most items that a page has had, if that is not Take.
-	Longest int64 `json:"w,omitzero"`
-	// Values are those of Position and Carry, for tokens and links.
-	Values []string `json:"v,omitzero"`
-	// Shown counts the items of this page that a cut result has given already.
-	// The page is asked for again as it was, which every API allows.
-	Shown int `json:"o,omitzero"`
-	// Of identifies the operation, where a position means nothing to another.
-	Of uint32 `json:"k,omitzero"`
-}
-
-func (p position) cursor() string {
-	text, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true)) // Numbers and strings always encode.
-	return base64.RawURLEncoding.EncodeToString(text)
-}
-
 // openPage swaps the cursor among the arguments for the paging parameters. Typed
 // callers may pass those themselves, for where a walk starts.
-func (op *Operation) openPage(args *arguments) (position, error) {
+func (op *Operation) openPage(args *arguments, query *continuation.Query) (position, error) {
 	p := op.Paging
 	at := position{Take: args.take(op.argOf(p.Size), strconv.Itoa(p.PageSize)).Int()}
 	firstPage := int64(1)
@@ -120,18 +81,11 @@ func (op *Operation) openPage(args *arguments) (position, error) {
 			at.Values = append(at.Values, scalar(args.take(op.argOf(name), `""`)))
 		}
 	}
-	if p.Kind != ByOffset {
-		at.Of = crc32.ChecksumIEEE([]byte(op.Method + op.Path))
-	}
-	if cursor := args.take(CursorArg, "").Str; cursor != "" {
-		var given position
-		text, err := base64.RawURLEncoding.DecodeString(cursor)
-		if err == nil {
-			err = json.Unmarshal(text, &given)
-		}
-		if err != nil || given.Of != at.Of || min(given.Skip, given.Page, given.Longest, int64(given.Shown)) < 0 || max(given.Skip, given.Page, given.Longest) > maxPosition ||
-			len(given.Values) > 1+len(p.Carry) || p.Size != "" && (given.Take < 1 || given.Take > max(maxPageSize, at.Take)) {
-			return at, sdk.Invalidf(CursorArg, "is not a cursor of this tool; pass a nextCursor unchanged, or leave it out for the first page")
+	query.Cursor = args.take(CursorArg, "").Str
+	if query.Cursor != "" {
+		given, err := p.readCursor(*query, at.Take)
+		if err != nil {
+			return at, err
 		}
 		at = given
 	}
@@ -166,7 +120,7 @@ func (op *Operation) argOf(name string) string {
 
 // pageResult is the result of a paged response: the items that the cursor has
 // not had yet, and the cursor of those after them.
-func (op *Operation) pageResult(at position, response *Response) (*sdk.Result, error) {
+func (op *Operation) pageResult(at position, query continuation.Query, response *Response) (*sdk.Result, error) {
 	p := op.Paging
 	items := member(response.Body, p.Items)
 	if !items.IsArray() {
@@ -193,17 +147,15 @@ func (op *Operation) pageResult(at position, response *Response) (*sdk.Result, e
 		response.Body = slices.Concat(response.Body[:items.Index+len("[")], response.Body[items.Index+unseen:])
 	}
 	result := response.result(op.ResultKey)
-	if bytes.Contains(result.JSON, []byte(sdk.NextCursor)) {
-		// Ours replaces an API's own member of that name.
-		result.JSON, _ = rawjson.Take(result.JSON, sdk.NextCursor)
-	}
+	// Ours replaces an API's own member of that name, on the last page too.
+	dropMember(result, sdk.NextCursor)
 	if next != nil {
-		result.Add(sdk.NextCursor, sdk.Quote(next.cursor()))
+		result.Add(sdk.NextCursor, sdk.Quote(next.cursor(query)))
 	}
 	result.Page = &sdk.Page{Resume: func(shown int) string {
 		resumed := at
 		resumed.Shown += shown
-		return resumed.cursor()
+		return resumed.cursor(query)
 	}}
 	for name := range strings.FieldsFuncSeq(cmp.Or(strings.Trim(op.ResultKey+"."+p.Items, "."), "items"), func(r rune) bool { return r == '.' }) {
 		result.Page.Items = result.Page.Items.AppendToken(name)
@@ -226,7 +178,7 @@ func member(text []byte, path string) gjson.Result {
 
 // after returns the position after a page, or nil if it was the last.
 func (p *Paging) after(at position, response *Response, count int64, last gjson.Result) (*position, error) {
-	next := &position{Skip: at.Skip + count, Take: at.Take, Of: at.Of}
+	next := &position{Skip: at.Skip + count, Take: at.Take}
 	if p.More != "" && member(response.Body, p.More).Type == gjson.False {
 		return nil, nil
 	}
@@ -240,15 +192,14 @@ func (p *Paging) after(at position, response *Response, count int64, last gjson.
 		}
 		next.Values = []string{token}
 	case ByLink:
-		link := nextLink(response.Header.Values("Link"))
+		link := continuation.Link(response.Header.Values("Link"), "next")
 		if p.Next != "" {
 			link = member(response.Body, p.Next).Str
 		}
 		if link == "" {
 			return nil, nil
 		}
-		_, rawQuery, _ := strings.Cut(link, "?")
-		query, _ := url.ParseQuery(rawQuery)
+		query := queryOfURL(link)
 		for _, name := range p.carried() {
 			next.Values = append(next.Values, query.Get(name))
 		}
@@ -271,7 +222,7 @@ func (p *Paging) after(at position, response *Response, count int64, last gjson.
 
 // afterCounted is after for offsets and page numbers.
 func (p *Paging) afterCounted(at position, response *Response, count int64) *position {
-	next := &position{Skip: at.Skip + count, Take: at.Take, Of: at.Of}
+	next := &position{Skip: at.Skip + count, Take: at.Take}
 	longest := max(at.Longest, count)
 	if longest != at.Take && !p.Aligned {
 		next.Longest = longest
@@ -302,18 +253,4 @@ func (p *Paging) afterCounted(at position, response *Response, count int64) *pos
 		return nil
 	}
 	return next
-}
-
-// nextLink finds the target with the relation "next" in RFC 8288 Link headers.
-func nextLink(headers []string) string {
-	for link := range strings.SplitSeq(strings.Join(headers, ","), "<") {
-		target, parameters, _ := strings.Cut(link, ">")
-		for parameter := range strings.SplitSeq(strings.ToLower(parameters), ";") {
-			name, relations, _ := strings.Cut(parameter, "=")
-			if strings.TrimSpace(name) == "rel" && slices.Contains(strings.Fields(strings.Trim(relations, `", `)), "next") {
-				return target
-			}
-		}
-	}
-	return ""
 }

@@ -145,17 +145,21 @@ func (r *Response) describe(result *sdk.Result) {
 		result.Add("id", sdk.Quote(r.ID))
 	}
 	if location := r.Header.Get("Location"); location != "" && r.ID == "" {
-		result.Add("location", sdk.Quote(location))
+		result.Add("location", sdk.Quote(withoutCredentials(location)))
 	}
-	if r.method != http.MethodHead && r.method != http.MethodOptions {
-		return
-	}
-	// The headers are all that these methods ask for. A cookie may be a login.
-	headers := jsontext.Value("{}")
-	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
-		if name != "Set-Cookie" && name != "Authorization" && name != "Date" {
-			headers = sdk.AppendMember(headers, name, sdk.Quote(strings.Join(r.Header[name], ", ")))
+	if r.isAllHeaders() {
+		names := slices.DeleteFunc(slices.Collect(maps.Keys(r.Header)), func(name string) bool { return name == "Date" })
+		headers := headersObject(r.Header, names)
+		if headers == nil {
+			headers = jsontext.Value("{}")
 		}
+		result.Add("headers", headers)
 	}
-	result.Add("headers", headers)
+}
+
+func (r *Response) isEmpty() bool { return len(r.Body) == 0 }
+
+// isAllHeaders reports whether the headers are all that the request asked for.
+func (r *Response) isAllHeaders() bool {
+	return r.isEmpty() && (r.method == http.MethodHead || r.method == http.MethodOptions)
 }

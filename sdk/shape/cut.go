@@ -20,7 +20,7 @@ const (
 	// left for a request of its own.
 	maxDescent = 16
 	// markCost is the most that the mark within a cut value takes.
-	markCost = len(sdk.Cut) + len(`,"… 99999999 more characters":true`)
+	markCost = len(sdk.Cut) + len(`,"… 99999999 earlier characters":true`)
 	// leastText is how much of a string is shown whatever the limit, so that
 	// asking for the rest always gets further.
 	leastText = 16
@@ -40,13 +40,22 @@ type cutter struct {
 	// next names the member that leads on from a page. pageCursor is its JSON,
 	// and cursor what it becomes once the page's items have been written.
 	next, cursor, pageCursor string
+	// endings are the API's own ways past its pages.
+	endings []ending
+	queries queries
 }
 
 // cut fits a result's object, or the rest of one of its values, to a limit.
-func cut(result *sdk.Result, from *place, r Request) (jsontext.Value, error) {
-	out, err := (&cutter{}).cut(result, from, r)
+func cut(result *sdk.Result, from *place, paths []string, r Request) (jsontext.Value, error) {
+	queries := queriesOf(r, paths)
+	if from != nil {
+		if err := queries.check(*from); err != nil {
+			return nil, err
+		}
+	}
+	out, err := (&cutter{queries: queries}).cut(result, from, r)
 	if r.Repeatable && r.Limit > 0 && len(out) > r.Limit {
-		return (&cutter{terse: true}).cut(result, from, r)
+		return (&cutter{queries: queries, terse: true}).cut(result, from, r)
 	}
 	return out, err
 }
@@ -65,6 +74,14 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 		}
 		limit -= len(c.next) + len(`,"":`) + max(len(c.pageCursor), len(c.resume(len(result.JSON))))
 	}
+	if result.Problem == nil && !r.DryRun {
+		c.endings = endingsOf(root, c.next)
+	}
+	if c.repeatable {
+		var room int
+		root, room = c.holdBack(root)
+		limit -= room
+	}
 	if from == nil {
 		from = new(place)
 	}
@@ -76,6 +93,9 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 		c.object(value, *from, limit, 0)
 	} else {
 		c.rest(value, *from, limit)
+	}
+	if c.repeatable {
+		c.release()
 	}
 	if c.cursor != "" {
 		c.out = sdk.AppendMember(c.out, c.next, jsontext.Value(c.cursor))
@@ -121,10 +141,14 @@ func (c *cutter) used() int { return len(c.out) + len(c.parts) }
 
 // cost is the most that one cut at a place takes, with its mark.
 func (c *cutter) cost(at jsontext.Pointer) int {
-	return len(c.part(place{at, 99999999, "00000000"}, 99999999, "characters")) + markCost
+	return len(c.part(place{at: at, offset: 99999999, sum: "00000000"}, 99999999, "characters")) + markCost
 }
 
 func (c *cutter) part(p place, total int, unit string) []byte {
+	p.query = c.queries.call
+	if unit == "members" {
+		p.query = c.queries.withFields
+	}
 	part := fmt.Appendf(nil, `,{"path":%s,"leftOut":"%d %s"`, sdk.Quote(string(p.at)), total-p.offset, unit)
 	switch {
 	case c.isPage(p.at) && p.offset > 0 && c.page.Resume(p.offset) != "":
@@ -133,6 +157,9 @@ func (c *cutter) part(p place, total int, unit string) []byte {
 		part = fmt.Appendf(nil, `,{"leftOut":"%d %s","rest":%s`, total-p.offset, unit, sdk.Quote(p.String()))
 	case c.repeatable:
 		part = append(append(part, `,"rest":`...), sdk.Quote(p.String())...)
+		part = append(part, c.endingNote(p.at)...)
+	default:
+		part = append(part, c.endingNote(p.at)...)
 	}
 	return append(part, '}')
 }
@@ -141,6 +168,20 @@ func (c *cutter) part(p place, total int, unit string) []byte {
 func (c *cutter) leave(p place, total int, unit string) string {
 	c.parts = append(c.parts, c.part(p, total, unit)...)
 	return fmt.Sprintf("%s %d more %s", sdk.Cut, total-p.offset, unit)
+}
+
+// earlier returns the mark of a value's last part, which is no more the whole
+// value than its first part is.
+func earlier(from place, unit string) string {
+	return fmt.Sprintf("%s %d earlier %s", sdk.Cut, from.offset, unit)
+}
+
+// earlierCost is the room that the mark of a last part needs.
+func earlierCost(from place) int {
+	if from.offset == 0 {
+		return 0
+	}
+	return markCost
 }
 
 // resume returns the JSON of the cursor that follows some of a page's items, or "".
@@ -156,6 +197,7 @@ func (c *cutter) isPage(at jsontext.Pointer) bool { return c.page != nil && at =
 // whole writes a value uncut.
 func (c *cutter) whole(value gjson.Result, at jsontext.Pointer) {
 	c.out = append(c.out, value.Raw...)
+	c.reach(at.Contains)
 	if c.page != nil && at.Contains(c.page.Items) {
 		c.cursor = c.pageCursor
 	}
@@ -197,7 +239,11 @@ func (c *cutter) text(text string, from place, limit int) {
 		}
 		count++
 	}
-	if quoted := sdk.Quote(text[start:]); c.used()+len(quoted) <= limit {
+	var lastMark string
+	if from.offset > 0 {
+		lastMark = "…" + earlier(from, "characters")
+	}
+	if quoted := sdk.Quote(text[start:] + lastMark); c.used()+len(quoted) <= limit {
 		c.out = append(c.out, quoted...)
 		return
 	}
@@ -214,7 +260,10 @@ func (c *cutter) text(text string, from place, limit int) {
 	}
 	shown := text[start:end]
 	if end < len(text) {
-		shown += "…" + c.leave(place{from.at, count, checksum(text)}, count+utf8.RuneCountInString(text[end:]), "characters")
+		next := place{at: from.at, offset: count, sum: checksum(text)}
+		shown += "…" + c.leave(next, count+utf8.RuneCountInString(text[end:]), "characters")
+	} else {
+		shown += lastMark
 	}
 	c.out = append(c.out, sdk.Quote(shown)...)
 }
@@ -250,12 +299,14 @@ func (c *cutter) entries(value gjson.Result, from place, room int) (found []entr
 // prefix writes whole entries while they fit, or part of the first if none
 // does, and returns the offset after them.
 func (c *cutter) prefix(entries []entry, total int, from place, limit, depth int) int {
-	needed := 0
+	needed := earlierCost(from)
 	for _, e := range entries {
 		needed += e.size()
 	}
 	if left := total - from.offset; left > len(entries) || left > 1 && c.used()+needed > limit {
 		limit -= c.cost(from.at)
+	} else {
+		limit -= earlierCost(from)
 	}
 	for i, e := range entries {
 		if i > 0 && c.used()+e.size() > limit {
@@ -277,11 +328,18 @@ func (c *cutter) list(value gjson.Result, from place, limit, depth int) {
 			c.cursor = c.resume(end)
 		}
 	}
+	var mark string
 	if end < total {
-		// A result's own list of items is walked, and never written back.
-		if mark := c.leave(place{at: from.at, offset: end}, total, "items"); !c.isPage(from.at) && from.at != "/items" {
-			c.out = append(c.out, sdk.Quote(mark)...)
+		mark = c.leave(place{at: from.at, offset: end}, total, "items")
+	} else {
+		c.reach(func(items jsontext.Pointer) bool { return items == from.at })
+		if from.offset > 0 {
+			mark = earlier(from, "items")
 		}
+	}
+	// A page is a part of its list whether or not it is cut, and its cursor says so.
+	if mark != "" && !c.isPage(from.at) {
+		c.out = append(c.out, sdk.Quote(mark)...)
 	}
 	c.close(']')
 }
@@ -290,21 +348,34 @@ func (c *cutter) list(value gjson.Result, from place, limit, depth int) {
 func (c *cutter) object(value gjson.Result, from place, limit, depth int) {
 	c.out = append(c.out, '{')
 	entries, total := c.entries(value, from, limit-c.used())
-	share := fairShare(entries, limit-c.used())
+	share := fairShare(entries, limit-c.used()-earlierCost(from))
 	crowded := slices.ContainsFunc(entries, func(e entry) bool {
 		return len(e.value.Raw) > share && share < c.cost(from.at.AppendToken(e.token))+leastText && !c.isPage(from.at.AppendToken(e.token))
 	})
 	if crowded || from.offset+len(entries) < total {
-		if end := c.prefix(entries, total, from, limit, depth); end < total {
-			c.out = append(append(c.out, sdk.Quote(c.leave(place{at: from.at, offset: end}, total, "members"))...), ":true"...)
-		}
-		c.close('}')
+		c.closeObject(from, c.prefix(entries, total, from, limit, depth), total)
 		return
 	}
 	for _, e := range entries {
 		c.out = append(c.out, e.key...)
 		c.fit(e.value, from.at.AppendToken(e.token), c.used()+min(share, len(e.value.Raw)), depth+1)
 		c.out = append(c.out, ',')
+	}
+	c.closeObject(from, total, total)
+}
+
+// closeObject ends an object whose members were written up to end, with a mark
+// unless those are all of them.
+func (c *cutter) closeObject(from place, end, total int) {
+	var mark string
+	switch {
+	case end < total:
+		mark = c.leave(place{at: from.at, offset: end}, total, "members")
+	case from.offset > 0:
+		mark = earlier(from, "members")
+	}
+	if mark != "" {
+		c.out = append(append(c.out, sdk.Quote(mark)...), ":true"...)
 	}
 	c.close('}')
 }

@@ -29,7 +29,7 @@ const (
 
 // Conventions is what a server's instructions say of shaping, once for all tools.
 const Conventions = `Read tools take _fields, dotted paths such as items.id, and return only those. ` +
-	`If a result has nextCursor, pass it as cursor; if it has _truncated, that says how to get the rest.`
+	`If a result has nextCursor, pass it as cursor with the same arguments; if it has _truncated, that says how to get the rest.`
 
 // Request is how one result is to be shaped. The zero value changes nothing.
 type Request struct {
@@ -42,6 +42,9 @@ type Request struct {
 	// DryRun says that the result is a preview, which no field is taken from:
 	// the paths were meant for the answer.
 	DryRun bool
+	// Tool and Args are the call, which a request for the rest must repeat.
+	Tool string
+	Args jsontext.Value
 }
 
 // TakeFields removes [sdk.FieldsArg] from the arguments of a call, and returns
@@ -93,10 +96,10 @@ func Apply(result *sdk.Result, r Request) (*sdk.Result, error) {
 		return nil, err
 	}
 	if len(paths) > 0 {
-		shaped.JSON = Select(shaped.JSON, paths)
+		shaped.JSON = selectFields(&shaped, paths)
 	}
 	if from != nil || r.Limit > 0 && len(shaped.JSON) > r.Limit {
-		shaped.JSON, err = cut(&shaped, from, r)
+		shaped.JSON, err = cut(&shaped, from, paths, r)
 	}
 	return &shaped, err
 }

@@ -1,0 +1,160 @@
+package rest
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/continuation"
+	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/internal/rawjson"
+)
+
+// maxHeader is the longest value of a header that a result shows, in bytes.
+const maxHeader = 8 << 10
+
+// addHeaders adds to a result the headers that a reader needs, and the way to
+// the next page if only a header tells it.
+func (a *Action) addHeaders(response *Response, result *sdk.Result) {
+	if response.isAllHeaders() || a.op.Method == "" && result.Media != nil {
+		// The first shows them all. The second is a file that a hand-built request asked for.
+		return
+	}
+	var shown, leading []string
+	for name, values := range response.Header {
+		switch {
+		case len(values) == 0 || values[0] == "":
+		case leadsOn(name, values):
+			leading = append(leading, name)
+		case a.shows(response, name):
+			shown = append(shown, name)
+		}
+	}
+	switch {
+	case leading == nil || result.Page != nil:
+		// A nextCursor stands for these headers.
+	case a.request.effect == sdk.Read:
+		setMember(result, sdk.MoreMember, a.more(response, leading))
+	default:
+		shown = append(shown, leading...)
+	}
+	setMember(result, sdk.HeadersMember, headersObject(response.Header, shown))
+}
+
+// leadsOn reports whether a header holds the link or the token of a next page.
+func leadsOn(name string, values []string) bool {
+	if name == "Link" {
+		return continuation.Link(values, "next") != ""
+	}
+	return !isRoutine(name) && continuation.OfHeader(name) == continuation.Next && values[0] != "null"
+}
+
+// isRoutine knows the headers of nearly every response, which then cost no further test.
+func isRoutine(name string) bool {
+	return name == "Content-Type" || name == "Content-Length" || name == "Date"
+}
+
+// shows reports whether a header belongs in the result.
+func (a *Action) shows(response *Response, name string) bool {
+	if isRoutine(name) || strings.EqualFold(name, a.client.config.IDHeader) && response.isEmpty() {
+		return false
+	}
+	isDeclared := slices.ContainsFunc(a.op.Headers, func(declared string) bool { return strings.EqualFold(declared, name) })
+	isNew := response.Status == http.StatusCreated || response.Status == http.StatusAccepted
+	switch name {
+	case "Etag", "Warning", "Deprecation", "Sunset", "Content-Range", "Preference-Applied", "Idempotent-Replayed":
+		return true
+	case "Location":
+		// An answer with no body gives it as its id or its location.
+		return (isNew || isDeclared) && !response.isEmpty()
+	case "Content-Location", "Retry-After":
+		return isNew || isDeclared
+	case "Link":
+		links := response.Header[name]
+		return isDeclared || continuation.Link(links, "deprecation") != "" || continuation.Link(links, "sunset") != ""
+	}
+	if isDeclared || isNew && hasSuffix(name, "-Location", "operation", "Operation-Id") {
+		return true
+	}
+	if hasSuffix(name, "-Warning", "-Warnings", "-Warn") || strings.Contains(name, "Deprecat") {
+		return true
+	}
+	return continuation.OfHeader(name) != continuation.None
+}
+
+func hasSuffix(name string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// headersObject returns the named headers as JSON, or nil if none may be shown.
+func headersObject(header http.Header, names []string) (object jsontext.Value) {
+	slices.Sort(names)
+	for _, name := range names {
+		if isCredential(name) {
+			continue
+		}
+		value := withoutCredentials(strings.Join(header[name], ", "))
+		if len(value) > maxHeader {
+			// A part of it could be a part of a secret, which masking would not recognise.
+			value = sdk.Cut + " too long to show"
+		}
+		if name == "Etag" {
+			name = "ETag"
+		}
+		object = sdk.AppendMember(object, name, sdk.Quote(value))
+	}
+	return object
+}
+
+// isCredential reports whether a header may hold a login.
+func isCredential(name string) bool {
+	if continuation.OfHeader(name) != continuation.None {
+		return false
+	}
+	lower := strings.ToLower(name)
+	return strings.Contains(lower, "cookie") || strings.Contains(lower, "session") || mask.IsCredential(name, "")
+}
+
+// withoutCredentials masks the passwords and the secret parameters of the URLs in a header.
+func withoutCredentials(value string) string {
+	if !strings.ContainsAny(value, "?#@") {
+		return value
+	}
+	value = userInfo().ReplaceAllString(value, "://"+sdk.Mask+"@")
+	return urlParameter().ReplaceAllStringFunc(value, func(parameter string) string {
+		key, _, _ := strings.Cut(parameter, "=")
+		name, _ := url.QueryUnescape(key[1:])
+		if mask.IsSecret(name) {
+			return key + "=" + sdk.Mask
+		}
+		return parameter
+	})
+}
+
+var (
+	userInfo     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/?#@\s]+@`) })
+	urlParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[?&#][^=&#>\s]+=[^&#>\s]+`) })
+)
+
+// setMember adds a member of our own, unless its value is nil. It replaces one
+// that an API has stored, since a name can stand only once.
+func setMember(result *sdk.Result, name string, value jsontext.Value) {
+	if value == nil {
+		return
+	}
+	dropMember(result, name)
+	result.Add(name, value)
+}
+
+func dropMember(result *sdk.Result, name string) {
+	if bytes.Contains(result.JSON, []byte(name)) {
+		result.JSON, _ = rawjson.Take(result.JSON, name)
+	}
+}

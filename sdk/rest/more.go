@@ -1,0 +1,101 @@
+package rest
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/continuation"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// more returns the value of [sdk.MoreMember], for an operation with no [Paging]
+// whose response leads on in the named headers.
+func (a *Action) more(response *Response, names []string) jsontext.Value {
+	slices.Sort(names)
+	var next jsontext.Value
+	link := continuation.Link(response.Header["Link"], "next")
+	if link != "" {
+		next = a.argumentsOfLink(link)
+	}
+	for _, name := range names {
+		if next == nil && name != "Link" {
+			next = a.argumentsOfToken(name, response.Header.Get(name))
+		}
+	}
+	if next != nil {
+		note := sdk.Quote("There is more. Call again with these arguments, and the others unchanged.")
+		return sdk.AppendMember(sdk.AppendMember(nil, "note", note), "arguments", next)
+	}
+	note := sdk.Quote("There is more, and these headers lead to it. " +
+		"Pass their value in the argument for paging, or narrow the query if the tool has none.")
+	return sdk.AppendMember(sdk.AppendMember(nil, "note", note), "headers", headersObject(response.Header, names))
+}
+
+// argumentsOfLink returns the arguments in which a link differs from the request, or nil.
+func (a *Action) argumentsOfLink(link string) (args jsontext.Value) {
+	sent, next := queryOfURL(a.request.url), queryOfURL(link)
+	for _, name := range slices.Sorted(maps.Keys(next)) {
+		if slices.Equal(next[name], sent[name]) || next.Get(name) == "" {
+			continue
+		}
+		for i := range a.op.Params {
+			if p := &a.op.Params[i]; p.In == InQuery && p.Name == name {
+				args = a.appendArgument(args, p, next.Get(name))
+			}
+		}
+	}
+	return args
+}
+
+// argumentsOfToken returns the argument that takes the token of a header, or nil.
+func (a *Action) argumentsOfToken(header, token string) jsontext.Value {
+	if strings.Contains(token, "://") {
+		return a.argumentsOfLink(token)
+	}
+	names := make([]string, len(a.op.Params))
+	for i, p := range a.op.Params {
+		if p.In == InQuery || p.In == InHeader {
+			names[i] = p.Name
+		}
+	}
+	i := continuation.Parameter(header, names)
+	if i < 0 {
+		return nil
+	}
+	return a.appendArgument(nil, &a.op.Params[i], token)
+}
+
+// appendArgument adds a parameter's value in the type that the called tool wants.
+// It adds nothing if that tool has no such argument.
+func (a *Action) appendArgument(args jsontext.Value, p *Param, text string) jsontext.Value {
+	if a.tool == nil {
+		return args
+	}
+	schema := gjson.Get(a.tool.Schema, "properties."+gjson.Escape(p.arg()))
+	types := schema.Get("[type,anyOf.#.type,oneOf.#.type]").Raw
+	_, notNumber := strconv.ParseFloat(text, 64)
+	isNumber := notNumber == nil && jsontext.Value(text).IsValid()
+	switch {
+	case !schema.Exists() || strings.Contains(types, "array"):
+		return args
+	case isNumber && (strings.Contains(types, "integer") || strings.Contains(types, "number")),
+		(text == "true" || text == "false") && strings.Contains(types, "boolean"):
+		return sdk.AppendMember(args, p.arg(), jsontext.Value(text))
+	default:
+		return sdk.AppendMember(args, p.arg(), sdk.Quote(text))
+	}
+}
+
+// queryOfURL returns as much of the query of a URL as can be read.
+func queryOfURL(address string) url.Values {
+	address, _, _ = strings.Cut(address, "#")
+	_, rawQuery, _ := strings.Cut(address, "?")
+	query, _ := url.ParseQuery(rawQuery)
+	return query
+}
