@@ -18,7 +18,8 @@ import (
 // DefaultMaxSize is the size limit unless [Rules] sets another.
 const DefaultMaxSize = 1 << 30
 
-// Rules says which files may be read. The zero value allows none.
+// Rules says which files may be read. The zero value allows none. A hidden
+// file or folder under Home is denied unless Allow names it, or a place in it.
 type Rules struct {
 	// Allow and Deny list files, and folders with all that is below them.
 	// Deny wins. An entry of Deny need not exist yet.
@@ -94,6 +95,10 @@ func (g *Guard) Modest(folder string) bool {
 		return err != nil || private && !within(real, []string{own})
 	})
 }
+
+// Anywhere reports whether the guard lets files through that the user has not
+// allowed by naming their place.
+func (g *Guard) Anywhere() bool { return g.rules.Anywhere }
 
 // MaxSize returns the limit for one file, in bytes. It also holds for content
 // that comes as base64 or from a URL.

@@ -97,6 +97,39 @@ func TestOnlyWhatIsAllowedAndNotDeniedIsRead(t *testing.T) {
 	}
 }
 
+func TestWhatIsHiddenUnderHomeIsReadOnlyIfItIsNamed(t *testing.T) {
+	root := tree(t)
+	for _, name := range []string{"open/.netrc", "open/.docker/config", "open/.docker/.key", "open/deep/.env", "open-too/.env"} {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755))
+		must(t, os.WriteFile(filepath.Join(root, name), []byte(name), 0o600))
+	}
+	must(t, os.Symlink(".docker", filepath.Join(root, "open/plain")))
+	must(t, os.Symlink("deep", filepath.Join(root, "open/.linked")))
+	for _, c := range []struct{ rule, allow, path, want string }{
+		{"a hidden file", "", "~/.netrc", "refused"},
+		{"a file in a hidden folder", "", "~/.docker/config", "refused"},
+		{"a hidden file further down", "", "~/deep/.env", "refused"},
+		{"a missing one looks like any other", "", "~/.none/x", "refused"},
+		{"home under another name", "", "open/.netrc", "refused"},
+		{"a plain link to a hidden folder", "", "~/plain/config", "refused"},
+		{"a hidden link to a plain folder", "", "~/.linked/b.txt", "refused"},
+		{"a plain file", "", "~/a.txt", "open/a.txt"},
+		{"a hidden file outside home", "", "open-too/.env", "open-too/.env"},
+		{"allowing home names nothing hidden", "~", "~/.netrc", "refused"},
+		{"nor does allowing what holds home", ".", "~/.netrc", "refused"},
+		{"nor does allowing a plain folder", "~/deep", "~/deep/.env", "refused"},
+		{"a named file", "~/.netrc", "~/.netrc", "open/.netrc"},
+		{"a named folder", "~/.docker", "~/.docker/config", "open/.docker/config"},
+		{"a folder that is named by a link", "~/plain", "~/plain/config", "open/.docker/config"},
+		{"a hidden file in a named folder", "~/.docker", "~/.docker/.key", "refused"},
+	} {
+		rules := files.Rules{Anywhere: true, Allow: strings.Fields(c.allow), Dir: root, Home: filepath.Join(root, "alias")}
+		if got := read(t, rules, c.path); got != c.want {
+			t.Errorf("%s: %s gave %s, want %s", c.rule, c.path, got, c.want)
+		}
+	}
+}
+
 func TestLetterCaseFollowsTheFileSystem(t *testing.T) {
 	root := tree(t)
 	rules := files.Rules{Dir: root, Allow: []string{"open"}, Deny: []string{"open/keys"}}

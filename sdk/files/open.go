@@ -44,6 +44,10 @@ func (g *Guard) open(given string) (*os.File, *File, error) {
 	if err := w.judge(real); err != nil {
 		return nil, nil, err
 	}
+	// A hidden name may be a link to a plain one, and the other way round.
+	if g.hides(path) || g.hides(real) {
+		return nil, nil, hiddenPlace(given)
+	}
 	if missing != nil {
 		return nil, nil, unreadable(given, missing)
 	}

@@ -1,0 +1,66 @@
+package files
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// hides reports whether a path leads through a hidden file or folder under
+// home, which is where programs keep their credentials. An allowed place lifts
+// that for its own path, but not for what is hidden further down.
+func (g *Guard) hides(path string) bool {
+	home := g.homeIdentity()
+	allowed := identities(g.rules.Allow)
+	hidden := false
+	child := ""
+	for at := path; ; at = filepath.Dir(at) {
+		info, err := os.Stat(at)
+		if err == nil && home != nil && os.SameFile(info, home) {
+			return hidden || strings.EqualFold(child, settingsFolder())
+		}
+		if err == nil && !hidden && among(info, allowed) {
+			return false
+		}
+		if at == filepath.Dir(at) {
+			// If home is unknown, any hidden place may be under it.
+			return hidden && home == nil
+		}
+		child = filepath.Base(at)
+		hidden = hidden || strings.HasPrefix(child, ".")
+	}
+}
+
+// settingsFolder is the folder in home that the system hides although its name
+// has no dot. Where there is none, it is a name that no file can have.
+func settingsFolder() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "Library"
+	case "windows":
+		return "AppData"
+	}
+	return "/"
+}
+
+// homeIdentity returns nil if there is no home folder.
+func (g *Guard) homeIdentity() fs.FileInfo {
+	home, err := g.absolute("~")
+	if err != nil {
+		return nil
+	}
+	info, err := os.Stat(home)
+	if err != nil {
+		return nil
+	}
+	return info
+}
+
+func hiddenPlace(path string) *sdk.Problem {
+	return sdk.Refusedf("%s is hidden or in a hidden folder, so it is in a place that this server "+
+		"may not read unless --allow-path names that place", path)
+}
