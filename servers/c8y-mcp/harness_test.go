@@ -33,6 +33,8 @@ type setup struct {
 	// wrap stands between the server and the tenant.
 	wrap  func(http.Handler) http.Handler
 	files map[string]string
+	// env holds further variables.
+	env []string
 }
 
 func newRig(t *testing.T, args ...string) *rig {
@@ -76,7 +78,7 @@ func (s setup) prepare(t *testing.T) (*rig, sdktest.Options) {
 	default:
 		env = append(env, "C8Y_MODE="+s.mode)
 	}
-	return r, sdktest.Options{Args: s.args, Env: env, Dir: r.dir}
+	return r, sdktest.Options{Args: s.args, Env: append(env, s.env...), Dir: r.dir}
 }
 
 func (r *rig) write(name, content string) {
@@ -157,4 +159,21 @@ func expect(t *testing.T, result sdktest.Result, path, want string) {
 
 func lists(result sdktest.Result, id string) bool {
 	return slices.Contains(strings.Split(strings.Trim(result.Get("items.#.id").Raw, "[]"), ","), `"`+id+`"`)
+}
+
+// intercept is a [setup] wrap that passes on the requests that handle does not answer.
+func intercept(handle func(http.ResponseWriter, *http.Request) (answered bool)) func(http.Handler) http.Handler {
+	return func(tenant http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !handle(w, r) {
+				tenant.ServeHTTP(w, r)
+			}
+		})
+	}
+}
+
+func answerJSON(w http.ResponseWriter, body string) (answered bool) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = fmt.Fprint(w, body)
+	return true
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,5 +51,18 @@ func TestATenantWithoutEndIsReadOnlyUpToALimit(t *testing.T) {
 	r.fails("events get --id 1"+strings.Repeat(",1", 200), "134217728 bytes together")
 	if page := r.read("events list --includeAll --select id").Get("nextPage").Int(); page != 10 {
 		t.Errorf("the list goes on at page %d, want the one after 32 MiB", page)
+	}
+}
+
+func TestACommandThatIsTooLongIsLoggedByItsSizeAlone(t *testing.T) {
+	r := setup{}.withDefaults(t, "")
+	r.blocked("devices list"+strings.Repeat(" a", 1_000_000), "1,000,000")
+	logs, _ := filepath.Glob(filepath.Join(r.home, "activitylog", "*.json"))
+	if len(logs) != 1 {
+		t.Fatalf("found the logs %q", logs)
+	}
+	text, err := os.ReadFile(logs[0])
+	if err != nil || len(text) > 2000 || !strings.Contains(string(text), "bytes of arguments") {
+		t.Errorf("the log has %d bytes (%v): %.300s", len(text), err, text)
 	}
 }

@@ -52,7 +52,8 @@ func likeTheCLI(a *app.App) {
 		spec := a.Settings.Spec(rename[0])
 		spec.Name, spec.Aliases, spec.Keys = rename[1], append(spec.Aliases, rename[0]), append(spec.Keys, rename[2])
 	}
-	a.Settings.Spec("denyPath").Usage = "Never let commands read these files and folders, such as ~/.ssh. The session home and file are always denied."
+	a.Settings.Spec("denyPath").Usage = "Never let commands read these files and folders, such as ~/contracts. The session home and file are always denied."
+	a.Settings.Spec("allow-path").Usage = "Let commands read only the files in these places, which may be hidden ones, and show them in previews."
 	a.Settings.Spec("maxOutput").Default = "100000"
 	a.Settings.Spec("approval").Default = "auto"
 }

@@ -50,7 +50,7 @@ func everyCommandFitsTheSpec(t *testing.T, spec *speccheck.Spec) {
 	files := pemFile()
 	files["app.zip"], files["devices.csv"] = "zip", "ID\n1\n"
 	var upstream agreeable
-	r := setup{args: []string{"--noDefaultDeny", "--allowDeviceShell"}, files: files, wrap: func(next http.Handler) http.Handler {
+	r := setup{args: []string{"--noDefaultDeny", "--allowDeviceShell", "--allow-path", "."}, files: files, wrap: func(next http.Handler) http.Handler {
 		return spec.Wrap(t, upstream.wrap(next), speccheck.Options{Skip: beyondTheSpec})
 	}}.start(t)
 	for _, c := range api.Commands().Commands {

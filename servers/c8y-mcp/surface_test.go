@@ -116,7 +116,7 @@ func TestARefusalSaysWhatToUseInstead(t *testing.T) {
 		"alarms create --device 2002 --type t":                "is required, unless data has severity",
 		"devices delete --id Pump 1":                          "in quotes",
 		"devices delete":                                      "required",
-		"inventory delete --id ../../user/t12345/users/x":     "path traversal",
+		"events delete --id ../../user/t12345/users/x":        "path traversal",
 		"inventory create --data 'text=a, b'":                 "quotes of its own",
 		"api GET /alarm/alarms --data a=1":                    "takes no body",
 		"operations wait 5001 --duration soon":                "30s",
@@ -163,7 +163,7 @@ func TestPagingFlags(t *testing.T) {
 	}
 	expect(t, r.read("api /measurement/measurements?pageSize=20 --includeAll"), "items.#", "48")
 	expect(t, r.read("api /alarm/alarms?pageSize=1 --select id"), "[items.#,items.0|@keys,nextPage]", `[1,["id"],2]`)
-	expect(t, r.read("api /alarm/alarms?pageSize=1 --select statistics.pageSize"), "@this", `{"statistics":{"pageSize":1}}`)
+	expect(t, r.read("api /alarm/alarms?pageSize=1 --select statistics.pageSize"), "@this", `{"statistics":{"pageSize":1},"nextPage":2}`)
 	expect(t, r.read("alarms list --raw"), "alarms.#", "5")
 	expect(t, r.read("devicegroups listAssets 'Bottling line' --select name"), "items.#.name", `["Pump 1","Pump 2","Boiler 1"]`)
 	expect(t, r.read("devices list --select title"), "_unmatched.0.path", `"items.title"`)

@@ -70,7 +70,7 @@ func (a *agreeable) wrap(next http.Handler) http.Handler {
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{`+thing+`,"managedObjects":[{`+thing+`}],"certificates":[{`+thing+`}]}`)
+		_, _ = io.WriteString(w, `{`+thing+`,"managedObjects":[{`+thing+`}],"measurements":[],"certificates":[{`+thing+`}]}`)
 	})
 }
 

@@ -125,7 +125,7 @@ commands:
       device: DELETE /inventory/managedObjects/{id}/childDevices
     requires: [references]
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       childType: {to: choice, required: true}
       data: {to: body, type: json, required: true}
   firmware versions create:
@@ -221,7 +221,7 @@ commands:
     description: Change an inventory role.
     request: PUT /user/inventoryroles/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: inventoryrole, required: true, each: true}
       name:
       description:
       data: {to: body, type: json}
@@ -229,7 +229,7 @@ commands:
     description: Delete an inventory role.
     request: DELETE /user/inventoryroles/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: inventoryrole, required: true, each: true}
   userroles get:
     description: Read one permission.
     request: GET /user/roles/{name}

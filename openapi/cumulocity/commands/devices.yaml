@@ -35,7 +35,7 @@ commands:
     flags:
       id: {kind: device, required: true}
       childType: {to: choice, required: true}
-      child: {to: body.managedObject.id, kind: id, required: true, each: true}
+      child: {to: body.managedObject.id, kind: object, required: true, each: true}
       data: {to: body, type: json}
   devices children create:
     description: Create a managed object as a child of a device.
@@ -87,7 +87,7 @@ commands:
     flags:
       id: {kind: device, required: true}
       childType: {to: choice, required: true}
-      child: {to: path.childId, kind: id, required: true, each: true}
+      child: {to: path.childId, kind: object, required: true, each: true}
   devices create:
     description: Create a device.
     examples: devices create --name "Pump 9" --type pump --data 'c8y_Hardware.model=P200'

@@ -31,7 +31,7 @@ commands:
     flags:
       id: {kind: devicegroup, required: true}
       childType: {to: choice, required: true}
-      child: {to: body.managedObject.id, kind: id, required: true, each: true}
+      child: {to: body.managedObject.id, kind: object, required: true, each: true}
       data: {to: body, type: json}
   devicegroups children create:
     description: Create a managed object as a child of a group.
@@ -83,7 +83,7 @@ commands:
     flags:
       id: {kind: devicegroup, required: true}
       childType: {to: choice, required: true}
-      child: {to: path.childId, kind: id, required: true, each: true}
+      child: {to: path.childId, kind: object, required: true, each: true}
   devicegroups create:
     description: Create a device group.
     request: POST /inventory/managedObjects

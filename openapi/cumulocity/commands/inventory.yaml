@@ -7,29 +7,29 @@ commands:
     request: POST /inventory/managedObjects/{id}/childAdditions
     mediaType: application/vnd.com.nsn.cumulocity.managedobjectreference+json
     flags:
-      id: {kind: id, required: true}
-      child: {to: body.managedObject.id, kind: id, required: true, each: true}
+      id: {kind: object, required: true}
+      child: {to: body.managedObject.id, kind: object, required: true, each: true}
       data: {to: body, type: json}
   inventory additions create:
     description: Create a managed object as a child addition of a managed object.
     request: POST /inventory/managedObjects/{id}/childAdditions
     mediaType: application/vnd.com.nsn.cumulocity.managedobject+json
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       global: {to: body.c8y_Global, type: boolean, format: "{}"}
       data: {to: body, type: json}
   inventory additions get:
     description: Read one child addition of a managed object.
     request: GET /inventory/managedObjects/{id}/childAdditions/{childId}
     flags:
-      id: {kind: id, required: true, each: true}
-      child: {to: path.childId, kind: id, required: true}
+      id: {kind: object, required: true, each: true}
+      child: {to: path.childId, kind: object, required: true}
   inventory additions list:
     description: List the child additions of a managed object.
     request: GET /inventory/managedObjects/{id}/childAdditions
     items: references.#.managedObject
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       query: {to: term.query, kind: expression}
       queryTemplate: {to: term.query, kind: template}
       orderBy: {to: term.query, kind: order}
@@ -39,15 +39,15 @@ commands:
     description: Detach a child addition from a managed object. The child is kept.
     request: DELETE /inventory/managedObjects/{id}/childAdditions/{childId}
     flags:
-      id: {kind: id, required: true}
-      child: {to: path.childId, kind: id, required: true, each: true}
+      id: {kind: object, required: true}
+      child: {to: path.childId, kind: object, required: true, each: true}
   inventory assets assign:
     description: Make an existing object a child asset of a managed object.
     request: POST /inventory/managedObjects/{id}/childAssets
     mediaType: application/vnd.com.nsn.cumulocity.managedobjectreference+json
     requires: [managedObject]
     flags:
-      id: {kind: id, required: true}
+      id: {kind: object, required: true}
       childDevice: {to: body.managedObject.id, kind: device, each: true}
       childGroup: {to: body.managedObject.id, kind: devicegroup}
       data: {to: body, type: json}
@@ -55,14 +55,14 @@ commands:
     description: Read one child asset of a managed object.
     request: GET /inventory/managedObjects/{id}/childAssets/{childId}
     flags:
-      id: {kind: id, required: true, each: true}
-      child: {to: path.childId, kind: id, required: true}
+      id: {kind: object, required: true, each: true}
+      child: {to: path.childId, kind: object, required: true}
   inventory assets list:
     description: List the child assets of a managed object.
     request: GET /inventory/managedObjects/{id}/childAssets
     items: references.#.managedObject
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       query: {to: term.query, kind: expression}
       queryTemplate: {to: term.query, kind: template}
       orderBy: {to: term.query, kind: order}
@@ -72,8 +72,8 @@ commands:
     description: Detach a child asset from a managed object. The child is kept.
     request: DELETE /inventory/managedObjects/{id}/childAssets/{childId}
     flags:
-      id: {kind: id, required: true}
-      child: {to: path.childId, kind: id, required: true, each: true}
+      id: {kind: object, required: true}
+      child: {to: path.childId, kind: object, required: true, each: true}
   inventory children assign:
     description: Make an existing object a child of a managed object.
     requests:
@@ -82,9 +82,9 @@ commands:
       device: POST /inventory/managedObjects/{id}/childDevices
     mediaType: application/vnd.com.nsn.cumulocity.managedobjectreference+json
     flags:
-      id: {kind: id, required: true}
+      id: {kind: object, required: true}
       childType: {to: choice, required: true}
-      child: {to: body.managedObject.id, kind: id, required: true, each: true}
+      child: {to: body.managedObject.id, kind: object, required: true, each: true}
       data: {to: body, type: json}
   inventory children create:
     description: Create a managed object as a child of a managed object.
@@ -94,7 +94,7 @@ commands:
       device: POST /inventory/managedObjects/{id}/childDevices
     mediaType: application/vnd.com.nsn.cumulocity.managedobject+json
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       childType: {to: choice, required: true}
       global: {to: body.c8y_Global, type: boolean, format: "{}"}
       data: {to: body, type: json}
@@ -105,9 +105,9 @@ commands:
       asset: GET /inventory/managedObjects/{id}/childAssets/{childId}
       device: GET /inventory/managedObjects/{id}/childDevices/{childId}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       childType: {to: choice, required: true}
-      child: {to: path.childId, kind: id, required: true}
+      child: {to: path.childId, kind: object, required: true}
   inventory children list:
     description: List the children of a managed object.
     requests:
@@ -116,7 +116,7 @@ commands:
       device: GET /inventory/managedObjects/{id}/childDevices
     items: references.#.managedObject
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       childType: {to: choice, required: true}
       query: {to: term.query, kind: expression}
       queryTemplate: {to: term.query, kind: template}
@@ -130,20 +130,20 @@ commands:
       asset: DELETE /inventory/managedObjects/{id}/childAssets/{childId}
       device: DELETE /inventory/managedObjects/{id}/childDevices/{childId}
     flags:
-      id: {kind: id, required: true}
+      id: {kind: object, required: true}
       childType: {to: choice, required: true}
-      child: {to: path.childId, kind: id, required: true, each: true}
+      child: {to: path.childId, kind: object, required: true, each: true}
   inventory count:
     description: Count the managed objects that match the filters.
     request: GET /inventory/managedObjects/count
     flags:
-      ids: {type: list}
+      ids: {type: list, kind: object}
       type: {each: true}
       fragmentType:
       owner:
       text:
-      childAdditionId: {kind: id}
-      childAssetId: {kind: id}
+      childAdditionId: {kind: object}
+      childAssetId: {kind: object}
       childDeviceId: {kind: device}
   inventory create:
     description: Create a managed object.
@@ -156,7 +156,7 @@ commands:
     description: Delete a managed object.
     request: DELETE /inventory/managedObjects/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       cascade:
       forceCascade:
       withDeviceUser:
@@ -198,27 +198,27 @@ commands:
     request: GET /inventory/managedObjects/{id}
     flagSets: [detail]
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
   inventory list:
     description: List managed objects.
     request: GET /inventory/managedObjects
     items: managedObjects
     flagSets: [detail]
     flags:
-      ids: {type: list}
+      ids: {type: list, kind: object}
       type: {each: true}
       fragmentType:
       owner:
       text:
       onlyRoots:
-      childAdditionId: {kind: id}
-      childAssetId: {kind: id}
+      childAdditionId: {kind: object}
+      childAssetId: {kind: object}
       childDeviceId: {kind: device}
   inventory update:
     description: Change a managed object. Each fragment that is sent replaces the stored one, and null removes it.
     request: PUT /inventory/managedObjects/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       newName: {to: body.name}
       data: {to: body, type: json}
 
@@ -234,29 +234,29 @@ commands:
     description: Delete a stored file.
     request: DELETE /inventory/binaries/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
   binaries get:
     description: Download a stored file.
     request: GET /inventory/binaries/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
   binaries list:
     description: List stored files.
     request: GET /inventory/binaries
     items: managedObjects
     flags:
-      ids: {type: list}
+      ids: {type: list, kind: object}
       type: {each: true}
       owner:
       text:
-      childAdditionId: {kind: id}
-      childAssetId: {kind: id}
+      childAdditionId: {kind: object}
+      childAssetId: {kind: object}
       childDeviceId: {kind: device}
   binaries update:
     description: Replace the content of a stored file.
     request: PUT /inventory/binaries/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       file: {to: body, kind: file, required: true}
 
   identity create:

@@ -29,7 +29,7 @@ commands:
     examples: inventory wait --id 12345 --fragments c8y_Firmware.version=2.0 --fragments '!c8y_Maintenance'
     effect: read
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: object, required: true, each: true}
       fragments: {type: list, description: "What must hold: a dotted path that exists, !path for one that does not, or path=REGEX."}
       duration: {default: 30s, description: "How long to wait, such as 90s or 5m."}
   remoteaccess connect ssh:

@@ -166,7 +166,7 @@ flags:
   hasVersions: Only those with versions, or without.
   hostname: The host, as the device sees it.
   id: The id.
-  ids: Only these ids.
+  ids: Only these objects.
   incrementCount: Count a repeated alarm up.
   interval: Minutes between reports; below zero means maintenance.
   invisible: Hide it in the user interface.
@@ -226,7 +226,7 @@ flags:
   skipChildrenNames: Leave out the names of children.
   software: The software package.
   softwareType: The kind of package, such as apt.
-  source: The id of the object that it is about.
+  source: The object that it is about.
   sql: The SQL statement.
   startDate: When the first operation is made.
   status: The status.

@@ -256,7 +256,7 @@ commands:
       type:
       time: {kind: time, default: "0s"}
       text:
-      source: {to: body.source.id, each: true, kind: id}
+      source: {to: body.source.id, each: true, kind: auditsource}
       activity:
       severity: {oneOf: [critical, major, minor, warning, information]}
       user:
@@ -272,7 +272,7 @@ commands:
     request: GET /audit/auditRecords
     items: auditRecords
     flags:
-      source: {kind: id, each: true}
+      source: {kind: auditsource, each: true}
       type:
       user:
       application:
@@ -288,7 +288,7 @@ commands:
       dataType: {each: true}
       fragmentType:
       type:
-      source:
+      source: {kind: retentionsource}
       maximumAge: {type: integer, default: 365}
       editable: {type: boolean}
       data: {to: body, type: json}
@@ -314,7 +314,7 @@ commands:
       dataType:
       fragmentType:
       type:
-      source:
+      source: {kind: retentionsource}
       maximumAge: {type: integer}
       editable: {type: boolean}
       data: {to: body, type: json}

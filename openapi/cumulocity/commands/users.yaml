@@ -34,7 +34,7 @@ commands:
     description: Read one inventory role.
     request: GET /user/inventoryroles/{id}
     flags:
-      id: {kind: id, required: true, each: true}
+      id: {kind: inventoryrole, required: true, each: true}
   users getUserByName:
     description: Read a user by its exact name.
     request: GET /user/{tenantId}/userByName/{username}

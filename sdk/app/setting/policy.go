@@ -62,8 +62,8 @@ func (s *Set) AddPolicy(named *Entry, dir string, text []byte) error {
 				`give each entry one line, start it with "- ", and indent them alike`, where))
 		case p.nullItem:
 			errs = append(errs, fmt.Errorf(`%s has an item that YAML reads as nothing; put ~ or null in quotes`, where))
-		case p.list && len(p.values) == 0 && entry.AddsUp:
-			// It denies nothing. Any other empty list is an error further on.
+		case p.list && len(p.values) == 0 && (entry.AddsUp || entry.MayBeEmpty):
+			// It sets nothing. Any other empty list is an error further on.
 		default:
 			source.Assignments = append(source.Assignments, Assignment{Entry: entry, Values: p.values, Where: where, dir: dir, items: p.list})
 		}

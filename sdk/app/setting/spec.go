@@ -41,6 +41,8 @@ type Spec struct {
 	Needs []string
 	// AddsUp marks a deny list: the entries of all sources count.
 	AddsUp bool
+	// MayBeEmpty lets a policy file give an empty list, which then sets nothing.
+	MayBeEmpty bool
 	// Guard marks a setting that restricts the server. A variable that looks
 	// like a misspelling of its own stops start-up.
 	Guard bool

@@ -45,8 +45,8 @@ var cmdAuditrecordsCreate = cmdtable.Command{
 		{Name: "text", Description: "The text.", To: cmdtable.Body, Wire: "text"},
 		{
 			Name:        "source",
-			Description: "The id of the object that it is about.",
-			Kind:        "id",
+			Description: "The object that it is about.",
+			Kind:        "auditsource",
 			To:          cmdtable.Body,
 			Wire:        "source.id",
 			Each:        true,
@@ -157,8 +157,8 @@ var cmdAuditrecordsList = cmdtable.Command{
 	Flags: []cmdtable.Flag{
 		{
 			Name:        "source",
-			Description: "The id of the object that it is about.",
-			Kind:        "id",
+			Description: "The object that it is about.",
+			Kind:        "auditsource",
 			To:          cmdtable.Query,
 			Wire:        "source",
 			Each:        true,

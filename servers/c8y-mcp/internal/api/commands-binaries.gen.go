@@ -66,7 +66,7 @@ var cmdBinariesDelete = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -96,7 +96,7 @@ var cmdBinariesGet = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -135,21 +135,28 @@ var cmdBinariesList = cmdtable.Command{
 	},
 	Items: "managedObjects",
 	Flags: []cmdtable.Flag{
-		{Name: "ids", Description: "Only these ids.", Type: cmdtable.List, To: cmdtable.Query, Wire: "ids"},
+		{
+			Name:        "ids",
+			Description: "Only these objects.",
+			Type:        cmdtable.List,
+			Kind:        "object",
+			To:          cmdtable.Query,
+			Wire:        "ids",
+		},
 		{Name: "type", Description: "The type.", To: cmdtable.Query, Wire: "type", Each: true},
 		{Name: "owner", Description: "The owner.", To: cmdtable.Query, Wire: "owner"},
 		{Name: "text", Description: "The text.", To: cmdtable.Query, Wire: "text"},
 		{
 			Name:        "childAdditionId",
 			Description: "Only the parents of this addition.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Query,
 			Wire:        "childAdditionId",
 		},
 		{
 			Name:        "childAssetId",
 			Description: "Only the parents of this asset.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Query,
 			Wire:        "childAssetId",
 		},
@@ -185,7 +192,7 @@ var cmdBinariesUpdate = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,

@@ -137,7 +137,7 @@ var cmdDevicegroupsChildrenAssign = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Body,
 			Wire:        "managedObject.id",
 			Required:    true,
@@ -496,7 +496,7 @@ var cmdDevicegroupsChildrenUnassign = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,

@@ -142,7 +142,7 @@ var cmdDevicesChildrenAssign = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Body,
 			Wire:        "managedObject.id",
 			Required:    true,
@@ -363,7 +363,7 @@ var cmdDevicesChildrenUnassign = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,

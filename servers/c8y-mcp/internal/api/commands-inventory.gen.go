@@ -18,11 +18,11 @@ var cmdInventoryAdditionsAssign = cmdtable.Command{
 		},
 	},
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", To: cmdtable.Path, Wire: "id", Required: true},
+		{Name: "id", Description: "The id.", Kind: "object", To: cmdtable.Path, Wire: "id", Required: true},
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Body,
 			Wire:        "managedObject.id",
 			Required:    true,
@@ -50,7 +50,7 @@ var cmdInventoryAdditionsCreate = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -86,7 +86,7 @@ var cmdInventoryAdditionsGet = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -95,7 +95,7 @@ var cmdInventoryAdditionsGet = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,
@@ -117,7 +117,7 @@ var cmdInventoryAdditionsList = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -171,11 +171,11 @@ var cmdInventoryAdditionsUnassign = cmdtable.Command{
 		},
 	},
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", To: cmdtable.Path, Wire: "id", Required: true},
+		{Name: "id", Description: "The id.", Kind: "object", To: cmdtable.Path, Wire: "id", Required: true},
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,
@@ -195,7 +195,7 @@ var cmdInventoryAssetsAssign = cmdtable.Command{
 	},
 	Requires: []string{"managedObject"},
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", To: cmdtable.Path, Wire: "id", Required: true},
+		{Name: "id", Description: "The id.", Kind: "object", To: cmdtable.Path, Wire: "id", Required: true},
 		{
 			Name:        "childDevice",
 			Description: "The child device.",
@@ -233,7 +233,7 @@ var cmdInventoryAssetsGet = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -242,7 +242,7 @@ var cmdInventoryAssetsGet = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,
@@ -264,7 +264,7 @@ var cmdInventoryAssetsList = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -318,11 +318,11 @@ var cmdInventoryAssetsUnassign = cmdtable.Command{
 		},
 	},
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", To: cmdtable.Path, Wire: "id", Required: true},
+		{Name: "id", Description: "The id.", Kind: "object", To: cmdtable.Path, Wire: "id", Required: true},
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,
@@ -350,7 +350,7 @@ var cmdInventoryChildrenAssign = cmdtable.Command{
 		},
 	},
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", To: cmdtable.Path, Wire: "id", Required: true},
+		{Name: "id", Description: "The id.", Kind: "object", To: cmdtable.Path, Wire: "id", Required: true},
 		{
 			Name:        "childType",
 			Description: "The kind of child.",
@@ -361,7 +361,7 @@ var cmdInventoryChildrenAssign = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Body,
 			Wire:        "managedObject.id",
 			Required:    true,
@@ -398,7 +398,7 @@ var cmdInventoryChildrenCreate = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -450,7 +450,7 @@ var cmdInventoryChildrenGet = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -466,7 +466,7 @@ var cmdInventoryChildrenGet = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,
@@ -497,7 +497,7 @@ var cmdInventoryChildrenList = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -567,7 +567,7 @@ var cmdInventoryChildrenUnassign = cmdtable.Command{
 		},
 	},
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", To: cmdtable.Path, Wire: "id", Required: true},
+		{Name: "id", Description: "The id.", Kind: "object", To: cmdtable.Path, Wire: "id", Required: true},
 		{
 			Name:        "childType",
 			Description: "The kind of child.",
@@ -578,7 +578,7 @@ var cmdInventoryChildrenUnassign = cmdtable.Command{
 		{
 			Name:        "child",
 			Description: "The child.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "childId",
 			Required:    true,
@@ -634,7 +634,7 @@ var cmdInventoryChildrenUnassignBulk = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -689,7 +689,14 @@ var cmdInventoryCount = cmdtable.Command{
 		},
 	},
 	Flags: []cmdtable.Flag{
-		{Name: "ids", Description: "Only these ids.", Type: cmdtable.List, To: cmdtable.Query, Wire: "ids"},
+		{
+			Name:        "ids",
+			Description: "Only these objects.",
+			Type:        cmdtable.List,
+			Kind:        "object",
+			To:          cmdtable.Query,
+			Wire:        "ids",
+		},
 		{Name: "type", Description: "The type.", To: cmdtable.Query, Wire: "type", Each: true},
 		{
 			Name:        "fragmentType",
@@ -702,14 +709,14 @@ var cmdInventoryCount = cmdtable.Command{
 		{
 			Name:        "childAdditionId",
 			Description: "Only the parents of this addition.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Query,
 			Wire:        "childAdditionId",
 		},
 		{
 			Name:        "childAssetId",
 			Description: "Only the parents of this asset.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Query,
 			Wire:        "childAssetId",
 		},
@@ -787,7 +794,7 @@ var cmdInventoryDelete = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -1050,7 +1057,7 @@ var cmdInventoryGet = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -1130,7 +1137,14 @@ var cmdInventoryList = cmdtable.Command{
 	},
 	Items: "managedObjects",
 	Flags: []cmdtable.Flag{
-		{Name: "ids", Description: "Only these ids.", Type: cmdtable.List, To: cmdtable.Query, Wire: "ids"},
+		{
+			Name:        "ids",
+			Description: "Only these objects.",
+			Type:        cmdtable.List,
+			Kind:        "object",
+			To:          cmdtable.Query,
+			Wire:        "ids",
+		},
 		{Name: "type", Description: "The type.", To: cmdtable.Query, Wire: "type", Each: true},
 		{
 			Name:        "fragmentType",
@@ -1150,14 +1164,14 @@ var cmdInventoryList = cmdtable.Command{
 		{
 			Name:        "childAdditionId",
 			Description: "Only the parents of this addition.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Query,
 			Wire:        "childAdditionId",
 		},
 		{
 			Name:        "childAssetId",
 			Description: "Only the parents of this asset.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Query,
 			Wire:        "childAssetId",
 		},
@@ -1226,7 +1240,7 @@ var cmdInventoryUpdate = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "object",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,

@@ -37,7 +37,8 @@ var cmdRetentionrulesCreate = cmdtable.Command{
 		{Name: "type", Description: "The type.", To: cmdtable.Body, Wire: "type"},
 		{
 			Name:        "source",
-			Description: "The id of the object that it is about.",
+			Description: "The object that it is about.",
+			Kind:        "retentionsource",
 			To:          cmdtable.Body,
 			Wire:        "source",
 		},
@@ -187,7 +188,8 @@ var cmdRetentionrulesUpdate = cmdtable.Command{
 		{Name: "type", Description: "The type.", To: cmdtable.Body, Wire: "type"},
 		{
 			Name:        "source",
-			Description: "The id of the object that it is about.",
+			Description: "The object that it is about.",
+			Kind:        "retentionsource",
 			To:          cmdtable.Body,
 			Wire:        "source",
 		},

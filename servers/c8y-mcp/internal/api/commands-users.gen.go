@@ -159,7 +159,7 @@ var cmdUsersDeleteInventoryRole = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "inventoryrole",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -252,7 +252,7 @@ var cmdUsersGetInventoryRole = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "inventoryrole",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,
@@ -929,7 +929,7 @@ var cmdUsersUpdateInventoryRole = cmdtable.Command{
 		{
 			Name:        "id",
 			Description: "The id.",
-			Kind:        "id",
+			Kind:        "inventoryrole",
 			To:          cmdtable.Path,
 			Wire:        "id",
 			Required:    true,

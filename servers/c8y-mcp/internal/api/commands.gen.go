@@ -167,7 +167,7 @@ var cmdInventoryWait = cmdtable.Command{
 	Examples:    []string{"inventory wait --id 12345 --fragments c8y_Firmware.version=2.0 --fragments '!c8y_Maintenance'"},
 	Effect:      sdk.Read,
 	Flags: []cmdtable.Flag{
-		{Name: "id", Description: "The id.", Kind: "id", Required: true, Each: true},
+		{Name: "id", Description: "The id.", Kind: "object", Required: true, Each: true},
 		{
 			Name:        "fragments",
 			Description: "What must hold: a dotted path that exists, !path for one that does not, or path=REGEX.",

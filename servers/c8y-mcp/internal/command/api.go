@@ -21,10 +21,15 @@ import (
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
 )
 
-// effect returns what a command does with these arguments.
+// effect returns what a command counts as with these arguments.
 func (s *Surface) effect(c *cmdtable.Command, args gjson.Result) sdk.Effect {
+	return s.rules.Effect(c, s.ownEffect(c, args))
+}
+
+// ownEffect returns what a command does with these arguments, whatever --read says.
+func (s *Surface) ownEffect(c *cmdtable.Command, args gjson.Result) sdk.Effect {
 	if c.Words != table.API {
-		return s.rules.Effect(c, c.Effect)
+		return c.Effect
 	}
 	method := cmp.Or(args.Get("method").Str, http.MethodGet)
 	effect := rest.EffectOf(method)
@@ -38,7 +43,7 @@ func (s *Surface) effect(c *cmdtable.Command, args gjson.Result) sdk.Effect {
 	if targets := args.Get("url").Array(); effect == sdk.Create && len(targets) > 0 && !slices.ContainsFunc(targets, writes) {
 		return sdk.Read
 	}
-	return s.rules.Effect(c, effect)
+	return effect
 }
 
 // bindAPI makes the job of one run of api.
@@ -48,6 +53,10 @@ func (s *Surface) bindAPI(ctx context.Context, v *values, effect sdk.Effect) (*j
 		return nil, err
 	}
 	j := &job{request: request{method: v.text("method"), target: target, effect: effect, header: http.Header{}}, guessItems: true}
+	// Whether a route is paged matters only for other formats and further pages.
+	if v.args["accept"].Exists() || v.args["header"].Exists() || v.args["includeAll"].Bool() || v.args["totalPages"].Exists() {
+		j.paged = s.isPagedRoute(j.method, target)
+	}
 	if accept := v.text("accept"); accept != "" {
 		j.header.Set("Accept", accept)
 	}
@@ -76,6 +85,13 @@ func (s *Surface) bindAPI(ctx context.Context, v *values, effect sdk.Effect) (*j
 		j.content = jsonContent(mediaType, data)
 	}
 	return j, err
+}
+
+func (s *Surface) isPagedRoute(method, target string) bool {
+	isPaged := func(r *table.Route) bool { return table.HasQuery(r.Op, "pageSize") }
+	return slices.ContainsFunc(route.Readings(target), func(path route.Path) bool {
+		return slices.ContainsFunc(s.table.Routes(method, path), isPaged)
+	})
 }
 
 // takesForm reports whether api may send a file, whose content no guard reads.

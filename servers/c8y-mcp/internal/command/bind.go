@@ -57,7 +57,10 @@ func bind(ctx context.Context, v *values, effect sdk.Effect) (*job, error) {
 	if err := r.addCommon(v.args, v.command.Items != "" || table.HasQuery(b.op, "pageSize")); err != nil {
 		return nil, err
 	}
-	j := &job{request: r, items: v.command.Items}
+	j := &job{request: r, items: v.command.Items, paged: table.HasQuery(b.op, "pageSize")}
+	if findFlag(v.command, "limit") != nil && (v.args["includeAll"].Bool() || v.args["totalPages"].Exists()) {
+		return nil, sdk.Invalidf("includeAll", "and totalPages do not work with this command, whose rows are counted by --limit")
+	}
 	if b.op.Body == nil {
 		return j, nil
 	}
@@ -74,6 +77,9 @@ func (b *binding) add(ctx context.Context, flag *cmdtable.Flag) error {
 		return nil
 	}
 	isBlank := func(item gjson.Result) bool { return strings.TrimSpace(item.String()) == "" }
+	if flag.Each && namesTarget(flag) && isBlank(value) && value.Type == gjson.String {
+		return sdk.Invalidf(flag.Name, "must not be empty")
+	}
 	if (flag.To == cmdtable.Query || flag.To == cmdtable.Term) && slices.ContainsFunc(value.Array(), isBlank) {
 		return sdk.Invalidf(flag.Name, "must not be empty; leave it out for no filter")
 	}
@@ -134,7 +140,7 @@ func (b *binding) body(top jsontext.Value) (jsontext.Value, error) {
 	}
 	var missing []sdk.FieldError
 	for _, path := range b.command.Requires {
-		if gjson.GetBytes(body, path).Exists() {
+		if b.withheld || gjson.GetBytes(body, path).Exists() {
 			continue
 		}
 		fault := sdk.FieldError{Field: "data", Message: "must have " + path}

@@ -36,7 +36,9 @@ func Offer(a *app.App) *Surface {
 	s := &Surface{app: a, table: table.New(), ceiling: mode.Dev}
 	patterns := func(name, usage string, keys ...string) setting.Value[[]string] {
 		return a.Settings.Repeated(setting.Spec{
-			Name: name, Keys: keys, Placeholder: "PATTERN", Group: setting.GroupGuard, Guard: true, AddsUp: true, Check: rules.CheckPattern, Usage: usage,
+			Name: name, Keys: keys, Placeholder: "PATTERN", Group: setting.GroupGuard, Guard: true, Check: rules.CheckPattern, Usage: usage,
+			// A list that permits is replaced by a stronger source, so that a flag can narrow a file's.
+			AddsUp: name == "deny", MayBeEmpty: true,
 		})
 	}
 	ceiling := a.Settings.String(setting.Spec{

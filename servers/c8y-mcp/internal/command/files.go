@@ -32,16 +32,18 @@ func guarded(ctx context.Context) (context.Context, error) {
 	return files.WithGuard(ctx, guard), err
 }
 
-func readText(ctx context.Context, path string) ([]byte, error) {
-	ctx, err := guarded(ctx)
+// readText returns a file's text, and the label that stands for it.
+func readText(ctx context.Context, path string) (text []byte, label jsontext.Value, err error) {
+	ctx, err = guarded(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	content, err := files.Read(ctx, path, maxText)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return textfile.ReadFrom(bytes.NewReader(content), 2*maxText)
+	text, err = textfile.ReadFrom(bytes.NewReader(content), 2*maxText)
+	return text, fileLabel(path, int64(len(content))), err
 }
 
 func wholeFile(ctx context.Context, path, mediaType string) (rest.Content, error) {

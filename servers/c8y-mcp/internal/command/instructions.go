@@ -2,7 +2,7 @@ package command
 
 const typedInstructions = `Gives controlled access to one Cumulocity IoT tenant. c8y_session tells the tenant, the mode and what is denied. ` +
 	`In prod mode you can only read; qual adds create and update; dev adds delete. Only the user can change the session or the policy, so do not work around a refusal.
-A name works wherever an id does. Times may be relative: -1h, -7d. Custom fragments go in data. ` +
+A name works in place of the id of a device, group or other managed object, and wherever a flag says "a name or an id". Times may be relative: -1h, -7d. Custom fragments go in data. ` +
 	`A list gives 5 items unless you set pageSize (up to 2000); if it has nextPage, pass that as currentPage, or use includeAll. select keeps results small. ` +
 	`If a read has _truncated, repeat it with the further argument _fields: [the rest of a part]. timeoutSeconds gives a call more time.
 Devices, groups, firmware and software are all managed objects of the inventory. An update replaces each fragment that it sends, so send the whole fragment. ` +

@@ -61,6 +61,8 @@ type values struct {
 	now     time.Time
 	// found keeps a name from being looked up twice in one call.
 	found map[[3]string]gjson.Result
+	// withheld says that the request is only shown, with labels in place of local files.
+	withheld bool
 }
 
 // given returns a flag's argument, or else its default.
@@ -120,7 +122,7 @@ func (v *values) resolve(ctx context.Context, flag *cmdtable.Flag) (sent jsontex
 		}
 		return sdk.Quote(strings.Join(quoted, " or ")), weak, nil
 	case "pem":
-		sent, err = certificate(ctx, flag.Name, value.Str)
+		sent, err = v.certificate(ctx, flag.Name, value.Str)
 	default:
 		sent = jsontext.Value(value.Raw)
 		// A flag that goes nowhere is looked up by the flag that needs it.
@@ -131,10 +133,25 @@ func (v *values) resolve(ctx context.Context, flag *cmdtable.Flag) (sent jsontex
 	return sent, weak, err
 }
 
-// named returns the id, or the field, of the thing that a flag names.
+// named returns the id, or the field, of each thing that a flag names.
 func (v *values) named(ctx context.Context, flag *cmdtable.Flag) (jsontext.Value, error) {
+	value, _ := v.given(flag)
+	if flag.Type != cmdtable.List {
+		return v.namedBy(ctx, flag, value.String())
+	}
+	var ids []jsontext.Value
+	for _, name := range value.Array() {
+		id, err := v.namedBy(ctx, flag, name.String())
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	return line.Array(ids...), nil
+}
+
+func (v *values) namedBy(ctx context.Context, flag *cmdtable.Flag, text string) (jsontext.Value, error) {
 	kind, field, _ := lookupOf(flag)
-	text := v.text(flag.Name)
 	switch isPlainName := !kind.IsID(text) && !strings.Contains(text, "*"); {
 	case strings.TrimSpace(text) == "":
 		return nil, sdk.Invalidf(flag.Name, "must not be empty")
@@ -206,10 +223,10 @@ func (v *values) scope(ctx context.Context, kind lookup.Kind) (lookup.Scope, err
 }
 
 // certificate sends the certificates of a PEM file, and never a key beside them.
-func certificate(ctx context.Context, flag, path string) (jsontext.Value, error) {
-	text, err := readText(ctx, path)
-	if err != nil {
-		return nil, err
+func (v *values) certificate(ctx context.Context, flag, path string) (jsontext.Value, error) {
+	text, label, err := readText(ctx, path)
+	if err != nil || v.withheld {
+		return label, err
 	}
 	var found []*pem.Block
 	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {

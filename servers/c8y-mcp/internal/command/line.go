@@ -22,7 +22,7 @@ import (
 
 const lineSchema = `{"type":"object","properties":{` +
 	`"command":{"type":"string","maxLength":1000000,"description":"A c8y command line, quoted as for a shell. The leading c8y is optional."},` +
-	`"stdin":{"type":"string","description":"Ids or names, one a line, to run the command for each. With --data -, the body instead."},` +
+	`"stdin":{"type":"string","description":"Ids or names, one a line, to run the command for each. With --data -, the body instead. Leave it out if there is none: an empty one names nothing to act on."},` +
 	`"timeoutSeconds":{"type":"integer","minimum":0,"description":"How long the command may take, if not the server's default."}},"required":["command"]}`
 
 // lineTool returns c8y_read or c8y_write.
@@ -84,7 +84,7 @@ func (s *Surface) readLine(ctx context.Context, in gjson.Result) (*parser, sdk.A
 		help, err := answer(s.commandHelp(c))
 		return nil, help, err
 	}
-	p, err := newParser(c, rest, in.Get("stdin").Str)
+	p, err := newParser(c, rest, in.Get("stdin"))
 	return p, nil, err
 }
 
@@ -112,7 +112,26 @@ func (s *Surface) prepareLine(ctx context.Context, in gjson.Result, most sdk.Eff
 		return nil, refusal
 	}
 	tool.Schema = schema(flagsOf(c), false)
-	return &sdk.Delegation{Tool: tool, Args: args}, nil
+	return s.delegate(ctx, c, tool, p.input(args)), nil
+}
+
+// delegate hands a line to its command's tool. That tool's arguments are shown
+// in previews and errors, so they hold a file's content only for a real write.
+func (s *Surface) delegate(ctx context.Context, c *cmdtable.Command, tool *sdk.Tool, in input) sdk.Action {
+	delegation := &sdk.Delegation{Tool: tool, Args: jsontext.Value(in.args.Raw)}
+	if in.contents == nil || !in.inlinesFile(ctx, c) {
+		return delegation
+	}
+	mayWrite := tool.Effect != sdk.Read && session.From(ctx).Mode.Allows(tool.Effect)
+	if mayWrite && !in.args.Get("dry").Bool() && !s.forcedDry(ctx, c, in.args) {
+		return delegation
+	}
+	delegation.Args = jsontext.Value(in.withheld.Raw)
+	delegation.Handler = sdk.HandlerFunc(func(ctx context.Context, checked jsontext.Value) (sdk.Action, error) {
+		in.withheld = gjson.ParseBytes(checked)
+		return s.prepare(ctx, c, in)
+	})
+	return delegation
 }
 
 // leadingFlags takes off the flags that stand before a command's words.

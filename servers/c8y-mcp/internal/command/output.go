@@ -2,12 +2,9 @@ package command
 
 import (
 	"context"
-	"math"
-	"net/http"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -16,18 +13,9 @@ import (
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/shape"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
-	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/lookup"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/pages"
-	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/route"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 )
-
-// maxGathered is how many bytes of items one call reads before it stops at
-// the end of a page, and says where to go on.
-const maxGathered = 32 << 20
-
-// maxJoined is how many bytes the answers for several values may have together.
-const maxJoined = 128 << 20
 
 // job is one run of a command.
 type job struct {
@@ -35,9 +23,12 @@ type job struct {
 	// items is where the answer has its list, unless that must be guessed.
 	items      string
 	guessItems bool
-	upload     *upload
+	// paged says that the endpoint gives its list in pages.
+	paged  bool
+	upload *upload
 	// until, if set, repeats the request until it says that the wait is over.
-	until func(context.Context, request) (*sdk.Result, error)
+	// The time is when the call began, from which all its targets are waited for.
+	until func(context.Context, request, time.Time) (*sdk.Result, error)
 	// value is that of the main flag, where a call has several.
 	value string
 }
@@ -69,60 +60,28 @@ type output struct {
 	gathered int
 	// fetched is the size of all answers so far.
 	fetched int
-}
-
-// list is the items of one or more pages.
-type list struct {
-	items      []jsontext.Value
-	statistics string
-	// next is the target of the first page that was not read.
-	next string
+	// began is when the first job started.
+	began time.Time
 }
 
 // run returns a list if the answer is one, and otherwise the answer.
 func (o *output) run(ctx context.Context, j *job) (result *sdk.Result, found *list, err error) {
+	if err := o.pace(ctx); err != nil {
+		return nil, nil, err
+	}
 	switch {
 	case j.upload != nil:
 		result, err = j.upload.run(ctx, j.request)
 	case j.until != nil:
-		result, err = j.until(ctx, j.request)
+		result, err = j.until(ctx, j.request, o.began)
 	default:
 		result, err = o.fetch(ctx, j.request)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	most := o.args["totalPages"].Int()
-	if most == 0 && o.args["includeAll"].Bool() {
-		most = math.MaxInt64
-	}
-	page, path := gjson.ParseBytes(result.JSON), j.items
-	if j.guessItems && (most > 0 || o.selectsItems(page)) {
-		path = guessItems(page)
-	}
-	first, _, _ := strings.Cut(path, ".")
-	if path == "" || !page.Get(first).Exists() || !page.Get(path).IsArray() || o.args["raw"].Bool() && most <= 1 {
-		return result, nil, nil
-	}
-	found = &list{statistics: page.Get("statistics").Raw}
-	for r, read := j.request, int64(1); ; read++ {
-		items := page.Get(path).Array()
-		for _, item := range items {
-			found.items, o.gathered = append(found.items, jsontext.Value(item.Raw)), o.gathered+len(item.Raw)
-		}
-		if r.method == http.MethodGet {
-			found.next = pages.Next(r.target, page, len(items))
-		}
-		if found.next == "" || read >= most || o.gathered > maxGathered {
-			return nil, found, nil
-		}
-		sdk.Progress(ctx, float64(o.gathered), 0, strconv.Itoa(len(found.items))+" items")
-		r.target = found.next
-		if result, err = o.fetch(ctx, r); err != nil {
-			return nil, nil, err
-		}
-		page = gjson.ParseBytes(result.JSON)
-	}
+	found, err = o.listOf(ctx, j, result)
+	return result, found, err
 }
 
 func (o *output) fetch(ctx context.Context, r request) (*sdk.Result, error) {
@@ -142,74 +101,29 @@ func (o *output) fetch(ctx context.Context, r request) (*sdk.Result, error) {
 	return result, nil
 }
 
-// guessItems finds the list in a page of a collection that the table may not know.
-func guessItems(page gjson.Result) (path string) {
-	for name, value := range page.ForEach {
-		if value.IsArray() && path == "" && (page.Get("statistics").Exists() || page.Get("next").Exists()) {
-			path = gjson.Escape(name.Str)
-		}
-	}
-	return path
-}
-
-// selectsItems reports whether --select names nothing of a page itself, and so
-// means the page's items, as it does with a list command.
-func (o *output) selectsItems(page gjson.Result) bool {
-	return o.args["select"].Exists() && !slices.ContainsFunc(o.args["select"].Array(), func(path gjson.Result) bool {
-		first, _, _ := strings.Cut(path.Str, ".")
-		return first != "self" && lookup.Member(page, first).Exists()
-	})
-}
-
 func (o *output) one(ctx context.Context, j *job) (*sdk.Result, error) {
 	result, found, err := o.run(ctx, j)
 	switch {
 	case err != nil:
 		return nil, err
 	case found == nil:
+		next := pages.Next(j.target, gjson.ParseBytes(result.JSON))
 		result.JSON = o.selected(result.JSON, "")
+		// A page must not look whole because --select left its link out.
+		if next != "" && !gjson.GetBytes(result.JSON, "next").Exists() {
+			result.Add("nextPage", nextPage(next))
+		}
 		return result, nil
+	case found.files != nil:
+		result = &sdk.Result{Media: found.files}
+	default:
+		result = o.items(found.items, "nextPage")
 	}
-	result = o.items(found.items, "nextPage")
 	if found.statistics != "" {
 		result.Add("statistics", jsontext.Value(found.statistics))
 	}
-	if page := found.nextPage(); page != nil {
-		result.Add("nextPage", page)
-	}
-	return result, nil
-}
-
-// many joins the answers for several values. The first failure ends the call.
-func (o *output) many(ctx context.Context, flag string, jobs []*job) (*sdk.Result, error) {
-	var items, more []jsontext.Value
-	var media []sdk.Media
-	for _, j := range jobs {
-		if o.fetched > maxJoined {
-			return nil, &sdk.Problem{
-				Type: "response_too_large", Title: "Response Too Large", Status: http.StatusBadGateway, Hint: "Give fewer values in one call.",
-				Detail: "the answers before " + flag + " " + strconv.Quote(j.value) + " have more than the limit of " + strconv.Itoa(maxJoined) + " bytes together",
-			}
-		}
-		result, found, err := o.run(ctx, j)
-		switch {
-		case err != nil:
-			problem := sdk.Failure(err)
-			problem.Detail = "at " + flag + " " + strconv.Quote(j.value) + ": " + problem.Detail
-			return nil, problem
-		case found != nil:
-			if items = append(items, found.items...); found.nextPage() != nil {
-				more = append(more, sdk.AppendMember(sdk.AppendMember(nil, flag, sdk.Quote(j.value)), "nextPage", found.nextPage()))
-			}
-		case len(result.JSON) > 0:
-			items = append(items, result.JSON)
-		default:
-			media = append(media, result.Media...)
-		}
-	}
-	result := o.items(items, "more")
-	if result.Media = media; more != nil {
-		result.Add("more", line.Array(more...))
+	if found.next != "" {
+		result.Add("nextPage", nextPage(found.next))
 	}
 	return result, nil
 }
@@ -240,15 +154,4 @@ func (o *output) selected(object jsontext.Value, prefix string) jsontext.Value {
 		return o.selected(object, "items.")
 	}
 	return shape.Select(object, paths)
-}
-
-// nextPage is the tenant's own number, which for some users is an offset.
-func (l *list) nextPage() jsontext.Value {
-	_, rawQuery := route.Split(l.next)
-	query, _ := url.ParseQuery(rawQuery) // pages.Next encoded it.
-	page, err := strconv.ParseInt(query.Get("currentPage"), 10, 64)
-	if err != nil {
-		return nil
-	}
-	return strconv.AppendInt(nil, page, 10)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
@@ -33,15 +34,23 @@ type parser struct {
 	faults  []sdk.FieldError
 	// stdin is emptied by whatever reads it.
 	stdin string
+	// blankStdin says that stdin was given, and holds nothing.
+	blankStdin bool
+	// contents holds the JSON files that have been read, and labels stands for them.
+	contents, labels []jsontext.Value
+	// withheld has the value of each flag that names such files, without their content.
+	withheld map[string]jsontext.Value
 }
 
 // newParser sorts the words by their flags. It fails on a flag that is refused,
 // and leaves other faults for [parser.arguments] to report together.
-func newParser(c *cmdtable.Command, words []string, stdin string) (*parser, error) {
+func newParser(c *cmdtable.Command, words []string, stdin gjson.Result) (*parser, error) {
 	if len(words) > maxWords {
 		return nil, sdk.Invalidf("command", "has more than %d words", maxWords)
 	}
-	p := &parser{command: c, flags: slices.Collect(flagsOf(c)), values: map[string][]string{}, stdin: strings.TrimSpace(strings.TrimPrefix(stdin, "\uFEFF"))}
+	p := &parser{command: c, flags: slices.Collect(flagsOf(c)), values: map[string][]string{}, withheld: map[string]jsontext.Value{}}
+	p.stdin = strings.TrimSpace(strings.TrimPrefix(stdin.Str, "\uFEFF"))
+	p.blankStdin = stdin.Type == gjson.String && p.stdin == ""
 	bare, err := p.takeFlags(words)
 	if err != nil {
 		return nil, err
@@ -80,6 +89,25 @@ func (p *parser) arguments(ctx context.Context) (jsontext.Value, error) {
 		return nil, problem
 	}
 	return args, nil
+}
+
+// input adds to the arguments what is known of the files in them.
+func (p *parser) input(args jsontext.Value) input {
+	in := input{args: gjson.ParseBytes(args), contents: p.contents}
+	in.withheld = in.args
+	if p.contents == nil {
+		return in
+	}
+	var withheld jsontext.Value
+	for name, value := range in.args.ForEach {
+		shown, hasFiles := p.withheld[name.Str]
+		if !hasFiles {
+			shown = jsontext.Value(value.Raw)
+		}
+		withheld = sdk.AppendMember(withheld, name.Str, shown)
+	}
+	in.withheld = gjson.ParseBytes(withheld)
+	return in
 }
 
 func (p *parser) fail(field, format string, args ...any) {
@@ -177,6 +205,10 @@ func (p *parser) value(ctx context.Context, flag *cmdtable.Flag) (jsontext.Value
 	if flag.Type == cmdtable.List || flag.Each && namesTarget(flag) {
 		texts = splitCommas(texts)
 	}
+	if flag.Each && texts == nil && p.blankStdin {
+		// Without the flag, the command would act on everything instead of nothing.
+		return nil, errors.New("gets no value from stdin, which is empty, so nothing was sent; leave stdin out to run the command without this flag")
+	}
 	if flag.Each && texts == nil && p.stdin != "" {
 		var err error
 		if texts, err = stdinValues(flag, p.stdin); err != nil {
@@ -193,13 +225,21 @@ func (p *parser) value(ctx context.Context, flag *cmdtable.Flag) (jsontext.Value
 		return nil, fmt.Errorf("is given more than %d times; write one JSON object", maxData)
 	}
 	var values []jsontext.Value
-	var merged jsontext.Value
+	var merged, written jsontext.Value
+	firstLabel := len(p.labels)
 	for _, text := range texts {
+		labels := len(p.labels)
 		value, err := p.convert(ctx, flag, text)
 		if err != nil {
 			return nil, err
 		}
 		values, merged = append(values, value), line.Merge(merged, value)
+		if flag.Type == cmdtable.JSON && len(p.labels) == labels {
+			written = line.Merge(written, value)
+		}
+	}
+	if len(p.labels) > firstLabel {
+		p.withheld[flag.Name] = withLabels(written, p.labels[firstLabel:])
 	}
 	switch {
 	case flag.Type == cmdtable.List, flag.Each && len(values) > 1:
@@ -249,11 +289,14 @@ func (p *parser) data(ctx context.Context, text string) (jsontext.Value, error) 
 			return nil, errors.New("is -, but stdin is empty")
 		}
 	case text != "" && (text[0] == '@' || !strings.ContainsAny(text, "={[")):
-		content, err := readText(ctx, strings.TrimPrefix(text, "@"))
+		content, label, err := readText(ctx, strings.TrimPrefix(text, "@"))
 		if err != nil {
 			return nil, err
 		}
-		return fileData(content)
+		value, err := fileData(content)
+		p.contents = append(p.contents, value)
+		p.labels = append(p.labels, label)
+		return value, err
 	}
 	return line.Data(text)
 }

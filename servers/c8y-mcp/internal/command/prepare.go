@@ -25,6 +25,8 @@ type action struct {
 	timeout time.Duration
 	preview sdk.Preview
 	run     func(context.Context) (*sdk.Result, error)
+	// needsPerson says that the action may run only if a person approved it.
+	needsPerson bool
 }
 
 // Preview implements [sdk.Action].
@@ -35,6 +37,10 @@ func (a *action) Run(ctx context.Context) (*sdk.Result, error) {
 	// An approval can come after a switch, and was given for the tenant that it named.
 	if target(ctx) != a.preview.Target {
 		return nil, sdk.Refusedf("The session changed after this call was prepared for %s.", a.preview.Target)
+	}
+	if a.needsPerson && !sdk.Approved(ctx) {
+		return nil, sdk.Refusedf("The session's settings.defaults.confirm wants a person to approve each write. " +
+			"That takes --approval auto or elicit, and a client that supports elicitation.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
@@ -48,6 +54,7 @@ func (a *action) explain(ctx context.Context, err error) error {
 		return err
 	}
 	problem := sdk.Failure(context.DeadlineExceeded)
+	problem.Extra = sdk.Failure(err).Extra
 	problem.Detail = fmt.Sprintf("%q took longer than %s", a.command.Words, a.timeout)
 	problem.Hint = "Ask for less at a time, or for more time with timeoutSeconds."
 	return problem
@@ -59,7 +66,8 @@ func target(ctx context.Context) string {
 }
 
 // prepare is the handler of every command's tool.
-func (s *Surface) prepare(ctx context.Context, c *cmdtable.Command, args gjson.Result) (sdk.Action, error) {
+func (s *Surface) prepare(ctx context.Context, c *cmdtable.Command, in input) (sdk.Action, error) {
+	args := in.args
 	if err := checkSelect(args.Get("select")); err != nil {
 		return nil, err
 	}
@@ -79,27 +87,41 @@ func (s *Surface) prepare(ctx context.Context, c *cmdtable.Command, args gjson.R
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	a := &action{command: c, timeout: timeout, preview: sdk.Preview{Target: target(ctx)}}
+	a.needsPerson = session.From(ctx).Limits.Confirm && s.ownEffect(c, args) != sdk.Read
 	v := &values{command: c, args: args.Map(), now: time.Now().UTC(), found: map[[3]string]gjson.Result{}}
-	var err error
-	switch c.Words {
-	case table.Version:
+	if c.Words == table.Version {
 		return answer(map[string]string{"name": s.app.Name, "version": s.app.Version})
-	case table.SSH:
-		err = a.ssh(ctx, v)
-	case table.OperationsWait, table.InventoryWait:
-		err = s.plan(ctx, a, v, effect, bindWait)
-	case table.API:
-		err = s.plan(ctx, a, v, effect, s.bindAPI)
-	default:
-		err = s.plan(ctx, a, v, effect, bind)
 	}
-	switch {
-	case err != nil:
+	if err := s.bindAction(ctx, a, v, effect); err != nil {
 		return nil, a.explain(ctx, err)
-	case dry:
-		return sdk.Dry{Action: a, AsRead: c.Words != table.SSH}, nil
 	}
-	return a, nil
+	if !dry && !s.forcedDry(ctx, c, args) {
+		if effect == sdk.Read {
+			return a, in.refuseFiles(ctx, c)
+		}
+		return a, nil
+	}
+	preview := sdk.Dry{Action: a, AsRead: dry && c.Words != table.SSH}
+	if !in.inlinesFile(ctx, c) {
+		return preview, nil
+	}
+	var err error
+	preview.Action, err = s.withhold(ctx, a, v, in, effect)
+	return preview, err
+}
+
+// bindAction gives an action its steps, and the function that takes them.
+func (s *Surface) bindAction(ctx context.Context, a *action, v *values, effect sdk.Effect) error {
+	switch a.command.Words {
+	case table.SSH:
+		return a.ssh(ctx, v)
+	case table.OperationsWait, table.InventoryWait:
+		return s.plan(ctx, a, v, effect, bindWait)
+	case table.API:
+		return s.plan(ctx, a, v, effect, s.bindAPI)
+	default:
+		return s.plan(ctx, a, v, effect, bind)
+	}
 }
 
 // plan binds the command once for each value of its main flag, and declares
@@ -114,6 +136,9 @@ func (s *Surface) plan(ctx context.Context, a *action, v *values, effect sdk.Eff
 			one.args[name] = value
 			runs = append(runs, &one)
 		}
+	}
+	if err := checkJobs(ctx, name, len(runs)); err != nil {
+		return err
 	}
 	var jobs []*job
 	for _, run := range runs {

@@ -30,6 +30,9 @@ type request struct {
 }
 
 func (r request) build(ctx context.Context) (*rest.Action, error) {
+	if err := r.useProcessingMode(ctx); err != nil {
+		return nil, err
+	}
 	client := session.From(ctx).Client
 	op := rest.Operation{Method: r.method, Path: r.target, Effect: r.effect, Accept: r.accept}
 	if accept := r.header.Get("Accept"); accept != "" {
@@ -81,11 +84,14 @@ func (r *request) addCommon(args map[string]gjson.Result, paged bool) error {
 		return err
 	}
 	for _, pair := range custom {
+		if pair[1] == "" {
+			return sdk.Invalidf("customQueryParam", "gives %s no value, so the tenant would ignore it; leave it out for no filter", pair[0])
+		}
 		query.Add(pair[0], pair[1])
 	}
 	r.setQuery(query)
 	if mode := args["processingMode"].Str; mode != "" {
-		r.header.Set("X-Cumulocity-Processing-Mode", mode)
+		r.header.Set(processingModeHeader, mode)
 	}
 	headers, err := pairs(args["header"], "header", ":")
 	for _, pair := range headers {

@@ -17,7 +17,9 @@ type report struct {
 	SessionMode        mode.Mode `json:"sessionMode"`
 	Mode               mode.Mode `json:"mode"`
 	Approval           string    `json:"approval"`
+	Confirm            bool      `json:"confirm,omitzero"`
 	DryRun             bool      `json:"dryRun,omitzero"`
+	MaxJobs            int       `json:"maxJobs,omitzero"`
 	DeviceShell        bool      `json:"deviceShell"`
 	ConfirmDeviceShell bool      `json:"confirmDeviceShell"`
 	Allow              []string  `json:"allow"`
@@ -41,7 +43,8 @@ func (s *Surface) sessionTool() *sdk.Tool {
 		}
 		return report{
 			Host: current.Host, Tenant: current.Tenant, User: current.User, Session: current.Name, SessionMode: current.OwnMode, Mode: current.Mode,
-			Approval: string(s.app.Dispatch.Approval), DryRun: s.app.Dispatch.DryRun,
+			Approval: string(s.app.Dispatch.Approval), Confirm: current.Limits.Confirm,
+			DryRun: s.app.Dispatch.DryRun || current.Limits.HasDry(), MaxJobs: current.Limits.MaxJobs,
 			DeviceShell: on("allowDeviceShell") && current.Mode >= mode.Qual, ConfirmDeviceShell: on("confirmDeviceShell"),
 			Allow: s.rules.Allow, Deny: s.rules.Deny, ReadCommands: s.rules.Read,
 			TimeoutSeconds: s.timeout.Seconds(), MaxTimeoutSeconds: s.maxTimeout.Seconds(),

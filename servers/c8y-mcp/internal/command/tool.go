@@ -55,7 +55,8 @@ func (s *Surface) tool(c *cmdtable.Command, effect sdk.Effect) *sdk.Tool {
 		Effect: effect, OpenWorld: true, HideFields: true,
 		Idempotent: len(c.Requests) > 0 && c.Requests[0].Op.Method != "POST",
 		Handler: sdk.HandlerFunc(func(ctx context.Context, args jsontext.Value) (sdk.Action, error) {
-			return s.prepare(ctx, c, gjson.ParseBytes(args))
+			parsed := gjson.ParseBytes(args)
+			return s.prepare(ctx, c, input{args: parsed, withheld: parsed})
 		}),
 	}
 	if effect == sdk.Read && c.Items != "" {

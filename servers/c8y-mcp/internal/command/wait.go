@@ -27,7 +27,7 @@ const (
 type state func(object gjson.Result) (lacks string, final bool)
 
 // bindWait makes the job of operations wait or inventory wait.
-func bindWait(_ context.Context, v *values, effect sdk.Effect) (*job, error) {
+func bindWait(ctx context.Context, v *values, effect sdk.Effect) (*job, error) {
 	text := v.text("duration")
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
@@ -37,8 +37,14 @@ func bindWait(_ context.Context, v *values, effect sdk.Effect) (*job, error) {
 		return nil, sdk.Invalidf("duration", "must be a length of time, such as 30s or 5m")
 	}
 	collection, check := "/devicecontrol/operations", state(nil)
+	id := v.text("id")
 	if v.command.Words == table.InventoryWait {
 		collection = lookup.Inventory
+		found, err := v.named(ctx, findFlag(v.command, "id"))
+		if err != nil {
+			return nil, err
+		}
+		id = gjson.ParseBytes(found).Str
 		if check, err = hasFragments(v.args["fragments"].Array()); err != nil {
 			return nil, err
 		}
@@ -46,17 +52,22 @@ func bindWait(_ context.Context, v *values, effect sdk.Effect) (*job, error) {
 		wanted, _ := v.given(findFlag(v.command, "status"))
 		check = hasStatus(wanted.Array())
 	}
-	j := &job{request: request{method: http.MethodGet, target: collection + "/" + rest.Escape(v.text("id")), effect: effect}}
-	j.until = func(ctx context.Context, r request) (*sdk.Result, error) { return poll(ctx, r, duration, check) }
+	if strings.TrimSpace(id) == "" {
+		return nil, sdk.Invalidf("id", "must not be empty")
+	}
+	j := &job{request: request{method: http.MethodGet, target: collection + "/" + rest.Escape(id), effect: effect}}
+	j.until = func(ctx context.Context, r request, began time.Time) (*sdk.Result, error) {
+		return poll(ctx, r, began, duration, check)
+	}
 	return j, nil
 }
 
-func poll(ctx context.Context, r request, duration time.Duration, check state) (*sdk.Result, error) {
-	began := time.Now()
+// poll reads the object at least once, even if the time is over already.
+func poll(ctx context.Context, r request, began time.Time, duration time.Duration, check state) (*sdk.Result, error) {
 	end := began.Add(duration)
 	// Ending before the call does lets the answer tell the last state.
 	if deadline, ok := ctx.Deadline(); ok {
-		if last := deadline.Add(-min(lastPoll, time.Until(deadline)/4)); last.Before(end) {
+		if last := deadline.Add(-min(lastPoll, deadline.Sub(began)/4)); last.Before(end) {
 			end = last
 		}
 	}
@@ -78,10 +89,8 @@ func poll(ctx context.Context, r request, duration time.Duration, check state) (
 				Hint:   "The device may be offline. Wait again, with a longer --duration and timeoutSeconds; do not create the operation anew.",
 			}
 		}
-		select {
-		case <-time.After(min(pause, time.Until(end))):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := sleep(ctx, min(pause, time.Until(end))); err != nil {
+			return nil, err
 		}
 	}
 }

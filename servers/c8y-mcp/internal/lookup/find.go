@@ -35,7 +35,7 @@ type Scope struct {
 // IsID reports whether the text has the form of this kind's ids.
 func (k Kind) IsID(text string) bool {
 	switch {
-	case k.byKey:
+	case k.byKey, k.Name == retentionSource && text == "*":
 		return true
 	case k.Name == "certificate":
 		return len(text) >= fingerprintLength && strings.Trim(text, "0123456789abcdefABCDEF") == ""
@@ -61,7 +61,11 @@ func (k Kind) Find(ctx context.Context, text string, in Scope) (gjson.Result, er
 	var found []gjson.Result
 	if !k.IsID(text) || k.versioned(in) {
 		var err error
-		if found, err = k.search(ctx, collection, text, in); err != nil {
+		found, err = k.search(ctx, collection, text, in)
+		if len(found) == 0 && k.Name == auditSource && isAudited(ctx, text) {
+			return gjson.ParseBytes(sdk.AppendMember(nil, "id", sdk.Quote(text))), nil
+		}
+		if err != nil {
 			problem := sdk.Failure(err)
 			problem.Detail = fmt.Sprintf("looking up the %s %q: %s", k.Noun, text, problem.Detail)
 			if problem.Status == http.StatusForbidden {
@@ -86,25 +90,38 @@ func (k Kind) Find(ctx context.Context, text string, in Scope) (gjson.Result, er
 
 // search returns the first few things of that name.
 func (k Kind) search(ctx context.Context, collection, name string, in Scope) (found []gjson.Result, err error) {
-	target := strings.TrimSuffix(collection+"?"+pages.Encode(k.query(name, in)), "?")
-	for page := 0; target != "" && len(found) < 2; page++ {
+	walk := pages.Walk{Target: strings.TrimSuffix(collection+"?"+pages.Encode(k.query(name, in)), "?")}
+	path := cmp.Or(k.items, "managedObjects")
+	for page := 0; walk.Target != "" && !walk.Idle() && len(found) < 2; page++ {
 		if page == maxPages {
 			return nil, fmt.Errorf("the search has not ended after %d pages; pass the id", maxPages)
 		}
-		body, err := pages.Get(ctx, target)
+		body, err := pages.Get(ctx, walk.Target)
 		if err != nil {
 			return nil, err
 		}
-		items := body.Get(cmp.Or(k.items, "managedObjects")).Array()
+		if !pages.Holds(body, path) {
+			return nil, pages.NoPage(walk.Target, nil)
+		}
+		items := body.Get(path).Array()
 		for _, item := range items {
 			// The inventory has done the matching itself.
 			if k.Collection == Inventory || k.IDOf(item) == name || match.Match(strings.ToLower(item.Get(k.Label()).Str), strings.ToLower(name)) {
 				found = append(found, item)
 			}
 		}
-		target = pages.Next(target, body, len(items))
+		if err := walk.Advance(body, len(items)); err != nil {
+			return nil, err
+		}
 	}
 	return found, nil
+}
+
+// isAudited reports whether any audit record is known to have this source.
+func isAudited(ctx context.Context, source string) bool {
+	query := url.Values{"source": {source}, "pageSize": {"1"}}
+	page, err := pages.Get(ctx, "/audit/auditRecords?"+pages.Encode(query))
+	return err == nil && page.Get("auditRecords.0").Exists()
 }
 
 func (k Kind) query(name string, in Scope) url.Values {

@@ -16,6 +16,14 @@ const (
 	Applications = "/application/applications"
 )
 
+// The kinds that are usually a managed object, but can be something else.
+const (
+	// auditSource can also be a user, a tenant or any other part of the platform.
+	auditSource = "auditsource"
+	// retentionSource can also be *, which a retention rule takes for every source.
+	retentionSource = "retentionsource"
+)
+
 // Kind is one kind of thing that a flag can name.
 type Kind struct {
 	// Name is the word for it in the command table, and Noun that in messages.
@@ -41,6 +49,9 @@ func Kinds() iter.Seq[Kind] { return slices.Values(kinds[:]) }
 
 // kinds is static data, and never changes.
 var kinds = [...]Kind{
+	{Name: "object", Noun: "managed object", Collection: Inventory},
+	{Name: auditSource, Noun: "managed object", Collection: Inventory},
+	{Name: retentionSource, Noun: "managed object", Collection: Inventory},
 	{Name: "device", Noun: "device", Words: "devices", Collection: Inventory, Has: "c8y_IsDevice"},
 	{Name: "agent", Noun: "agent", Words: "agents", Collection: Inventory, Has: "com_cumulocity_model_Agent"},
 	{Name: "service", Noun: "service", Words: "devices services", Collection: Inventory, Type: "c8y_Service", Parent: "device"},
@@ -67,6 +78,7 @@ var kinds = [...]Kind{
 	{Name: "microservice", Noun: "microservice", Words: "microservices", Collection: Applications, Type: "MICROSERVICE", items: "applications"},
 	{Name: "uiplugin", Noun: "UI plugin", Words: "ui plugins", Collection: Applications, Type: "HOSTED", Has: "manifest.isPackage", items: "applications"},
 	{Name: "usergroup", Noun: "user group", Collection: "/user/{tenant}/groups", items: "groups"},
+	{Name: "inventoryrole", Noun: "inventory role", Collection: "/user/inventoryroles", items: "roles"},
 	{Name: "certificate", Noun: "trusted certificate", Collection: "/tenant/tenants/{tenant}/trusted-certificates", items: "certificates"},
 	{Name: "remoteaccess", Noun: "remote access configuration", Collection: "/service/remoteaccess/devices/{parent}/configurations", Parent: "device", items: "@this"},
 	{Name: "user", Noun: "user", Collection: "/user/{tenant}/users", byKey: true},

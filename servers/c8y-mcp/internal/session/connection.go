@@ -58,7 +58,7 @@ func (m *manager) connect(g *granted) (*connection, error) {
 	c.tokens = auth.NewSession(c.next)
 	c.session = &Session{
 		Name: p.Name, Host: p.Host, Tenant: g.Tenant, User: g.User, File: p.File,
-		OwnMode: p.Mode, Mode: min(p.Mode, m.ceiling),
+		OwnMode: p.Mode, Mode: min(p.Mode, m.ceiling), Limits: p.Limits,
 		ActivityLog: ActivityLog{Enabled: p.LogEnabled, Dir: p.LogDir, Methods: p.LogMethods},
 		SSHUser:     p.SSHUser, DeniedPaths: slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.denied, p.DeniedPaths, m.store.DeniedPaths())))),
 		Transport: transport, Credentials: c,
@@ -69,6 +69,9 @@ func (m *manager) connect(g *granted) (*connection, error) {
 	}
 	if m.options.Client != nil {
 		m.options.Client(c.session, &config)
+	}
+	if p.Limits.Timeout > 0 {
+		config.Timeout = min(config.Timeout, p.Limits.Timeout)
 	}
 	if transport.TLSClientConfig.InsecureSkipVerify {
 		m.app.Logf("the TLS certificate of %s is not verified", p.Host)
@@ -102,14 +105,16 @@ func (c *connection) next(ctx context.Context) (string, time.Time, error) {
 
 func (c *connection) renew(ctx context.Context, last *login.Grant) (*login.Grant, error) {
 	// A 401 may be a microservice's own, which is no reason to trouble the user.
-	if good, err := last.Accepted(ctx, c.profile.Host, c.session.Transport); good || err != nil {
+	request := login.Request{Profile: c.profile, Transport: c.session.Transport, Logins: &c.manager.logins, Passphrase: c.manager.passphrase}
+	if good, err := last.Accepted(ctx, request); good || err != nil {
 		return last, err
 	}
 	p, err := c.manager.store.Reload(c.profile)
 	if err != nil {
 		return nil, err
 	}
-	grant, err := login.Do(ctx, login.Request{Profile: p, Transport: c.session.Transport, Passphrase: c.manager.passphrase})
+	request.Profile = p
+	grant, err := login.Do(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -194,6 +199,9 @@ func (c *connection) Authorize(ctx context.Context, r *http.Request) error {
 
 // Renew implements [rest.Credentials].
 func (c *connection) Renew(rejected *http.Request) bool { return c.tokens.Renew(rejected) }
+
+// LogsIn tells the client that the connection judges its own 401s.
+func (*connection) LogsIn() bool { return true }
 
 // Secrets implements [rest.Credentials].
 func (c *connection) Secrets() []string {

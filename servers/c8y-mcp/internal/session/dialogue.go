@@ -41,7 +41,7 @@ func (d *dialogue) try(ctx context.Context, p *profile.Profile, typed picker.Att
 	defer transport.CloseIdleConnections()
 	var grant *login.Grant
 	locked := func(passphrase string) bool {
-		grant, err = login.Do(ctx, login.Request{Profile: p, Transport: transport, Passphrase: passphrase, Code: typed.Code})
+		grant, err = login.Do(ctx, login.Request{Profile: p, Transport: transport, Logins: &d.manager.logins, Passphrase: passphrase, Code: typed.Code})
 		d.unlocked, d.passphrase = "", ""
 		if errors.Is(err, login.ErrNeedsCode) || errors.Is(err, login.ErrWrongCode) {
 			d.unlocked, d.passphrase = p.File, passphrase

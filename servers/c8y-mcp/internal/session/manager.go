@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -28,6 +29,8 @@ type manager struct {
 	// passphrase is C8Y_PASSPHRASE, which the process holds anyway.
 	passphrase           string
 	givenSecrets, denied []string
+	// logins keeps a rejected credential from being sent again, in any session.
+	logins lockout.Logins
 
 	// life ends with the server. A login runs in it, so that it outlasts a
 	// call that gives up.

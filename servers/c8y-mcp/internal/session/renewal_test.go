@@ -101,6 +101,41 @@ func TestRenewalReadsTheFileAgainForTheSameUserOnly(t *testing.T) {
 	a.expect("c8y_session", `"mode":"prod"`)
 }
 
+func TestARejectedPasswordIsNotSentAgainUntilItChanges(t *testing.T) {
+	for setting, want := range map[string]string{
+		"":                                   "token",
+		loginType + "BASIC":                  "currentTenant Basic:t12345/dummy-user",
+		"credential.totp.secret: " + totpKey: "token",
+	} {
+		s, m := newSite(t, tenant.Options{}), newMachine(t)
+		m.session("one", s.URL, "password: outdated", setting)
+		a := m.start("--session=one")
+		a.expect("pump", "Bad credentials")
+		for range 19 {
+			a.expect("pump", "Bad credentials", "not tried again")
+		}
+		equal(t, strings.ReplaceAll(strings.ReplaceAll(s.log(), "loginOptions, ", ""), ", loginOptions", ""), want)
+		m.session("one", s.URL, plainPassword, setting)
+		a.expect("pump", pump)
+	}
+}
+
+func TestAPasswordThatStopsWorkingIsNotSentAgain(t *testing.T) {
+	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	m.session("one", s.URL, plainPassword, loginType+"BASIC")
+	a := m.start("--session=one")
+	a.expect("pump", pump)
+	s.log()
+	for _, path := range []string{"/tenant/currentTenant", "/inventory/managedObjects/" + tenant.PumpID} {
+		s.on(path, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
+	}
+	for range 20 {
+		a.expect("pump", "401")
+	}
+	// The second shows that the first 401 was about the password.
+	equal(t, s.log(), "2002 Basic:t12345/dummy-user, currentTenant Basic:t12345/dummy-user")
+}
+
 func TestEchoedCredentialsAreMasked(t *testing.T) {
 	for _, kind := range []string{"BASIC", "OAUTH2_INTERNAL"} {
 		s, m := newSite(t, tenant.Options{}), newMachine(t)

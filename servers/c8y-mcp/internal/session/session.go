@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
 
 // Session is a tenant that the user has logged in to. It never changes: a
@@ -25,6 +26,8 @@ type Session struct {
 	// OwnMode is the session's setting. Mode, which counts, is the lower of
 	// that and the ceiling.
 	OwnMode, Mode mode.Mode
+	// Limits is what else the session's settings forbid.
+	Limits profile.Limits
 
 	ActivityLog ActivityLog
 	// SSHUser is the default user for remote access, or empty.

@@ -1,8 +1,12 @@
 package tenant
 
 import (
+	"bytes"
+	"encoding/csv"
 	"maps"
+	"net/http"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -41,7 +45,11 @@ func (p *platform) serveMeasurements() {
 		})
 		// A time series lists the newest first, unless a range query says revert=false.
 		oldestFirst := c.query.Get("revert") == "false" && (c.query.Has("dateFrom") || c.query.Has("dateTo"))
-		return p.pageOf(c, t, byTime(rows, "time", !oldestFirst))
+		page := p.pageOf(c, t, byTime(rows, "time", !oldestFirst))
+		if c.Header.Get("Accept") == "text/csv" {
+			return p.asCSV(page)
+		}
+		return page
 	})
 	p.on("GET "+t.path+"/series", p.series)
 	p.on("POST "+t.path, withBody(p.addMeasurements))
@@ -62,6 +70,23 @@ func (p *platform) serveMeasurements() {
 	}
 	p.on("GET "+objectsPath+"/*/supportedMeasurements", supported("c8y_SupportedMeasurements", func(r reading) string { return r.Fragment }))
 	p.on("GET "+objectsPath+"/*/supportedSeries", supported("c8y_SupportedSeries", reading.name))
+}
+
+// asCSV gives a page of measurements a row for each reading. Nothing in it
+// tells whether another page follows.
+func (p *platform) asCSV(page *answer) *answer {
+	rows := [][]string{{"time", "source", "device_name", "fragment.series", "value", "unit"}}
+	for _, id := range gjson.GetBytes(page.body, "measurements.#.id").Array() {
+		measurement := p.measurements.byID[id.Str]
+		source := measurement.text("source.id")
+		for _, v := range readings(measurement) {
+			value := strconv.FormatFloat(v.value, 'f', -1, 64)
+			rows = append(rows, []string{measurement.text("time"), source, p.objects.byID[source].text("name"), v.name(), value, v.Unit})
+		}
+	}
+	var body bytes.Buffer
+	_ = csv.NewWriter(&body).WriteAll(rows) // Writing to memory cannot fail.
+	return &answer{status: http.StatusOK, header: http.Header{"Content-Type": {"text/csv"}}, body: body.Bytes()}
 }
 
 func (p *platform) addMeasurements(c *call, body record) *answer {

@@ -1,5 +1,5 @@
-// Package login logs in to a tenant with what a session holds. It asks nobody
-// and remembers nothing: where the user is needed, its error says for what.
+// Package login logs in to a tenant with what a session holds. It asks nobody:
+// where the user is needed, its error says for what.
 package login
 
 import (
@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk/redact"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
@@ -37,6 +38,8 @@ func NeedsUser(err error) bool {
 type Request struct {
 	Profile   *profile.Profile
 	Transport http.RoundTripper
+	// Logins remembers the credentials that were rejected.
+	Logins *lockout.Logins
 	// Passphrase and Code are what the user gave, if anything.
 	Passphrase, Code string
 }
@@ -53,11 +56,11 @@ type Grant struct {
 }
 
 // Accepted reports whether the tenant still takes the grant, and will for a while.
-func (g *Grant) Accepted(ctx context.Context, host string, transport http.RoundTripper) (bool, error) {
+func (g *Grant) Accepted(ctx context.Context, r Request) (bool, error) {
 	if !g.Expiry.IsZero() && time.Until(g.Expiry) < minValidity {
 		return false, nil
 	}
-	_, err := tenant{host, transport}.verify(ctx, g.Authorization)
+	_, err := r.destination().verify(ctx, g.Authorization)
 	if _, revoked := unauthorized(err); revoked {
 		return false, nil
 	}
@@ -73,6 +76,8 @@ type attempt struct {
 	shut error
 }
 
+func (r Request) destination() tenant { return tenant{r.Profile.Host, r.Transport, r.Logins} }
+
 func (r Request) open(value string) (string, error) {
 	if profile.Encrypted(value) && r.Passphrase == "" {
 		return "", ErrNeedsPassphrase
@@ -84,7 +89,7 @@ func (r Request) open(value string) (string, error) {
 // the password. Its errors hold no secret.
 func Do(ctx context.Context, r Request) (*Grant, error) {
 	p := r.Profile
-	a := &attempt{Request: r, tenant: tenant{p.Host, r.Transport}}
+	a := &attempt{Request: r, tenant: r.destination()}
 	var err error
 	// A variable may give one secret in clear while the file has the other
 	// encrypted, so one that stays shut fails the login only if it is needed.
@@ -98,7 +103,7 @@ func Do(ctx context.Context, r Request) (*Grant, error) {
 	grant, err := a.run(ctx)
 	if err != nil {
 		// Basic authentication does not send the password as it is, but the tenant has it so.
-		if refused, ok := errors.AsType[*refusal](err); ok && a.password != "" {
+		if refused, ok := errors.AsType[*refusal](err); ok && a.password != "" && strings.Contains(refused.message, a.password) {
 			refused.message = redact.Text(refused.message, a.password)
 		}
 		return nil, err
@@ -139,11 +144,23 @@ func (a *attempt) run(ctx context.Context) (*Grant, error) {
 		return a.basic(ctx)
 	}
 	grant, err := a.oauth(ctx, cmp.Or(p.Tenant, offer.tenant))
-	// Service and device users get no token. Basic cannot get round a second factor.
-	if _, refused := errors.AsType[*refusal](err); refused && !Unreachable(err) && p.LoginType == "" && offer.basic {
+	if p.LoginType == "" && offer.basic && a.basicMayWork(err) {
 		return a.basic(ctx)
 	}
 	return grant, err
+}
+
+// basicMayWork reports whether Basic is worth a try after a token was refused.
+// Service and device users get no token. For anyone else a wrong password would
+// only fail twice, and Basic cannot get round a second factor.
+func (a *attempt) basicMayWork(tokenErr error) bool {
+	if _, refused := errors.AsType[*refusal](tokenErr); !refused || Unreachable(tokenErr) {
+		return false
+	}
+	message, _ := unauthorized(tokenErr)
+	wrongPassword := strings.Contains(message, "bad credentials") || strings.Contains(message, "invalid credentials")
+	isMachine := strings.HasPrefix(a.Profile.User, "service") || strings.HasPrefix(a.Profile.User, "device")
+	return !wrongPassword || isMachine
 }
 
 // tokenFits reports whether the stored token is this user's, and has time left.
@@ -191,19 +208,28 @@ func wantsCode(err error) bool {
 	return strings.Contains(message, "totp") || strings.Contains(message, "tfa")
 }
 
+// secondFactor is a two-factor code.
+type secondFactor struct {
+	value string
+	// source is what the code was made from. A new code from the same source is
+	// no reason to try a rejected login again.
+	source string
+}
+
 // codes lists the two-factor codes to try. Those made from a secret allow for
 // a clock that is one step off.
-func (a *attempt) codes() ([]string, error) {
+func (a *attempt) codes() ([]secondFactor, error) {
 	if a.Code != "" || a.Profile.TOTPSecret == "" {
-		return []string{cmp.Or(strings.Join(strings.Fields(a.Code), ""), a.Profile.TOTPCode)}, nil
+		code := cmp.Or(strings.Join(strings.Fields(a.Code), ""), a.Profile.TOTPCode)
+		return []secondFactor{{value: code, source: code}}, nil
 	}
-	var codes []string
+	var codes []secondFactor
 	for _, offset := range []time.Duration{0, -totpStep, totpStep} {
 		code, err := TOTP(a.Profile.TOTPSecret, time.Now().Add(offset))
 		if err != nil {
 			return nil, err
 		}
-		codes = append(codes, code)
+		codes = append(codes, secondFactor{value: code, source: a.Profile.TOTPSecret + offset.String()})
 	}
 	return codes, nil
 }

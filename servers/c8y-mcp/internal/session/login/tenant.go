@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/lockout"
 	"github.com/toolmill/toolmill/sdk/redact"
 )
 
@@ -28,6 +29,7 @@ const (
 type tenant struct {
 	host      string
 	transport http.RoundTripper
+	logins    *lockout.Logins
 }
 
 // refusal is an answer that is no success.
@@ -100,10 +102,23 @@ func (t tenant) send(ctx context.Context, path, authorization string, form url.V
 	return gjson.ParseBytes(data), nil
 }
 
+// present is send for a request that carries a credential. One that the tenant
+// has rejected is not sent again, since failed logins lock an account.
+func (t tenant) present(ctx context.Context, credential, path, authorization string, form url.Values) (answer gjson.Result, err error) {
+	err = t.logins.Try(ctx, t.host+path+"\x00"+credential, func() (rejected bool, err error) {
+		answer, err = t.send(ctx, path, authorization, form)
+		_, rejected = unauthorized(err)
+		// An OAuth endpoint may refuse a password with another status.
+		_, refused := errors.AsType[*refusal](err)
+		return rejected || form != nil && refused && !Unreachable(err), err
+	})
+	return answer, err
+}
+
 // verify tries an Authorization value, and returns the tenant's id if it may
 // be read.
 func (t tenant) verify(ctx context.Context, authorization string) (string, error) {
-	answer, err := t.send(ctx, "/tenant/currentTenant", authorization, nil)
+	answer, err := t.present(ctx, authorization, "/tenant/currentTenant", authorization, nil)
 	// Only a user who is logged in can lack a role.
 	if r, ok := errors.AsType[*refusal](err); ok && r.status == http.StatusForbidden && r.message != "" {
 		return "", nil
@@ -142,15 +157,16 @@ func (t tenant) offer(ctx context.Context) (offer, error) {
 	return o, err
 }
 
-func (t tenant) token(ctx context.Context, id, user, password, code string) (string, error) {
+func (t tenant) token(ctx context.Context, id, user, password string, code secondFactor) (string, error) {
 	path, form := "/tenant/oauth/token", url.Values{"grant_type": {"PASSWORD"}, "username": {user}, "password": {password}}
 	if id != "" {
 		path += "?" + url.Values{"tenant_id": {id}}.Encode()
 	}
-	if code != "" {
-		form.Set("tfa_code", code)
+	if code.value != "" {
+		form.Set("tfa_code", code.value)
 	}
-	answer, err := t.send(ctx, path, "", form)
+	credential := strings.Join([]string{user, password, code.source}, "\x00")
+	answer, err := t.present(ctx, credential, path, "", form)
 	token := answer.Get("access_token").Str
 	if err == nil && token == "" {
 		return "", fmt.Errorf("%s did not answer the login with a token; check the session's host", t.host)

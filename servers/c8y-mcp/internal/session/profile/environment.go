@@ -14,10 +14,10 @@ func variablesByKey() map[string][]string {
 		keyUser: {"C8Y_USERNAME", "C8Y_USER"},
 		keyMode: {"C8Y_MODE", "C8Y_SETTINGS_SESSION_MODE"},
 	}
-	for _, key := range []string{
+	for _, key := range append(limitKeys(),
 		keyTenant, keyPassword, keyToken, keyTOTPSecret, keyLoginType, keyPinEntry, keyInsecure, keyProxy, keyNoProxy,
-		keyLogEnabled, keyLogPath, keyLogMethods, keySSHUser, keyDenied,
-	} {
+		keyLogEnabled, keyLogPath, keyLogMethods, keySSHUser, keyDenied, keyEnableCreate, keyEnableUpdate, keyEnableDelete,
+	) {
 		table[key] = []string{"C8Y_" + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))}
 	}
 	return table

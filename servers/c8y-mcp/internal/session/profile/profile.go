@@ -38,6 +38,7 @@ type Profile struct {
 	// LoginType is empty if the tenant is to be asked.
 	LoginType string
 	Mode      mode.Mode
+	Limits    Limits
 	PinEntry  string
 
 	Insecure, NoProxy bool
@@ -109,31 +110,6 @@ func (l *layers) flag(key string, otherwise bool) bool {
 	return otherwise
 }
 
-// mode returns the mode that one source gives, in the current form or in the
-// three switches that older versions of the CLI write.
-func (l *layers) mode(source values) (m mode.Mode, given bool) {
-	one := layers{sources: []values{source}}
-	defer func() { l.errs = append(l.errs, one.errs...) }()
-	if name := one.text(keyMode); strings.EqualFold(name, "ci") {
-		return mode.Dev, true
-	} else if name != "" {
-		m, err := mode.Parse(name)
-		if err != nil {
-			one.errs = append(one.errs, fmt.Errorf("%s: %w", keyMode, err))
-		}
-		return m, true
-	}
-	const old = "settings.mode.enable"
-	switch {
-	case !one.flag(old+"create", false) || !one.flag(old+"update", false):
-		return mode.Prod, one.text(old+"create")+one.text(old+"update")+one.text(old+"delete") != ""
-	case one.flag(old+"delete", false):
-		return mode.Dev, true
-	default:
-		return mode.Qual, true
-	}
-}
-
 // build makes a profile from the environment, a file and the global settings.
 // The file's values are nil for a session from the environment.
 func (s *Store) build(name, file string, env, own values) (*Profile, error) {
@@ -155,14 +131,8 @@ func (s *Store) build(name, file string, env, own values) (*Profile, error) {
 		p.Tenant, p.User, p.NoTenantPrefix = tenant, user, false
 	}
 
-	var given bool
-	if p.Mode, given = l.mode(own); !given {
-		p.Mode, _ = l.mode(values{keyMode: global[keyMode]})
-	}
-	// A variable left over from another session must not open up this file's.
-	if m, given := l.mode(env); given && (file == "" || m < p.Mode) {
-		p.Mode = m
-	}
+	p.Limits = l.readLimits(own, global)
+	p.Mode = l.readMode(env, own, global)
 
 	if p.Host, err = baseURL(l.text(keyHost)); err != nil {
 		l.errs = append(l.errs, err)

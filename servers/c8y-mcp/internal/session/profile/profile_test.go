@@ -1,6 +1,7 @@
 package profile_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -66,7 +67,7 @@ func TestTheCLIsOwnFilesGiveTheVectors(t *testing.T) {
 		got := []string{p.Host, p.Tenant, p.User, open(p.Password), open(p.Token), p.Mode.String(), p.TOTPSecret}
 		want := []string{
 			common.Get("host").Str, common.Get("tenant").Str, common.Get("username").Str,
-			v.Get("password").Str, v.Get("token").Str, v.Get("mode").Str + v.Get("legacyMode").Str, v.Get("totpSecret").Str,
+			v.Get("password").Str, v.Get("token").Str, cmp.Or(v.Get("mode").Str, "prod"), v.Get("totpSecret").Str,
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s gives %q, want %q", entry.Name, got, want)
@@ -125,12 +126,40 @@ func TestABadFileIsNamedButNeverQuoted(t *testing.T) {
 		"hostless.yaml":    {"password: hunter2", "names no host"},
 		"mode.yaml":        {"host: a\nsettings.session.mode: prd", `did you mean "prod"`},
 		"switch.yaml":      {"host: a\nsettings.defaults.insecure: maybe", "true or false"},
+		"pattern.yaml":     {"host: a\nsettings.defaults: {dry: true, dryPattern: '('}", "regular expression"},
+		"jobs.yaml":        {"host: a\nsettings.defaults.maxJobs: few", "whole number"},
 		"other.txt":        {"host: a", "must end in"},
 	} {
 		s, _ := store(t, map[string]string{".cumulocity/" + name: tc.text}, nil)
 		_, err := s.Open(name)
 		if text := fmt.Sprint(err); !strings.Contains(text, tc.want) || !strings.Contains(text, name) || strings.Contains(text, "hunter") {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestTheSwitchesOfOlderCLIsNeverAllowAWrite(t *testing.T) {
+	const allOn = "settings.mode: {enableCreate: true, enableUpdate: true, enableDelete: true}"
+	const dev = "settings.session.mode: dev"
+	for _, c := range []struct{ file, global, variable, want string }{
+		{file: dev, want: "dev"},
+		{global: dev, want: "dev"},
+		{file: allOn, want: "prod"},
+		{file: allOn, global: "settings.session.mode: prod", want: "prod"},
+		{file: allOn, global: dev, want: "prod"},
+		{global: allOn, want: "prod"},
+		{file: allOn, variable: "DELETE", want: "prod"},
+		{file: dev, variable: "DELETE", want: "qual"},
+		{file: dev, variable: "UPDATE", want: "prod"},
+	} {
+		files := map[string]string{".cumulocity/a.yaml": "host: plant.example\n" + c.file, "cli/settings.yaml": c.global}
+		s, _ := store(t, files, map[string]string{"C8Y_SETTINGS_MODE_ENABLE" + c.variable: "false"})
+		p, err := s.Open("a")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p.Mode.String() != c.want {
+			t.Errorf("%+v gives %s", c, p.Mode)
 		}
 	}
 }
