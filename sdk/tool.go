@@ -17,11 +17,17 @@ type Tool struct {
 	Name string
 	// Aliases are further names that reach the tool. They are never listed.
 	Aliases []string
+	// OtherNames do not reach the tool, but a filter that excludes one of them
+	// hides it. They hold its operationId, and its name before it was shortened.
+	OtherNames []string
 	// Description tells a model what the tool does and when to choose it.
 	Description string
 	// Collection and Slices are what filters select by.
 	Collection string
 	Slices     []string
+	// OtherCollections count only when they are excluded. They hold the tags of
+	// an operation after its first.
+	OtherCollections []string
 	// Effect is the most that a call can do. It has no default.
 	Effect Effect
 	// MayDelete lets a call of an update tool go past Effect and delete, as when

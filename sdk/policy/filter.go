@@ -2,6 +2,7 @@ package policy
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 
 // Filter narrows a catalog. Every entry is a name or a glob, in any letter
 // case. Exclude beats include, and each include list only narrows, except
-// that Modes and IncludeCollections add up.
+// that Modes and IncludeCollections add up. An exclude also matches a tool's
+// OtherNames and OtherCollections.
 type Filter struct {
 	Modes                                  []string
 	IncludeCollections, ExcludeCollections []string
@@ -37,8 +39,11 @@ func (s set) includes(name string) bool { return s == nil || s[name] }
 func (r *rules) hides(tool *sdk.Tool, access Access) Reason {
 	granted := func(grant string) bool { return slices.Contains(access.Grants, grant) }
 	unmet := func(anyOf []string) bool { return !slices.ContainsFunc(anyOf, granted) }
+	excluded := func(collection string) bool { return r.notCollections[collection] }
 	switch {
-	case r.notCollections[tool.Collection] || !r.collections.includes(tool.Collection):
+	case excluded(tool.Collection) || slices.ContainsFunc(tool.OtherCollections, excluded):
+		return ByCollection
+	case !r.collections.includes(tool.Collection):
 		return ByCollection
 	case !r.slicesAllow(tool):
 		return BySlice
@@ -84,44 +89,105 @@ func Slices(tool *sdk.Tool) []string {
 	}
 }
 
-func resolve(catalog sdk.Catalog, byName map[string]*sdk.Tool, f Filter) (*rules, error) {
-	modes, collections, sliceNames, tools := vocabulary{}, vocabulary{}, vocabulary{}, vocabulary{}
+func resolve(catalog sdk.Catalog, f Filter) (*rules, error) {
+	var modes, collections, sliceNames vocabulary
 	for _, name := range strings.Fields("read list search tree create update delete publish move copy other") {
-		sliceNames[name] = []string{name}
-	}
-	for _, tool := range catalog.Tools {
-		collections[tool.Collection] = []string{tool.Collection}
-		for _, slice := range tool.Slices {
-			sliceNames[slice] = []string{slice}
-		}
-	}
-	if len(f.IncludeTools)+len(f.ExcludeTools) > 0 {
-		for name, tool := range byName {
-			tools[name] = []string{tool.Name}
-		}
+		sliceNames.add(name, name)
 	}
 	for _, mode := range catalog.Modes {
-		modes[mode.Name] = mode.Collections
+		modes.add(mode.Name, mode.Collections...)
+	}
+	if len(f.IncludeCollections)+len(f.ExcludeCollections)+len(f.IncludeSlices)+len(f.ExcludeSlices) > 0 {
+		for _, tool := range catalog.Tools {
+			collections.add(tool.Collection, tool.Collection)
+			for _, slice := range tool.Slices {
+				sliceNames.add(slice, slice)
+			}
+		}
 	}
 
 	var errs []error
-	expand := func(kind string, entries []string, words, exact vocabulary) set {
-		names, err := words.expand(kind, entries, exact)
+	expand := func(kind string, entries []string, words, fallback *vocabulary) set {
+		names, err := words.expand(kind, entries, fallback)
 		errs = append(errs, err)
 		return names
 	}
 	r := &rules{
-		collections:    expand("collection", f.IncludeCollections, collections, modes),
-		notCollections: expand("collection", f.ExcludeCollections, collections, modes),
-		slices:         expand("slice", f.IncludeSlices, sliceNames, nil),
-		notSlices:      expand("slice", f.ExcludeSlices, sliceNames, nil),
-		tools:          expand("tool", f.IncludeTools, tools, nil),
-		notTools:       expand("tool", f.ExcludeTools, tools, nil),
-		maxEffect:      f.MaxEffect,
+		collections: expand("collection", f.IncludeCollections, &collections, &modes),
+		slices:      expand("slice", f.IncludeSlices, &sliceNames, nil),
+		notSlices:   expand("slice", f.ExcludeSlices, &sliceNames, nil),
+		maxEffect:   f.MaxEffect,
 	}
-	if byMode := expand("mode", f.Modes, modes, nil); byMode != nil {
+	if len(f.ExcludeCollections) > 0 {
+		all := allCollections(catalog.Tools)
+		r.notCollections = expand("collection", f.ExcludeCollections, all, &modes)
+		errs = append(errs, checkExcludedModes(r.notCollections, all))
+	}
+	if len(f.IncludeTools) > 0 {
+		r.tools = expand("tool", f.IncludeTools, toolNames(catalog.Tools), unambiguousOtherNames(catalog.Tools))
+	}
+	if len(f.ExcludeTools) > 0 {
+		r.notTools = expand("tool", f.ExcludeTools, allToolNames(catalog.Tools), nil)
+	}
+	if byMode := expand("mode", f.Modes, &modes, nil); byMode != nil {
 		maps.Copy(byMode, r.collections)
 		r.collections = byMode
 	}
 	return r, errors.Join(errs...)
+}
+
+// toolNames has the names that reach a tool.
+func toolNames(tools []*sdk.Tool) *vocabulary {
+	names := &vocabulary{}
+	for _, tool := range tools {
+		names.add(tool.Name, tool.Name)
+		for _, alias := range tool.Aliases {
+			names.add(alias, tool.Name)
+		}
+	}
+	return names
+}
+
+// allToolNames has every name that an exclude can know a tool by.
+func allToolNames(tools []*sdk.Tool) *vocabulary {
+	names := toolNames(tools)
+	for _, tool := range tools {
+		for _, other := range tool.OtherNames {
+			names.add(other, tool.Name)
+		}
+	}
+	return names
+}
+
+// unambiguousOtherNames has the other names that belong to one tool each. An
+// include of an operationId must not bring in a new route that repeats it.
+func unambiguousOtherNames(tools []*sdk.Tool) *vocabulary {
+	names := allToolNames(tools)
+	maps.DeleteFunc(names.meanings, func(_ string, meaning []string) bool { return len(meaning) > 1 })
+	names.exactOnly = true
+	return names
+}
+
+// allCollections has every collection that an exclude can know a tool by.
+func allCollections(tools []*sdk.Tool) *vocabulary {
+	collections := &vocabulary{}
+	for _, tool := range tools {
+		collections.add(tool.Collection, tool.Collection)
+		for _, other := range tool.OtherCollections {
+			collections.add(other, other)
+		}
+	}
+	return collections
+}
+
+// checkExcludedModes refuses an excluded mode that names a collection which no
+// tool has. The spec may have renamed it, and its tools would then be served.
+func checkExcludedModes(excluded set, known *vocabulary) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(excluded)) {
+		if !slices.Contains(known.meanings[fold(name)], name) {
+			errs = append(errs, fmt.Errorf("an excluded mode names the collection %q, which no tool has; correct the mode", name))
+		}
+	}
+	return errors.Join(errs...)
 }

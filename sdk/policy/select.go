@@ -61,9 +61,13 @@ func Select(catalog sdk.Catalog, filter Filter, access Access) (*Selection, erro
 			s.byName[name] = tool
 		}
 	}
-	r, err := resolve(catalog, s.byName, filter)
+	r, err := resolve(catalog, filter)
 	if err != nil {
 		return nil, err
+	}
+	// A filter that lets no delete through also stops an update that would delete.
+	if !r.slicesAllow(&sdk.Tool{Effect: sdk.Delete}) && (s.MaxEffect == 0 || s.MaxEffect > sdk.Update) {
+		s.MaxEffect = sdk.Update
 	}
 	for _, tool := range catalog.Tools {
 		if reason := r.hides(tool, access); reason != "" {

@@ -47,6 +47,9 @@ func diff(c *cli.Context) error {
 	} else if err != nil {
 		return err
 	}
+	if err := useLockedNames(file, path); err != nil {
+		return err
+	}
 	// What would stop generate on a new spec is just what is to be shown.
 	file.Spec.SHA256 = ""
 	ctx, err := reachSpec(c, file)
@@ -92,8 +95,7 @@ func lockPath(c *cli.Context, file *config.File) string {
 	if c.String("out") != "" || file.Version == 0 {
 		return filepath.Join(cmp.Or(c.String("out"), config.DefaultDir), lock.DefaultName)
 	}
-	path := cmp.Or(c.String("config"), defaultConfig)
-	return strings.TrimSuffix(path, filepath.Ext(path)) + filepath.Ext(lock.DefaultName)
+	return lockBeside(cmp.Or(c.String("config"), defaultConfig))
 }
 
 // keepLock writes the lock if it is stale, or under --check fails. It returns

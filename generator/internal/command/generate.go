@@ -49,6 +49,12 @@ func generate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	// A damaged lock has no names to keep, and is written anew further down.
+	_ = useLockedNames(file, lockPath(c, file))
+	if file.Locked == nil && file.Version != 0 {
+		// New output that goes elsewhere starts from the project's own names.
+		_ = useLockedNames(file, lockBeside(cmp.Or(c.String("config"), defaultConfig)))
+	}
 	api, err := loadVersions(c, file)
 	if err != nil {
 		return err

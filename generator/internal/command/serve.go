@@ -74,6 +74,9 @@ func loadSpec(service *rest.Service) app.Feature {
 				if file, err = config.Load(path.Get()); err != nil {
 					return err
 				}
+				if err := useLockedNames(file, lockBeside(path.Get())); err != nil {
+					return err
+				}
 			} else if !location.Given() {
 				return errors.New("there is nothing to serve; pass --spec FILE|URL or --config FILE")
 			}

@@ -38,6 +38,9 @@ type File struct {
 	// AnyVersion is no key. It says that the spec at hand may be of any of the
 	// versions that the file curates, so that entries may match nothing.
 	AnyVersion bool
+	// Locked is no key either. It holds the request of each tool in the lock, by
+	// the name that the tool is to keep.
+	Locked map[string]string
 }
 
 // The values of [File.Unlisted]. Empty means UnlistedTool.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,25 +8,16 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/generator/internal/wording"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-// verdict is the highest effect that anything has shown, and what showed it.
-type verdict struct {
-	effect       sdk.Effect
-	source, word string
+// Raise says why an operation has a higher effect than its method.
+type Raise struct {
+	Operation *spec.Operation
+	wording.Reason
 }
-
-func (v *verdict) weigh(source string, effectOf func(string) sdk.Effect, words ...string) {
-	for _, word := range words {
-		if effect := effectOf(word); effect > v.effect {
-			*v = verdict{effect, source, word}
-		}
-	}
-}
-
-const byName = "its name says"
 
 // effect is the method's, unless the spec shows that the operation does more.
 // Only toolmill.yaml can say that it does less.
@@ -35,120 +25,101 @@ func (d *draft) effect() sdk.Effect {
 	if d.entry.Effect != 0 {
 		return d.entry.Effect
 	}
+	text := wording.Operation{
+		Method: d.op.Method, Path: d.op.Path,
+		ID: d.op.ID, Summary: d.op.Summary, Description: d.op.Description,
+	}
 	byMethod := rest.EffectOf(d.op.Method)
-	v, id := verdict{effect: byMethod}, d.idWords()
+	reason := wording.Reason{Effect: byMethod}
 	switch byMethod {
 	case sdk.Delete:
+		return byMethod
 	case sdk.Read:
-		d.weighRead(&v, id)
+		reason = reason.Higher(wording.OfRead(text))
 	default:
-		d.weighWrite(&v, id)
-	}
-	d.weighParams(&v, id)
-	if v.effect != byMethod {
-		d.doc.Note(spec.Raised, d.op.At, "%s: %s, not %s, since %s %q", d.op.Route(), v.effect, byMethod, v.source, v.word)
-	}
-	return v.effect
-}
-
-// idWords leaves out the method in an id such as GET_DeleteQueue, by which an
-// API that takes every action by GET and by POST tells the two apart.
-func (d *draft) idWords() []string {
-	if action, found := strings.CutPrefix(d.op.ID, d.op.Method+"_"); found && action != "" && 'A' <= action[0] && action[0] <= 'Z' {
-		return naming.Words(action)
-	}
-	return naming.Words(d.op.ID)
-}
-
-// weighRead counts only the words that stand where a verb would. In a read
-// most are nouns, as in get-password-reset-policy.
-func (d *draft) weighRead(v *verdict, id []string) {
-	// A read of deletedkeys lists them, though a write to deletedata deletes.
-	last := slices.DeleteFunc(d.lastWords(), func(word string) bool {
-		return strings.HasPrefix(word, "deleted") && slices.Contains(id, "deleted")
-	})
-	reads := slices.IndexFunc(id, isReadVerb)
-	if reads < 0 {
-		v.weigh(byName, effectOfVerb, slices.Concat(id, first(last))...)
-		v.weigh(byName, effectOfOrder, d.leadingWords(id)...)
-		return
-	}
-	v.weigh(byName, effectOfVerb, id[:reads]...)
-	// A path that ends in a bare verb acts even if it is named get-logout, but
-	// not if the name makes a noun of it, as get-logout-request does.
-	if len(last) == 1 {
-		if at := slices.Index(id, last[0]); at < 0 || at == len(id)-1 || id[at+1] == "by" || id[at+1] == "using" {
-			v.weigh(byName, effectOfVerb, last...)
+		reason = reason.Higher(wording.OfWrite(text))
+		if d.hasDeletingStep() {
+			step := wording.Reason{Effect: sdk.Delete, Source: "a step of its body can be", Word: "delete"}
+			reason = reason.Higher(step)
 		}
 	}
-}
-
-func (d *draft) weighWrite(v *verdict, id []string) {
-	words := slices.Concat(id, d.lastWords())
-	// In create-password-reset the rest are nouns, but not in create-or-update.
-	creates := slices.Contains(id, "create") && !slices.Contains(id, "or")
-	if creates {
-		words = slices.DeleteFunc(words, func(word string) bool { return effectOfVerb(word) == sdk.Update })
-	}
-	v.weigh(byName, effectOfVerb, words...)
-	if !creates && !slices.Contains(id, "add") && !slices.ContainsFunc(id, isReadVerb) {
-		v.weigh(byName, effectOfDeed, words...)
-		v.weigh(byName, effectOfOrder, d.leadingWords(id)...)
-		// Some APIs name every write post-this, and only their prose has the verb.
-		v.weigh("its description starts with", effectOfOpening, d.opening()...)
-	}
-	if d.op.Body != nil && len(d.op.Body.Content) > 0 {
-		weighBatch(v, d.schemas.Read(preferred(d.op.Body.Content).Schema))
-	}
-}
-
-// leadingWords returns the first word of the id, and of a path that ends as a
-// call does: in /add or /setWebhook, but not in /add-ons or /set/{id}.
-func (d *draft) leadingWords(id []string) []string {
-	if strings.ContainsAny(path.Base(d.op.Path), "-_}") {
-		return first(id)
-	}
-	return slices.Concat(first(id), first(d.lastWords()))
-}
-
-// opening returns the first word of the operation's prose, if it has any.
-func (d *draft) opening() []string {
-	for _, text := range []string{d.op.Summary, d.op.Description} {
-		for word := range strings.FieldsSeq(strings.TrimPrefix(text, "<p>")) {
-			return first(naming.Words(word))
-		}
-	}
-	return nil
-}
-
-// weighParams finds a parameter by which the caller chooses what is done.
-func (d *draft) weighParams(v *verdict, id []string) {
 	for _, param := range d.op.Params {
-		name := strings.ToLower(param.Name)
-		overrides := name == "_method" || name == "x-http-method-override" || name == "x-http-method" || name == "x-method-override"
 		// An optional action of a read is a filter, as on an audit log.
-		chooses := isSelector(name) && (v.effect != sdk.Read || param.Required && !slices.ContainsFunc(id, isReadVerb))
-		if !overrides && !chooses {
-			continue
+		if isSelector(param.Name) && (reason.Effect > sdk.Read || param.Required && !wording.SaysRead(text)) {
+			reason = reason.Higher(d.chosenAction(param))
+		} else if overridesMethod(param.Name) {
+			reason = reason.Higher(d.chosenMethod(param))
 		}
-		values := choices(d.schemas.Read(param.Schema))
-		if overrides && len(values) == 0 {
-			values = []string{"DELETE"}
-		}
-		for _, value := range values {
-			if source := "its " + param.Name + " can be"; overrides {
-				v.weigh(source, rest.EffectOf, strings.ToUpper(value))
-			} else {
-				v.weigh(source, effectOfVerb, first(naming.Words(value))...)
-			}
-		}
+	}
+	if reason.Effect != byMethod {
+		d.noteRaise(reason, byMethod)
+	}
+	return reason.Effect
+}
+
+// noteRaise records a raise once, however many tools are made of the operation.
+func (d *draft) noteRaise(reason wording.Reason, byMethod sdk.Effect) {
+	known := len(d.doc.Findings)
+	d.doc.Note(spec.Raised, d.op.At, "%s: %s, not %s, since %s %q",
+		d.op.Route(), reason.Effect, byMethod, reason.Source, reason.Word)
+	if len(d.doc.Findings) > known {
+		d.raises = append(d.raises, Raise{d.op, reason})
 	}
 }
 
-// weighBatch finds a list of steps in a body, of which one can be a delete:
-// [{"delete": {...}}] or [{"operation": "delete"}].
-func weighBatch(v *verdict, body *schema.Schema) {
-	const source = "a step of its body can be"
+// isSelector knows the names of arguments whose value is a verb.
+func isSelector(name string) bool {
+	switch strings.ToLower(name) {
+	case "action", "op", "operation", "method", "cmd", "command":
+		return true
+	}
+	return false
+}
+
+func overridesMethod(name string) bool {
+	switch strings.ToLower(name) {
+	case "_method", "x-http-method-override", "x-http-method", "x-method-override":
+		return true
+	}
+	return false
+}
+
+// chosenAction returns the most that the values of a selector can do.
+func (d *draft) chosenAction(param *spec.Param) wording.Reason {
+	var most wording.Reason
+	for _, value := range choices(d.schemas.Read(param.Schema)) {
+		most = most.Higher(wording.OfValue(value))
+	}
+	most.Source = byParameter(param)
+	return most
+}
+
+// chosenMethod returns the most that a parameter which overrides the method can
+// ask for. One that lists no values can ask for any.
+func (d *draft) chosenMethod(param *spec.Param) wording.Reason {
+	methods := choices(d.schemas.Read(param.Schema))
+	if len(methods) == 0 {
+		methods = []string{"DELETE"}
+	}
+	var most wording.Reason
+	for _, method := range methods {
+		method = strings.ToUpper(method)
+		most = most.Higher(wording.Reason{Effect: rest.EffectOf(method), Source: byParameter(param), Word: method})
+	}
+	return most
+}
+
+func byParameter(param *spec.Param) wording.Source {
+	return wording.Source("its " + param.Name + " can be")
+}
+
+// hasDeletingStep finds a list of steps in the body, of which one can be a
+// delete: [{"delete": {...}}] or [{"operation": "delete"}].
+func (d *draft) hasDeletingStep() bool {
+	if d.op.Body == nil || len(d.op.Body.Content) == 0 {
+		return false
+	}
+	body := d.schemas.Read(preferred(d.op.Body.Content).Schema)
 	lists := []*schema.Schema{body}
 	for _, property := range body.Properties {
 		lists = append(lists, property.Schema.Get())
@@ -158,16 +129,20 @@ func weighBatch(v *verdict, body *schema.Schema) {
 			continue
 		}
 		for _, step := range append(list.Items.Get().Inner(), list.Items) {
-			for _, member := range step.Get().Properties {
-				s := member.Schema.Get()
-				deletes := s.Types == schema.Object && slices.Contains(naming.Words(member.Name), "delete") ||
-					isSelector(member.Name) && slices.ContainsFunc(choices(s), func(value string) bool { return strings.EqualFold(value, "delete") })
-				if deletes && member.Offered() {
-					v.weigh(source, effectOfVerb, "delete")
-				}
+			if slices.ContainsFunc(step.Get().Properties, asksToDelete) {
+				return true
 			}
 		}
 	}
+	return false
+}
+
+func asksToDelete(member schema.Property) bool {
+	s := member.Schema.Get()
+	isDelete := func(word string) bool { return strings.EqualFold(word, "delete") }
+	byName := s.Types == schema.Object && slices.ContainsFunc(naming.Words(member.Name), isDelete)
+	byValue := isSelector(member.Name) && slices.ContainsFunc(choices(s), isDelete)
+	return (byName || byValue) && member.Offered()
 }
 
 // choices returns the strings of an enum.
@@ -181,16 +156,3 @@ func choices(s *schema.Schema) (values []string) {
 }
 
 func first(words []string) []string { return words[:min(1, len(words))] }
-
-// lastWords returns the words of the last part of the path that has any.
-func (d *draft) lastWords() []string {
-	for _, segment := range slices.Backward(literalSegments(d.op.Path)) {
-		if words := naming.Words(segment); len(words) > 0 {
-			if joined := strings.Join(words, ""); joined == "logout" || joined == "signout" {
-				return []string{joined}
-			}
-			return words
-		}
-	}
-	return nil
-}

@@ -28,6 +28,8 @@ type API struct {
 	Spec *spec.Document
 	// Schemas reads the schemas that Operations refer to.
 	Schemas *schema.Reader
+	// Raises explains each effect that is higher than its operation's method.
+	Raises []Raise
 	// Commands is nil unless toolmill.yaml names a command table.
 	Commands *cmdtable.Table
 }
@@ -58,6 +60,7 @@ type builder struct {
 	routes  *routes
 	shared  map[string]config.SharedArg
 	faults  []error
+	raises  []Raise
 }
 
 // Misfit is the error for a toolmill.yaml that does not fit its spec.
@@ -111,6 +114,7 @@ func Build(doc *spec.Document, file *config.File) (*API, error) {
 		api.Operations = append(api.Operations, built)
 	}
 	b.name(drafts)
+	api.Raises = b.raises
 	defs := b.defs.Text()
 	for _, d := range drafts {
 		if d.sharesDefs {

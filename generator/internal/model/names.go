@@ -8,75 +8,139 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/generator/internal/wording"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// name gives each tool a name of its own. Names from toolmill.yaml come first.
-// A name that several operations want goes to none of them: whichever rule
-// chose one, a new operation could win it, and would inherit the filters and
-// approvals that users gave to another.
+// claimant is a tool that toolmill.yaml does not name.
+type claimant struct {
+	*draft
+	// full is the name that it has if that is short enough and its alone.
+	full string
+}
+
+// name gives each tool a name of its own. Names from toolmill.yaml come first,
+// and then those of the lock. A name that several operations want goes to none
+// of them: whichever rule chose one, a new operation could win it, and would
+// inherit the approvals that users gave to another.
 func (b *builder) name(drafts []*draft) {
 	owners := map[string]*draft{}
-	var unnamed []*draft
+	var claimants []claimant
 	for _, d := range drafts {
-		names := d.entry.Aliases
-		if d.tool.Name = d.entry.Name; d.entry.Name == "" {
-			unnamed = append(unnamed, d)
-		} else {
-			names = append([]string{d.entry.Name}, names...)
-		}
-		for _, name := range names {
-			if !sdk.ValidName(name) {
-				b.fail(d.entry.At, "%q is no tool name: use a-z, 0-9, - and _, start with a letter, and stay within %d characters", name, sdk.MaxNameLength)
-			} else if owner := owners[name]; owner != nil {
-				b.fail(d.entry.At, "the name %q is taken, on line %d", name, owner.entry.At.Line)
-			}
-			owners[name] = d
+		b.claimConfiguredNames(d, owners)
+		if d.entry.Name == "" {
+			claimants = append(claimants, claimant{d, strings.Join(Words(d.op), "-")})
 		}
 	}
-	unnamed = award(unnamed, owners, func(op *spec.Operation) string { return strings.Join(Words(op), "-") })
+	unnamed := keepLockedNames(claimants, b.file.Locked, owners)
+	unnamed = award(unnamed, owners, func(c claimant) string { return c.full })
 	renamed := slices.Clone(unnamed)
-	unnamed = award(unnamed, owners, func(op *spec.Operation) string {
-		if len(strings.Join(Words(op), "-")) > sdk.MaxNameLength {
+	unnamed = award(unnamed, owners, func(c claimant) string {
+		if len(c.full) > sdk.MaxNameLength {
 			return ""
 		}
-		return strings.Join(routeWords(op), "-")
+		return c.routeName()
 	})
-	slices.SortStableFunc(unnamed, func(x, y *draft) int { return cmp.Compare(x.op.Route(), y.op.Route()) })
-	for _, d := range unnamed {
-		name := shorten(essentialWords(d.op), d.op.Route())
-		for n := 2; owners[name] != nil; n++ { // hashes alone could run out
-			name = shorten(append(essentialWords(d.op), strconv.Itoa(n)), d.op.Route())
-		}
-		d.tool.Name, owners[name] = name, d
-	}
-	for _, d := range renamed {
-		wanted, why := strings.Join(Words(d.op), "-"), "not its alone"
-		if len(wanted) > sdk.MaxNameLength {
+	shortenNames(unnamed, claimants, owners)
+
+	for _, c := range renamed {
+		why := "not its alone"
+		if len(c.full) > sdk.MaxNameLength {
 			why = "too long"
 		}
-		b.doc.Note(spec.Renamed, d.op.At, "%s is the tool %s, since %s is %s", d.op.Route(), d.tool.Name, wanted, why)
+		b.doc.Note(spec.Renamed, c.op.At, "%s is the tool %s, since %s is %s", c.op.Route(), c.tool.Name, c.full, why)
+	}
+	for _, c := range claimants {
+		c.addOtherName(c.full)
+		// Filters that were written for version 0.1.0 use the plainly cut name.
+		if c.tool.Name != c.full && c.hasHash(c.tool.Name) {
+			c.addOtherName(c.plainlyCutName())
+		}
+	}
+	for _, d := range drafts {
+		d.addOtherName(d.op.ID)
+		d.tool.OtherCollections = d.otherCollections()
 	}
 }
 
-// award gives each draft the name that it wants if no other wants or has it,
-// and returns the rest.
-func award(drafts []*draft, owners map[string]*draft, want func(*spec.Operation) string) (rest []*draft) {
-	names, wanted := make([]string, len(drafts)), map[string]int{}
-	for i, d := range drafts {
-		names[i] = want(d.op)
+func (b *builder) claimConfiguredNames(d *draft, owners map[string]*draft) {
+	d.tool.Name = d.entry.Name
+	names := d.entry.Aliases
+	if d.entry.Name != "" {
+		names = append([]string{d.entry.Name}, names...)
+	}
+	for _, name := range names {
+		if !sdk.ValidName(name) {
+			b.fail(d.entry.At, "%q is no tool name: use a-z, 0-9, - and _, start with a letter, and stay within %d characters", name, sdk.MaxNameLength)
+		} else if owner := owners[name]; owner != nil {
+			b.fail(d.entry.At, "the name %q is taken, on line %d", name, owner.entry.At.Line)
+		}
+		owners[name] = d
+	}
+}
+
+// addOtherName lets an exclude find the tool by name too.
+func (d *draft) addOtherName(name string) {
+	isSame := func(other string) bool { return strings.EqualFold(other, name) }
+	if name != "" && !isSame(d.tool.Name) && !slices.ContainsFunc(d.tool.OtherNames, isSame) {
+		d.tool.OtherNames = append(d.tool.OtherNames, name)
+	}
+}
+
+func (c claimant) routeName() string { return strings.Join(routeWords(c.op), "-") }
+
+// hashSuffix ends a shortened name. It depends on the route alone, so the name
+// cannot pass to another operation.
+func (c claimant) hashSuffix() string { return "-" + naming.Hash(c.op.Route()) }
+
+func (c claimant) hasHash(name string) bool { return strings.HasSuffix(name, c.hashSuffix()) }
+
+func (c claimant) plainlyCutName() string {
+	suffix := c.hashSuffix()
+	return naming.Cut(essentialWords(c.op), sdk.MaxNameLength-len(suffix)) + suffix
+}
+
+// award gives each claimant the name that it wants if no other wants or has
+// it, and returns the rest.
+func award(claimants []claimant, owners map[string]*draft, want func(claimant) string) (rest []claimant) {
+	names, wanted := make([]string, len(claimants)), map[string]int{}
+	for i, c := range claimants {
+		names[i] = want(c)
 		wanted[names[i]]++
 	}
-	for i, d := range drafts {
+	for i, c := range claimants {
 		if name := names[i]; wanted[name] == 1 && owners[name] == nil && sdk.ValidName(name) {
-			d.tool.Name = name
+			c.tool.Name = name
 		} else {
-			rest = append(rest, d)
+			rest = append(rest, c)
 		}
 		// A contested name is held too, so that no later round hands it out.
-		owners[names[i]] = cmp.Or(owners[names[i]], d)
+		owners[names[i]] = cmp.Or(owners[names[i]], c.draft)
 	}
 	return rest
+}
+
+// shortenNames names the tools that no whole name fits, each so that it can be
+// told from all the others.
+func shortenNames(unnamed, all []claimant, owners map[string]*draft) {
+	if len(unnamed) == 0 {
+		return
+	}
+	siblings := make([][]string, len(all))
+	for i, c := range all {
+		siblings[i] = strings.Split(c.full, "-")
+	}
+	shortener := naming.NewShortener(siblings, wording.IsVerb)
+	slices.SortStableFunc(unnamed, func(x, y claimant) int { return cmp.Compare(x.op.Route(), y.op.Route()) })
+	for _, c := range unnamed {
+		words, suffix := essentialWords(c.op), c.hashSuffix()
+		room := sdk.MaxNameLength - len(suffix)
+		name := shortener.Shorten(words, room) + suffix
+		for n := 2; owners[name] != nil; n++ { // hashes alone could run out
+			name = shortener.Shorten(append(slices.Clip(words), strconv.Itoa(n)), room) + suffix
+		}
+		c.tool.Name, owners[name] = name, c.draft
+	}
 }
 
 // Words returns the words that name an operation: those of its operationId,
@@ -111,42 +175,4 @@ func essentialWords(op *spec.Operation) []string {
 		bare.Path = strings.Replace(bare.Path, "{"+name+"}/", "", 1)
 	}
 	return routeWords(&bare)
-}
-
-// shorten ends a name with a hash of key. It makes room with the usual short
-// forms, and then by dropping words from the middle: the first say what is
-// done, and the last to what.
-func shorten(words []string, key string) string {
-	suffix := "-" + naming.Hash(key)
-	room := sdk.MaxNameLength - len(suffix)
-	if words = slices.Clone(words); len(strings.Join(words, "-")) > room {
-		words = abbreviate(words)
-	}
-	size := len(strings.Join(words, "-"))
-	const head = 2
-	end := head
-	for ; size > room && end < len(words)-1; end++ {
-		size -= len(words[end]) + 1
-	}
-	if end > head {
-		words = slices.Delete(words, head, end)
-	}
-	name := strings.Join(words, "-")
-	return strings.TrimSuffix(name[:min(len(name), room)], "-") + suffix
-}
-
-// abbreviate keeps the first word, with which the name must start.
-func abbreviate(words []string) []string {
-	short := map[string]string{
-		"organization": "org", "organizations": "orgs", "repository": "repo", "repositories": "repos", "authenticated": "auth",
-		"configuration": "config", "application": "app", "applications": "apps", "environment": "env", "information": "info",
-		"a": "", "an": "", "the": "", "for": "", "of": "", "in": "", "on": "", "to": "", "by": "", "with": "", "from": "",
-	}
-	kept := words[:1]
-	for _, word := range words[1:] {
-		if form, known := short[word]; !known || form != "" {
-			kept = append(kept, cmp.Or(form, word))
-		}
-	}
-	return kept
 }

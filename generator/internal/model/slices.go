@@ -62,3 +62,31 @@ func (d *draft) returnsList() bool {
 			return page != nil && page.Schema.Get().Types == schema.Array
 		})
 }
+
+// lastWords returns the words of the last part of the path that has any.
+func (d *draft) lastWords() []string {
+	for _, segment := range slices.Backward(literalSegments(d.op.Path)) {
+		if words := naming.Words(segment); len(words) > 0 {
+			return words
+		}
+	}
+	return nil
+}
+
+// otherCollections returns the operation's tags after the first, so that an
+// exclude holds when a spec puts a new tag before the excluded one.
+func (d *draft) otherCollections() []string {
+	if d.entry.Collection != "" {
+		return nil
+	}
+	var others []string
+	for i, tag := range d.op.Tags {
+		if i == 0 {
+			continue
+		}
+		if name := naming.Kebab(tag); name != "" && name != d.tool.Collection {
+			others = append(others, name)
+		}
+	}
+	return others
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/spec"
@@ -22,13 +21,13 @@ func (api *API) MarkVersions(ctx context.Context, file *config.File) error {
 			return fmt.Errorf("version %s: %w", other.Version, err)
 		}
 		for _, op := range doc.Operations {
-			if key := routeShape(op); !slices.Contains(have[key], other.Version) {
+			if key := requestShape(op.Route()); !slices.Contains(have[key], other.Version) {
 				have[key] = append(have[key], other.Version)
 			}
 		}
 	}
 	for _, op := range api.Operations {
-		others := have[routeShape(op.Spec)]
+		others := have[requestShape(op.Spec.Route())]
 		if len(others) == len(file.OtherSpecs) || op.Request.Versions != nil {
 			continue
 		}
@@ -40,16 +39,6 @@ func (api *API) MarkVersions(ctx context.Context, file *config.File) error {
 		}
 	}
 	return nil
-}
-
-// routeShape leaves out the names of path parameters, which may change between
-// versions while the request stays the same.
-func routeShape(op *spec.Operation) string {
-	route := op.Route()
-	for _, name := range spec.Variables(op.Path) {
-		route = strings.Replace(route, "{"+name+"}", "{}", 1)
-	}
-	return route
 }
 
 // mayBeLacking reports whether an entry that matches nothing is no mistake: it

@@ -43,9 +43,18 @@ func (d *Document) applyAction(action *tree.Node) error {
 		}
 	}
 	target, update, remove := action.Get("target").Text(), action.Get("update"), action.Get("remove").True()
+	if given := action.Get("remove"); given != nil && !remove && !strings.EqualFold(given.Text(), "false") {
+		return given.Errorf("remove is true or false, not %s", given.JSON())
+	}
 	nodes, err := selectNodes(d.root, target)
 	if err != nil {
 		return action.Errorf("the target %q is not a JSONPath query: %w", target, err)
+	}
+	if remove {
+		// What was to be removed may still be there under another name.
+		if stale := d.staleTarget(target, nodes); stale != "" {
+			return action.Errorf("nothing to remove matches %q, so what it was to remove may be served; correct the target, or delete the action", stale)
+		}
 	}
 	if len(nodes) == 0 {
 		d.Note(LeftOut, action, "the overlay's target %q matches nothing", target)
@@ -62,6 +71,36 @@ func (d *Document) applyAction(action *tree.Node) error {
 		}
 	}
 	return nil
+}
+
+// staleTarget returns the target if it has selected no nodes. If it lists
+// alternatives, as $.paths['/a','/b'] does, it returns the query for the first
+// of them that selects none. Otherwise it returns "".
+func (d *Document) staleTarget(target string, nodes []*tree.Node) string {
+	if len(nodes) == 0 {
+		return target
+	}
+	segments := jsonpath.MustParse(target).Query().Segments() // It has selected nodes.
+	// Only a list after plain names is checked. Below a wildcard, as in
+	// $.paths.*['put','delete'], it means whichever of them there are.
+	for i, segment := range segments {
+		selectors := segment.Selectors()
+		if _, isName := selectors[0].(query.Name); !isName || segment.IsDescendant() {
+			break
+		}
+		if len(selectors) == 1 {
+			continue
+		}
+		for _, selector := range selectors {
+			single := slices.Clone(segments)
+			single[i] = query.Child(selector)
+			alternative := query.Query(true, single...).String()
+			if found, _ := selectNodes(d.root, alternative); len(found) == 0 {
+				return alternative
+			}
+		}
+	}
+	return ""
 }
 
 // merge merges objects and extends arrays; anything else is replaced.

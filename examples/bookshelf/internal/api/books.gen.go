@@ -29,6 +29,7 @@ var opListBooks = rest.Operation{
 
 var toolListBooks = sdk.Tool{
 	Name:        "list-books",
+	OtherNames:  []string{"listBooks"},
 	Description: "List the books on the shelf.",
 	Collection:  "books",
 	Slices:      []string{"list"},
@@ -58,6 +59,7 @@ var opDeleteBook = rest.Operation{
 
 var toolDeleteBook = sdk.Tool{
 	Name:        "delete-book",
+	OtherNames:  []string{"deleteBook"},
 	Description: "Take a book off the shelf for good.",
 	Collection:  "books",
 	Slices:      []string{"delete"},

@@ -34,6 +34,7 @@ var opGetCulture = rest.Operation{
 
 var toolGetCulture = sdk.Tool{
 	Name:        "get-culture",
+	OtherNames:  []string{"GetCulture"},
 	Description: "List every culture code that the server knows. To see the languages that this site has, use get-language.",
 	Collection:  "culture",
 	Slices:      []string{"list"},

@@ -53,6 +53,7 @@ var opGetDataTypeByID = rest.Operation{
 
 var toolGetDataType = sdk.Tool{
 	Name:        "get-data-type",
+	OtherNames:  []string{"GetDataTypeById"},
 	Description: "Get a data type: its property editor and that editor's settings. For the shape of the values it stores use get-data-type-schema.",
 	Collection:  "data-type",
 	Slices:      []string{"read"},
@@ -84,6 +85,7 @@ var opDeleteDataTypeByID = rest.Operation{
 
 var toolDeleteDataType = sdk.Tool{
 	Name:        "delete-data-type",
+	OtherNames:  []string{"DeleteDataTypeById"},
 	Description: "Permanently delete a data type, and with it the properties built on it and their values in all content. Check get-references-data-type first.",
 	Collection:  "data-type",
 	Slices:      []string{"delete"},
@@ -133,6 +135,7 @@ var opPutDataTypeByID = rest.Operation{
 
 var toolUpdateDataType = sdk.Tool{
 	Name:        "update-data-type",
+	OtherNames:  []string{"PutDataTypeById"},
 	Description: "Update a data type's name, editor or settings; what is left out is kept. Every property built on it is affected, and another editor may not read the stored values.",
 	Collection:  "data-type",
 	Slices:      []string{"update"},
@@ -166,6 +169,7 @@ var opPostDataTypeByIDCopy = rest.Operation{
 
 var toolCopyDataType = sdk.Tool{
 	Name:        "copy-data-type",
+	OtherNames:  []string{"PostDataTypeByIdCopy"},
 	Description: "Duplicate a data type, to vary its settings without affecting the properties that use the original.",
 	Collection:  "data-type",
 	Slices:      []string{"copy"},
@@ -197,6 +201,7 @@ var opGetDataTypeByIDIsUsed = rest.Operation{
 
 var toolIsUsedDataType = sdk.Tool{
 	Name:        "is-used-data-type",
+	OtherNames:  []string{"GetDataTypeByIdIsUsed"},
 	Description: "Tell whether any content has saved a value with this data type. For the properties built on it use get-references-data-type.",
 	Collection:  "data-type",
 	Slices:      []string{"references"},
@@ -229,6 +234,7 @@ var opPutDataTypeByIDMove = rest.Operation{
 
 var toolMoveDataType = sdk.Tool{
 	Name:        "move-data-type",
+	OtherNames:  []string{"PutDataTypeByIdMove"},
 	Description: "Move a data type to another folder. Properties that use it are unaffected.",
 	Collection:  "data-type",
 	Slices:      []string{"move"},
@@ -268,6 +274,7 @@ var opGetDataTypeByIDReferencedBy = rest.Operation{
 
 var toolGetReferencesDataType = sdk.Tool{
 	Name:        "get-references-data-type",
+	OtherNames:  []string{"GetDataTypeByIdReferencedBy"},
 	Description: "List the properties of document, media and member types that use a data type. Check before changing or deleting it.",
 	Collection:  "data-type",
 	Slices:      []string{"references"},
@@ -299,6 +306,7 @@ var opGetDataTypeByIDSchema = rest.Operation{
 
 var toolGetDataTypeSchema = sdk.Tool{
 	Name:        "get-data-type-schema",
+	OtherNames:  []string{"GetDataTypeByIdSchema"},
 	Description: "Get the JSON Schema of the value that a property of this data type holds. Read it before writing a picker, block or rich text value.",
 	Collection:  "data-type",
 	Slices:      []string{"read"},
@@ -330,6 +338,7 @@ var opGetDataTypeBatch = rest.Operation{
 
 var toolGetDataTypeBatch = sdk.Tool{
 	Name:        "get-data-type-batch",
+	OtherNames:  []string{"GetDataTypeBatch"},
 	Description: "Get several data types in full, settings included, in one call. Prefer it to repeated get-data-type.",
 	Collection:  "data-type",
 	Slices:      []string{"list"},
@@ -358,6 +367,7 @@ var opGetDataTypeConfiguration = rest.Operation{
 
 var toolGetDataTypeConfiguration = sdk.Tool{
 	Name:        "get-data-type-configuration",
+	OtherNames:  []string{"GetDataTypeConfiguration"},
 	Description: "Get site-wide data type settings: whether one in use may be changed, and the ids of the default list views.",
 	Collection:  "data-type",
 	Slices:      []string{"configuration"},
@@ -391,6 +401,7 @@ var opPostDataTypeFolder = rest.Operation{
 
 var toolCreateDataTypeFolder = sdk.Tool{
 	Name:        "create-data-type-folder",
+	OtherNames:  []string{"PostDataTypeFolder"},
 	Description: "Create a folder for data types, at the top level unless parent is given.",
 	Collection:  "data-type",
 	Slices:      []string{"create", "folders"},
@@ -421,6 +432,7 @@ var opGetDataTypeFolderByID = rest.Operation{
 
 var toolGetDataTypeFolder = sdk.Tool{
 	Name:        "get-data-type-folder",
+	OtherNames:  []string{"GetDataTypeFolderById"},
 	Description: "Get the name of a folder of data types. To see what it holds use get-data-type-children.",
 	Collection:  "data-type",
 	Slices:      []string{"read", "folders"},
@@ -452,6 +464,7 @@ var opDeleteDataTypeFolderByID = rest.Operation{
 
 var toolDeleteDataTypeFolder = sdk.Tool{
 	Name:        "delete-data-type-folder",
+	OtherNames:  []string{"DeleteDataTypeFolderById"},
 	Description: "Permanently delete an empty folder of data types. Refused while it holds anything.",
 	Collection:  "data-type",
 	Slices:      []string{"delete", "folders"},
@@ -496,6 +509,7 @@ var opPutDataTypeFolderByID = rest.Operation{
 
 var toolUpdateDataTypeFolder = sdk.Tool{
 	Name:        "update-data-type-folder",
+	OtherNames:  []string{"PutDataTypeFolderById"},
 	Description: "Rename a folder of data types. Its contents are untouched.",
 	Collection:  "data-type",
 	Slices:      []string{"update", "folders"},
@@ -527,6 +541,7 @@ var opGetDataTypeSchemasBatch = rest.Operation{
 
 var toolGetDataTypeSchemas = sdk.Tool{
 	Name:        "get-data-type-schemas",
+	OtherNames:  []string{"GetDataTypeSchemasBatch"},
 	Description: "Get the value schemas of several data types in one call. Prefer it to repeated get-data-type-schema.",
 	Collection:  "data-type",
 	Slices:      []string{"read"},
@@ -570,6 +585,7 @@ var opGetFilterDataType = rest.Operation{
 
 var toolFindDataType = sdk.Tool{
 	Name:        "find-data-type",
+	OtherNames:  []string{"GetFilterDataType"},
 	Description: "List data types, filtered by name or by property editor. Use it to find one to reuse before creating another.",
 	Collection:  "data-type",
 	Slices:      []string{"search"},
@@ -600,6 +616,7 @@ var opGetItemDataType = rest.Operation{
 
 var toolGetDataTypesByIDArray = sdk.Tool{
 	Name:        "get-data-types-by-id-array",
+	OtherNames:  []string{"GetItemDataType"},
 	Description: "Look up the names and editors of several data types. For their settings too use get-data-type-batch.",
 	Collection:  "data-type",
 	Slices:      []string{"list"},
@@ -631,6 +648,7 @@ var opGetItemDataTypeAncestors = rest.Operation{
 
 var toolGetDataTypeAncestorsBatch = sdk.Tool{
 	Name:        "get-data-type-ancestors-batch",
+	OtherNames:  []string{"GetItemDataTypeAncestors"},
 	Description: "Get the ancestors of several data types in one call, by their ids.",
 	Collection:  "data-type",
 	Slices:      []string{"list"},
@@ -670,6 +688,7 @@ var opGetItemDataTypeSearch = rest.Operation{
 
 var toolGetDataTypeSearch = sdk.Tool{
 	Name:        "get-data-type-search",
+	OtherNames:  []string{"GetItemDataTypeSearch"},
 	Description: "Search data types by name, giving ids and editor aliases. To filter by editor use find-data-type.",
 	Collection:  "data-type",
 	Slices:      []string{"search"},
@@ -699,6 +718,7 @@ var opGetTreeDataTypeAncestors = rest.Operation{
 
 var toolGetDataTypeAncestors = sdk.Tool{
 	Name:        "get-data-type-ancestors",
+	OtherNames:  []string{"GetTreeDataTypeAncestors"},
 	Description: "List the path from the top of the tree down to one data type. For several use get-data-type-ancestors-batch.",
 	Collection:  "data-type",
 	Slices:      []string{"tree"},
@@ -740,6 +760,7 @@ var opGetTreeDataTypeChildren = rest.Operation{
 
 var toolGetDataTypeChildren = sdk.Tool{
 	Name:        "get-data-type-children",
+	OtherNames:  []string{"GetTreeDataTypeChildren"},
 	Description: "List the data types and folders directly under parentId. For the top level use get-data-type-root.",
 	Collection:  "data-type",
 	Slices:      []string{"tree"},
@@ -779,6 +800,7 @@ var opGetTreeDataTypeRoot = rest.Operation{
 
 var toolGetDataTypeRoot = sdk.Tool{
 	Name:        "get-data-type-root",
+	OtherNames:  []string{"GetTreeDataTypeRoot"},
 	Description: "List the top level of the data type tree (folders too). Go deeper with get-data-type-children.",
 	Collection:  "data-type",
 	Slices:      []string{"tree"},
@@ -819,6 +841,7 @@ var opGetTreeDataTypeSearch = rest.Operation{
 
 var toolGetDataTypeTreeSearch = sdk.Tool{
 	Name:        "get-data-type-tree-search",
+	OtherNames:  []string{"GetTreeDataTypeSearch"},
 	Description: "Search the data type tree by name. Unlike get-data-type-search it finds folders too and gives each hit's parent.",
 	Collection:  "data-type",
 	Slices:      []string{"tree"},
@@ -857,6 +880,7 @@ var opGetTreeDataTypeSiblings = rest.Operation{
 
 var toolGetDataTypeSiblings = sdk.Tool{
 	Name:        "get-data-type-siblings",
+	OtherNames:  []string{"GetTreeDataTypeSiblings"},
 	Description: "List the data types beside target under the same parent, without paging through the whole level.",
 	Collection:  "data-type",
 	Slices:      []string{"tree"},

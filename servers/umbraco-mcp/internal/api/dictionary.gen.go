@@ -37,6 +37,7 @@ var opGetDictionary = rest.Operation{
 
 var toolFindDictionary = sdk.Tool{
 	Name:        "find-dictionary",
+	OtherNames:  []string{"GetDictionary"},
 	Description: "List dictionary items at every depth with the languages that each is translated into, optionally filtered by key.",
 	Collection:  "dictionary",
 	Slices:      []string{"search"},
@@ -88,6 +89,7 @@ var opGetDictionaryByID = rest.Operation{
 
 var toolGetDictionary = sdk.Tool{
 	Name:        "get-dictionary",
+	OtherNames:  []string{"GetDictionaryById"},
 	Description: "Get one dictionary item with the text of all its translations. Find its id with find-dictionary.",
 	Collection:  "dictionary",
 	Slices:      []string{"read"},
@@ -119,6 +121,7 @@ var opDeleteDictionaryByID = rest.Operation{
 
 var toolDeleteDictionaryItem = sdk.Tool{
 	Name:        "delete-dictionary-item",
+	OtherNames:  []string{"DeleteDictionaryById"},
 	Description: "Permanently delete a dictionary item, all items below it and all their translations.",
 	Collection:  "dictionary",
 	Slices:      []string{"delete"},
@@ -176,6 +179,7 @@ var opPutDictionaryByID = rest.Operation{
 
 var toolUpdateDictionaryItem = sdk.Tool{
 	Name:        "update-dictionary-item",
+	OtherNames:  []string{"PutDictionaryById"},
 	Description: "Update a dictionary item's key (name) or some translations, live at once; the others are kept. Templates look items up by key, so a new key breaks them.",
 	Collection:  "dictionary",
 	Slices:      []string{"update"},
@@ -209,6 +213,7 @@ var opPutDictionaryByIDMove = rest.Operation{
 
 var toolMoveDictionaryItem = sdk.Tool{
 	Name:        "move-dictionary-item",
+	OtherNames:  []string{"PutDictionaryByIdMove"},
 	Description: "Move a dictionary item, with the items below it, under another. Its key and translations stay the same.",
 	Collection:  "dictionary",
 	Slices:      []string{"move"},
@@ -240,6 +245,7 @@ var opGetItemDictionary = rest.Operation{
 
 var toolGetDictionaryByIDArray = sdk.Tool{
 	Name:        "get-dictionary-by-id-array",
+	OtherNames:  []string{"GetItemDictionary"},
 	Description: "Look up the keys of several dictionary items. For translations use get-dictionary.",
 	Collection:  "dictionary",
 	Slices:      []string{"list"},
@@ -271,6 +277,7 @@ var opGetTreeDictionaryAncestors = rest.Operation{
 
 var toolGetDictionaryAncestors = sdk.Tool{
 	Name:        "get-dictionary-ancestors",
+	OtherNames:  []string{"GetTreeDictionaryAncestors"},
 	Description: "List the path from the top of the tree down to one dictionary item.",
 	Collection:  "dictionary",
 	Slices:      []string{"tree"},
@@ -310,6 +317,7 @@ var opGetTreeDictionaryChildren = rest.Operation{
 
 var toolGetDictionaryChildren = sdk.Tool{
 	Name:        "get-dictionary-children",
+	OtherNames:  []string{"GetTreeDictionaryChildren"},
 	Description: "List the dictionary items directly under parentId. For the top level use get-dictionary-root.",
 	Collection:  "dictionary",
 	Slices:      []string{"tree"},
@@ -347,6 +355,7 @@ var opGetTreeDictionaryRoot = rest.Operation{
 
 var toolGetDictionaryRoot = sdk.Tool{
 	Name:        "get-dictionary-root",
+	OtherNames:  []string{"GetTreeDictionaryRoot"},
 	Description: "List the top-level dictionary items. Go deeper with get-dictionary-children, or list all levels with find-dictionary.",
 	Collection:  "dictionary",
 	Slices:      []string{"tree"},

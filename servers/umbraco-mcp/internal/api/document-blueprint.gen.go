@@ -52,6 +52,7 @@ var opGetDocumentBlueprintByID = rest.Operation{
 
 var toolGetDocumentBlueprint = sdk.Tool{
 	Name:        "get-document-blueprint",
+	OtherNames:  []string{"GetDocumentBlueprintById"},
 	Description: "Get a blueprint (preset values for new documents) as it is stored. To start a document from it use get-document-blueprint-scaffold.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"read"},
@@ -83,6 +84,7 @@ var opDeleteDocumentBlueprintByID = rest.Operation{
 
 var toolDeleteDocumentBlueprint = sdk.Tool{
 	Name:        "delete-document-blueprint",
+	OtherNames:  []string{"DeleteDocumentBlueprintById"},
 	Description: "Permanently delete a blueprint. Documents made from it are kept.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"delete"},
@@ -158,6 +160,7 @@ var opPutDocumentBlueprintByID = rest.Operation{
 
 var toolUpdateDocumentBlueprint = sdk.Tool{
 	Name:        "update-document-blueprint",
+	OtherNames:  []string{"PutDocumentBlueprintById"},
 	Description: "Update a blueprint's name or some preset values; the others are kept. Documents already made from it do not change.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"update"},
@@ -201,6 +204,7 @@ var opGetDocumentBlueprintByIDAuditLog = rest.Operation{
 
 var toolGetDocumentBlueprintAuditLog = sdk.Tool{
 	Name:        "get-document-blueprint-audit-log",
+	OtherNames:  []string{"GetDocumentBlueprintByIdAuditLog"},
 	Description: "List who saved or moved a blueprint, and when.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"audit"},
@@ -234,6 +238,7 @@ var opPutDocumentBlueprintByIDMove = rest.Operation{
 
 var toolMoveDocumentBlueprint = sdk.Tool{
 	Name:        "move-document-blueprint",
+	OtherNames:  []string{"PutDocumentBlueprintByIdMove"},
 	Description: "Move a blueprint to another folder.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"move"},
@@ -259,16 +264,17 @@ type GetDocumentBlueprintByIDScaffoldResponse = DocumentBlueprintResponseModel
 var opGetDocumentBlueprintByIDScaffold = rest.Operation{
 	Method: "GET",
 	Path:   "/umbraco/management/api/v1/document-blueprint/{id}/scaffold",
-	Effect: sdk.Read,
+	Effect: sdk.Create,
 	Params: []rest.Param{{Name: "id", In: rest.InPath}},
 }
 
 var toolGetDocumentBlueprintScaffold = sdk.Tool{
 	Name:        "get-document-blueprint-scaffold",
+	OtherNames:  []string{"GetDocumentBlueprintByIdScaffold"},
 	Description: "Get a blueprint's values prepared as the starting point of a new document. Creates nothing.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"read"},
-	Effect:      sdk.Read,
+	Effect:      sdk.Create,
 	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"}},"required":["id"]}`,
 	Roles:       sdk.Roles{Identifier: []string{"id"}},
 	Outline:     "{documentType:{id,icon,collection},id,flags:[{alias}],values:[{editorAlias,culture,segment,alias,value}],variants:[{id,flags,state,publishDate,scheduledPublishDate,scheduledUnpublishDate,createDate,updateDate,culture,segment,name}]}",
@@ -299,6 +305,7 @@ var opPostDocumentBlueprintFolder = rest.Operation{
 
 var toolCreateDocumentBlueprintFolder = sdk.Tool{
 	Name:        "create-document-blueprint-folder",
+	OtherNames:  []string{"PostDocumentBlueprintFolder"},
 	Description: "Create a folder for blueprints, at the top level unless parent is given.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"create", "folders"},
@@ -329,6 +336,7 @@ var opGetDocumentBlueprintFolderByID = rest.Operation{
 
 var toolGetDocumentBlueprintFolder = sdk.Tool{
 	Name:        "get-document-blueprint-folder",
+	OtherNames:  []string{"GetDocumentBlueprintFolderById"},
 	Description: "Get the name of a folder of blueprints. To see what it holds use get-document-blueprint-children.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"read", "folders"},
@@ -360,6 +368,7 @@ var opDeleteDocumentBlueprintFolderByID = rest.Operation{
 
 var toolDeleteDocumentBlueprintFolder = sdk.Tool{
 	Name:        "delete-document-blueprint-folder",
+	OtherNames:  []string{"DeleteDocumentBlueprintFolderById"},
 	Description: "Permanently delete an empty folder of blueprints. Refused while it holds anything.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"delete", "folders"},
@@ -404,6 +413,7 @@ var opPutDocumentBlueprintFolderByID = rest.Operation{
 
 var toolUpdateDocumentBlueprintFolder = sdk.Tool{
 	Name:        "update-document-blueprint-folder",
+	OtherNames:  []string{"PutDocumentBlueprintFolderById"},
 	Description: "Rename a folder of blueprints. Its contents are untouched.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"update", "folders"},
@@ -439,6 +449,7 @@ var opPostDocumentBlueprintFromDocument = rest.Operation{
 
 var toolCreateDocumentBlueprintFromDocument = sdk.Tool{
 	Name:        "create-document-blueprint-from-document",
+	OtherNames:  []string{"PostDocumentBlueprintFromDocument"},
 	Description: "Save an existing document's values as a new blueprint. The document is not changed.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"create"},
@@ -469,6 +480,7 @@ var opGetItemDocumentBlueprint = rest.Operation{
 
 var toolGetDocumentBlueprintByIDArray = sdk.Tool{
 	Name:        "get-document-blueprint-by-id-array",
+	OtherNames:  []string{"GetItemDocumentBlueprint"},
 	Description: "Look up the names and document types of several blueprints. For values use get-document-blueprint.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"list"},
@@ -500,6 +512,7 @@ var opGetTreeDocumentBlueprintAncestors = rest.Operation{
 
 var toolGetDocumentBlueprintAncestors = sdk.Tool{
 	Name:        "get-document-blueprint-ancestors",
+	OtherNames:  []string{"GetTreeDocumentBlueprintAncestors"},
 	Description: "List the path from the top of the tree down to one blueprint.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"tree"},
@@ -541,6 +554,7 @@ var opGetTreeDocumentBlueprintChildren = rest.Operation{
 
 var toolGetDocumentBlueprintChildren = sdk.Tool{
 	Name:        "get-document-blueprint-children",
+	OtherNames:  []string{"GetTreeDocumentBlueprintChildren"},
 	Description: "List the blueprints and folders directly under parentId. For the top level use get-document-blueprint-root.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"tree"},
@@ -580,6 +594,7 @@ var opGetTreeDocumentBlueprintRoot = rest.Operation{
 
 var toolGetDocumentBlueprintRoot = sdk.Tool{
 	Name:        "get-document-blueprint-root",
+	OtherNames:  []string{"GetTreeDocumentBlueprintRoot"},
 	Description: "List the top level of the blueprint tree (folders too). Go deeper with get-document-blueprint-children.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"tree"},
@@ -618,6 +633,7 @@ var opGetTreeDocumentBlueprintSiblings = rest.Operation{
 
 var toolGetDocumentBlueprintSiblings = sdk.Tool{
 	Name:        "get-document-blueprint-siblings",
+	OtherNames:  []string{"GetTreeDocumentBlueprintSiblings"},
 	Description: "List the blueprints beside target under the same parent, without paging through the whole level.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"tree"},

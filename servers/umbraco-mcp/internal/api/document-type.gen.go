@@ -66,6 +66,7 @@ var opGetDocumentTypeByID = rest.Operation{
 
 var toolGetDocumentTypeByID = sdk.Tool{
 	Name:        "get-document-type-by-id",
+	OtherNames:  []string{"GetDocumentTypeById"},
 	Description: "Get a document type: its own properties, tabs, compositions, templates and allowed children. For the shape of values use get-document-type-schema.",
 	Collection:  "document-type",
 	Slices:      []string{"list"},
@@ -96,6 +97,7 @@ var opDeleteDocumentTypeByID = rest.Operation{
 
 var toolDeleteDocumentType = sdk.Tool{
 	Name:        "delete-document-type",
+	OtherNames:  []string{"DeleteDocumentTypeById"},
 	Description: "Permanently delete a document type and every document of that type, with no undo. Their children of other types go to the recycle bin.",
 	Collection:  "document-type",
 	Slices:      []string{"delete"},
@@ -223,6 +225,7 @@ var opPutDocumentTypeByID = rest.Operation{
 
 var toolUpdateDocumentType = sdk.Tool{
 	Name:        "update-document-type",
+	OtherNames:  []string{"PutDocumentTypeById"},
 	Description: "Update part of a document type: properties, tabs, compositions, templates, allowed children. A new property needs a new GUID as id, alias, name, dataType and container. Removing a property or composition, or changing an alias, erases its values in every document.",
 	Collection:  "document-type",
 	Slices:      []string{"update"},
@@ -278,6 +281,7 @@ var opGetDocumentTypeByIDAllowedChildren = rest.Operation{
 
 var toolGetDocumentTypeAllowedChildren = sdk.Tool{
 	Name:        "get-document-type-allowed-children",
+	OtherNames:  []string{"GetDocumentTypeByIdAllowedChildren"},
 	Description: "List the document types that may be created under a document of this type.",
 	Collection:  "document-type",
 	Slices:      []string{"configuration"},
@@ -309,6 +313,7 @@ var opGetDocumentTypeByIDAllowedParents = rest.Operation{
 
 var toolGetDocumentTypeAllowedParents = sdk.Tool{
 	Name:        "get-document-type-allowed-parents",
+	OtherNames:  []string{"GetDocumentTypeByIdAllowedParents"},
 	Description: "List the ids of the document types under which this type may be created. The reverse is get-document-type-allowed-children.",
 	Collection:  "document-type",
 	Slices:      []string{"read"},
@@ -348,6 +353,7 @@ var opGetDocumentTypeByIDBlueprint = rest.Operation{
 
 var toolGetDocumentTypeBlueprint = sdk.Tool{
 	Name:        "get-document-type-blueprint",
+	OtherNames:  []string{"GetDocumentTypeByIdBlueprint"},
 	Description: "List the blueprints (preset values for new documents) that exist for a document type.",
 	Collection:  "document-type",
 	Slices:      []string{"blueprints"},
@@ -379,6 +385,7 @@ var opGetDocumentTypeByIDCompositionReferences = rest.Operation{
 
 var toolGetDocumentTypeCompositionReferences = sdk.Tool{
 	Name:        "get-document-type-composition-references",
+	OtherNames:  []string{"GetDocumentTypeByIdCompositionReferences"},
 	Description: "List the document types that use this one as a composition, and so change when it does.",
 	Collection:  "document-type",
 	Slices:      []string{"references"},
@@ -412,6 +419,7 @@ var opPostDocumentTypeByIDCopy = rest.Operation{
 
 var toolCopyDocumentType = sdk.Tool{
 	Name:        "copy-document-type",
+	OtherNames:  []string{"PostDocumentTypeByIdCopy"},
 	Description: "Duplicate a document type under a new alias. Its documents are not copied.",
 	Collection:  "document-type",
 	Slices:      []string{"copy"},
@@ -444,6 +452,7 @@ var opPutDocumentTypeByIDMove = rest.Operation{
 
 var toolMoveDocumentType = sdk.Tool{
 	Name:        "move-document-type",
+	OtherNames:  []string{"PutDocumentTypeByIdMove"},
 	Description: "Move a document type to another folder. Its documents are unaffected.",
 	Collection:  "document-type",
 	Slices:      []string{"move"},
@@ -480,6 +489,7 @@ var opPostDocumentTypeByIDTemplate = rest.Operation{
 
 var toolCreateDocumentTypeTemplate = sdk.Tool{
 	Name:        "create-document-type-template",
+	OtherNames:  []string{"PostDocumentTypeByIdTemplate"},
 	Description: "Create a template and allow it on a document type. isDefault makes it the type's default in place of the present one.",
 	Collection:  "document-type",
 	Slices:      []string{"create", "update"},
@@ -516,6 +526,7 @@ var opGetDocumentTypeAllowedAtRoot = rest.Operation{
 
 var toolGetDocumentTypeAllowedAtRoot = sdk.Tool{
 	Name:        "get-document-type-allowed-at-root",
+	OtherNames:  []string{"GetDocumentTypeAllowedAtRoot"},
 	Description: "List the document types that may be created at the top of the content tree.",
 	Collection:  "document-type",
 	Slices:      []string{"configuration"},
@@ -553,6 +564,7 @@ var opGetDocumentTypeAllowedInLibrary = rest.Operation{
 
 var toolGetDocumentTypeAllowedInLibrary = sdk.Tool{
 	Name:        "get-document-type-allowed-in-library",
+	OtherNames:  []string{"GetDocumentTypeAllowedInLibrary"},
 	Description: "List the element types from which library elements may be created.",
 	Collection:  "document-type",
 	Slices:      []string{"configuration"},
@@ -588,6 +600,7 @@ var opPostDocumentTypeAvailableCompositions = rest.Operation{
 
 var toolGetDocumentTypeAvailableCompositions = sdk.Tool{
 	Name:        "get-document-type-available-compositions",
+	OtherNames:  []string{"PostDocumentTypeAvailableCompositions"},
 	Description: "List the document types that one could take on as compositions, given its current aliases and compositions. Changes nothing.",
 	Collection:  "document-type",
 	Slices:      []string{"read"},
@@ -619,6 +632,7 @@ var opGetDocumentTypeBatch = rest.Operation{
 
 var toolGetDocumentTypeBatch = sdk.Tool{
 	Name:        "get-document-type-batch",
+	OtherNames:  []string{"GetDocumentTypeBatch"},
 	Description: "Get several document types in full in one call, such as all the compositions of a type.",
 	Collection:  "document-type",
 	Slices:      []string{"list"},
@@ -647,6 +661,7 @@ var opGetDocumentTypeConfiguration = rest.Operation{
 
 var toolGetDocumentTypeConfiguration = sdk.Tool{
 	Name:        "get-document-type-configuration",
+	OtherNames:  []string{"GetDocumentTypeConfiguration"},
 	Description: "Get site-wide rules for document types, including the reserved names that no property alias may have.",
 	Collection:  "document-type",
 	Slices:      []string{"configuration"},
@@ -680,6 +695,7 @@ var opPostDocumentTypeFolder = rest.Operation{
 
 var toolCreateDocumentTypeFolder = sdk.Tool{
 	Name:        "create-document-type-folder",
+	OtherNames:  []string{"PostDocumentTypeFolder"},
 	Description: "Create a folder for document types, at the top level unless parent is given.",
 	Collection:  "document-type",
 	Slices:      []string{"create", "folders"},
@@ -710,6 +726,7 @@ var opGetDocumentTypeFolderByID = rest.Operation{
 
 var toolGetDocumentTypeFolder = sdk.Tool{
 	Name:        "get-document-type-folder",
+	OtherNames:  []string{"GetDocumentTypeFolderById"},
 	Description: "Get the name of a folder of document types. To see what it holds use get-document-type-children.",
 	Collection:  "document-type",
 	Slices:      []string{"read", "folders"},
@@ -741,6 +758,7 @@ var opDeleteDocumentTypeFolderByID = rest.Operation{
 
 var toolDeleteDocumentTypeFolder = sdk.Tool{
 	Name:        "delete-document-type-folder",
+	OtherNames:  []string{"DeleteDocumentTypeFolderById"},
 	Description: "Permanently delete an empty folder of document types. Refused while it holds anything.",
 	Collection:  "document-type",
 	Slices:      []string{"delete", "folders"},
@@ -785,6 +803,7 @@ var opPutDocumentTypeFolderByID = rest.Operation{
 
 var toolUpdateDocumentTypeFolder = sdk.Tool{
 	Name:        "update-document-type-folder",
+	OtherNames:  []string{"PutDocumentTypeFolderById"},
 	Description: "Rename a folder of document types. Its contents are untouched.",
 	Collection:  "document-type",
 	Slices:      []string{"update", "folders"},
@@ -816,6 +835,7 @@ var opGetItemDocumentType = rest.Operation{
 
 var toolGetDocumentTypesByIDArray = sdk.Tool{
 	Name:        "get-document-types-by-id-array",
+	OtherNames:  []string{"GetItemDocumentType"},
 	Description: "Look up the names and icons of several document types. For their properties use get-document-type-batch.",
 	Collection:  "document-type",
 	Slices:      []string{"list"},
@@ -847,6 +867,7 @@ var opGetItemDocumentTypeAncestors = rest.Operation{
 
 var toolGetDocumentTypeAncestorsBatch = sdk.Tool{
 	Name:        "get-document-type-ancestors-batch",
+	OtherNames:  []string{"GetItemDocumentTypeAncestors"},
 	Description: "Get the ancestors of several document types in one call, by their ids.",
 	Collection:  "document-type",
 	Slices:      []string{"list"},
@@ -888,6 +909,7 @@ var opGetItemDocumentTypeSearch = rest.Operation{
 
 var toolSearchDocumentTypeItems = sdk.Tool{
 	Name:        "search-document-type-items",
+	OtherNames:  []string{"GetItemDocumentTypeSearch"},
 	Description: "Search document and element types by name. The quickest way to a type's id.",
 	Collection:  "document-type",
 	Slices:      []string{"search"},
@@ -918,6 +940,7 @@ var opGetTreeDocumentTypeAncestors = rest.Operation{
 
 var toolGetDocumentTypeAncestors = sdk.Tool{
 	Name:        "get-document-type-ancestors",
+	OtherNames:  []string{"GetTreeDocumentTypeAncestors"},
 	Description: "List the path from the top of the tree down to one document type. For several use get-document-type-ancestors-batch.",
 	Collection:  "document-type",
 	Slices:      []string{"tree"},
@@ -959,6 +982,7 @@ var opGetTreeDocumentTypeChildren = rest.Operation{
 
 var toolGetDocumentTypeChildren = sdk.Tool{
 	Name:        "get-document-type-children",
+	OtherNames:  []string{"GetTreeDocumentTypeChildren"},
 	Description: "List the document types and folders directly under parentId. For the top level use get-document-type-root.",
 	Collection:  "document-type",
 	Slices:      []string{"tree"},
@@ -998,6 +1022,7 @@ var opGetTreeDocumentTypeRoot = rest.Operation{
 
 var toolGetDocumentTypeRoot = sdk.Tool{
 	Name:        "get-document-type-root",
+	OtherNames:  []string{"GetTreeDocumentTypeRoot"},
 	Description: "List the top level of the document type tree (folders too). Go deeper with get-document-type-children.",
 	Collection:  "document-type",
 	Slices:      []string{"tree"},
@@ -1038,6 +1063,7 @@ var opGetTreeDocumentTypeSearch = rest.Operation{
 
 var toolGetDocumentTypeTreeSearch = sdk.Tool{
 	Name:        "get-document-type-tree-search",
+	OtherNames:  []string{"GetTreeDocumentTypeSearch"},
 	Description: "Search document types and their folders by name. The quickest way to a type's id.",
 	Collection:  "document-type",
 	Slices:      []string{"tree"},
@@ -1076,6 +1102,7 @@ var opGetTreeDocumentTypeSiblings = rest.Operation{
 
 var toolGetDocumentTypeSiblings = sdk.Tool{
 	Name:        "get-document-type-siblings",
+	OtherNames:  []string{"GetTreeDocumentTypeSiblings"},
 	Description: "List the document types beside target under the same parent, without paging through the whole level.",
 	Collection:  "document-type",
 	Slices:      []string{"tree"},

@@ -38,6 +38,7 @@ var opGetDocumentVersion = rest.Operation{
 
 var toolGetDocumentVersion = sdk.Tool{
 	Name:        "get-document-version",
+	OtherNames:  []string{"GetDocumentVersion"},
 	Description: "List the saved versions of a document with author and date, marking the current draft and the published one.",
 	Collection:  "document-version",
 	Slices:      []string{"read"},
@@ -69,6 +70,7 @@ var opGetDocumentVersionByID = rest.Operation{
 
 var toolGetDocumentVersionByID = sdk.Tool{
 	Name:        "get-document-version-by-id",
+	OtherNames:  []string{"GetDocumentVersionById"},
 	Description: "Get the values that a document had in one version. Check them before create-document-version-rollback.",
 	Collection:  "document-version",
 	Slices:      []string{"read"},
@@ -104,6 +106,7 @@ var opPutDocumentVersionByIDPreventCleanup = rest.Operation{
 
 var toolUpdateDocumentVersionPreventCleanup = sdk.Tool{
 	Name:        "update-document-version-prevent-cleanup",
+	OtherNames:  []string{"PutDocumentVersionByIdPreventCleanup"},
 	Description: "Keep a document version from automatic clean-up (preventCleanup true), or let it be cleaned up again.",
 	Collection:  "document-version",
 	Slices:      []string{"update"},
@@ -139,6 +142,7 @@ var opPostDocumentVersionByIDRollback = rest.Operation{
 
 var toolCreateDocumentVersionRollback = sdk.Tool{
 	Name:        "create-document-version-rollback",
+	OtherNames:  []string{"PostDocumentVersionByIdRollback"},
 	Description: "Overwrite a document's draft with an earlier version, discarding unpublished edits. The live page stays until you publish.",
 	Collection:  "document-version",
 	Slices:      []string{"create", "update"},

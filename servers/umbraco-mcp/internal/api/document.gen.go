@@ -47,6 +47,7 @@ var opGetCollectionDocumentByID = rest.Operation{
 
 var toolGetCollectionDocumentByID = sdk.Tool{
 	Name:        "get-collection-document-by-id",
+	OtherNames:  []string{"GetCollectionDocumentById"},
 	Description: "List, filter and sort the children of a document that has a list view, with the values of its columns.",
 	Collection:  "document",
 	Slices:      []string{"search"},
@@ -103,6 +104,7 @@ var opGetDocumentByID = rest.Operation{
 var toolGetDocumentByID = sdk.Tool{
 	Name:        "get-document-by-id",
 	Aliases:     []string{"get-content-by-id"},
+	OtherNames:  []string{"GetDocumentById"},
 	Description: "Get a document (a page) as last saved: its values, template, and name and publish state per culture. For the live version use get-document-publish.",
 	Collection:  "document",
 	Slices:      []string{"read"},
@@ -134,6 +136,7 @@ var opDeleteDocumentByID = rest.Operation{
 
 var toolDeleteDocument = sdk.Tool{
 	Name:        "delete-document",
+	OtherNames:  []string{"DeleteDocumentById"},
 	Description: "Permanently delete a document with all its descendants and versions, published or not. Prefer move-document-to-recycle-bin, which can be undone.",
 	Collection:  "document",
 	Slices:      []string{"delete"},
@@ -210,6 +213,7 @@ var opPutDocumentByID = rest.Operation{
 
 var toolUpdateDocument = sdk.Tool{
 	Name:        "update-document",
+	OtherNames:  []string{"PutDocumentById"},
 	Description: "Change some of a document's values, names or its template as a draft; what is left out is kept. For one block use update-block-property, and to go live too update-and-publish-document.",
 	Collection:  "document",
 	Slices:      []string{"update"},
@@ -253,6 +257,7 @@ var opGetDocumentByIDAuditLog = rest.Operation{
 
 var toolGetDocumentAuditLog = sdk.Tool{
 	Name:        "get-document-audit-log",
+	OtherNames:  []string{"GetDocumentByIdAuditLog"},
 	Description: "List who saved, published or moved a document, and when. For the earlier content itself use get-document-version.",
 	Collection:  "document",
 	Slices:      []string{"audit"},
@@ -292,6 +297,7 @@ var opGetDocumentByIDAvailableSegmentOptions = rest.Operation{
 
 var toolGetDocumentAvailableSegmentOptions = sdk.Tool{
 	Name:        "get-document-available-segment-options",
+	OtherNames:  []string{"GetDocumentByIdAvailableSegmentOptions"},
 	Description: "List the segments (audience variants) in which a document can have values of its own.",
 	Collection:  "document",
 	Slices:      []string{"read"},
@@ -346,6 +352,7 @@ var opGetDocumentByIDDomains = rest.Operation{
 
 var toolGetDocumentDomains = sdk.Tool{
 	Name:        "get-document-domains",
+	OtherNames:  []string{"GetDocumentByIdDomains"},
 	Description: "Get the hostnames and default language set on a document. Read them before put-document-domains.",
 	Collection:  "document",
 	Slices:      []string{"domains"},
@@ -394,6 +401,7 @@ var opPutDocumentByIDDomains = rest.Operation{
 
 var toolPutDocumentDomains = sdk.Tool{
 	Name:        "put-document-domains",
+	OtherNames:  []string{"PutDocumentByIdDomains"},
 	Description: "Add or change hostnames of a document, or its default language; other hostnames are kept. A wrong hostname takes the site off its address.",
 	Collection:  "document",
 	Slices:      []string{"domains"},
@@ -427,6 +435,7 @@ var opPutDocumentByIDMove = rest.Operation{
 
 var toolMoveDocument = sdk.Tool{
 	Name:        "move-document",
+	OtherNames:  []string{"PutDocumentByIdMove"},
 	Description: "Move a document with its descendants under another parent, which must allow its type. Their URLs change.",
 	Collection:  "document",
 	Slices:      []string{"move"},
@@ -458,6 +467,7 @@ var opPutDocumentByIDMoveToRecycleBin = rest.Operation{
 
 var toolMoveDocumentToRecycleBin = sdk.Tool{
 	Name:        "move-document-to-recycle-bin",
+	OtherNames:  []string{"PutDocumentByIdMoveToRecycleBin"},
 	Description: "Trash a document with its descendants, taking them off the site. The safe way to delete: restore-document-from-recycle-bin undoes it.",
 	Collection:  "document",
 	Slices:      []string{"move", "recycle-bin", "delete"},
@@ -489,6 +499,7 @@ var opGetDocumentByIDNotifications = rest.Operation{
 
 var toolGetDocumentNotifications = sdk.Tool{
 	Name:        "get-document-notifications",
+	OtherNames:  []string{"GetDocumentByIdNotifications"},
 	Description: "List the actions on a document that the API user can be emailed about, and which are subscribed.",
 	Collection:  "document",
 	Slices:      []string{"notifications"},
@@ -534,6 +545,7 @@ var opPutDocumentByIDNotifications = rest.Operation{
 
 var toolPutDocumentNotifications = sdk.Tool{
 	Name:        "put-document-notifications",
+	OtherNames:  []string{"PutDocumentByIdNotifications"},
 	Description: "Set which actions on a document the API user is emailed about. Give the whole list; action ids come from get-document-notifications.",
 	Collection:  "document",
 	Slices:      []string{"notifications"},
@@ -568,6 +580,7 @@ var opPatchDocumentByIDPatch = rest.Operation{
 
 var toolPatchDocument = sdk.Tool{
 	Name:        "patch-document",
+	OtherNames:  []string{"PatchDocumentByIdPatch"},
 	Description: "Edit a draft at exact paths, as when adding one block to a list. To set whole values use update-document-properties.",
 	Collection:  "document",
 	Slices:      []string{"update"},
@@ -600,6 +613,7 @@ var opPostDocumentByIDPublicAccess = rest.Operation{
 
 var toolPostDocumentPublicAccess = sdk.Tool{
 	Name:        "post-document-public-access",
+	OtherNames:  []string{"PostDocumentByIdPublicAccess"},
 	Description: "Put a document and its descendants behind member login, for the named members or groups. To change an existing rule use put-document-public-access.",
 	Collection:  "document",
 	Slices:      []string{"public-access"},
@@ -630,6 +644,7 @@ var opDeleteDocumentByIDPublicAccess = rest.Operation{
 
 var toolDeleteDocumentPublicAccess = sdk.Tool{
 	Name:        "delete-document-public-access",
+	OtherNames:  []string{"DeleteDocumentByIdPublicAccess"},
 	Description: "Remove a document's member login rule, which opens it and its descendants to every visitor. The document is kept.",
 	Collection:  "document",
 	Slices:      []string{"public-access", "delete"},
@@ -665,6 +680,7 @@ var opGetDocumentByIDPublicAccess = rest.Operation{
 
 var toolGetDocumentPublicAccess = sdk.Tool{
 	Name:        "get-document-public-access",
+	OtherNames:  []string{"GetDocumentByIdPublicAccess"},
 	Description: "Get the member login rule on a document: who is let in, and the login and error pages.",
 	Collection:  "document",
 	Slices:      []string{"public-access"},
@@ -729,6 +745,7 @@ var opPutDocumentByIDPublicAccess = rest.Operation{
 
 var toolPutDocumentPublicAccess = sdk.Tool{
 	Name:        "put-document-public-access",
+	OtherNames:  []string{"PutDocumentByIdPublicAccess"},
 	Description: "Update a document's member login rule: who is let in, or the login and error pages. A list of names is set whole, and one of the two must be empty. To add a rule use post-document-public-access.",
 	Collection:  "document",
 	Slices:      []string{"public-access"},
@@ -825,6 +842,7 @@ var opGetDocumentByIDPublished = rest.Operation{
 
 var toolGetDocumentPublish = sdk.Tool{
 	Name:        "get-document-publish",
+	OtherNames:  []string{"GetDocumentByIdPublished"},
 	Description: "Get the published version of a document, as visitors see it. Publishes nothing. For the latest draft use get-document-by-id.",
 	Collection:  "document",
 	Slices:      []string{"publish"},
@@ -864,6 +882,7 @@ var opGetDocumentByIDReferencedBy = rest.Operation{
 
 var toolGetDocumentByIDReferencedBy = sdk.Tool{
 	Name:        "get-document-by-id-referenced-by",
+	OtherNames:  []string{"GetDocumentByIdReferencedBy"},
 	Description: "List the content that links to or picks one document. Check before removing it.",
 	Collection:  "document",
 	Slices:      []string{"references"},
@@ -903,6 +922,7 @@ var opGetDocumentByIDReferencedDescendants = rest.Operation{
 
 var toolGetDocumentByIDReferencedDescendants = sdk.Tool{
 	Name:        "get-document-by-id-referenced-descendants",
+	OtherNames:  []string{"GetDocumentByIdReferencedDescendants"},
 	Description: "List the descendants of a document that other content uses. Check before removing the branch.",
 	Collection:  "document",
 	Slices:      []string{"references"},
@@ -937,6 +957,7 @@ var opPutDocumentByIDSortChildren = rest.Operation{
 
 var toolSortDocumentChildren = sdk.Tool{
 	Name:        "sort-document-children",
+	OtherNames:  []string{"PutDocumentByIdSortChildren"},
 	Description: "Reorder all children of a document by name or date, overwriting their manual order. For a custom order use sort-document.",
 	Collection:  "document",
 	Slices:      []string{"sort"},
@@ -971,6 +992,7 @@ var opPutDocumentByIDUnpublish = rest.Operation{
 
 var toolUnpublishDocument = sdk.Tool{
 	Name:        "unpublish-document",
+	OtherNames:  []string{"PutDocumentByIdUnpublish"},
 	Description: "Take a document off the live site, which hides its descendants too. The draft is kept.",
 	Collection:  "document",
 	Slices:      []string{"publish"},
@@ -1049,6 +1071,7 @@ var opPutDocumentByIDUpdateAndPublish = rest.Operation{
 
 var toolUpdateAndPublishDocument = sdk.Tool{
 	Name:        "update-and-publish-document",
+	OtherNames:  []string{"PutDocumentByIdUpdateAndPublish"},
 	Description: "Change some of a document's values or names and put it live, along with any unpublished edits that it already has. What is left out is kept. To save only a draft use update-document.",
 	Collection:  "document",
 	Slices:      []string{"update", "publish"},
@@ -1089,6 +1112,7 @@ var opGetDocumentAreReferenced = rest.Operation{
 
 var toolGetDocumentAreReferenced = sdk.Tool{
 	Name:        "get-document-are-referenced",
+	OtherNames:  []string{"GetDocumentAreReferenced"},
 	Description: "Tell which of several documents are used by other content. For who uses one, see get-document-by-id-referenced-by.",
 	Collection:  "document",
 	Slices:      []string{"references"},
@@ -1117,6 +1141,7 @@ var opGetDocumentConfiguration = rest.Operation{
 
 var toolGetDocumentConfiguration = sdk.Tool{
 	Name:        "get-document-configuration",
+	OtherNames:  []string{"GetDocumentConfiguration"},
 	Description: "Get site-wide rules for documents, such as whether a referenced one may be deleted or unpublished.",
 	Collection:  "document",
 	Slices:      []string{"configuration"},
@@ -1177,6 +1202,7 @@ var opPutDocumentRootSortChildren = rest.Operation{
 
 var toolSortDocumentRootChildren = sdk.Tool{
 	Name:        "sort-document-root-children",
+	OtherNames:  []string{"PutDocumentRootSortChildren"},
 	Description: "Reorder all top-level documents by name or date, overwriting their manual order. The first one is normally the home page.",
 	Collection:  "document",
 	Slices:      []string{"sort"},
@@ -1210,6 +1236,7 @@ var opPutDocumentSort = rest.Operation{
 
 var toolSortDocument = sdk.Tool{
 	Name:        "sort-document",
+	OtherNames:  []string{"PutDocumentSort"},
 	Description: "Put the children of a parent in an order of your choosing. To order by name or date use sort-document-children.",
 	Collection:  "document",
 	Slices:      []string{"sort"},
@@ -1245,6 +1272,7 @@ var opGetDocumentURLs = rest.Operation{
 
 var toolGetDocumentURLs = sdk.Tool{
 	Name:        "get-document-urls",
+	OtherNames:  []string{"GetDocumentUrls"},
 	Description: "Get the public URLs of documents per culture, or the reason why one has none.",
 	Collection:  "document",
 	Slices:      []string{"urls"},
@@ -1282,6 +1310,7 @@ var opPostDocumentValidate = rest.Operation{
 
 var toolValidateDocument = sdk.Tool{
 	Name:        "validate-document",
+	OtherNames:  []string{"PostDocumentValidate"},
 	Description: "Check the values of a new document against its type's rules, saving nothing. Use it before create-document.",
 	Collection:  "document",
 	Slices:      []string{"validate"},
@@ -1312,6 +1341,7 @@ var opGetItemDocument = rest.Operation{
 
 var toolGetItemDocument = sdk.Tool{
 	Name:        "get-item-document",
+	OtherNames:  []string{"GetItemDocument"},
 	Description: "Look up the names, types and publish states of several documents. For values use get-document-by-id.",
 	Collection:  "document",
 	Slices:      []string{"list"},
@@ -1343,6 +1373,7 @@ var opGetItemDocumentAncestors = rest.Operation{
 
 var toolGetDocumentAncestorsBatch = sdk.Tool{
 	Name:        "get-document-ancestors-batch",
+	OtherNames:  []string{"GetItemDocumentAncestors"},
 	Description: "Get the ancestors of several documents in one call, by their ids.",
 	Collection:  "document",
 	Slices:      []string{"list"},
@@ -1401,6 +1432,7 @@ var opGetItemDocumentSearch = rest.Operation{
 
 var toolSearchDocument = sdk.Tool{
 	Name:        "search-document",
+	OtherNames:  []string{"GetItemDocumentSearch"},
 	Description: "Search documents by text, optionally below one parent or of certain types. Gives ids and names; quicker than walking the tree.",
 	Collection:  "document",
 	Slices:      []string{"search"},
@@ -1429,6 +1461,7 @@ var opDeleteRecycleBinDocument = rest.Operation{
 
 var toolEmptyRecycleBin = sdk.Tool{
 	Name:        "empty-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinDocument"},
 	Description: "Permanently delete every document in the recycle bin, whoever put it there. For just one use delete-document-recycle-bin-item.",
 	Collection:  "document",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -1459,6 +1492,7 @@ var opDeleteRecycleBinDocumentByID = rest.Operation{
 
 var toolDeleteDocumentRecycleBinItem = sdk.Tool{
 	Name:        "delete-document-recycle-bin-item",
+	OtherNames:  []string{"DeleteRecycleBinDocumentById"},
 	Description: "Permanently delete one document in the recycle bin, with its descendants. Refused if it is not in the bin.",
 	Collection:  "document",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -1472,6 +1506,7 @@ var toolDeleteDocumentRecycleBinItem = sdk.Tool{
 
 var toolDeleteFromRecycleBin = sdk.Tool{
 	Name:        "delete-from-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinDocumentById"},
 	Description: "Same as delete-document-recycle-bin-item: permanently delete one trashed document with its descendants. Refused if it is not in the bin.",
 	Collection:  "document",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -1508,6 +1543,7 @@ var opGetRecycleBinDocumentByIDOriginalParent = rest.Operation{
 
 var toolGetRecycleBinDocumentOriginalParent = sdk.Tool{
 	Name:        "get-recycle-bin-document-original-parent",
+	OtherNames:  []string{"GetRecycleBinDocumentByIdOriginalParent"},
 	Description: "Get the parent that a trashed document had, to pass as target to restore-document-from-recycle-bin.",
 	Collection:  "document",
 	Slices:      []string{"read", "recycle-bin"},
@@ -1542,6 +1578,7 @@ var opPutRecycleBinDocumentByIDRestore = rest.Operation{
 
 var toolRestoreDocumentFromRecycleBin = sdk.Tool{
 	Name:        "restore-document-from-recycle-bin",
+	OtherNames:  []string{"PutRecycleBinDocumentByIdRestore"},
 	Description: "Bring a trashed document back, unpublished. It goes to the top level unless target is given; get-recycle-bin-document-original-parent tells where it was.",
 	Collection:  "document",
 	Slices:      []string{"move", "recycle-bin"},
@@ -1582,6 +1619,7 @@ var opGetRecycleBinDocumentChildren = rest.Operation{
 
 var toolGetRecycleBinDocumentChildren = sdk.Tool{
 	Name:        "get-recycle-bin-document-children",
+	OtherNames:  []string{"GetRecycleBinDocumentChildren"},
 	Description: "List the trashed documents directly under a trashed parentId.",
 	Collection:  "document",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1619,6 +1657,7 @@ var opGetRecycleBinDocumentReferencedBy = rest.Operation{
 
 var toolGetRecycleBinDocumentReferencedBy = sdk.Tool{
 	Name:        "get-recycle-bin-document-referenced-by",
+	OtherNames:  []string{"GetRecycleBinDocumentReferencedBy"},
 	Description: "List the content that still uses a trashed document. Check before empty-recycle-bin.",
 	Collection:  "document",
 	Slices:      []string{"references", "recycle-bin"},
@@ -1655,6 +1694,7 @@ var opGetRecycleBinDocumentRoot = rest.Operation{
 
 var toolGetRecycleBinDocumentRoot = sdk.Tool{
 	Name:        "get-recycle-bin-document-root",
+	OtherNames:  []string{"GetRecycleBinDocumentRoot"},
 	Description: "List the documents at the top of the recycle bin. Their descendants are in get-recycle-bin-document-children.",
 	Collection:  "document",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1693,6 +1733,7 @@ var opGetRecycleBinDocumentSiblings = rest.Operation{
 
 var toolGetDocumentRecycleBinSiblings = sdk.Tool{
 	Name:        "get-document-recycle-bin-siblings",
+	OtherNames:  []string{"GetRecycleBinDocumentSiblings"},
 	Description: "List the trashed documents beside target in the recycle bin.",
 	Collection:  "document",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1733,6 +1774,7 @@ var opGetTreeDocumentAncestors = rest.Operation{
 
 var toolGetDocumentAncestors = sdk.Tool{
 	Name:        "get-document-ancestors",
+	OtherNames:  []string{"GetTreeDocumentAncestors"},
 	Description: "List the path from the top of the tree down to one document. For several use get-document-ancestors-batch.",
 	Collection:  "document",
 	Slices:      []string{"tree"},
@@ -1783,6 +1825,7 @@ var opGetTreeDocumentChildren = rest.Operation{
 
 var toolGetDocumentChildren = sdk.Tool{
 	Name:        "get-document-children",
+	OtherNames:  []string{"GetTreeDocumentChildren"},
 	Description: "List the documents directly under parentId, in order, without their values. To find one by name use search-document.",
 	Collection:  "document",
 	Slices:      []string{"tree"},
@@ -1831,6 +1874,7 @@ var opGetTreeDocumentRoot = rest.Operation{
 
 var toolGetDocumentRoot = sdk.Tool{
 	Name:        "get-document-root",
+	OtherNames:  []string{"GetTreeDocumentRoot"},
 	Description: "List the top-level documents (pages) with their publish states. Start here to browse the site, then use get-document-children.",
 	Collection:  "document",
 	Slices:      []string{"tree"},
@@ -1879,6 +1923,7 @@ var opGetTreeDocumentSiblings = rest.Operation{
 
 var toolGetDocumentSiblings = sdk.Tool{
 	Name:        "get-document-siblings",
+	OtherNames:  []string{"GetTreeDocumentSiblings"},
 	Description: "List the documents beside target under the same parent, without paging through the whole level.",
 	Collection:  "document",
 	Slices:      []string{"tree"},
@@ -1920,6 +1965,7 @@ var opGetDocumentTypeByIDSchema = rest.Operation{
 
 var toolGetDocumentTypeSchema = sdk.Tool{
 	Name:        "get-document-type-schema",
+	OtherNames:  []string{"GetDocumentTypeByIdSchema"},
 	Description: "Get the JSON Schema for documents of a type: each property alias and the shape of its value. Read it before writing values. id is the document type's.",
 	Collection:  "document",
 	Slices:      []string{"read"},

@@ -54,6 +54,7 @@ var opGetElementByID = rest.Operation{
 
 var toolGetElementByID = sdk.Tool{
 	Name:        "get-element-by-id",
+	OtherNames:  []string{"GetElementById"},
 	Description: "Get a library element (reusable content with no URL) as last saved, with its values. For the live version use get-element-published.",
 	Collection:  "element",
 	Slices:      []string{"read"},
@@ -87,6 +88,7 @@ var opDeleteElementByID = rest.Operation{
 
 var toolDeleteElement = sdk.Tool{
 	Name:        "delete-element",
+	OtherNames:  []string{"DeleteElementById"},
 	Description: "Permanently delete a library element and its versions, published or not. Prefer move-element-to-recycle-bin, which can be undone.",
 	Collection:  "element",
 	Slices:      []string{"delete"},
@@ -164,6 +166,7 @@ var opPutElementByID = rest.Operation{
 
 var toolUpdateElement = sdk.Tool{
 	Name:        "update-element",
+	OtherNames:  []string{"PutElementById"},
 	Description: "Change some of a library element's values or names as a draft; the rest is kept. To put the change live too use update-and-publish-element.",
 	Collection:  "element",
 	Slices:      []string{"update"},
@@ -209,6 +212,7 @@ var opGetElementByIDAuditLog = rest.Operation{
 
 var toolGetElementAuditLog = sdk.Tool{
 	Name:        "get-element-audit-log",
+	OtherNames:  []string{"GetElementByIdAuditLog"},
 	Description: "List who saved, published or moved a library element, and when. For the earlier content itself use get-element-version.",
 	Collection:  "element",
 	Slices:      []string{"audit"},
@@ -266,6 +270,7 @@ var opPutElementByIDMove = rest.Operation{
 
 var toolMoveElement = sdk.Tool{
 	Name:        "move-element",
+	OtherNames:  []string{"PutElementByIdMove"},
 	Description: "Move a library element to another folder. Content that uses it is unaffected.",
 	Collection:  "element",
 	Slices:      []string{"move"},
@@ -299,6 +304,7 @@ var opPutElementByIDMoveToRecycleBin = rest.Operation{
 
 var toolMoveElementToRecycleBin = sdk.Tool{
 	Name:        "move-element-to-recycle-bin",
+	OtherNames:  []string{"PutElementByIdMoveToRecycleBin"},
 	Description: "Trash a library element, taking it off the pages that use it. The safe way to delete: restore-element-from-recycle-bin undoes it.",
 	Collection:  "element",
 	Slices:      []string{"move", "recycle-bin", "delete"},
@@ -362,6 +368,7 @@ var opGetElementByIDReferencedBy = rest.Operation{
 
 var toolGetElementByIDReferencedBy = sdk.Tool{
 	Name:        "get-element-by-id-referenced-by",
+	OtherNames:  []string{"GetElementByIdReferencedBy"},
 	Description: "List the content that links to or picks one library element. Check before removing it.",
 	Collection:  "element",
 	Slices:      []string{"references"},
@@ -397,6 +404,7 @@ var opPutElementByIDUnpublish = rest.Operation{
 
 var toolUnpublishElement = sdk.Tool{
 	Name:        "unpublish-element",
+	OtherNames:  []string{"PutElementByIdUnpublish"},
 	Description: "Take a library element off every live page that uses it. The draft is kept.",
 	Collection:  "element",
 	Slices:      []string{"publish"},
@@ -474,6 +482,7 @@ var opPutElementByIDValidate = rest.Operation{
 
 var toolValidateElementUpdate = sdk.Tool{
 	Name:        "validate-element-update",
+	OtherNames:  []string{"PutElementByIdValidate"},
 	Description: "Check whether a library element would meet its type's rules after update-element with these arguments, saving nothing.",
 	Collection:  "element",
 	Slices:      []string{"update", "validate"},
@@ -514,6 +523,7 @@ var opGetElementAreReferenced = rest.Operation{
 
 var toolGetElementAreReferenced = sdk.Tool{
 	Name:        "get-element-are-referenced",
+	OtherNames:  []string{"GetElementAreReferenced"},
 	Description: "Tell which of several library elements are used by other content. For who uses one, see get-element-by-id-referenced-by.",
 	Collection:  "element",
 	Slices:      []string{"references"},
@@ -544,6 +554,7 @@ var opGetElementConfiguration = rest.Operation{
 
 var toolGetElementConfiguration = sdk.Tool{
 	Name:        "get-element-configuration",
+	OtherNames:  []string{"GetElementConfiguration"},
 	Description: "Get site-wide rules for library elements, such as whether a referenced one may be deleted or unpublished.",
 	Collection:  "element",
 	Slices:      []string{"configuration"},
@@ -579,6 +590,7 @@ var opPostElementFolder = rest.Operation{
 
 var toolCreateElementFolder = sdk.Tool{
 	Name:        "create-element-folder",
+	OtherNames:  []string{"PostElementFolder"},
 	Description: "Create a folder for library elements, at the top level unless parent is given.",
 	Collection:  "element",
 	Slices:      []string{"create", "folders"},
@@ -611,6 +623,7 @@ var opGetElementFolderByID = rest.Operation{
 
 var toolGetElementFolder = sdk.Tool{
 	Name:        "get-element-folder",
+	OtherNames:  []string{"GetElementFolderById"},
 	Description: "Get the name of a folder of library elements. To see what it holds use get-element-children.",
 	Collection:  "element",
 	Slices:      []string{"read", "folders"},
@@ -644,6 +657,7 @@ var opDeleteElementFolderByID = rest.Operation{
 
 var toolDeleteElementFolder = sdk.Tool{
 	Name:        "delete-element-folder",
+	OtherNames:  []string{"DeleteElementFolderById"},
 	Description: "Permanently delete an empty library folder. For one that holds anything use move-element-folder-to-recycle-bin.",
 	Collection:  "element",
 	Slices:      []string{"delete", "folders"},
@@ -690,6 +704,7 @@ var opPutElementFolderByID = rest.Operation{
 
 var toolUpdateElementFolder = sdk.Tool{
 	Name:        "update-element-folder",
+	OtherNames:  []string{"PutElementFolderById"},
 	Description: "Rename a folder of library elements. Its contents are untouched.",
 	Collection:  "element",
 	Slices:      []string{"update", "folders"},
@@ -725,6 +740,7 @@ var opPutElementFolderByIDMove = rest.Operation{
 
 var toolMoveElementFolder = sdk.Tool{
 	Name:        "move-element-folder",
+	OtherNames:  []string{"PutElementFolderByIdMove"},
 	Description: "Move a library folder, with all that it holds, into another folder.",
 	Collection:  "element",
 	Slices:      []string{"move", "folders"},
@@ -758,6 +774,7 @@ var opPutElementFolderByIDMoveToRecycleBin = rest.Operation{
 
 var toolMoveElementFolderToRecycleBin = sdk.Tool{
 	Name:        "move-element-folder-to-recycle-bin",
+	OtherNames:  []string{"PutElementFolderByIdMoveToRecycleBin"},
 	Description: "Trash a library folder and all that it holds, taking those elements off the site. restore-element-folder undoes it.",
 	Collection:  "element",
 	Slices:      []string{"move", "recycle-bin", "folders", "delete"},
@@ -799,6 +816,7 @@ var opGetElementFolderByIDReferencedDescendants = rest.Operation{
 
 var toolGetElementFolderReferencedDescendants = sdk.Tool{
 	Name:        "get-element-folder-referenced-descendants",
+	OtherNames:  []string{"GetElementFolderByIdReferencedDescendants"},
 	Description: "List the elements anywhere below a library folder that other content uses. Check before removing the folder.",
 	Collection:  "element",
 	Slices:      []string{"references"},
@@ -837,6 +855,7 @@ var opPostElementValidate = rest.Operation{
 
 var toolValidateElement = sdk.Tool{
 	Name:        "validate-element",
+	OtherNames:  []string{"PostElementValidate"},
 	Description: "Check the values of a new library element against its type's rules, saving nothing. For an existing one use validate-element-update.",
 	Collection:  "element",
 	Slices:      []string{"validate"},
@@ -869,6 +888,7 @@ var opGetItemElement = rest.Operation{
 
 var toolGetItemElement = sdk.Tool{
 	Name:        "get-item-element",
+	OtherNames:  []string{"GetItemElement"},
 	Description: "Look up the names, types and publish states of several library elements. For values use get-element-by-id.",
 	Collection:  "element",
 	Slices:      []string{"list"},
@@ -902,6 +922,7 @@ var opGetItemElementAncestors = rest.Operation{
 
 var toolGetElementItemAncestors = sdk.Tool{
 	Name:        "get-element-item-ancestors",
+	OtherNames:  []string{"GetItemElementAncestors"},
 	Description: "Get the ancestors of several library elements in one call, by their ids.",
 	Collection:  "element",
 	Slices:      []string{"list"},
@@ -935,6 +956,7 @@ var opGetItemElementFolder = rest.Operation{
 
 var toolGetItemElementFolder = sdk.Tool{
 	Name:        "get-item-element-folder",
+	OtherNames:  []string{"GetItemElementFolder"},
 	Description: "Look up the names of several library folders in one call.",
 	Collection:  "element",
 	Slices:      []string{"list", "folders"},
@@ -976,6 +998,7 @@ var opGetItemElementSearch = rest.Operation{
 
 var toolSearchElement = sdk.Tool{
 	Name:        "search-element",
+	OtherNames:  []string{"GetItemElementSearch"},
 	Description: "Search library elements by name. Gives ids and names; quicker than walking the tree.",
 	Collection:  "element",
 	Slices:      []string{"search"},
@@ -1005,6 +1028,7 @@ var opDeleteRecycleBinElement = rest.Operation{
 
 var toolEmptyElementRecycleBin = sdk.Tool{
 	Name:        "empty-element-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinElement"},
 	Description: "Permanently delete every element and folder in the library's recycle bin. For just one use delete-element-from-recycle-bin.",
 	Collection:  "element",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -1037,6 +1061,7 @@ var opDeleteRecycleBinElementByID = rest.Operation{
 
 var toolDeleteElementFromRecycleBin = sdk.Tool{
 	Name:        "delete-element-from-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinElementById"},
 	Description: "Permanently delete one library element in the recycle bin. Refused if it is not in the bin.",
 	Collection:  "element",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -1070,6 +1095,7 @@ var opGetRecycleBinElementByIDOriginalParent = rest.Operation{
 
 var toolGetRecycleBinElementOriginalParent = sdk.Tool{
 	Name:        "get-recycle-bin-element-original-parent",
+	OtherNames:  []string{"GetRecycleBinElementByIdOriginalParent"},
 	Description: "Get the folder that a trashed element was in, to pass as target to restore-element-from-recycle-bin.",
 	Collection:  "element",
 	Slices:      []string{"read", "recycle-bin"},
@@ -1106,6 +1132,7 @@ var opPutRecycleBinElementByIDRestore = rest.Operation{
 
 var toolRestoreElementFromRecycleBin = sdk.Tool{
 	Name:        "restore-element-from-recycle-bin",
+	OtherNames:  []string{"PutRecycleBinElementByIdRestore"},
 	Description: "Bring a trashed library element back. It goes to the top level unless target is given; get-recycle-bin-element-original-parent tells where it was.",
 	Collection:  "element",
 	Slices:      []string{"move", "recycle-bin"},
@@ -1148,6 +1175,7 @@ var opGetRecycleBinElementChildren = rest.Operation{
 
 var toolGetRecycleBinElementChildren = sdk.Tool{
 	Name:        "get-recycle-bin-element-children",
+	OtherNames:  []string{"GetRecycleBinElementChildren"},
 	Description: "List what a trashed library folder directly holds.",
 	Collection:  "element",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1181,6 +1209,7 @@ var opDeleteRecycleBinElementFolderByID = rest.Operation{
 
 var toolDeleteElementFolderFromRecycleBin = sdk.Tool{
 	Name:        "delete-element-folder-from-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinElementFolderById"},
 	Description: "Permanently delete a trashed library folder and every element in it. Refused if it is not in the bin.",
 	Collection:  "element",
 	Slices:      []string{"delete", "recycle-bin", "folders"},
@@ -1214,6 +1243,7 @@ var opGetRecycleBinElementFolderByIDOriginalParent = rest.Operation{
 
 var toolGetRecycleBinElementFolderOriginalParent = sdk.Tool{
 	Name:        "get-recycle-bin-element-folder-original-parent",
+	OtherNames:  []string{"GetRecycleBinElementFolderByIdOriginalParent"},
 	Description: "Get the parent that a trashed library folder had, to pass as target to restore-element-folder.",
 	Collection:  "element",
 	Slices:      []string{"read", "recycle-bin"},
@@ -1250,6 +1280,7 @@ var opPutRecycleBinElementFolderByIDRestore = rest.Operation{
 
 var toolRestoreElementFolder = sdk.Tool{
 	Name:        "restore-element-folder",
+	OtherNames:  []string{"PutRecycleBinElementFolderByIdRestore"},
 	Description: "Bring a trashed library folder back with its contents. It goes to the top level unless target is given; get-recycle-bin-element-folder-original-parent tells where it was.",
 	Collection:  "element",
 	Slices:      []string{"move", "recycle-bin", "folders"},
@@ -1290,6 +1321,7 @@ var opGetRecycleBinElementReferencedBy = rest.Operation{
 
 var toolGetRecycleBinElementReferencedBy = sdk.Tool{
 	Name:        "get-recycle-bin-element-referenced-by",
+	OtherNames:  []string{"GetRecycleBinElementReferencedBy"},
 	Description: "List the content that still uses a trashed library element. Check before empty-element-recycle-bin.",
 	Collection:  "element",
 	Slices:      []string{"references", "recycle-bin"},
@@ -1328,6 +1360,7 @@ var opGetRecycleBinElementRoot = rest.Operation{
 
 var toolGetRecycleBinElementRoot = sdk.Tool{
 	Name:        "get-recycle-bin-element-root",
+	OtherNames:  []string{"GetRecycleBinElementRoot"},
 	Description: "List the elements and folders at the top of the library's recycle bin.",
 	Collection:  "element",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1368,6 +1401,7 @@ var opGetRecycleBinElementSiblings = rest.Operation{
 
 var toolGetRecycleBinElementSiblings = sdk.Tool{
 	Name:        "get-recycle-bin-element-siblings",
+	OtherNames:  []string{"GetRecycleBinElementSiblings"},
 	Description: "List the trashed elements beside target in the library's recycle bin.",
 	Collection:  "element",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1401,6 +1435,7 @@ var opGetTreeElementAncestors = rest.Operation{
 
 var toolGetElementAncestors = sdk.Tool{
 	Name:        "get-element-ancestors",
+	OtherNames:  []string{"GetTreeElementAncestors"},
 	Description: "List the path from the top of the tree down to one library element. For several use get-element-item-ancestors.",
 	Collection:  "element",
 	Slices:      []string{"tree"},
@@ -1446,6 +1481,7 @@ var opGetTreeElementChildren = rest.Operation{
 
 var toolGetElementChildren = sdk.Tool{
 	Name:        "get-element-children",
+	OtherNames:  []string{"GetTreeElementChildren"},
 	Description: "List the library elements and folders directly under parentId. For the top level use get-element-root.",
 	Collection:  "element",
 	Slices:      []string{"tree"},
@@ -1489,6 +1525,7 @@ var opGetTreeElementRoot = rest.Operation{
 
 var toolGetElementRoot = sdk.Tool{
 	Name:        "get-element-root",
+	OtherNames:  []string{"GetTreeElementRoot"},
 	Description: "List the top level of the library: reusable elements and their folders. Go deeper with get-element-children.",
 	Collection:  "element",
 	Slices:      []string{"tree"},
@@ -1532,6 +1569,7 @@ var opGetTreeElementSiblings = rest.Operation{
 
 var toolGetElementSiblings = sdk.Tool{
 	Name:        "get-element-siblings",
+	OtherNames:  []string{"GetTreeElementSiblings"},
 	Description: "List the library elements beside target under the same parent, without paging through the whole level.",
 	Collection:  "element",
 	Slices:      []string{"tree"},
@@ -1575,6 +1613,7 @@ var opGetElementVersion = rest.Operation{
 
 var toolGetElementVersion = sdk.Tool{
 	Name:        "get-element-version",
+	OtherNames:  []string{"GetElementVersion"},
 	Description: "List the saved versions of a library element with author and date, marking the current draft and the published one.",
 	Collection:  "element",
 	Slices:      []string{"list"},
@@ -1608,6 +1647,7 @@ var opGetElementVersionByID = rest.Operation{
 
 var toolGetElementVersionByID = sdk.Tool{
 	Name:        "get-element-version-by-id",
+	OtherNames:  []string{"GetElementVersionById"},
 	Description: "Get the values that a library element had in one version. Check them before rollback-element-version.",
 	Collection:  "element",
 	Slices:      []string{"read"},
@@ -1645,6 +1685,7 @@ var opPutElementVersionByIDPreventCleanup = rest.Operation{
 
 var toolSetElementVersionPreventCleanup = sdk.Tool{
 	Name:        "set-element-version-prevent-cleanup",
+	OtherNames:  []string{"PutElementVersionByIdPreventCleanup"},
 	Description: "Keep a library element's version from automatic clean-up (preventCleanup true), or let it be cleaned up again.",
 	Collection:  "element",
 	Slices:      []string{"update"},
@@ -1682,6 +1723,7 @@ var opPostElementVersionByIDRollback = rest.Operation{
 
 var toolRollbackElementVersion = sdk.Tool{
 	Name:        "rollback-element-version",
+	OtherNames:  []string{"PostElementVersionByIdRollback"},
 	Description: "Overwrite a library element's draft with an earlier version, discarding unpublished edits. The live version stays until you publish.",
 	Collection:  "element",
 	Slices:      []string{"rollback"},
@@ -1714,6 +1756,7 @@ var opGetElementByIDPublished = rest.Operation{
 
 var toolGetElementPublished = sdk.Tool{
 	Name:        "get-element-published",
+	OtherNames:  []string{"GetElementByIdPublished"},
 	Description: "Get the published version of a library element. For the latest draft use get-element-by-id.",
 	Collection:  "element",
 	Slices:      []string{"read"},
@@ -1817,6 +1860,7 @@ var opPutElementByIDUpdateAndPublish = rest.Operation{
 
 var toolUpdateAndPublishElement = sdk.Tool{
 	Name:        "update-and-publish-element",
+	OtherNames:  []string{"PutElementByIdUpdateAndPublish"},
 	Description: "Change part of a library element and put it live on every page that uses it, along with any unpublished edits. To save only a draft use update-element.",
 	Collection:  "element",
 	Slices:      []string{"update", "publish"},

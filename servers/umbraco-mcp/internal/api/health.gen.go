@@ -34,6 +34,7 @@ var opGetHealthCheckGroup = rest.Operation{
 
 var toolGetHealthCheckGroups = sdk.Tool{
 	Name:        "get-health-check-groups",
+	OtherNames:  []string{"GetHealthCheckGroup"},
 	Description: "List the names of the groups of health checks. Run one with run-health-check-group.",
 	Collection:  "health",
 	Slices:      []string{"diagnostics"},
@@ -64,6 +65,7 @@ var opGetHealthCheckGroupByName = rest.Operation{
 
 var toolGetHealthCheckGroupByName = sdk.Tool{
 	Name:        "get-health-check-group-by-name",
+	OtherNames:  []string{"GetHealthCheckGroupByName"},
 	Description: "List the checks in a health check group and what each looks at, without running them.",
 	Collection:  "health",
 	Slices:      []string{"diagnostics"},
@@ -95,6 +97,7 @@ var opPostHealthCheckGroupByNameCheck = rest.Operation{
 
 var toolRunHealthCheckGroup = sdk.Tool{
 	Name:        "run-health-check-group",
+	OtherNames:  []string{"PostHealthCheckGroupByNameCheck"},
 	Description: "Run a group's health checks and get the findings, with any fixes on offer. Fixes nothing itself.",
 	Collection:  "health",
 	Slices:      []string{"diagnostics"},
@@ -135,6 +138,7 @@ var opPostHealthCheckExecuteAction = rest.Operation{
 
 var toolExecuteHealthCheckAction = sdk.Tool{
 	Name:        "execute-health-check-action",
+	OtherNames:  []string{"PostHealthCheckExecuteAction"},
 	Description: "Apply a fix that run-health-check-group offered, passing that action as given. It can change the server's configuration, with no undo.",
 	Collection:  "health",
 	Slices:      []string{"diagnostics"},

@@ -37,6 +37,7 @@ var opGetImagingResizeURLs = rest.Operation{
 
 var toolGetImagingResizeURLs = sdk.Tool{
 	Name:        "get-imaging-resize-urls",
+	OtherNames:  []string{"GetImagingResizeUrls"},
 	Description: "Get URLs that serve media images scaled or cropped to a size. The originals, in get-media-urls, are not changed.",
 	Collection:  "imaging",
 	Slices:      []string{"read"},

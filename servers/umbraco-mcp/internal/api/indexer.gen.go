@@ -34,6 +34,7 @@ var opGetIndexer = rest.Operation{
 
 var toolGetIndexer = sdk.Tool{
 	Name:        "get-indexer",
+	OtherNames:  []string{"GetIndexer"},
 	Description: "List the search indexes with their health and document counts. Look here when a search misses content.",
 	Collection:  "indexer",
 	Slices:      []string{"diagnostics"},
@@ -64,6 +65,7 @@ var opGetIndexerByIndexName = rest.Operation{
 
 var toolGetIndexerByIndexName = sdk.Tool{
 	Name:        "get-indexer-by-index-name",
+	OtherNames:  []string{"GetIndexerByIndexName"},
 	Description: "Get one search index's health and document count, for example to see whether a rebuild has finished.",
 	Collection:  "indexer",
 	Slices:      []string{"diagnostics"},
@@ -95,6 +97,7 @@ var opPostIndexerByIndexNameRebuild = rest.Operation{
 
 var toolPostIndexerByIndexNameRebuild = sdk.Tool{
 	Name:        "post-indexer-by-index-name-rebuild",
+	OtherNames:  []string{"PostIndexerByIndexNameRebuild"},
 	Description: "Discard a search index and rebuild it in the background. Searches are incomplete meanwhile, which can be long on a large site.",
 	Collection:  "indexer",
 	Slices:      []string{"diagnostics"},

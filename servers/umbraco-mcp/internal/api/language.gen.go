@@ -29,6 +29,7 @@ var opGetItemLanguage = rest.Operation{
 
 var toolGetLanguageItems = sdk.Tool{
 	Name:        "get-language-items",
+	OtherNames:  []string{"GetItemLanguage"},
 	Description: "Look up the names of several of the site's languages by ISO code. To list them all use get-language.",
 	Collection:  "language",
 	Slices:      []string{"list"},
@@ -55,6 +56,7 @@ var opGetItemLanguageDefault = rest.Operation{
 
 var toolGetDefaultLanguage = sdk.Tool{
 	Name:        "get-default-language",
+	OtherNames:  []string{"GetItemLanguageDefault"},
 	Description: "Get the name and ISO code of the site's default language.",
 	Collection:  "language",
 	Slices:      []string{"read"},
@@ -90,6 +92,7 @@ var opGetLanguage = rest.Operation{
 
 var toolGetLanguage = sdk.Tool{
 	Name:        "get-language",
+	OtherNames:  []string{"GetLanguage"},
 	Description: "List the site's languages: the cultures that content can have, which is the default, and which are mandatory.",
 	Collection:  "language",
 	Slices:      []string{"list"},
@@ -124,6 +127,7 @@ var opPostLanguage = rest.Operation{
 
 var toolCreateLanguage = sdk.Tool{
 	Name:        "create-language",
+	OtherNames:  []string{"PostLanguage"},
 	Description: "Add a language to the site; get-culture lists valid codes. isDefault replaces the present default, and isMandatory blocks publishing without it.",
 	Collection:  "language",
 	Slices:      []string{"create"},
@@ -153,6 +157,7 @@ var opGetLanguageByIsoCode = rest.Operation{
 
 var toolGetLanguageByIsoCode = sdk.Tool{
 	Name:        "get-language-by-iso-code",
+	OtherNames:  []string{"GetLanguageByIsoCode"},
 	Description: "Get one of the site's languages with its fallback and whether it is the default or mandatory.",
 	Collection:  "language",
 	Slices:      []string{"read"},
@@ -184,6 +189,7 @@ var opDeleteLanguageByIsoCode = rest.Operation{
 
 var toolDeleteLanguage = sdk.Tool{
 	Name:        "delete-language",
+	OtherNames:  []string{"DeleteLanguageByIsoCode"},
 	Description: "Permanently delete a language with all content values and dictionary translations written in it. The default one cannot be deleted.",
 	Collection:  "language",
 	Slices:      []string{"delete"},
@@ -228,6 +234,7 @@ var opPutLanguageByIsoCode = rest.Operation{
 
 var toolUpdateLanguage = sdk.Tool{
 	Name:        "update-language",
+	OtherNames:  []string{"PutLanguageByIsoCode"},
 	Description: "Update a language's name, fallback, or whether it is the default or mandatory. Its ISO code cannot change.",
 	Collection:  "language",
 	Slices:      []string{"update"},

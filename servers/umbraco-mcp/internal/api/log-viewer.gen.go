@@ -34,6 +34,7 @@ var opGetLogViewerLevel = rest.Operation{
 
 var toolGetLogViewerLevel = sdk.Tool{
 	Name:        "get-log-viewer-level",
+	OtherNames:  []string{"GetLogViewerLevel"},
 	Description: "List the minimum level that each log sink records. For the number of entries by level use get-log-viewer-level-count.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -68,6 +69,7 @@ var opGetLogViewerLevelCount = rest.Operation{
 
 var toolGetLogViewerLevelCount = sdk.Tool{
 	Name:        "get-log-viewer-level-count",
+	OtherNames:  []string{"GetLogViewerLevelCount"},
 	Description: "Count log entries by level over a period. A cheap first look before get-log-viewer-log.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -114,6 +116,7 @@ var opGetLogViewerLog = rest.Operation{
 
 var toolGetLogViewerLog = sdk.Tool{
 	Name:        "get-log-viewer-log",
+	OtherNames:  []string{"GetLogViewerLog"},
 	Description: "Read server log entries with their exceptions, newest first, by level, period or query. Use it to find the cause of a 500.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -154,6 +157,7 @@ var opGetLogViewerMessageTemplate = rest.Operation{
 
 var toolGetLogViewerMessageTemplate = sdk.Tool{
 	Name:        "get-log-viewer-message-template",
+	OtherNames:  []string{"GetLogViewerMessageTemplate"},
 	Description: "List the kinds of log message in a period with a count of each, to see what is repeating.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -190,6 +194,7 @@ var opGetLogViewerSavedSearch = rest.Operation{
 
 var toolGetLogViewerSavedSearch = sdk.Tool{
 	Name:        "get-log-viewer-saved-search",
+	OtherNames:  []string{"GetLogViewerSavedSearch"},
 	Description: "List the saved log searches with their queries.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -222,6 +227,7 @@ var opPostLogViewerSavedSearch = rest.Operation{
 
 var toolPostLogViewerSavedSearch = sdk.Tool{
 	Name:        "post-log-viewer-saved-search",
+	OtherNames:  []string{"PostLogViewerSavedSearch"},
 	Description: "Save a log query under a name, for every backoffice user. Does not run it.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -251,6 +257,7 @@ var opGetLogViewerSavedSearchByName = rest.Operation{
 
 var toolGetLogViewerSavedSearchByName = sdk.Tool{
 	Name:        "get-log-viewer-saved-search-by-name",
+	OtherNames:  []string{"GetLogViewerSavedSearchByName"},
 	Description: "Get the query of one saved log search, to pass as filterExpression to get-log-viewer-log.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},
@@ -282,6 +289,7 @@ var opDeleteLogViewerSavedSearchByName = rest.Operation{
 
 var toolDeleteLogViewerSavedSearchByName = sdk.Tool{
 	Name:        "delete-log-viewer-saved-search-by-name",
+	OtherNames:  []string{"DeleteLogViewerSavedSearchByName"},
 	Description: "Permanently delete a saved log search. Log entries are kept.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics", "delete"},
@@ -317,6 +325,7 @@ var opGetLogViewerValidateLogsSize = rest.Operation{
 
 var toolGetLogViewerValidateLogsSize = sdk.Tool{
 	Name:        "get-log-viewer-validate-logs-size",
+	OtherNames:  []string{"GetLogViewerValidateLogsSize"},
 	Description: "Check that the logs of a period are small enough to be read. An error means that the period must be shorter.",
 	Collection:  "log-viewer",
 	Slices:      []string{"diagnostics"},

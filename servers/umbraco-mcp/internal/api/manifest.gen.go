@@ -25,6 +25,7 @@ var opGetManifestManifest = rest.Operation{
 
 var toolGetManifestManifest = sdk.Tool{
 	Name:        "get-manifest-manifest",
+	OtherNames:  []string{"GetManifestManifest"},
 	Description: "List every installed backoffice package with its version and extensions. The result can be large.",
 	Collection:  "manifest",
 	Slices:      []string{"read"},
@@ -52,6 +53,7 @@ var opGetManifestManifestPrivate = rest.Operation{
 
 var toolGetManifestManifestPrivate = sdk.Tool{
 	Name:        "get-manifest-manifest-private",
+	OtherNames:  []string{"GetManifestManifestPrivate"},
 	Description: "List the backoffice packages that load only after login. For all packages use get-manifest-manifest.",
 	Collection:  "manifest",
 	Slices:      []string{"read"},
@@ -80,6 +82,7 @@ var opGetManifestManifestPublic = rest.Operation{
 
 var toolGetManifestManifestPublic = sdk.Tool{
 	Name:        "get-manifest-manifest-public",
+	OtherNames:  []string{"GetManifestManifestPublic"},
 	Description: "List the backoffice packages that load before login. For all packages use get-manifest-manifest.",
 	Collection:  "manifest",
 	Slices:      []string{"read"},

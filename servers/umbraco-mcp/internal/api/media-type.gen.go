@@ -29,6 +29,7 @@ var opGetItemMediaType = rest.Operation{
 
 var toolGetItemMediaType = sdk.Tool{
 	Name:        "get-item-media-type",
+	OtherNames:  []string{"GetItemMediaType"},
 	Description: "Look up the names and icons of several media types. For their properties use get-media-type-batch.",
 	Collection:  "media-type",
 	Slices:      []string{"read"},
@@ -68,6 +69,7 @@ var opGetItemMediaTypeAllowed = rest.Operation{
 
 var toolGetAllowedMediaType = sdk.Tool{
 	Name:        "get-allowed-media-type",
+	OtherNames:  []string{"GetItemMediaTypeAllowed"},
 	Description: "List the media types that accept a file extension, to choose one before an upload.",
 	Collection:  "media-type",
 	Slices:      []string{"configuration"},
@@ -98,6 +100,7 @@ var opGetItemMediaTypeAncestors = rest.Operation{
 
 var toolGetMediaTypeAncestorsBatch = sdk.Tool{
 	Name:        "get-media-type-ancestors-batch",
+	OtherNames:  []string{"GetItemMediaTypeAncestors"},
 	Description: "Get the ancestors of several media types in one call, by their ids.",
 	Collection:  "media-type",
 	Slices:      []string{"list"},
@@ -135,6 +138,7 @@ var opGetItemMediaTypeFolders = rest.Operation{
 
 var toolGetMediaTypeFolders = sdk.Tool{
 	Name:        "get-media-type-folders",
+	OtherNames:  []string{"GetItemMediaTypeFolders"},
 	Description: "List the media types that act as folders in the media library. For the folders that types are filed in use get-media-type-root.",
 	Collection:  "media-type",
 	Slices:      []string{"list", "folders"},
@@ -225,6 +229,7 @@ var opGetMediaTypeByID = rest.Operation{
 
 var toolGetMediaTypeByID = sdk.Tool{
 	Name:        "get-media-type-by-id",
+	OtherNames:  []string{"GetMediaTypeById"},
 	Description: "Get a media type: its own properties, tabs, compositions and allowed children. For the shape of values use get-media-type-schema.",
 	Collection:  "media-type",
 	Slices:      []string{"read"},
@@ -256,6 +261,7 @@ var opDeleteMediaTypeByID = rest.Operation{
 
 var toolDeleteMediaType = sdk.Tool{
 	Name:        "delete-media-type",
+	OtherNames:  []string{"DeleteMediaTypeById"},
 	Description: "Permanently delete a media type and every media item of that type, files included. Their children of other types go to the recycle bin.",
 	Collection:  "media-type",
 	Slices:      []string{"delete"},
@@ -374,6 +380,7 @@ var opPutMediaTypeByID = rest.Operation{
 
 var toolUpdateMediaType = sdk.Tool{
 	Name:        "update-media-type",
+	OtherNames:  []string{"PutMediaTypeById"},
 	Description: "Update part of a media type: properties, tabs, compositions, allowed children. Removing a property or composition, or changing an alias, erases its values in every media item.",
 	Collection:  "media-type",
 	Slices:      []string{"update"},
@@ -427,6 +434,7 @@ var opGetMediaTypeByIDAllowedChildren = rest.Operation{
 
 var toolGetMediaTypeAllowedChildren = sdk.Tool{
 	Name:        "get-media-type-allowed-children",
+	OtherNames:  []string{"GetMediaTypeByIdAllowedChildren"},
 	Description: "List the media types that may be created under a media item of this type.",
 	Collection:  "media-type",
 	Slices:      []string{"configuration"},
@@ -458,6 +466,7 @@ var opGetMediaTypeByIDAllowedParents = rest.Operation{
 
 var toolGetMediaTypeAllowedParents = sdk.Tool{
 	Name:        "get-media-type-allowed-parents",
+	OtherNames:  []string{"GetMediaTypeByIdAllowedParents"},
 	Description: "List the ids of the media types under which this type may be created. The reverse is get-media-type-allowed-children.",
 	Collection:  "media-type",
 	Slices:      []string{"read"},
@@ -489,6 +498,7 @@ var opGetMediaTypeByIDCompositionReferences = rest.Operation{
 
 var toolGetMediaTypeCompositionReferences = sdk.Tool{
 	Name:        "get-media-type-composition-references",
+	OtherNames:  []string{"GetMediaTypeByIdCompositionReferences"},
 	Description: "List the media types that use this one as a composition, and so change when it does.",
 	Collection:  "media-type",
 	Slices:      []string{"read"},
@@ -522,6 +532,7 @@ var opPostMediaTypeByIDCopy = rest.Operation{
 
 var toolCopyMediaType = sdk.Tool{
 	Name:        "copy-media-type",
+	OtherNames:  []string{"PostMediaTypeByIdCopy"},
 	Description: "Duplicate a media type under a new alias. Its media items are not copied.",
 	Collection:  "media-type",
 	Slices:      []string{"copy"},
@@ -554,6 +565,7 @@ var opPutMediaTypeByIDMove = rest.Operation{
 
 var toolMoveMediaType = sdk.Tool{
 	Name:        "move-media-type",
+	OtherNames:  []string{"PutMediaTypeByIdMove"},
 	Description: "Move a media type to another folder. Its media items are unaffected.",
 	Collection:  "media-type",
 	Slices:      []string{"move"},
@@ -591,6 +603,7 @@ var opGetMediaTypeAllowedAtRoot = rest.Operation{
 
 var toolGetMediaTypeAllowedAtRoot = sdk.Tool{
 	Name:        "get-media-type-allowed-at-root",
+	OtherNames:  []string{"GetMediaTypeAllowedAtRoot"},
 	Description: "List the media types that may be created at the top level. Inside a folder use get-media-type-allowed-children.",
 	Collection:  "media-type",
 	Slices:      []string{"configuration"},
@@ -624,6 +637,7 @@ var opPostMediaTypeAvailableCompositions = rest.Operation{
 
 var toolGetMediaTypeAvailableCompositions = sdk.Tool{
 	Name:        "get-media-type-available-compositions",
+	OtherNames:  []string{"PostMediaTypeAvailableCompositions"},
 	Description: "List the media types that one could take on as compositions, given its current aliases and compositions. Changes nothing.",
 	Collection:  "media-type",
 	Slices:      []string{"configuration"},
@@ -655,6 +669,7 @@ var opGetMediaTypeBatch = rest.Operation{
 
 var toolGetMediaTypeBatch = sdk.Tool{
 	Name:        "get-media-type-batch",
+	OtherNames:  []string{"GetMediaTypeBatch"},
 	Description: "Get several media types in full in one call. Prefer it to repeated get-media-type-by-id.",
 	Collection:  "media-type",
 	Slices:      []string{"list"},
@@ -683,6 +698,7 @@ var opGetMediaTypeConfiguration = rest.Operation{
 
 var toolGetMediaTypeConfiguration = sdk.Tool{
 	Name:        "get-media-type-configuration",
+	OtherNames:  []string{"GetMediaTypeConfiguration"},
 	Description: "Get the reserved names that no property alias of a media type may have.",
 	Collection:  "media-type",
 	Slices:      []string{"configuration"},
@@ -716,6 +732,7 @@ var opPostMediaTypeFolder = rest.Operation{
 
 var toolCreateMediaTypeFolder = sdk.Tool{
 	Name:        "create-media-type-folder",
+	OtherNames:  []string{"PostMediaTypeFolder"},
 	Description: "Create a folder for media types, at the top level unless parent is given.",
 	Collection:  "media-type",
 	Slices:      []string{"create", "folders"},
@@ -746,6 +763,7 @@ var opGetMediaTypeFolderByID = rest.Operation{
 
 var toolGetMediaTypeFolder = sdk.Tool{
 	Name:        "get-media-type-folder",
+	OtherNames:  []string{"GetMediaTypeFolderById"},
 	Description: "Get the name of a folder of media types. To see what it holds use get-media-type-children.",
 	Collection:  "media-type",
 	Slices:      []string{"read", "folders"},
@@ -777,6 +795,7 @@ var opDeleteMediaTypeFolderByID = rest.Operation{
 
 var toolDeleteMediaTypeFolder = sdk.Tool{
 	Name:        "delete-media-type-folder",
+	OtherNames:  []string{"DeleteMediaTypeFolderById"},
 	Description: "Permanently delete an empty folder of media types. Refused while it holds anything.",
 	Collection:  "media-type",
 	Slices:      []string{"delete", "folders"},
@@ -821,6 +840,7 @@ var opPutMediaTypeFolderByID = rest.Operation{
 
 var toolUpdateMediaTypeFolder = sdk.Tool{
 	Name:        "update-media-type-folder",
+	OtherNames:  []string{"PutMediaTypeFolderById"},
 	Description: "Rename a folder of media types. Its contents are untouched.",
 	Collection:  "media-type",
 	Slices:      []string{"update", "folders"},
@@ -852,6 +872,7 @@ var opGetTreeMediaTypeAncestors = rest.Operation{
 
 var toolGetMediaTypeAncestors = sdk.Tool{
 	Name:        "get-media-type-ancestors",
+	OtherNames:  []string{"GetTreeMediaTypeAncestors"},
 	Description: "List the path from the top of the tree down to one media type. For several use get-media-type-ancestors-batch.",
 	Collection:  "media-type",
 	Slices:      []string{"tree"},
@@ -893,6 +914,7 @@ var opGetTreeMediaTypeChildren = rest.Operation{
 
 var toolGetMediaTypeChildren = sdk.Tool{
 	Name:        "get-media-type-children",
+	OtherNames:  []string{"GetTreeMediaTypeChildren"},
 	Description: "List the media types and folders directly under parentId. For the top level use get-media-type-root.",
 	Collection:  "media-type",
 	Slices:      []string{"tree"},
@@ -932,6 +954,7 @@ var opGetTreeMediaTypeRoot = rest.Operation{
 
 var toolGetMediaTypeRoot = sdk.Tool{
 	Name:        "get-media-type-root",
+	OtherNames:  []string{"GetTreeMediaTypeRoot"},
 	Description: "List the top level of the media type tree (folders too). Go deeper with get-media-type-children.",
 	Collection:  "media-type",
 	Slices:      []string{"tree"},
@@ -970,6 +993,7 @@ var opGetTreeMediaTypeSiblings = rest.Operation{
 
 var toolGetMediaTypeSiblings = sdk.Tool{
 	Name:        "get-media-type-siblings",
+	OtherNames:  []string{"GetTreeMediaTypeSiblings"},
 	Description: "List the media types beside target under the same parent, without paging through the whole level.",
 	Collection:  "media-type",
 	Slices:      []string{"tree"},

@@ -45,6 +45,7 @@ var opGetCollectionMedia = rest.Operation{
 
 var toolGetCollectionMedia = sdk.Tool{
 	Name:        "get-collection-media",
+	OtherNames:  []string{"GetCollectionMedia"},
 	Description: "List a media folder's items with their values, filtered by text and sorted. For names alone get-media-children is lighter.",
 	Collection:  "media",
 	Slices:      []string{"list"},
@@ -76,6 +77,7 @@ var opGetItemMedia = rest.Operation{
 
 var toolGetMediaByIDArray = sdk.Tool{
 	Name:        "get-media-by-id-array",
+	OtherNames:  []string{"GetItemMedia"},
 	Description: "Look up the names and types of several media items. For values use get-media-by-id.",
 	Collection:  "media",
 	Slices:      []string{"read"},
@@ -107,6 +109,7 @@ var opGetItemMediaAncestors = rest.Operation{
 
 var toolGetMediaAncestorsBatch = sdk.Tool{
 	Name:        "get-media-ancestors-batch",
+	OtherNames:  []string{"GetItemMediaAncestors"},
 	Description: "Get the ancestors of several media items in one call, by their ids.",
 	Collection:  "media",
 	Slices:      []string{"list"},
@@ -170,6 +173,7 @@ var opGetMediaByID = rest.Operation{
 
 var toolGetMediaByID = sdk.Tool{
 	Name:        "get-media-by-id",
+	OtherNames:  []string{"GetMediaById"},
 	Description: "Get a media item with its values, such as the file, its size and crops. For its public address use get-media-urls.",
 	Collection:  "media",
 	Slices:      []string{"read"},
@@ -200,6 +204,7 @@ var opDeleteMediaByID = rest.Operation{
 
 var toolDeleteMedia = sdk.Tool{
 	Name:        "delete-media",
+	OtherNames:  []string{"DeleteMediaById"},
 	Description: "Permanently delete a media item with its file and all its descendants. Prefer move-media-to-recycle-bin, which can be undone.",
 	Collection:  "media",
 	Slices:      []string{"delete"},
@@ -266,6 +271,7 @@ var opPutMediaByID = rest.Operation{
 
 var toolUpdateMedia = sdk.Tool{
 	Name:        "update-media",
+	OtherNames:  []string{"PutMediaById"},
 	Description: "Update a media item's name or some values, live at once; the rest is kept. Changing or clearing umbracoFile discards the stored file.",
 	Collection:  "media",
 	Slices:      []string{"update"},
@@ -309,6 +315,7 @@ var opGetMediaByIDAuditLog = rest.Operation{
 
 var toolGetMediaAuditLog = sdk.Tool{
 	Name:        "get-media-audit-log",
+	OtherNames:  []string{"GetMediaByIdAuditLog"},
 	Description: "List who saved or moved a media item, and when.",
 	Collection:  "media",
 	Slices:      []string{"audit"},
@@ -342,6 +349,7 @@ var opPutMediaByIDMove = rest.Operation{
 
 var toolMoveMedia = sdk.Tool{
 	Name:        "move-media",
+	OtherNames:  []string{"PutMediaByIdMove"},
 	Description: "Move a media item, with its descendants, to another folder. File URLs stay the same.",
 	Collection:  "media",
 	Slices:      []string{"move"},
@@ -373,6 +381,7 @@ var opPutMediaByIDMoveToRecycleBin = rest.Operation{
 
 var toolMoveMediaToRecycleBin = sdk.Tool{
 	Name:        "move-media-to-recycle-bin",
+	OtherNames:  []string{"PutMediaByIdMoveToRecycleBin"},
 	Description: "Trash a media item with its descendants; pages that pick it stop showing it. The safe way to delete: restore-media-from-recycle-bin undoes it.",
 	Collection:  "media",
 	Slices:      []string{"move", "recycle-bin", "delete"},
@@ -412,6 +421,7 @@ var opGetMediaByIDReferencedBy = rest.Operation{
 
 var toolGetMediaByIDReferencedBy = sdk.Tool{
 	Name:        "get-media-by-id-referenced-by",
+	OtherNames:  []string{"GetMediaByIdReferencedBy"},
 	Description: "List the content that links to or picks one media item. Check before removing it.",
 	Collection:  "media",
 	Slices:      []string{"references"},
@@ -451,6 +461,7 @@ var opGetMediaByIDReferencedDescendants = rest.Operation{
 
 var toolGetMediaByIDReferencedDescendants = sdk.Tool{
 	Name:        "get-media-by-id-referenced-descendants",
+	OtherNames:  []string{"GetMediaByIdReferencedDescendants"},
 	Description: "List the descendants of a media item that other content uses. Check before removing the branch.",
 	Collection:  "media",
 	Slices:      []string{"references"},
@@ -485,6 +496,7 @@ var opPutMediaByIDSortChildren = rest.Operation{
 
 var toolSortMediaChildren = sdk.Tool{
 	Name:        "sort-media-children",
+	OtherNames:  []string{"PutMediaByIdSortChildren"},
 	Description: "Reorder all items of a media folder by name or date, overwriting their manual order. For a custom order use sort-media.",
 	Collection:  "media",
 	Slices:      []string{"sort"},
@@ -552,6 +564,7 @@ var opPutMediaByIDValidate = rest.Operation{
 
 var toolValidateMediaUpdate = sdk.Tool{
 	Name:        "validate-media-update",
+	OtherNames:  []string{"PutMediaByIdValidate"},
 	Description: "Check whether a media item would meet its type's rules after update-media with these arguments, saving nothing.",
 	Collection:  "media",
 	Slices:      []string{"validate"},
@@ -590,6 +603,7 @@ var opGetMediaAreReferenced = rest.Operation{
 
 var toolGetMediaAreReferenced = sdk.Tool{
 	Name:        "get-media-are-referenced",
+	OtherNames:  []string{"GetMediaAreReferenced"},
 	Description: "Tell which of several media items are used by other content. For who uses one, see get-media-by-id-referenced-by.",
 	Collection:  "media",
 	Slices:      []string{"references"},
@@ -618,6 +632,7 @@ var opGetMediaConfiguration = rest.Operation{
 
 var toolGetMediaConfiguration = sdk.Tool{
 	Name:        "get-media-configuration",
+	OtherNames:  []string{"GetMediaConfiguration"},
 	Description: "Get site-wide rules for media, such as whether a referenced item may be deleted.",
 	Collection:  "media",
 	Slices:      []string{"configuration"},
@@ -651,6 +666,7 @@ var opPutMediaRootSortChildren = rest.Operation{
 
 var toolSortMediaRootChildren = sdk.Tool{
 	Name:        "sort-media-root-children",
+	OtherNames:  []string{"PutMediaRootSortChildren"},
 	Description: "Reorder all top-level media items by name or date, overwriting their manual order.",
 	Collection:  "media",
 	Slices:      []string{"sort"},
@@ -684,6 +700,7 @@ var opPutMediaSort = rest.Operation{
 
 var toolSortMedia = sdk.Tool{
 	Name:        "sort-media",
+	OtherNames:  []string{"PutMediaSort"},
 	Description: "Put the items of a media folder in an order of your choosing. To order by name or date use sort-media-children.",
 	Collection:  "media",
 	Slices:      []string{"sort"},
@@ -715,6 +732,7 @@ var opGetMediaURLs = rest.Operation{
 
 var toolGetMediaURLs = sdk.Tool{
 	Name:        "get-media-urls",
+	OtherNames:  []string{"GetMediaUrls"},
 	Description: "Get the public URLs of media files. For scaled or cropped images use get-imaging-resize-urls.",
 	Collection:  "media",
 	Slices:      []string{"read"},
@@ -751,6 +769,7 @@ var opPostMediaValidate = rest.Operation{
 
 var toolValidateMedia = sdk.Tool{
 	Name:        "validate-media",
+	OtherNames:  []string{"PostMediaValidate"},
 	Description: "Check the values of a new media item against its type's rules, saving nothing. For an existing one use validate-media-update.",
 	Collection:  "media",
 	Slices:      []string{"validate"},
@@ -778,6 +797,7 @@ var opDeleteRecycleBinMedia = rest.Operation{
 
 var toolEmptyMediaRecycleBin = sdk.Tool{
 	Name:        "empty-media-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinMedia"},
 	Description: "Permanently delete every item in the media recycle bin, files included. For just one use delete-media-recycle-bin-item.",
 	Collection:  "media",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -808,6 +828,7 @@ var opDeleteRecycleBinMediaByID = rest.Operation{
 
 var toolDeleteMediaRecycleBinItem = sdk.Tool{
 	Name:        "delete-media-recycle-bin-item",
+	OtherNames:  []string{"DeleteRecycleBinMediaById"},
 	Description: "Permanently delete one media item in the recycle bin, with its file and descendants. Refused if it is not in the bin.",
 	Collection:  "media",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -821,6 +842,7 @@ var toolDeleteMediaRecycleBinItem = sdk.Tool{
 
 var toolDeleteMediaFromRecycleBin = sdk.Tool{
 	Name:        "delete-media-from-recycle-bin",
+	OtherNames:  []string{"DeleteRecycleBinMediaById"},
 	Description: "Same as delete-media-recycle-bin-item: permanently delete one trashed media item with its file and descendants. Refused if it is not in the bin.",
 	Collection:  "media",
 	Slices:      []string{"delete", "recycle-bin"},
@@ -857,6 +879,7 @@ var opGetRecycleBinMediaByIDOriginalParent = rest.Operation{
 
 var toolGetRecycleBinMediaOriginalParent = sdk.Tool{
 	Name:        "get-recycle-bin-media-original-parent",
+	OtherNames:  []string{"GetRecycleBinMediaByIdOriginalParent"},
 	Description: "Get the folder that a trashed media item was in, to pass as target to restore-media-from-recycle-bin.",
 	Collection:  "media",
 	Slices:      []string{"read", "recycle-bin"},
@@ -891,6 +914,7 @@ var opPutRecycleBinMediaByIDRestore = rest.Operation{
 
 var toolRestoreMediaFromRecycleBin = sdk.Tool{
 	Name:        "restore-media-from-recycle-bin",
+	OtherNames:  []string{"PutRecycleBinMediaByIdRestore"},
 	Description: "Bring a trashed media item back. It goes to the top level unless target is given; get-recycle-bin-media-original-parent tells where it was.",
 	Collection:  "media",
 	Slices:      []string{"move", "recycle-bin"},
@@ -931,6 +955,7 @@ var opGetRecycleBinMediaChildren = rest.Operation{
 
 var toolGetRecycleBinMediaChildren = sdk.Tool{
 	Name:        "get-recycle-bin-media-children",
+	OtherNames:  []string{"GetRecycleBinMediaChildren"},
 	Description: "List what a trashed media folder directly holds.",
 	Collection:  "media",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -968,6 +993,7 @@ var opGetRecycleBinMediaReferencedBy = rest.Operation{
 
 var toolGetRecycleBinMediaReferencedBy = sdk.Tool{
 	Name:        "get-recycle-bin-media-referenced-by",
+	OtherNames:  []string{"GetRecycleBinMediaReferencedBy"},
 	Description: "List the content that still uses a trashed media item. Check before empty-media-recycle-bin.",
 	Collection:  "media",
 	Slices:      []string{"recycle-bin", "references"},
@@ -1004,6 +1030,7 @@ var opGetRecycleBinMediaRoot = rest.Operation{
 
 var toolGetRecycleBinMediaRoot = sdk.Tool{
 	Name:        "get-recycle-bin-media-root",
+	OtherNames:  []string{"GetRecycleBinMediaRoot"},
 	Description: "List the items at the top of the media recycle bin. Their descendants are in get-recycle-bin-media-children.",
 	Collection:  "media",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1042,6 +1069,7 @@ var opGetRecycleBinMediaSiblings = rest.Operation{
 
 var toolGetMediaRecycleBinSiblings = sdk.Tool{
 	Name:        "get-media-recycle-bin-siblings",
+	OtherNames:  []string{"GetRecycleBinMediaSiblings"},
 	Description: "List the trashed items beside target in the media recycle bin.",
 	Collection:  "media",
 	Slices:      []string{"tree", "recycle-bin"},
@@ -1073,6 +1101,7 @@ var opGetTreeMediaAncestors = rest.Operation{
 
 var toolGetMediaAncestors = sdk.Tool{
 	Name:        "get-media-ancestors",
+	OtherNames:  []string{"GetTreeMediaAncestors"},
 	Description: "List the path from the top of the tree down to one media item. For several use get-media-ancestors-batch.",
 	Collection:  "media",
 	Slices:      []string{"tree"},
@@ -1123,6 +1152,7 @@ var opGetTreeMediaChildren = rest.Operation{
 
 var toolGetMediaChildren = sdk.Tool{
 	Name:        "get-media-children",
+	OtherNames:  []string{"GetTreeMediaChildren"},
 	Description: "List the media items and folders directly under parentId. For the top level use get-media-root.",
 	Collection:  "media",
 	Slices:      []string{"tree"},
@@ -1171,6 +1201,7 @@ var opGetTreeMediaRoot = rest.Operation{
 
 var toolGetMediaRoot = sdk.Tool{
 	Name:        "get-media-root",
+	OtherNames:  []string{"GetTreeMediaRoot"},
 	Description: "List the top level of the media library (folders too). Go deeper with get-media-children.",
 	Collection:  "media",
 	Slices:      []string{"tree"},
@@ -1219,6 +1250,7 @@ var opGetTreeMediaSiblings = rest.Operation{
 
 var toolGetMediaSiblings = sdk.Tool{
 	Name:        "get-media-siblings",
+	OtherNames:  []string{"GetTreeMediaSiblings"},
 	Description: "List the media items beside target under the same parent, without paging through the whole level.",
 	Collection:  "media",
 	Slices:      []string{"tree"},
@@ -1260,6 +1292,7 @@ var opGetMediaTypeByIDSchema = rest.Operation{
 
 var toolGetMediaTypeSchema = sdk.Tool{
 	Name:        "get-media-type-schema",
+	OtherNames:  []string{"GetMediaTypeByIdSchema"},
 	Description: "Get the JSON Schema for media items of a type: each property alias and the shape of its value. id is the media type's.",
 	Collection:  "media",
 	Slices:      []string{"read"},

@@ -29,6 +29,7 @@ var opGetItemMemberGroup = rest.Operation{
 
 var toolGetMemberGroupByIDArray = sdk.Tool{
 	Name:        "get-member-group-by-id-array",
+	OtherNames:  []string{"GetItemMemberGroup"},
 	Description: "Look up the names of several member groups in one call.",
 	Collection:  "member-group",
 	Slices:      []string{"list"},
@@ -65,6 +66,7 @@ var opGetMemberGroup = rest.Operation{
 
 var toolGetAllMemberGroups = sdk.Tool{
 	Name:        "get-all-member-groups",
+	OtherNames:  []string{"GetMemberGroup"},
 	Description: "List the member groups, by which visitors are let into protected pages. For backoffice roles use get-user-groups.",
 	Collection:  "member-group",
 	Slices:      []string{"list"},
@@ -96,6 +98,7 @@ var opPostMemberGroup = rest.Operation{
 
 var toolCreateMemberGroup = sdk.Tool{
 	Name:        "create-member-group",
+	OtherNames:  []string{"PostMemberGroup"},
 	Description: "Create a member group, which public access rules can then name.",
 	Collection:  "member-group",
 	Slices:      []string{"create"},
@@ -126,6 +129,7 @@ var opGetMemberGroupByID = rest.Operation{
 
 var toolGetMemberGroup = sdk.Tool{
 	Name:        "get-member-group",
+	OtherNames:  []string{"GetMemberGroupById"},
 	Description: "Get the name of one member group. For the members in it use find-member.",
 	Collection:  "member-group",
 	Slices:      []string{"read"},
@@ -156,6 +160,7 @@ var opDeleteMemberGroupByID = rest.Operation{
 
 var toolDeleteMemberGroup = sdk.Tool{
 	Name:        "delete-member-group",
+	OtherNames:  []string{"DeleteMemberGroupById"},
 	Description: "Permanently delete a member group. Its members are kept, but lose the access that it gave them.",
 	Collection:  "member-group",
 	Slices:      []string{"delete"},
@@ -200,6 +205,7 @@ var opPutMemberGroupByID = rest.Operation{
 
 var toolUpdateMemberGroup = sdk.Tool{
 	Name:        "update-member-group",
+	OtherNames:  []string{"PutMemberGroupById"},
 	Description: "Rename a member group. Its members stay in it.",
 	Collection:  "member-group",
 	Slices:      []string{"update"},
@@ -237,6 +243,7 @@ var opGetTreeMemberGroupRoot = rest.Operation{
 
 var toolGetMemberGroupRoot = sdk.Tool{
 	Name:        "get-member-group-root",
+	OtherNames:  []string{"GetTreeMemberGroupRoot"},
 	Description: "List the member groups as tree items. They are not nested, so get-all-member-groups gives the same set.",
 	Collection:  "member-group",
 	Slices:      []string{"tree"},

@@ -29,6 +29,7 @@ var opGetItemMemberType = rest.Operation{
 
 var toolGetMemberTypesByIDArray = sdk.Tool{
 	Name:        "get-member-types-by-id-array",
+	OtherNames:  []string{"GetItemMemberType"},
 	Description: "Look up the names and icons of several member types. For their properties use get-member-type-batch.",
 	Collection:  "member-type",
 	Slices:      []string{"list"},
@@ -60,6 +61,7 @@ var opGetItemMemberTypeAncestors = rest.Operation{
 
 var toolGetMemberTypeAncestorsBatch = sdk.Tool{
 	Name:        "get-member-type-ancestors-batch",
+	OtherNames:  []string{"GetItemMemberTypeAncestors"},
 	Description: "Get the ancestors of several member types in one call, by their ids.",
 	Collection:  "member-type",
 	Slices:      []string{"list"},
@@ -99,6 +101,7 @@ var opGetItemMemberTypeSearch = rest.Operation{
 
 var toolSearchMemberTypeItems = sdk.Tool{
 	Name:        "search-member-type-items",
+	OtherNames:  []string{"GetItemMemberTypeSearch"},
 	Description: "Search member types by name. The quickest way to a type's id.",
 	Collection:  "member-type",
 	Slices:      []string{"search"},
@@ -144,6 +147,7 @@ var opPostMemberType = rest.Operation{
 
 var toolCreateMemberType = sdk.Tool{
 	Name:        "create-member-type",
+	OtherNames:  []string{"PostMemberType"},
 	Description: "Create a member type. Give each property a data type (see find-data-type) and one of the containers, or editors cannot see it.",
 	Collection:  "member-type",
 	Slices:      []string{"create"},
@@ -186,6 +190,7 @@ var opGetMemberTypeByID = rest.Operation{
 
 var toolGetMemberTypeByID = sdk.Tool{
 	Name:        "get-member-type-by-id",
+	OtherNames:  []string{"GetMemberTypeById"},
 	Description: "Get a member type: its own properties, tabs and compositions. For the shape of values use get-member-type-schema.",
 	Collection:  "member-type",
 	Slices:      []string{"read"},
@@ -216,6 +221,7 @@ var opDeleteMemberTypeByID = rest.Operation{
 
 var toolDeleteMemberType = sdk.Tool{
 	Name:        "delete-member-type",
+	OtherNames:  []string{"DeleteMemberTypeById"},
 	Description: "Permanently delete a member type and every member of that type. Check with find-member first.",
 	Collection:  "member-type",
 	Slices:      []string{"delete"},
@@ -328,6 +334,7 @@ var opPutMemberTypeByID = rest.Operation{
 
 var toolUpdateMemberType = sdk.Tool{
 	Name:        "update-member-type",
+	OtherNames:  []string{"PutMemberTypeById"},
 	Description: "Update part of a member type: properties, tabs, compositions. Removing a property or composition, or changing an alias, erases its values in every member.",
 	Collection:  "member-type",
 	Slices:      []string{"update"},
@@ -370,6 +377,7 @@ var opGetMemberTypeByIDCompositionReferences = rest.Operation{
 
 var toolGetMemberTypeCompositionReferences = sdk.Tool{
 	Name:        "get-member-type-composition-references",
+	OtherNames:  []string{"GetMemberTypeByIdCompositionReferences"},
 	Description: "List the member types that use this one as a composition, and so change when it does.",
 	Collection:  "member-type",
 	Slices:      []string{"read"},
@@ -404,6 +412,7 @@ var opPostMemberTypeByIDCopy = rest.Operation{
 
 var toolCopyMemberType = sdk.Tool{
 	Name:        "copy-member-type",
+	OtherNames:  []string{"PostMemberTypeByIdCopy"},
 	Description: "Duplicate a member type under a new alias. Its members are not copied.",
 	Collection:  "member-type",
 	Slices:      []string{"copy"},
@@ -436,6 +445,7 @@ var opPutMemberTypeByIDMove = rest.Operation{
 
 var toolMoveMemberType = sdk.Tool{
 	Name:        "move-member-type",
+	OtherNames:  []string{"PutMemberTypeByIdMove"},
 	Description: "Move a member type to another folder. Its members are unaffected.",
 	Collection:  "member-type",
 	Slices:      []string{"move"},
@@ -473,6 +483,7 @@ var opGetMemberTypeAllowedAtRoot = rest.Operation{
 
 var toolGetMemberTypeAllowedAtRoot = sdk.Tool{
 	Name:        "get-member-type-allowed-at-root",
+	OtherNames:  []string{"GetMemberTypeAllowedAtRoot"},
 	Description: "List the member types from which a member may be created.",
 	Collection:  "member-type",
 	Slices:      []string{"configuration"},
@@ -506,6 +517,7 @@ var opPostMemberTypeAvailableCompositions = rest.Operation{
 
 var toolGetMemberTypeAvailableCompositions = sdk.Tool{
 	Name:        "get-member-type-available-compositions",
+	OtherNames:  []string{"PostMemberTypeAvailableCompositions"},
 	Description: "List the member types that one could take on as compositions, given its current aliases and compositions. Changes nothing.",
 	Collection:  "member-type",
 	Slices:      []string{"configuration"},
@@ -537,6 +549,7 @@ var opGetMemberTypeBatch = rest.Operation{
 
 var toolGetMemberTypeBatch = sdk.Tool{
 	Name:        "get-member-type-batch",
+	OtherNames:  []string{"GetMemberTypeBatch"},
 	Description: "Get several member types in full in one call. Prefer it to repeated get-member-type-by-id.",
 	Collection:  "member-type",
 	Slices:      []string{"list"},
@@ -565,6 +578,7 @@ var opGetMemberTypeConfiguration = rest.Operation{
 
 var toolGetMemberTypeConfiguration = sdk.Tool{
 	Name:        "get-member-type-configuration",
+	OtherNames:  []string{"GetMemberTypeConfiguration"},
 	Description: "Get the reserved names that no property alias of a member type may have.",
 	Collection:  "member-type",
 	Slices:      []string{"configuration"},
@@ -595,6 +609,7 @@ var opGetTreeMemberTypeAncestors = rest.Operation{
 
 var toolGetMemberTypeAncestors = sdk.Tool{
 	Name:        "get-member-type-ancestors",
+	OtherNames:  []string{"GetTreeMemberTypeAncestors"},
 	Description: "List the path from the top of the tree down to one member type.",
 	Collection:  "member-type",
 	Slices:      []string{"tree"},
@@ -636,6 +651,7 @@ var opGetTreeMemberTypeChildren = rest.Operation{
 
 var toolGetMemberTypeChildren = sdk.Tool{
 	Name:        "get-member-type-children",
+	OtherNames:  []string{"GetTreeMemberTypeChildren"},
 	Description: "List the member types and folders directly under parentId.",
 	Collection:  "member-type",
 	Slices:      []string{"tree"},
@@ -675,6 +691,7 @@ var opGetTreeMemberTypeRoot = rest.Operation{
 
 var toolGetMemberTypeRoot = sdk.Tool{
 	Name:        "get-member-type-root",
+	OtherNames:  []string{"GetTreeMemberTypeRoot"},
 	Description: "List the top level of the member type tree (folders too). To find a type at any depth use search-member-type-items.",
 	Collection:  "member-type",
 	Slices:      []string{"tree"},
@@ -713,6 +730,7 @@ var opGetTreeMemberTypeSiblings = rest.Operation{
 
 var toolGetMemberTypeSiblings = sdk.Tool{
 	Name:        "get-member-type-siblings",
+	OtherNames:  []string{"GetTreeMemberTypeSiblings"},
 	Description: "List the member types beside target under the same parent, without paging through the whole level.",
 	Collection:  "member-type",
 	Slices:      []string{"tree"},

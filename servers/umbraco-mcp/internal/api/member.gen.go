@@ -49,6 +49,7 @@ var opGetFilterMember = rest.Operation{
 
 var toolFindMember = sdk.Tool{
 	Name:        "find-member",
+	OtherNames:  []string{"GetFilterMember"},
 	Description: "List members in full, filtered by text, type, group, approval or lock-out. For ids and names alone use get-item-member-search.",
 	Collection:  "member",
 	Slices:      []string{"search"},
@@ -79,6 +80,7 @@ var opGetItemMember = rest.Operation{
 
 var toolGetMembersByIDArray = sdk.Tool{
 	Name:        "get-members-by-id-array",
+	OtherNames:  []string{"GetItemMember"},
 	Description: "Look up the names and types of several members by their ids.",
 	Collection:  "member",
 	Slices:      []string{"list"},
@@ -110,6 +112,7 @@ var opGetItemMemberAncestors = rest.Operation{
 
 var toolGetMemberAncestorsBatch = sdk.Tool{
 	Name:        "get-member-ancestors-batch",
+	OtherNames:  []string{"GetItemMemberAncestors"},
 	Description: "Get the ancestors of several members by their ids. Members are not nested, so expect empty lists.",
 	Collection:  "member",
 	Slices:      []string{"list"},
@@ -150,6 +153,7 @@ var opGetItemMemberSearch = rest.Operation{
 
 var toolGetItemMemberSearch = sdk.Tool{
 	Name:        "get-item-member-search",
+	OtherNames:  []string{"GetItemMemberSearch"},
 	Description: "Search members by text, giving only ids, names and types. For emails, status and filters use find-member.",
 	Collection:  "member",
 	Slices:      []string{"search"},
@@ -189,6 +193,7 @@ var opPostMember = rest.Operation{
 
 var toolCreateMember = sdk.Tool{
 	Name:        "create-member",
+	OtherNames:  []string{"PostMember"},
 	Description: "Create a member (a visitor's account) of a member type. Its name goes in variants; it can log in only if isApproved.",
 	Collection:  "member",
 	Slices:      []string{"create"},
@@ -220,6 +225,7 @@ var opGetMemberByID = rest.Operation{
 
 var toolGetMember = sdk.Tool{
 	Name:        "get-member",
+	OtherNames:  []string{"GetMemberById"},
 	Description: "Get a member (a visitor's account, not a backoffice user): login, groups, status and values. Find its id with find-member.",
 	Collection:  "member",
 	Slices:      []string{"read"},
@@ -251,6 +257,7 @@ var opDeleteMemberByID = rest.Operation{
 
 var toolDeleteMember = sdk.Tool{
 	Name:        "delete-member",
+	OtherNames:  []string{"DeleteMemberById"},
 	Description: "Permanently delete a member and its data. To only block login, set isApproved to false with update-member.",
 	Collection:  "member",
 	Slices:      []string{"delete"},
@@ -341,6 +348,7 @@ var opPutMemberByID = rest.Operation{
 
 var toolUpdateMember = sdk.Tool{
 	Name:        "update-member",
+	OtherNames:  []string{"PutMemberById"},
 	Description: "Update a member's login, password, groups, approval or some values; the rest is kept. groups is set whole, and decides which protected pages it can see. Unless the API user may see sensitive data, isApproved and isLockedOut read as false and Umbraco ignores a change to them.",
 	Collection:  "member",
 	Slices:      []string{"update"},
@@ -381,6 +389,7 @@ var opGetMemberByIDReferencedBy = rest.Operation{
 
 var toolGetMemberByIDReferencedBy = sdk.Tool{
 	Name:        "get-member-by-id-referenced-by",
+	OtherNames:  []string{"GetMemberByIdReferencedBy"},
 	Description: "List the content that links to or picks one member. Check before removing it.",
 	Collection:  "member",
 	Slices:      []string{"references"},
@@ -420,6 +429,7 @@ var opGetMemberByIDReferencedDescendants = rest.Operation{
 
 var toolGetMemberByIDReferencedDescendants = sdk.Tool{
 	Name:        "get-member-by-id-referenced-descendants",
+	OtherNames:  []string{"GetMemberByIdReferencedDescendants"},
 	Description: "List a member's descendants that other content uses. Members are not nested, so prefer get-member-by-id-referenced-by.",
 	Collection:  "member",
 	Slices:      []string{"references"},
@@ -507,6 +517,7 @@ var opPutMemberByIDValidate = rest.Operation{
 
 var toolValidateMemberUpdate = sdk.Tool{
 	Name:        "validate-member-update",
+	OtherNames:  []string{"PutMemberByIdValidate"},
 	Description: "Check whether a member would meet its type's rules after update-member with these arguments, saving nothing.",
 	Collection:  "member",
 	Slices:      []string{"validate"},
@@ -546,6 +557,7 @@ var opGetMemberAreReferenced = rest.Operation{
 
 var toolGetMemberAreReferenced = sdk.Tool{
 	Name:        "get-member-are-referenced",
+	OtherNames:  []string{"GetMemberAreReferenced"},
 	Description: "Tell which of several members are used by other content. For who uses one, see get-member-by-id-referenced-by.",
 	Collection:  "member",
 	Slices:      []string{"references"},
@@ -586,6 +598,7 @@ var opPostMemberValidate = rest.Operation{
 
 var toolValidateMember = sdk.Tool{
 	Name:        "validate-member",
+	OtherNames:  []string{"PostMemberValidate"},
 	Description: "Check a new member's details against its type's rules, saving nothing. For an existing one use validate-member-update.",
 	Collection:  "member",
 	Slices:      []string{"validate"},
@@ -618,6 +631,7 @@ var opGetMemberTypeByIDSchema = rest.Operation{
 
 var toolGetMemberTypeSchema = sdk.Tool{
 	Name:        "get-member-type-schema",
+	OtherNames:  []string{"GetMemberTypeByIdSchema"},
 	Description: "Get the JSON Schema for members of a type: each property alias and the shape of its value. id is the member type's.",
 	Collection:  "member",
 	Slices:      []string{"read"},

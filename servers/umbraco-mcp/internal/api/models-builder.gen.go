@@ -25,6 +25,7 @@ var opPostModelsBuilderBuild = rest.Operation{
 
 var toolPostModelsBuilderBuild = sdk.Tool{
 	Name:        "post-models-builder-build",
+	OtherNames:  []string{"PostModelsBuilderBuild"},
 	Description: "Regenerate the C# model files on the server, overwriting the earlier ones. Only where get-models-builder-dashboard shows canGenerate.",
 	Collection:  "models-builder",
 	Slices:      []string{"diagnostics"},
@@ -51,6 +52,7 @@ var opGetModelsBuilderDashboard = rest.Operation{
 
 var toolGetModelsBuilderDashboard = sdk.Tool{
 	Name:        "get-models-builder-dashboard",
+	OtherNames:  []string{"GetModelsBuilderDashboard"},
 	Description: "Get Models Builder's mode, namespace and last error, and whether it can generate C# models on request.",
 	Collection:  "models-builder",
 	Slices:      []string{"diagnostics"},
@@ -78,6 +80,7 @@ var opGetModelsBuilderStatus = rest.Operation{
 
 var toolGetModelsBuilderStatus = sdk.Tool{
 	Name:        "get-models-builder-status",
+	OtherNames:  []string{"GetModelsBuilderStatus"},
 	Description: "Tell whether the generated C# models are out of date with the content types. Refresh them with post-models-builder-build.",
 	Collection:  "models-builder",
 	Slices:      []string{"diagnostics"},

@@ -29,6 +29,7 @@ var opGetItemPartialView = rest.Operation{
 
 var toolGetPartialViewSearch = sdk.Tool{
 	Name:        "get-partial-view-search",
+	OtherNames:  []string{"GetItemPartialView"},
 	Description: "Look up the name and parent folder of several partial views by exact path. Not a text search, and gives no code.",
 	Collection:  "partial-view",
 	Slices:      []string{"search"},
@@ -82,6 +83,7 @@ var opGetPartialViewByPath = rest.Operation{
 
 var toolGetPartialViewByPath = sdk.Tool{
 	Name:        "get-partial-view-by-path",
+	OtherNames:  []string{"GetPartialViewByPath"},
 	Description: "Get a partial view with its full source. Paths come from get-partial-view-root.",
 	Collection:  "partial-view",
 	Slices:      []string{"read"},
@@ -113,6 +115,7 @@ var opDeletePartialViewByPath = rest.Operation{
 
 var toolDeletePartialView = sdk.Tool{
 	Name:        "delete-partial-view",
+	OtherNames:  []string{"DeletePartialViewByPath"},
 	Description: "Permanently delete a partial view file. There is no recycle bin, and templates that render it will fail.",
 	Collection:  "partial-view",
 	Slices:      []string{"delete"},
@@ -158,6 +161,7 @@ var opPutPartialViewByPath = rest.Operation{
 
 var toolUpdatePartialView = sdk.Tool{
 	Name:        "update-partial-view",
+	OtherNames:  []string{"PutPartialViewByPath"},
 	Description: "Overwrite the whole source of a partial view, live at once and with no history. Read it first with get-partial-view-by-path.",
 	Collection:  "partial-view",
 	Slices:      []string{"update"},
@@ -191,6 +195,7 @@ var opPutPartialViewByPathRename = rest.Operation{
 
 var toolRenamePartialView = sdk.Tool{
 	Name:        "rename-partial-view",
+	OtherNames:  []string{"PutPartialViewByPathRename"},
 	Description: "Rename a partial view within its folder. Templates that render it by the old name are not updated, and will fail.",
 	Collection:  "partial-view",
 	Slices:      []string{"rename"},
@@ -224,6 +229,7 @@ var opPostPartialViewFolder = rest.Operation{
 
 var toolCreatePartialViewFolder = sdk.Tool{
 	Name:        "create-partial-view-folder",
+	OtherNames:  []string{"PostPartialViewFolder"},
 	Description: "Create a folder for partial views, at the top level unless parent is given.",
 	Collection:  "partial-view",
 	Slices:      []string{"create", "folders"},
@@ -254,6 +260,7 @@ var opGetPartialViewFolderByPath = rest.Operation{
 
 var toolGetPartialViewFolderByPath = sdk.Tool{
 	Name:        "get-partial-view-folder-by-path",
+	OtherNames:  []string{"GetPartialViewFolderByPath"},
 	Description: "Get the name and parent of a folder of partial views. To see what it holds use get-partial-view-children.",
 	Collection:  "partial-view",
 	Slices:      []string{"read", "folders"},
@@ -285,6 +292,7 @@ var opDeletePartialViewFolderByPath = rest.Operation{
 
 var toolDeletePartialViewFolder = sdk.Tool{
 	Name:        "delete-partial-view-folder",
+	OtherNames:  []string{"DeletePartialViewFolderByPath"},
 	Description: "Permanently delete an empty folder of partial views. Refused while it holds anything.",
 	Collection:  "partial-view",
 	Slices:      []string{"delete", "folders"},
@@ -322,6 +330,7 @@ var opGetPartialViewSnippet = rest.Operation{
 
 var toolGetPartialViewSnippet = sdk.Tool{
 	Name:        "get-partial-view-snippet",
+	OtherNames:  []string{"GetPartialViewSnippet"},
 	Description: "List the built-in Razor snippets, such as navigation and breadcrumbs. get-partial-view-snippet-by-id gives the code.",
 	Collection:  "partial-view",
 	Slices:      []string{"templates"},
@@ -352,6 +361,7 @@ var opGetPartialViewSnippetByID = rest.Operation{
 
 var toolGetPartialViewSnippetByID = sdk.Tool{
 	Name:        "get-partial-view-snippet-by-id",
+	OtherNames:  []string{"GetPartialViewSnippetById"},
 	Description: "Get the code of a built-in Razor snippet, as a starting point for create-partial-view.",
 	Collection:  "partial-view",
 	Slices:      []string{"templates"},
@@ -383,6 +393,7 @@ var opGetTreePartialViewAncestors = rest.Operation{
 
 var toolGetPartialViewAncestors = sdk.Tool{
 	Name:        "get-partial-view-ancestors",
+	OtherNames:  []string{"GetTreePartialViewAncestors"},
 	Description: "List the folders above a partial view or folder, from the top down.",
 	Collection:  "partial-view",
 	Slices:      []string{"tree"},
@@ -422,6 +433,7 @@ var opGetTreePartialViewChildren = rest.Operation{
 
 var toolGetPartialViewChildren = sdk.Tool{
 	Name:        "get-partial-view-children",
+	OtherNames:  []string{"GetTreePartialViewChildren"},
 	Description: "List the partial views and folders directly in parentPath. Names only; get-partial-view-by-path gives the code.",
 	Collection:  "partial-view",
 	Slices:      []string{"tree"},
@@ -459,6 +471,7 @@ var opGetTreePartialViewRoot = rest.Operation{
 
 var toolGetPartialViewRoot = sdk.Tool{
 	Name:        "get-partial-view-root",
+	OtherNames:  []string{"GetTreePartialViewRoot"},
 	Description: "List the top level of the partial views folder. Go deeper with get-partial-view-children.",
 	Collection:  "partial-view",
 	Slices:      []string{"tree"},
@@ -495,6 +508,7 @@ var opGetTreePartialViewSiblings = rest.Operation{
 
 var toolGetPartialViewSiblings = sdk.Tool{
 	Name:        "get-partial-view-siblings",
+	OtherNames:  []string{"GetTreePartialViewSiblings"},
 	Description: "List the partial views beside path in the same folder, without paging through all of it.",
 	Collection:  "partial-view",
 	Slices:      []string{"tree"},

@@ -32,6 +32,7 @@ var opGetPropertyTypeIsUsed = rest.Operation{
 
 var toolGetPropertyTypeIsUsed = sdk.Tool{
 	Name:        "get-property-type-is-used",
+	OtherNames:  []string{"GetPropertyTypeIsUsed"},
 	Description: "Tell whether any content has saved a value in a property, given contentTypeId and propertyAlias. Check before removing the property.",
 	Collection:  "property-type",
 	Slices:      []string{"read"},

@@ -36,6 +36,7 @@ var opGetRedirectManagement = rest.Operation{
 
 var toolGetAllRedirects = sdk.Tool{
 	Name:        "get-all-redirects",
+	OtherNames:  []string{"GetRedirectManagement"},
 	Description: "List the redirects that Umbraco recorded when pages were renamed or moved. For those of one page use get-redirect-by-id.",
 	Collection:  "redirect",
 	Slices:      []string{"list"},
@@ -74,6 +75,7 @@ var opGetRedirectManagementByID = rest.Operation{
 
 var toolGetRedirectByID = sdk.Tool{
 	Name:        "get-redirect-by-id",
+	OtherNames:  []string{"GetRedirectManagementById"},
 	Description: "List the old URLs that redirect to one document. id is the document's, not a redirect's.",
 	Collection:  "redirect",
 	Slices:      []string{"read"},
@@ -105,6 +107,7 @@ var opDeleteRedirectManagementByID = rest.Operation{
 
 var toolDeleteRedirect = sdk.Tool{
 	Name:        "delete-redirect",
+	OtherNames:  []string{"DeleteRedirectManagementById"},
 	Description: "Permanently delete one redirect, so that its old URL gives a 404. id is the redirect's, from get-all-redirects.",
 	Collection:  "redirect",
 	Slices:      []string{"delete"},
@@ -133,6 +136,7 @@ var opGetRedirectManagementStatus = rest.Operation{
 
 var toolGetRedirectStatus = sdk.Tool{
 	Name:        "get-redirect-status",
+	OtherNames:  []string{"GetRedirectManagementStatus"},
 	Description: "Tell whether Umbraco records a redirect when a page's URL changes.",
 	Collection:  "redirect",
 	Slices:      []string{"read"},

@@ -34,6 +34,7 @@ var opGetRelationType = rest.Operation{
 
 var toolGetRelationType = sdk.Tool{
 	Name:        "get-relation-type",
+	OtherNames:  []string{"GetRelationType"},
 	Description: "List the kinds of relation that are tracked between items. For the pairs themselves use get-relation-by-relation-type-id.",
 	Collection:  "relation-type",
 	Slices:      []string{"list"},
@@ -64,6 +65,7 @@ var opGetRelationTypeByID = rest.Operation{
 
 var toolGetRelationTypeByID = sdk.Tool{
 	Name:        "get-relation-type-by-id",
+	OtherNames:  []string{"GetRelationTypeById"},
 	Description: "Get one relation type: the kinds of item that it joins, its direction, and whether it counts as a dependency.",
 	Collection:  "relation-type",
 	Slices:      []string{"read"},

@@ -36,6 +36,7 @@ var opGetRelationByRelationTypeID = rest.Operation{
 
 var toolGetRelationByRelationTypeID = sdk.Tool{
 	Name:        "get-relation-by-relation-type-id",
+	OtherNames:  []string{"GetRelationByRelationTypeId"},
 	Description: "List the parent and child pairs of one relation type. For what uses a given page, prefer get-document-by-id-referenced-by.",
 	Collection:  "relation",
 	Slices:      []string{"read"},

@@ -29,6 +29,7 @@ var opGetItemScript = rest.Operation{
 
 var toolGetScriptItems = sdk.Tool{
 	Name:        "get-script-items",
+	OtherNames:  []string{"GetItemScript"},
 	Description: "Look up the name and parent folder of several scripts by exact path. Not a text search, and gives no code.",
 	Collection:  "script",
 	Slices:      []string{"list"},
@@ -81,6 +82,7 @@ var opGetScriptByPath = rest.Operation{
 
 var toolGetScriptByPath = sdk.Tool{
 	Name:        "get-script-by-path",
+	OtherNames:  []string{"GetScriptByPath"},
 	Description: "Get a script with its full source. Paths come from get-script-tree-root.",
 	Collection:  "script",
 	Slices:      []string{"read"},
@@ -112,6 +114,7 @@ var opDeleteScriptByPath = rest.Operation{
 
 var toolDeleteScript = sdk.Tool{
 	Name:        "delete-script",
+	OtherNames:  []string{"DeleteScriptByPath"},
 	Description: "Permanently delete a script file. There is no recycle bin, and pages that load it will get a 404.",
 	Collection:  "script",
 	Slices:      []string{"delete"},
@@ -156,6 +159,7 @@ var opPutScriptByPath = rest.Operation{
 
 var toolUpdateScript = sdk.Tool{
 	Name:        "update-script",
+	OtherNames:  []string{"PutScriptByPath"},
 	Description: "Overwrite the whole source of a script, live at once and with no history. Read it first with get-script-by-path.",
 	Collection:  "script",
 	Slices:      []string{"update"},
@@ -210,6 +214,7 @@ var opPostScriptFolder = rest.Operation{
 
 var toolCreateScriptFolder = sdk.Tool{
 	Name:        "create-script-folder",
+	OtherNames:  []string{"PostScriptFolder"},
 	Description: "Create a folder for scripts, at the top level unless parent is given.",
 	Collection:  "script",
 	Slices:      []string{"create", "folders"},
@@ -240,6 +245,7 @@ var opGetScriptFolderByPath = rest.Operation{
 
 var toolGetScriptFolderByPath = sdk.Tool{
 	Name:        "get-script-folder-by-path",
+	OtherNames:  []string{"GetScriptFolderByPath"},
 	Description: "Get the name and parent of a folder of scripts. To see what it holds use get-script-tree-children.",
 	Collection:  "script",
 	Slices:      []string{"read", "folders"},
@@ -271,6 +277,7 @@ var opDeleteScriptFolderByPath = rest.Operation{
 
 var toolDeleteScriptFolder = sdk.Tool{
 	Name:        "delete-script-folder",
+	OtherNames:  []string{"DeleteScriptFolderByPath"},
 	Description: "Permanently delete an empty folder of scripts. Refused while it holds anything.",
 	Collection:  "script",
 	Slices:      []string{"delete", "folders"},
@@ -302,6 +309,7 @@ var opGetTreeScriptAncestors = rest.Operation{
 
 var toolGetScriptTreeAncestors = sdk.Tool{
 	Name:        "get-script-tree-ancestors",
+	OtherNames:  []string{"GetTreeScriptAncestors"},
 	Description: "List the folders above a script or folder, from the top down.",
 	Collection:  "script",
 	Slices:      []string{"tree"},
@@ -341,6 +349,7 @@ var opGetTreeScriptChildren = rest.Operation{
 
 var toolGetScriptTreeChildren = sdk.Tool{
 	Name:        "get-script-tree-children",
+	OtherNames:  []string{"GetTreeScriptChildren"},
 	Description: "List the scripts and folders directly in parentPath. Names only; get-script-by-path gives the code.",
 	Collection:  "script",
 	Slices:      []string{"tree"},
@@ -378,6 +387,7 @@ var opGetTreeScriptRoot = rest.Operation{
 
 var toolGetScriptTreeRoot = sdk.Tool{
 	Name:        "get-script-tree-root",
+	OtherNames:  []string{"GetTreeScriptRoot"},
 	Description: "List the top level of the scripts folder. Go deeper with get-script-tree-children.",
 	Collection:  "script",
 	Slices:      []string{"tree"},
@@ -414,6 +424,7 @@ var opGetTreeScriptSiblings = rest.Operation{
 
 var toolGetScriptTreeSiblings = sdk.Tool{
 	Name:        "get-script-tree-siblings",
+	OtherNames:  []string{"GetTreeScriptSiblings"},
 	Description: "List the scripts beside path in the same folder, without paging through all of it.",
 	Collection:  "script",
 	Slices:      []string{"tree"},

@@ -34,6 +34,7 @@ var opGetSearcher = rest.Operation{
 
 var toolGetSearcher = sdk.Tool{
 	Name:        "get-searcher",
+	OtherNames:  []string{"GetSearcher"},
 	Description: "List the names of the searchers that get-searcher-by-searcher-name-query can ask.",
 	Collection:  "searcher",
 	Slices:      []string{"list"},
@@ -74,6 +75,7 @@ var opGetSearcherBySearcherNameQuery = rest.Operation{
 
 var toolGetSearcherBySearcherNameQuery = sdk.Tool{
 	Name:        "get-searcher-by-searcher-name-query",
+	OtherNames:  []string{"GetSearcherBySearcherNameQuery"},
 	Description: "Query a searcher or index directly, giving scores and raw indexed fields. For diagnosing search; to find a page use search-document.",
 	Collection:  "searcher",
 	Slices:      []string{"search"},

@@ -26,6 +26,7 @@ var opGetServerConfiguration = rest.Operation{
 
 var toolGetServerConfiguration = sdk.Tool{
 	Name:        "get-server-configuration",
+	OtherNames:  []string{"GetServerConfiguration"},
 	Description: "Get the server's backoffice settings, such as whether local login and password reset are allowed.",
 	Collection:  "server",
 	Slices:      []string{"server-info"},
@@ -52,6 +53,7 @@ var opGetServerInformation = rest.Operation{
 
 var toolGetServerInformation = sdk.Tool{
 	Name:        "get-server-information",
+	OtherNames:  []string{"GetServerInformation"},
 	Description: "Get the Umbraco version, runtime mode and time zone offset. For the host's details use get-server-troubleshooting.",
 	Collection:  "server",
 	Slices:      []string{"server-info"},
@@ -79,6 +81,7 @@ var opGetServerStatus = rest.Operation{
 
 var toolGetServerStatus = sdk.Tool{
 	Name:        "get-server-status",
+	OtherNames:  []string{"GetServerStatus"},
 	Description: "Tell whether Umbraco is running, or is booting or waiting for an install or upgrade.",
 	Collection:  "server",
 	Slices:      []string{"server-info"},
@@ -105,6 +108,7 @@ var opGetServerTroubleshooting = rest.Operation{
 
 var toolGetServerTroubleshooting = sdk.Tool{
 	Name:        "get-server-troubleshooting",
+	OtherNames:  []string{"GetServerTroubleshooting"},
 	Description: "Get the facts for a bug report: operating system, runtime, database provider, debug mode and more.",
 	Collection:  "server",
 	Slices:      []string{"server-info"},
@@ -131,6 +135,7 @@ var opGetServerUpgradeCheck = rest.Operation{
 
 var toolGetServerUpgradeCheck = sdk.Tool{
 	Name:        "get-server-upgrade-check",
+	OtherNames:  []string{"GetServerUpgradeCheck"},
 	Description: "Tell whether a newer Umbraco release is available. Upgrades nothing.",
 	Collection:  "server",
 	Slices:      []string{"server-info"},

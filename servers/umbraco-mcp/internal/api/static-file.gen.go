@@ -28,6 +28,7 @@ var opGetItemStaticFile = rest.Operation{
 
 var toolGetStaticFiles = sdk.Tool{
 	Name:        "get-static-files",
+	OtherNames:  []string{"GetItemStaticFile"},
 	Description: "Look up the name and parent folder of several static files by exact path. Gives no file contents.",
 	Collection:  "static-file",
 	Slices:      []string{"read"},
@@ -58,6 +59,7 @@ var opGetTreeStaticFileAncestors = rest.Operation{
 
 var toolGetStaticFileAncestors = sdk.Tool{
 	Name:        "get-static-file-ancestors",
+	OtherNames:  []string{"GetTreeStaticFileAncestors"},
 	Description: "List the folders above a static file or folder, from the top down.",
 	Collection:  "static-file",
 	Slices:      []string{"tree"},
@@ -96,6 +98,7 @@ var opGetTreeStaticFileChildren = rest.Operation{
 
 var toolGetStaticFileChildren = sdk.Tool{
 	Name:        "get-static-file-children",
+	OtherNames:  []string{"GetTreeStaticFileChildren"},
 	Description: "List the static files and folders directly in parentPath. Names only; uploads are in get-media-root.",
 	Collection:  "static-file",
 	Slices:      []string{"tree"},
@@ -132,6 +135,7 @@ var opGetTreeStaticFileRoot = rest.Operation{
 
 var toolGetStaticFileRoot = sdk.Tool{
 	Name:        "get-static-file-root",
+	OtherNames:  []string{"GetTreeStaticFileRoot"},
 	Description: "List the server folders whose static files can be browsed. Go deeper with get-static-file-children.",
 	Collection:  "static-file",
 	Slices:      []string{"tree"},

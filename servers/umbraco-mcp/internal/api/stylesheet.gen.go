@@ -29,6 +29,7 @@ var opGetItemStylesheet = rest.Operation{
 
 var toolGetStylesheetSearch = sdk.Tool{
 	Name:        "get-stylesheet-search",
+	OtherNames:  []string{"GetItemStylesheet"},
 	Description: "Look up the name and parent folder of several stylesheets by exact path. Not a text search, and gives no code.",
 	Collection:  "stylesheet",
 	Slices:      []string{"search"},
@@ -81,6 +82,7 @@ var opGetStylesheetByPath = rest.Operation{
 
 var toolGetStylesheetByPath = sdk.Tool{
 	Name:        "get-stylesheet-by-path",
+	OtherNames:  []string{"GetStylesheetByPath"},
 	Description: "Get a stylesheet with its full source. Paths come from get-stylesheet-root.",
 	Collection:  "stylesheet",
 	Slices:      []string{"read"},
@@ -112,6 +114,7 @@ var opDeleteStylesheetByPath = rest.Operation{
 
 var toolDeleteStylesheet = sdk.Tool{
 	Name:        "delete-stylesheet",
+	OtherNames:  []string{"DeleteStylesheetByPath"},
 	Description: "Permanently delete a stylesheet file. There is no recycle bin, and pages that link it lose its styles.",
 	Collection:  "stylesheet",
 	Slices:      []string{"delete"},
@@ -157,6 +160,7 @@ var opPutStylesheetByPath = rest.Operation{
 
 var toolUpdateStylesheet = sdk.Tool{
 	Name:        "update-stylesheet",
+	OtherNames:  []string{"PutStylesheetByPath"},
 	Description: "Overwrite the whole source of a stylesheet, live at once and with no history. Read it first with get-stylesheet-by-path.",
 	Collection:  "stylesheet",
 	Slices:      []string{"update"},
@@ -192,6 +196,7 @@ var opPutStylesheetByPathRename = rest.Operation{
 
 var toolRenameStylesheet = sdk.Tool{
 	Name:        "rename-stylesheet",
+	OtherNames:  []string{"PutStylesheetByPathRename"},
 	Description: "Rename a stylesheet within its folder. Templates that link it by the old name are not updated.",
 	Collection:  "stylesheet",
 	Slices:      []string{"rename"},
@@ -225,6 +230,7 @@ var opPostStylesheetFolder = rest.Operation{
 
 var toolCreateStylesheetFolder = sdk.Tool{
 	Name:        "create-stylesheet-folder",
+	OtherNames:  []string{"PostStylesheetFolder"},
 	Description: "Create a folder for stylesheets, at the top level unless parent is given.",
 	Collection:  "stylesheet",
 	Slices:      []string{"create", "folders"},
@@ -255,6 +261,7 @@ var opGetStylesheetFolderByPath = rest.Operation{
 
 var toolGetStylesheetFolderByPath = sdk.Tool{
 	Name:        "get-stylesheet-folder-by-path",
+	OtherNames:  []string{"GetStylesheetFolderByPath"},
 	Description: "Get the name and parent of a folder of stylesheets. To see what it holds use get-stylesheet-children.",
 	Collection:  "stylesheet",
 	Slices:      []string{"read", "folders"},
@@ -286,6 +293,7 @@ var opDeleteStylesheetFolderByPath = rest.Operation{
 
 var toolDeleteStylesheetFolder = sdk.Tool{
 	Name:        "delete-stylesheet-folder",
+	OtherNames:  []string{"DeleteStylesheetFolderByPath"},
 	Description: "Permanently delete an empty folder of stylesheets. Refused while it holds anything.",
 	Collection:  "stylesheet",
 	Slices:      []string{"delete", "folders"},
@@ -317,6 +325,7 @@ var opGetTreeStylesheetAncestors = rest.Operation{
 
 var toolGetStylesheetAncestors = sdk.Tool{
 	Name:        "get-stylesheet-ancestors",
+	OtherNames:  []string{"GetTreeStylesheetAncestors"},
 	Description: "List the folders above a stylesheet or folder, from the top down.",
 	Collection:  "stylesheet",
 	Slices:      []string{"tree"},
@@ -356,6 +365,7 @@ var opGetTreeStylesheetChildren = rest.Operation{
 
 var toolGetStylesheetChildren = sdk.Tool{
 	Name:        "get-stylesheet-children",
+	OtherNames:  []string{"GetTreeStylesheetChildren"},
 	Description: "List the stylesheets and folders directly in parentPath. Names only; get-stylesheet-by-path gives the code.",
 	Collection:  "stylesheet",
 	Slices:      []string{"tree"},
@@ -393,6 +403,7 @@ var opGetTreeStylesheetRoot = rest.Operation{
 
 var toolGetStylesheetRoot = sdk.Tool{
 	Name:        "get-stylesheet-root",
+	OtherNames:  []string{"GetTreeStylesheetRoot"},
 	Description: "List the top level of the stylesheets folder. Go deeper with get-stylesheet-children.",
 	Collection:  "stylesheet",
 	Slices:      []string{"tree"},
@@ -429,6 +440,7 @@ var opGetTreeStylesheetSiblings = rest.Operation{
 
 var toolGetStylesheetSiblings = sdk.Tool{
 	Name:        "get-stylesheet-siblings",
+	OtherNames:  []string{"GetTreeStylesheetSiblings"},
 	Description: "List the stylesheets beside path in the same folder, without paging through all of it.",
 	Collection:  "stylesheet",
 	Slices:      []string{"tree"},

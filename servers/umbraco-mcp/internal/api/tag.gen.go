@@ -40,6 +40,7 @@ var opGetTag = rest.Operation{
 
 var toolGetTags = sdk.Tool{
 	Name:        "get-tags",
+	OtherNames:  []string{"GetTag"},
 	Description: "List the tags in use with the number of items that have each, filtered by text, group or culture. Check it to reuse a spelling.",
 	Collection:  "tag",
 	Slices:      []string{"list"},

@@ -29,6 +29,7 @@ var opGetItemTemplate = rest.Operation{
 
 var toolGetTemplatesByIDArray = sdk.Tool{
 	Name:        "get-templates-by-id-array",
+	OtherNames:  []string{"GetItemTemplate"},
 	Description: "Look up the names and aliases of several templates. For the source use get-template.",
 	Collection:  "template",
 	Slices:      []string{"list"},
@@ -60,6 +61,7 @@ var opGetItemTemplateAncestors = rest.Operation{
 
 var toolGetTemplateAncestorsBatch = sdk.Tool{
 	Name:        "get-template-ancestors-batch",
+	OtherNames:  []string{"GetItemTemplateAncestors"},
 	Description: "Get the ancestors of several templates in one call, by their ids.",
 	Collection:  "template",
 	Slices:      []string{"list"},
@@ -99,6 +101,7 @@ var opGetItemTemplateSearch = rest.Operation{
 
 var toolGetTemplateSearch = sdk.Tool{
 	Name:        "get-template-search",
+	OtherNames:  []string{"GetItemTemplateSearch"},
 	Description: "Search templates by name, giving ids and aliases. Does not search their source.",
 	Collection:  "template",
 	Slices:      []string{"search"},
@@ -133,6 +136,7 @@ var opPostTemplate = rest.Operation{
 
 var toolCreateTemplate = sdk.Tool{
 	Name:        "create-template",
+	OtherNames:  []string{"PostTemplate"},
 	Description: "Create a Razor template; a Layout line in content sets its parent. A document can use it once its document type allows it.",
 	Collection:  "template",
 	Slices:      []string{"create"},
@@ -163,6 +167,7 @@ var opGetTemplateByID = rest.Operation{
 
 var toolGetTemplate = sdk.Tool{
 	Name:        "get-template",
+	OtherNames:  []string{"GetTemplateById"},
 	Description: "Get a template with its full Razor source and its layout. Find its id with get-template-search.",
 	Collection:  "template",
 	Slices:      []string{"read"},
@@ -194,6 +199,7 @@ var opDeleteTemplateByID = rest.Operation{
 
 var toolDeleteTemplate = sdk.Tool{
 	Name:        "delete-template",
+	OtherNames:  []string{"DeleteTemplateById"},
 	Description: "Permanently delete a template and its file; pages that use it stop rendering. Refused while it is another template's layout.",
 	Collection:  "template",
 	Slices:      []string{"delete"},
@@ -238,6 +244,7 @@ var opPutTemplateByID = rest.Operation{
 
 var toolUpdateTemplate = sdk.Tool{
 	Name:        "update-template",
+	OtherNames:  []string{"PutTemplateById"},
 	Description: "Update a template's name, alias or Razor source; what is left out is kept. content is the whole file, live at once and with no history, so read get-template first.",
 	Collection:  "template",
 	Slices:      []string{"update"},
@@ -266,6 +273,7 @@ var opGetTemplateConfiguration = rest.Operation{
 
 var toolGetTemplateConfiguration = sdk.Tool{
 	Name:        "get-template-configuration",
+	OtherNames:  []string{"GetTemplateConfiguration"},
 	Description: "Tell whether templates are switched off on this site.",
 	Collection:  "template",
 	Slices:      []string{"configuration"},
@@ -301,6 +309,7 @@ var opPostTemplateQueryExecute = rest.Operation{
 
 var toolExecuteTemplateQuery = sdk.Tool{
 	Name:        "execute-template-query",
+	OtherNames:  []string{"PostTemplateQueryExecute"},
 	Description: "Try a query over published content, getting sample results and the Razor expression for it. Changes nothing. Terms come from get-template-query-settings.",
 	Collection:  "template",
 	Slices:      []string{"templates"},
@@ -329,6 +338,7 @@ var opGetTemplateQuerySettings = rest.Operation{
 
 var toolGetTemplateQuerySettings = sdk.Tool{
 	Name:        "get-template-query-settings",
+	OtherNames:  []string{"GetTemplateQuerySettings"},
 	Description: "List the document type aliases, properties and operators that execute-template-query accepts.",
 	Collection:  "template",
 	Slices:      []string{"read"},
@@ -359,6 +369,7 @@ var opGetTreeTemplateAncestors = rest.Operation{
 
 var toolGetTemplateAncestors = sdk.Tool{
 	Name:        "get-template-ancestors",
+	OtherNames:  []string{"GetTreeTemplateAncestors"},
 	Description: "List the chain of layouts above one template, from the outermost in. For several use get-template-ancestors-batch.",
 	Collection:  "template",
 	Slices:      []string{"tree"},
@@ -398,6 +409,7 @@ var opGetTreeTemplateChildren = rest.Operation{
 
 var toolGetTemplateChildren = sdk.Tool{
 	Name:        "get-template-children",
+	OtherNames:  []string{"GetTreeTemplateChildren"},
 	Description: "List the templates that have parentId as their layout.",
 	Collection:  "template",
 	Slices:      []string{"tree"},
@@ -435,6 +447,7 @@ var opGetTreeTemplateRoot = rest.Operation{
 
 var toolGetTemplateRoot = sdk.Tool{
 	Name:        "get-template-root",
+	OtherNames:  []string{"GetTreeTemplateRoot"},
 	Description: "List the templates that have no layout. Those built on one are in get-template-children.",
 	Collection:  "template",
 	Slices:      []string{"tree"},
@@ -471,6 +484,7 @@ var opGetTreeTemplateSiblings = rest.Operation{
 
 var toolGetTemplateSiblings = sdk.Tool{
 	Name:        "get-template-siblings",
+	OtherNames:  []string{"GetTreeTemplateSiblings"},
 	Description: "List the templates beside target under the same parent, without paging through the whole level.",
 	Collection:  "template",
 	Slices:      []string{"tree"},

@@ -49,6 +49,7 @@ var opGetTemporaryFileByID = rest.Operation{
 
 var toolGetTemporaryFile = sdk.Tool{
 	Name:        "get-temporary-file",
+	OtherNames:  []string{"GetTemporaryFileById"},
 	Description: "Get the name and expiry time of a staged upload. Gives no file contents.",
 	Collection:  "temporary-file",
 	Slices:      []string{"read"},
@@ -79,6 +80,7 @@ var opDeleteTemporaryFileByID = rest.Operation{
 
 var toolDeleteTemporaryFile = sdk.Tool{
 	Name:        "delete-temporary-file",
+	OtherNames:  []string{"DeleteTemporaryFileById"},
 	Description: "Discard a staged upload before it expires. Media already made from it is kept.",
 	Collection:  "temporary-file",
 	Slices:      []string{"delete"},
@@ -106,6 +108,7 @@ var opGetTemporaryFileConfiguration = rest.Operation{
 
 var toolGetTemporaryFileConfiguration = sdk.Tool{
 	Name:        "get-temporary-file-configuration",
+	OtherNames:  []string{"GetTemporaryFileConfiguration"},
 	Description: "Get the upload rules: allowed and forbidden file extensions, and the size limit. Check before create-media.",
 	Collection:  "temporary-file",
 	Slices:      []string{"read"},

@@ -33,6 +33,7 @@ var opPostUserData = rest.Operation{
 
 var toolCreateUserData = sdk.Tool{
 	Name:        "create-user-data",
+	OtherNames:  []string{"PostUserData"},
 	Description: "Store a text value for the API user under a group and an identifier, such as a preference.",
 	Collection:  "user-data",
 	Slices:      []string{"create"},
@@ -72,6 +73,7 @@ var opGetUserData = rest.Operation{
 
 var toolGetUserData = sdk.Tool{
 	Name:        "get-user-data",
+	OtherNames:  []string{"GetUserData"},
 	Description: "List the API user's stored values with their keys, filtered by group or identifier.",
 	Collection:  "user-data",
 	Slices:      []string{"read"},
@@ -116,6 +118,7 @@ var opPutUserData = rest.Operation{
 
 var toolUpdateUserData = sdk.Tool{
 	Name:        "update-user-data",
+	OtherNames:  []string{"PutUserData"},
 	Description: "Change one of the API user's stored values, named by its key from get-user-data.",
 	Collection:  "user-data",
 	Slices:      []string{"update"},
@@ -146,6 +149,7 @@ var opGetUserDataByID = rest.Operation{
 
 var toolGetUserDataByID = sdk.Tool{
 	Name:        "get-user-data-by-id",
+	OtherNames:  []string{"GetUserDataById"},
 	Description: "Get one of the API user's stored values. id is its key from get-user-data.",
 	Collection:  "user-data",
 	Slices:      []string{"read"},
@@ -176,6 +180,7 @@ var opDeleteUserDataByID = rest.Operation{
 
 var toolDeleteUserData = sdk.Tool{
 	Name:        "delete-user-data",
+	OtherNames:  []string{"DeleteUserDataById"},
 	Description: "Permanently delete one of the API user's stored values. id is its key from get-user-data.",
 	Collection:  "user-data",
 	Slices:      []string{"delete"},

@@ -37,6 +37,7 @@ var opGetFilterUserGroup = rest.Operation{
 
 var toolGetFilterUserGroup = sdk.Tool{
 	Name:        "get-filter-user-group",
+	OtherNames:  []string{"GetFilterUserGroup"},
 	Description: "Search user groups by name, giving each in full. To list them all use get-user-groups.",
 	Collection:  "user-group",
 	Slices:      []string{"search"},
@@ -67,6 +68,7 @@ var opGetItemUserGroup = rest.Operation{
 
 var toolGetUserGroupByIDArray = sdk.Tool{
 	Name:        "get-user-group-by-id-array",
+	OtherNames:  []string{"GetItemUserGroup"},
 	Description: "Look up the names and aliases of several user groups. For permissions use get-user-group.",
 	Collection:  "user-group",
 	Slices:      []string{"list"},
@@ -99,6 +101,7 @@ var opDeleteUserGroup = rest.Operation{
 
 var toolDeleteUserGroups = sdk.Tool{
 	Name:        "delete-user-groups",
+	OtherNames:  []string{"DeleteUserGroup"},
 	Description: "Permanently delete several user groups at once. Their users are kept, but lose the access that those gave them.",
 	Collection:  "user-group",
 	Slices:      []string{"delete"},
@@ -146,6 +149,7 @@ var opPostUserGroup = rest.Operation{
 
 var toolCreateUserGroup = sdk.Tool{
 	Name:        "create-user-group",
+	OtherNames:  []string{"PostUserGroup"},
 	Description: "Create a user group (a backoffice role) with its sections, languages, start nodes and permissions. It starts with no users.",
 	Collection:  "user-group",
 	Slices:      []string{"create"},
@@ -193,6 +197,7 @@ var opGetUserGroup = rest.Operation{
 
 var toolGetUserGroups = sdk.Tool{
 	Name:        "get-user-groups",
+	OtherNames:  []string{"GetUserGroup"},
 	Description: "List the user groups (backoffice roles) with their sections and permissions. For visitors' groups use get-all-member-groups.",
 	Collection:  "user-group",
 	Slices:      []string{"list"},
@@ -223,6 +228,7 @@ var opGetUserGroupByID = rest.Operation{
 
 var toolGetUserGroup = sdk.Tool{
 	Name:        "get-user-group",
+	OtherNames:  []string{"GetUserGroupById"},
 	Description: "Get one user group with its sections, languages, start nodes and permissions. For the users in it use find-user.",
 	Collection:  "user-group",
 	Slices:      []string{"read"},
@@ -253,6 +259,7 @@ var opDeleteUserGroupByID = rest.Operation{
 
 var toolDeleteUserGroup = sdk.Tool{
 	Name:        "delete-user-group",
+	OtherNames:  []string{"DeleteUserGroupById"},
 	Description: "Permanently delete one user group. Its users are kept, but lose the access that it gave them.",
 	Collection:  "user-group",
 	Slices:      []string{"delete"},
@@ -336,6 +343,7 @@ var opPutUserGroupByID = rest.Operation{
 
 var toolUpdateUserGroup = sdk.Tool{
 	Name:        "update-user-group",
+	OtherNames:  []string{"PutUserGroupById"},
 	Description: "Update a user group's sections, languages, start nodes or permissions. A list of strings is set whole. This changes at once what all its users may do, perhaps this server too.",
 	Collection:  "user-group",
 	Slices:      []string{"update"},

@@ -44,6 +44,7 @@ var opGetFilterUser = rest.Operation{
 
 var toolFindUser = sdk.Tool{
 	Name:        "find-user",
+	OtherNames:  []string{"GetFilterUser"},
 	Description: "List backoffice users, filtered by text, group or state, and sorted.",
 	Collection:  "user",
 	Slices:      []string{"search"},
@@ -75,6 +76,7 @@ var opGetItemUser = rest.Operation{
 
 var toolGetItemUser = sdk.Tool{
 	Name:        "get-item-user",
+	OtherNames:  []string{"GetItemUser"},
 	Description: "Look up the names of several backoffice users, such as those in an audit log. For full details use get-user-batch.",
 	Collection:  "user",
 	Slices:      []string{"read"},
@@ -112,6 +114,7 @@ var opGetUser = rest.Operation{
 
 var toolGetUser = sdk.Tool{
 	Name:        "get-user",
+	OtherNames:  []string{"GetUser"},
 	Description: "List the backoffice users (editors and API users) in full. To filter use find-user; for visitors' accounts use find-member.",
 	Collection:  "user",
 	Slices:      []string{"list"},
@@ -142,6 +145,7 @@ var opGetUserByID = rest.Operation{
 
 var toolGetUserByID = sdk.Tool{
 	Name:        "get-user-by-id",
+	OtherNames:  []string{"GetUserById"},
 	Description: "Get one backoffice user: email, groups, state and own start nodes. For several use get-user-batch.",
 	Collection:  "user",
 	Slices:      []string{"read"},
@@ -173,6 +177,7 @@ var opGetUserByIDCalculateStartNodes = rest.Operation{
 
 var toolGetUserByIDCalculateStartNodes = sdk.Tool{
 	Name:        "get-user-by-id-calculate-start-nodes",
+	OtherNames:  []string{"GetUserByIdCalculateStartNodes"},
 	Description: "Get the parts of the document, media and library trees that a user can reach, its groups' start nodes included.",
 	Collection:  "user",
 	Slices:      []string{"read"},
@@ -204,6 +209,7 @@ var opDeleteUserAvatarByID = rest.Operation{
 
 var toolDeleteUserAvatarByID = sdk.Tool{
 	Name:        "delete-user-avatar-by-id",
+	OtherNames:  []string{"DeleteUserAvatarById"},
 	Description: "Permanently remove a backoffice user's picture. The account is kept.",
 	Collection:  "user",
 	Slices:      []string{"delete"},
@@ -238,6 +244,7 @@ var opPostUserAvatarByID = rest.Operation{
 
 var toolUploadUserAvatarByID = sdk.Tool{
 	Name:        "upload-user-avatar-by-id",
+	OtherNames:  []string{"PostUserAvatarById"},
 	Description: "Replace a backoffice user's picture with an image staged by create-temporary-file.",
 	Collection:  "user",
 	Slices:      []string{"update"},
@@ -265,6 +272,7 @@ var opGetUserConfiguration = rest.Operation{
 
 var toolGetUserConfiguration = sdk.Tool{
 	Name:        "get-user-configuration",
+	OtherNames:  []string{"GetUserConfiguration"},
 	Description: "Get site-wide rules for backoffice users: passwords, invitations, two-factor login.",
 	Collection:  "user",
 	Slices:      []string{"configuration"},
@@ -292,6 +300,7 @@ var opGetUserCurrent = rest.Operation{
 
 var toolGetUserCurrent = sdk.Tool{
 	Name:        "get-user-current",
+	OtherNames:  []string{"GetUserCurrent"},
 	Description: "Get the API user that this server acts as: its sections, permissions, languages and start nodes. Look here after a 403.",
 	Collection:  "user",
 	Slices:      []string{"current-user"},
@@ -322,6 +331,7 @@ var opPostUserCurrentAvatar = rest.Operation{
 
 var toolUploadUserCurrentAvatar = sdk.Tool{
 	Name:        "upload-user-current-avatar",
+	OtherNames:  []string{"PostUserCurrentAvatar"},
 	Description: "Replace the API user's own picture with an image staged by create-temporary-file.",
 	Collection:  "user",
 	Slices:      []string{"current-user"},
@@ -348,6 +358,7 @@ var opGetUserCurrentConfiguration = rest.Operation{
 
 var toolGetUserCurrentConfiguration = sdk.Tool{
 	Name:        "get-user-current-configuration",
+	OtherNames:  []string{"GetUserCurrentConfiguration"},
 	Description: "Get the password rules and login options that apply to the API user.",
 	Collection:  "user",
 	Slices:      []string{"current-user"},
@@ -374,6 +385,7 @@ var opGetUserCurrentLoginProviders = rest.Operation{
 
 var toolGetUserCurrentLoginProviders = sdk.Tool{
 	Name:        "get-user-current-login-providers",
+	OtherNames:  []string{"GetUserCurrentLoginProviders"},
 	Description: "List the external login providers, and whether the API user is linked to each.",
 	Collection:  "user",
 	Slices:      []string{"current-user"},
@@ -403,6 +415,7 @@ var opGetUserCurrentPermissions = rest.Operation{
 
 var toolGetUserCurrentPermissions = sdk.Tool{
 	Name:        "get-user-current-permissions",
+	OtherNames:  []string{"GetUserCurrentPermissions"},
 	Description: "Get the API user's permissions on the given nodes. For pages prefer get-user-current-permissions-document.",
 	Collection:  "user",
 	Slices:      []string{"permissions"},
@@ -433,6 +446,7 @@ var opGetUserCurrentPermissionsDocument = rest.Operation{
 
 var toolGetUserCurrentPermissionsDocument = sdk.Tool{
 	Name:        "get-user-current-permissions-document",
+	OtherNames:  []string{"GetUserCurrentPermissionsDocument"},
 	Description: "Get what the API user may do with each of the given documents, such as update, publish or delete.",
 	Collection:  "user",
 	Slices:      []string{"permissions"},
@@ -464,6 +478,7 @@ var opGetUserCurrentPermissionsElement = rest.Operation{
 
 var toolGetUserCurrentPermissionsElement = sdk.Tool{
 	Name:        "get-user-current-permissions-element",
+	OtherNames:  []string{"GetUserCurrentPermissionsElement"},
 	Description: "Get what the API user may do with each of the given library elements.",
 	Collection:  "user",
 	Slices:      []string{"permissions"},
@@ -495,6 +510,7 @@ var opGetUserCurrentPermissionsMedia = rest.Operation{
 
 var toolGetUserCurrentPermissionsMedia = sdk.Tool{
 	Name:        "get-user-current-permissions-media",
+	OtherNames:  []string{"GetUserCurrentPermissionsMedia"},
 	Description: "Get what the API user may do with each of the given media items.",
 	Collection:  "user",
 	Slices:      []string{"permissions"},
@@ -526,6 +542,7 @@ var opGetUserBatch = rest.Operation{
 
 var toolGetUserBatch = sdk.Tool{
 	Name:        "get-user-batch",
+	OtherNames:  []string{"GetUserBatch"},
 	Description: "Get several backoffice users in full in one call. For names alone use get-item-user.",
 	Collection:  "user",
 	Slices:      []string{"read"},

@@ -29,6 +29,7 @@ var opGetItemWebhook = rest.Operation{
 
 var toolGetWebhookItem = sdk.Tool{
 	Name:        "get-webhook-item",
+	OtherNames:  []string{"GetItemWebhook"},
 	Description: "Look up the names, URLs and events of several webhooks. For headers too use get-webhook-by-id.",
 	Collection:  "webhook",
 	Slices:      []string{"list"},
@@ -66,6 +67,7 @@ var opGetWebhook = rest.Operation{
 
 var toolGetWebhook = sdk.Tool{
 	Name:        "get-webhook",
+	OtherNames:  []string{"GetWebhook"},
 	Description: "List the webhooks with their URLs, events and whether each is enabled.",
 	Collection:  "webhook",
 	Slices:      []string{"list"},
@@ -104,6 +106,7 @@ var opPostWebhook = rest.Operation{
 
 var toolCreateWebhook = sdk.Tool{
 	Name:        "create-webhook",
+	OtherNames:  []string{"PostWebhook"},
 	Description: "Create a webhook, which makes Umbraco send site data to url on each of the events. Event aliases come from get-webhook-events.",
 	Collection:  "webhook",
 	Slices:      []string{"create"},
@@ -135,6 +138,7 @@ var opGetWebhookByID = rest.Operation{
 
 var toolGetWebhookByID = sdk.Tool{
 	Name:        "get-webhook-by-id",
+	OtherNames:  []string{"GetWebhookById"},
 	Description: "Get one webhook's URL, events, headers and content type filter. For its deliveries use get-webhook-logs.",
 	Collection:  "webhook",
 	Slices:      []string{"read"},
@@ -166,6 +170,7 @@ var opDeleteWebhookByID = rest.Operation{
 
 var toolDeleteWebhook = sdk.Tool{
 	Name:        "delete-webhook",
+	OtherNames:  []string{"DeleteWebhookById"},
 	Description: "Permanently delete a webhook. To pause it instead, set enabled to false with update-webhook.",
 	Collection:  "webhook",
 	Slices:      []string{"delete"},
@@ -215,6 +220,7 @@ var opPutWebhookByID = rest.Operation{
 
 var toolUpdateWebhook = sdk.Tool{
 	Name:        "update-webhook",
+	OtherNames:  []string{"PutWebhookById"},
 	Description: "Update a webhook's URL, events, headers or content type filter, or switch it on or off. A list is set whole; null removes a header. Site data goes to whatever url names.",
 	Collection:  "webhook",
 	Slices:      []string{"update"},
@@ -256,6 +262,7 @@ var opGetWebhookByIDLogs = rest.Operation{
 
 var toolGetWebhookLogs = sdk.Tool{
 	Name:        "get-webhook-logs",
+	OtherNames:  []string{"GetWebhookByIdLogs"},
 	Description: "List one webhook's deliveries with request, response and retries, to see why it fails.",
 	Collection:  "webhook",
 	Slices:      []string{"read"},
@@ -293,6 +300,7 @@ var opGetWebhookEvents = rest.Operation{
 
 var toolGetWebhookEvents = sdk.Tool{
 	Name:        "get-webhook-events",
+	OtherNames:  []string{"GetWebhookEvents"},
 	Description: "List the events that a webhook can subscribe to, with the aliases that create-webhook takes.",
 	Collection:  "webhook",
 	Slices:      []string{"list"},
@@ -329,6 +337,7 @@ var opGetWebhookLogs = rest.Operation{
 
 var toolGetAllWebhookLogs = sdk.Tool{
 	Name:        "get-all-webhook-logs",
+	OtherNames:  []string{"GetWebhookLogs"},
 	Description: "List the deliveries of all webhooks with request, response and retries. For one webhook use get-webhook-logs.",
 	Collection:  "webhook",
 	Slices:      []string{"list"},

@@ -42,6 +42,7 @@ var opListBooks = rest.Operation{
 
 var toolListBooks = sdk.Tool{
 	Name:        "list-books",
+	OtherNames:  []string{"listBooks"},
 	Description: "List the books",
 	Collection:  "books",
 	Slices:      []string{"list"},
@@ -96,6 +97,7 @@ var opCountBooks = rest.Operation{
 
 var toolCountBooks = sdk.Tool{
 	Name:        "count-books",
+	OtherNames:  []string{"countBooks"},
 	Description: "GET /books/count",
 	Collection:  "books",
 	Slices:      []string{"read"},
@@ -126,6 +128,7 @@ var opGetBookByID = rest.Operation{
 var toolGetBook = sdk.Tool{
 	Name:        "get-book",
 	Aliases:     []string{"read-book"},
+	OtherNames:  []string{"getBookById"},
 	Description: "Reads one book.",
 	Collection:  "books",
 	Slices:      []string{"read"},
@@ -158,6 +161,7 @@ var opReplaceBook = rest.Operation{
 
 var toolReplaceBook = sdk.Tool{
 	Name:        "replace-book",
+	OtherNames:  []string{"replaceBook"},
 	Description: "PUT /books/{id}",
 	Collection:  "books",
 	Slices:      []string{"update"},
@@ -192,6 +196,7 @@ var opDeleteBook = rest.Operation{
 
 var toolTrashBook = sdk.Tool{
 	Name:        "trash-book",
+	OtherNames:  []string{"deleteBook"},
 	Description: "DELETE /books/{id}",
 	Collection:  "books",
 	Slices:      []string{"recycle-bin", "delete"},
@@ -204,6 +209,7 @@ var toolTrashBook = sdk.Tool{
 
 var toolDestroyBook = sdk.Tool{
 	Name:        "destroy-book",
+	OtherNames:  []string{"deleteBook"},
 	Description: "DELETE /books/{id}",
 	Collection:  "books",
 	Slices:      []string{"delete"},

@@ -31,6 +31,7 @@ var opCreateShelf = rest.Operation{
 
 var toolCreateShelf = sdk.Tool{
 	Name:        "create-shelf",
+	OtherNames:  []string{"createShelf"},
 	Description: "POST /shelves",
 	Collection:  "shelves",
 	Slices:      []string{"create"},

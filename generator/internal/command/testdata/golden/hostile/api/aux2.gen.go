@@ -25,6 +25,7 @@ var opGet42 = rest.Operation{
 
 var toolGet42 = sdk.Tool{
 	Name:        "get-42",
+	OtherNames:  []string{"42 书"},
 	Description: "GET /b",
 	Collection:  "aux",
 	Slices:      []string{"read"},

@@ -25,6 +25,7 @@ var opCatalog3 = rest.Operation{
 
 var toolGetC = sdk.Tool{
 	Name:        "get-c",
+	OtherNames:  []string{"catalog"},
 	Description: "GET /c",
 	Collection:  "catalog",
 	Slices:      []string{"read"},

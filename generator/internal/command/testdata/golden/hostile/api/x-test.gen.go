@@ -45,6 +45,7 @@ var opCatalog2 = rest.Operation{
 
 var toolPostAXFuncInitByPanic1 = sdk.Tool{
 	Name:        "post-a-x-func-init-by-panic-1",
+	OtherNames:  []string{"catalog"},
 	Description: "`+panic(1)+` \"quoted\" \\ \n//go:build ignore\n\ufeff\x00\u202e",
 	Collection:  "x-test",
 	Slices:      []string{"create"},

@@ -93,15 +93,16 @@ type LatestTrashResponse = Entry
 var opLatestTrash = rest.Operation{
 	Method: "GET",
 	Path:   "/files/trash/latest",
-	Effect: sdk.Read,
+	Effect: sdk.Create,
 }
 
 var toolLatestTrash = sdk.Tool{
 	Name:        "latest-trash",
+	OtherNames:  []string{"latestTrash"},
 	Description: "GET /files/trash/latest",
 	Collection:  "files",
-	Slices:      []string{"read"},
-	Effect:      sdk.Read,
+	Slices:      []string{"create"},
+	Effect:      sdk.Create,
 	Schema:      `{"type":"object","properties":{}}`,
 	Outline:     "{name,owner}",
 	Handler:     &opLatestTrash,

@@ -1,0 +1,133 @@
+package wording_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/toolmill/toolmill/generator/internal/wording"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// parse reads "METHOD /path | id | summary | description", of which the end may be left out.
+func parse(row string) wording.Operation {
+	parts := strings.Split(row+"|||", "|")
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i])
+	}
+	method, path, _ := strings.Cut(parts[0], " ")
+	return wording.Operation{Method: method, Path: path, ID: parts[1], Summary: parts[2], Description: parts[3]}
+}
+
+func TestAGetThatTakesAnActionIsAWrite(t *testing.T) {
+	for row, want := range map[string]sdk.Effect{
+		"GET /x | emptyTrash":                                  sdk.Delete,
+		"GET /x | payInvoice":                                  sdk.Update,
+		"GET /payInvoice":                                      sdk.Update,
+		"GET /users/{id}/ban | banUser":                        sdk.Update,
+		"GET /x | unfollowUser":                                sdk.Update,
+		"GET /x | transferFunds":                               sdk.Update,
+		"GET /x | Jobs_Start":                                  sdk.Create,
+		"GET /x | Search_DeleteSaved":                          sdk.Delete,
+		"GET /x | clearSearchHistory":                          sdk.Delete,
+		"GET /x | getOrCreateCart":                             sdk.Create,
+		"GET /x | deleteaccount":                               sdk.Delete,
+		"GET /jobs/{id}/run":                                   sdk.Create,
+		"GET /pizzas/{id}/order | orderPizza":                  sdk.Create,
+		"GET /freezers/{id}/defrost | defrostFreezer":          sdk.Create,
+		"GET /recordings/{id} | getRec | Delete a recording":   sdk.Delete,
+		"GET /jobs/{id} | job | Run the job":                   sdk.Create,
+		"GET /jobs/{id}/go | get_jobs_id_go | Restart job":     sdk.Update,
+		"GET /x | | Defrost the freezer":                       sdk.Create,
+		"GET /x | | Book a room":                               sdk.Create,
+		"GET /x | | [Beta] Permanently removes the file":       sdk.Delete,
+		"GET /x | | | <p>This endpoint sends an SMS.</p>":      sdk.Create,
+		"GET /x | | | Use this method to lock the door":        sdk.Update,
+		"GET /x | | | Allows a user to cancel their order":     sdk.Update,
+		"GET /x | | | Deprecated. Reboots the device":          sdk.Update,
+		"GET /x | | Gets the next message and deletes it":      sdk.Delete,
+		"GET /x | | Sales | The report will be sent by email.": sdk.Create,
+		"GET /x | | Clear history":                             sdk.Delete,
+		"GET /x | | Update settings":                           sdk.Update,
+		"GET /verify/{token}":                                  sdk.Update,
+		"GET /pods/{name}/exec | connectGetPodExec | | connect GET requests to exec of Pod": sdk.Update,
+	} {
+		if got := wording.OfRead(parse(row)); got.Effect != want || got.Source == "" || got.Word == "" {
+			t.Errorf("%s: got %+v, want %s with a reason", row, got, want)
+		}
+	}
+}
+
+func TestANounThatLooksLikeAVerbStaysARead(t *testing.T) {
+	for _, row := range []string{
+		"GET /transfers",
+		"GET /transfers/{id} | transferById",
+		"GET /orders/{id} | order | Get the order",
+		"GET /orders/{id} | | Order details",
+		"GET /orders/{id}/items | orderItems",
+		"GET /run/{id}",
+		"GET /imports/{id} | importStatus | Import status",
+		"GET /stop-words | getStopWords | Stop words",
+		"GET /pulls/{id}/merge | | Check if a pull request has been merged",
+		"GET /updates | Updates_List | Updates for a device",
+		"GET /deletedkeys",
+		"GET /x | canDelete",
+		"GET /x | | Execute a query",
+		"GET /x | | Generate a QR code",
+		"GET /x | | Convert an amount",
+		"GET /x | | Retrive the user",
+		"GET /x | | Cancel fee of a ride",
+		"GET /x | | | Accounts the user has muted.",
+		"GET /x | | | Enables a guest to view the cart.",
+		"GET /x | | List users | Set the limit to see more.",
+		"GET /x | | List of users that can edit or delete the page",
+		"GET /x | | Liste des utilisateurs",
+	} {
+		if got := wording.OfRead(parse(row)); got.Effect > sdk.Read {
+			t.Errorf("%s: got %+v", row, got)
+		}
+	}
+}
+
+func TestAPostIsRaisedByWhatItDoesAndNotByWhatItMakes(t *testing.T) {
+	for row, want := range map[string]sdk.Effect{
+		"POST /documents | | Add or replace documents":                    sdk.Update,
+		"POST /documents | addDocuments | Add or update documents":        sdk.Update,
+		"POST /x | | Update, add, or delete targets":                      sdk.Delete,
+		"POST /pods/{name}/eviction | createPodEviction":                  sdk.Delete,
+		"POST /x | | Request the deletion of a user":                      sdk.Delete,
+		"POST /x | | Empty the trash":                                     sdk.Delete,
+		"POST /x | | Cancel backups | Ends them. Deletes all backups.":    sdk.Delete,
+		"POST /x | | | Use this method to delete a message":               sdk.Delete,
+		"POST /orders/{id}/cancel | orders_cancel_create":                 sdk.Update,
+		"POST /deletion-policies | createDeletionPolicy":                  sdk.Create,
+		"POST /restorePoints | RestorePoints_Create":                      sdk.Create,
+		"POST /apple_pay/domains | PostApplePayDomains | Create a domain": sdk.Create,
+		"POST /files | | Creates a file and links it to the order":        sdk.Create,
+		"POST /locks | | Create a lock":                                   sdk.Create,
+		"POST /x | | Update user details":                                 sdk.Update,
+		"POST /x | | Move or insert sections":                             sdk.Update,
+		"POST /x | cancelDeletion":                                        sdk.Update,
+		"POST /x | | Creates and publishes a page":                        sdk.Create,
+		"POST /transfers":                   sdk.Create,
+		"POST /refunds | | Create a refund": sdk.Create,
+		"POST /rules | createRule | Create a rule that deletes the emails": sdk.Create,
+	} {
+		if got := wording.OfWrite(parse(row)); max(got.Effect, sdk.Create) != want {
+			t.Errorf("%s: got %+v, want %s", row, got, want)
+		}
+	}
+}
+
+func FuzzAnyWordingIsJudged(f *testing.F) {
+	for _, text := range []string{"", "This", "if ,", "a and", "<p", "Use to", "Delete and ", "{", "- x -", "lets", "this api api"} {
+		f.Add("/"+text, text, text)
+	}
+	f.Fuzz(func(t *testing.T, path, id, prose string) {
+		op := wording.Operation{Method: "GET", Path: path, ID: id, Summary: prose, Description: prose}
+		for _, reason := range []wording.Reason{wording.OfRead(op), wording.OfWrite(op)} {
+			if reason.Effect > sdk.Read && reason.Word == "" {
+				t.Errorf("%+v has no word", reason)
+			}
+		}
+	})
+}
