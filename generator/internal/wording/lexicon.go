@@ -202,7 +202,7 @@ const (
 	// renderings are what a verb such as "generate" makes for the answer alone.
 	renderings wordList = " report reports pdf csv zip archive image images png svg chart graph qr" +
 		" qrcode barcode thumbnail preview list summary random fake sample example lorem text" +
-		" document content page screenshot placeholder hash uuid name names feed map suggestions response representation json xml html "
+		" scaffold skeleton document content page screenshot placeholder hash uuid name names feed map suggestions response representation json xml html "
 
 	// deletions are the nouns of deleting, as in "create an eviction".
 	deletions wordList = " deletion deletions removal removals eviction evictions erasure erasures" +

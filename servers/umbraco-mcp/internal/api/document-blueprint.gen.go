@@ -264,7 +264,7 @@ type GetDocumentBlueprintByIDScaffoldResponse = DocumentBlueprintResponseModel
 var opGetDocumentBlueprintByIDScaffold = rest.Operation{
 	Method: "GET",
 	Path:   "/umbraco/management/api/v1/document-blueprint/{id}/scaffold",
-	Effect: sdk.Create,
+	Effect: sdk.Read,
 	Params: []rest.Param{{Name: "id", In: rest.InPath}},
 }
 
@@ -274,7 +274,7 @@ var toolGetDocumentBlueprintScaffold = sdk.Tool{
 	Description: "Get a blueprint's values prepared as the starting point of a new document. Creates nothing.",
 	Collection:  "document-blueprint",
 	Slices:      []string{"read"},
-	Effect:      sdk.Create,
+	Effect:      sdk.Read,
 	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"}},"required":["id"]}`,
 	Roles:       sdk.Roles{Identifier: []string{"id"}},
 	Outline:     "{documentType:{id,icon,collection},id,flags:[{alias}],values:[{editorAlias,culture,segment,alias,value}],variants:[{id,flags,state,publishDate,scheduledPublishDate,scheduledUnpublishDate,createDate,updateDate,culture,segment,name}]}",
