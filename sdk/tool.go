@@ -81,6 +81,11 @@ const FieldsArg = "_fields"
 type Roles struct {
 	// Identifier holds path parameters, ids, and remote file names and paths.
 	Identifier []string
+	// Name holds ids and remote paths that never enter a URL's path, so that
+	// only ".." and control characters are refused.
+	Name []string
+	// Key is Name for an id to filter by, which must not be empty either.
+	Key []string
 	// Argument holds identifiers that reach a command line.
 	Argument []string
 	// Header holds values that are sent in a header or cookie.

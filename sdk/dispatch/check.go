@@ -54,7 +54,7 @@ func (d *Dispatcher) check(c *Call) error {
 		d.checking.Lock()
 		defer d.checking.Unlock()
 	}
-	args, err := schema.Arguments(c.Args, &c.Tool.Roles)
+	args, err := schema.Arguments(c.Args, c.Tool)
 	if err == nil {
 		// An item that came as JSON in a string has been unwrapped only now.
 		c.Args = withoutAdditions(args)

@@ -26,6 +26,9 @@ func (b *Body) encode(ctx context.Context, args arguments, empties empties) (Con
 	}
 	content := Content{MediaType: cmp.Or(b.MediaType, "application/json"), Shown: value}
 	parsed := gjson.ParseBytes(value)
+	if b.ForList != "" && parsed.IsArray() {
+		content.MediaType = b.ForList
+	}
 	if b.MinFields > 0 && len(members(parsed)) < b.MinFields {
 		return Content{}, sdk.Invalidf("arguments", "must hold at least %d of the body's fields", b.MinFields)
 	}

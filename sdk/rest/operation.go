@@ -119,6 +119,9 @@ type Body struct {
 	// WithFiles is the multipart type that is sent instead of MediaType when a
 	// call gives one of the files among Fields.
 	WithFiles string
+	// ForList is the media type that is sent instead of MediaType when the body
+	// is a list, such as JSON Patch beside a merge patch.
+	ForList string
 	// Fields lists the members that need more than being copied.
 	Fields []Field
 }

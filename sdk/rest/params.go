@@ -2,10 +2,19 @@ package rest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
+
+// IsParameter reports whether an argument is sent as a parameter, and not in the body.
+func (op *Operation) IsParameter(arg string) bool {
+	if op.Paging != nil && arg == CursorArg {
+		return true
+	}
+	return slices.ContainsFunc(op.Params, func(p Param) bool { return p.arg() == arg })
+}
 
 // paramWriter puts the parameters of one call in their places.
 type paramWriter struct {
@@ -38,7 +47,12 @@ func (w *paramWriter) write(p *Param, value gjson.Result) (fault string) {
 	switch {
 	case p.In == InPath:
 		text, fault := p.inPath(value)
-		w.path = strings.ReplaceAll(w.path, "{"+p.Name+"}", text)
+		placeholder := "{" + p.Name + "}"
+		if strings.Contains(w.path, "'"+placeholder+"'") {
+			// Between quotes, as in OData's /Items('{key}'), a quote is doubled.
+			w.path = strings.ReplaceAll(w.path, "'"+placeholder+"'", "'"+strings.ReplaceAll(text, "%27", "%27%27")+"'")
+		}
+		w.path = strings.ReplaceAll(w.path, placeholder, text)
 		return fault
 	case value.Type == gjson.Null, !given && p.Style != AsJSON && isEmpty(value):
 		return ""

@@ -83,7 +83,7 @@ func (d *draft) chooseMedia() *spec.Media {
 		content = []*spec.Media{{Type: spec.MediaJSON}}
 	}
 	if d.entry.MediaType == "" {
-		return preferred(content)
+		return d.choosePatch(content, preferred(content))
 	}
 	var types []string
 	for _, media := range content {
@@ -166,6 +166,7 @@ func (d *draft) addBody() {
 	s := d.bodySchema(media, body)
 	// Many specs forget to mark a body as required, though its members are.
 	required := d.op.Body.Required || len(s.Required) > 0
+	s = d.withJSONPatch(media, s, body)
 	if s.IsPlainObject() && len(s.Properties) == 0 && !required {
 		return
 	}
@@ -209,6 +210,7 @@ func (d *draft) addBody() {
 	}
 	if d.entry.Merge == nil {
 		d.args.AdoptChoices(s, offered)
+		d.tool.Description = strings.TrimSpace(d.tool.Description + " " + s.Choice())
 	}
 }
 

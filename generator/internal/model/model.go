@@ -57,6 +57,7 @@ type builder struct {
 	prose   bool
 	schemas *schema.Reader
 	defs    schema.Defs
+	patches schema.Patches
 	routes  *routes
 	shared  map[string]config.SharedArg
 	faults  []error
@@ -252,12 +253,14 @@ func (b *builder) draft(op *spec.Operation, entry *config.Operation) *draft {
 
 func (d *draft) finishTool() {
 	var simplified bool
-	if d.tool.Schema, simplified = schema.Listed(d.args, d.describe); simplified {
-		d.tool.Check, d.sharesDefs = d.defs.Full(d.args)
+	args := d.toolArgs()
+	if d.tool.Schema, simplified = schema.Listed(args, d.describe); simplified {
+		d.tool.Check, d.sharesDefs = d.defs.Full(args)
 		d.doc.Note(spec.Simplified, d.op.At, "%s: clients are shown less than calls are checked against", d.op.Route())
 	}
 	d.tool.Slices = d.chooseSlices()
 	d.assignRoles()
+	d.loosenNames()
 	d.findSecrets()
 	if d.response != nil {
 		d.tool.Outline = schema.Outline(d.response)

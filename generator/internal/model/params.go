@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -71,7 +72,7 @@ func (d *draft) addParam(param *spec.Param, name string) {
 	}
 	sent.Default = string(sentDefault(arg))
 	if param.In == "path" {
-		if sent.KeepSlash = param.Spans || d.shared[param.Name].KeepSlash; arg.KeepSlash != nil {
+		if sent.KeepSlash = param.Spans || spansSegments(s.Pattern) || d.shared[param.Name].KeepSlash; arg.KeepSlash != nil {
 			sent.KeepSlash = *arg.KeepSlash
 		}
 		if sent.Default == "" && (arg.Hidden || !isRequired(arg, true)) {
@@ -89,6 +90,26 @@ func (d *draft) addParam(param *spec.Param, name string) {
 	if !isHidden(arg) || sent.Default != "" {
 		d.request.Params = append(d.request.Params, sent)
 	}
+}
+
+// spansSegments reports whether a path parameter's pattern spells out several
+// segments, as ^projects/[^/]+$ does. One with a colon is that of a URL or an
+// ARN, which is a single value whose slashes are encoded.
+func spansSegments(pattern string) bool {
+	if !strings.Contains(pattern, "/") {
+		return false
+	}
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return false
+	}
+	var literals []rune
+	for queue := []*syntax.Regexp{parsed}; len(queue) > 0; queue = append(queue[1:], queue[0].Sub...) {
+		if queue[0].Op == syntax.OpLiteral {
+			literals = append(literals, queue[0].Rune...)
+		}
+	}
+	return slices.Contains(literals, '/') && !slices.Contains(literals, ':')
 }
 
 // wanted returns the name that a parameter or property would like to have.

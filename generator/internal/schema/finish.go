@@ -24,6 +24,9 @@ func (m *merger) finish() {
 	case s.Format == "binary":
 		s.Types = String
 	}
+	if m.intOrString && s.Types&^(String|Integer) == 0 && len(s.Unions) == 0 {
+		s.Types = String | Integer
+	}
 	m.moveEnumToItems()
 	m.finishEnum()
 	m.dropCrossedLimits()

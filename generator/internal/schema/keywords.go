@@ -30,6 +30,9 @@ func (m *merger) readKeywords(part *tree.Node) {
 			}
 		case "format":
 			s.Format = cmp.Or(s.Format, member.Text())
+			m.intOrString = m.intOrString || namesIntOrString(member.Text())
+		case "x-kubernetes-int-or-string":
+			m.intOrString = m.intOrString || member.True()
 		case "contentMediaType":
 			if part.Get("contentEncoding") == nil && !strings.Contains(member.Text(), "json") && !strings.HasPrefix(member.Text(), "text/") {
 				s.Format = cmp.Or(s.Format, "binary")

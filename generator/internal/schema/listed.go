@@ -38,7 +38,7 @@ func Listed(root *Schema, describe Describer) (text string, simplified bool) {
 				w.keywords(s)
 				return true
 			}
-			cyclic := slices.ContainsFunc(open, func(outer *Schema) bool { return outer == s || s.Origin != nil && outer.Origin == s.Origin })
+			cyclic := slices.ContainsFunc(open, func(outer *Schema) bool { return outer.isViewOf(s) || s.Origin != nil && outer.Origin == s.Origin })
 			if cyclic || len(open) >= depth || len(w.out) > maxSize && depth > 0 {
 				w.simplified = true
 				w.keywords(s.Outside())

@@ -114,6 +114,8 @@ type merger struct {
 	typed  *tree.Node
 	enum   []*tree.Node
 	preset *tree.Node
+	// intOrString says that a format allows both, whatever the type says.
+	intOrString bool
 }
 
 // nullness is what a part says about null.

@@ -30,6 +30,15 @@ func typeNamed(name string) (types Types, exact bool) {
 	return 0, false
 }
 
+// namesIntOrString knows the formats with which specs say what their type could not.
+func namesIntOrString(format string) bool {
+	switch strings.ToLower(format) {
+	case "int-or-string", "int_or_string", "intorstring", "integer-or-string", "string-or-int", "string-or-integer":
+		return true
+	}
+	return false
+}
+
 // contradict settles two types that exclude each other. A type that only wraps
 // a reference gives way, and otherwise either is allowed.
 func (m *merger) contradict(node *tree.Node, types Types) {

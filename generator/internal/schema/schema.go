@@ -66,6 +66,9 @@ type Schema struct {
 	patterns []Property
 	prefix   []*Ref
 	rules    [][]rule
+
+	// source is the schema of which this one is the view for clients, if it is one.
+	source *Schema
 }
 
 // Limit is a keyword with a number, or uniqueItems.

@@ -59,6 +59,12 @@ func (w *writer) value(key string, value jsontext.Value) {
 // nested writes a schema in braces, with what only clients need.
 func (w *writer) nested(s *Schema, description string) {
 	w.raw("{")
+	if !w.full() {
+		if view, remark := forClients(s); view != s {
+			s, w.simplified = view, true
+			description += remark
+		}
+	}
 	shown := w.child(s)
 	if !w.full() {
 		switch {

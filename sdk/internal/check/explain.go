@@ -101,7 +101,12 @@ func (s *Schema) explain(faults []*jsonschema.ValidationError, prefix string) []
 			}
 			errs = append(errs, sdk.FieldError{Field: cmp.Or(field, "arguments"), Message: message})
 		default:
-			errs = append(errs, sdk.FieldError{Field: cmp.Or(field, "arguments"), Message: describe(k)})
+			// A fault that will only be counted needs no words, which may be slow to find.
+			var message string
+			if len(errs) < maxErrors {
+				message = describe(k)
+			}
+			errs = append(errs, sdk.FieldError{Field: cmp.Or(field, "arguments"), Message: message})
 		}
 	}
 	return errs
@@ -113,7 +118,9 @@ func appendUnknown(errs []sdk.FieldError, parent string, names, known []string) 
 		var advice string
 		if len(errs) < maxErrors {
 			advice = suggest.DidYouMean(name, known)
-			if advice == "" && len(known) > 0 {
+			if advice == "" && len(known) > maxKnown {
+				advice = fmt.Sprintf("; of the %d known ones, the nearest are %s", len(known), strings.Join(nearest(name, known), ", "))
+			} else if advice == "" && len(known) > 0 {
 				advice = "; the known ones are " + strings.Join(known, ", ")
 			}
 		}
@@ -131,6 +138,11 @@ func describe(fault jsonschema.ErrorKind) string {
 			return "must be a UUID: 8-4-4-4-12 hexadecimal digits"
 		}
 		return "must be a valid " + k.Want
+	case *kind.Enum:
+		if len(k.Want) > maxNamed {
+			return fmt.Sprintf("must be one of %d values; the nearest are %s", len(k.Want), nearestValues(k.Got, k.Want))
+		}
+		return fault.LocalizedString(message.NewPrinter(language.English))
 	case *kind.OneOf:
 		return "fits more than one of its alternatives; give the members of only one"
 	case *kind.Pattern:

@@ -49,7 +49,7 @@ func FuzzAStringIsRefusedExactlyIfItsRoleSaysSo(f *testing.F) {
 		}
 		for format, bad := range rules {
 			args := fmt.Sprintf(format, sdk.Quote(text))
-			if got, err := schema.Arguments([]byte(args), roles); (err != nil) != bad.MatchString(text) || err == nil && string(got) != args {
+			if got, err := schema.Arguments([]byte(args), &sdk.Tool{Roles: *roles}); (err != nil) != bad.MatchString(text) || err == nil && string(got) != args {
 				t.Errorf("%s gave %s, %v", args, got, err)
 			}
 		}
@@ -64,7 +64,7 @@ func FuzzWhatPassesIsWhatAnotherParserReads(f *testing.F) {
 	schema, roles := roleSchema(f)
 	bad := regexp.MustCompile(badIdentifier)
 	f.Fuzz(func(t *testing.T, args string) {
-		passed, err := schema.Arguments([]byte(args), roles)
+		passed, err := schema.Arguments([]byte(args), &sdk.Tool{Roles: *roles})
 		if err != nil {
 			if problem, ok := errors.AsType[*sdk.Problem](err); !ok || len(problem.Errors) == 0 || !problem.Result().JSON.IsValid() {
 				t.Errorf("%s was refused with no field named: %v", args, err)
@@ -89,7 +89,7 @@ func FuzzWhatPassesIsWhatAnotherParserReads(f *testing.F) {
 				t.Errorf("%s passed with %q", args, *id)
 			}
 		}
-		if again, err := schema.Arguments(passed, roles); err != nil || !reflect.DeepEqual(again, passed) {
+		if again, err := schema.Arguments(passed, &sdk.Tool{Roles: *roles}); err != nil || !reflect.DeepEqual(again, passed) {
 			t.Errorf("%s passed, and then gave %s, %v", passed, again, err)
 		}
 	})

@@ -21,6 +21,8 @@ func sanitize(args map[string]any, roles *sdk.Roles) []sdk.FieldError {
 	}{
 		{roles.Argument, Argument},
 		{roles.Identifier, Identifier},
+		{roles.Key, keyRule},
+		{roles.Name, nameRule},
 		{roles.Header, singleLine},
 		{roles.LocalPath, singleLine},
 	} {
@@ -142,13 +144,33 @@ func Identifier(s string) string {
 	return singleLine(s)
 }
 
+// nameRule is for an id or a path that is data, and no part of a URL's path.
+func nameRule(s string) string {
+	for segment := range strings.FieldsFuncSeq(s, isSlash) {
+		if segment == ".." {
+			return `must not contain a ".." path segment (path traversal)`
+		}
+	}
+	return singleLine(s)
+}
+
+// keyRule is for an id in a query, where an empty one may match everything.
+func keyRule(s string) string {
+	if s == "" {
+		return "must not be empty"
+	}
+	return nameRule(s)
+}
+
+func isSlash(r rune) bool { return r == '/' || r == '\\' }
+
 // Segment says what would make s leave its place in a path, however it is
 // encoded, or returns "".
 func Segment(s string) string {
 	if s == "" {
 		return "must not be empty"
 	}
-	for segment := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '/' || r == '\\' }) {
+	for segment := range strings.FieldsFuncSeq(s, isSlash) {
 		if segment == "." || segment == ".." {
 			return `must not contain a "." or ".." path segment (path traversal)`
 		}

@@ -1,0 +1,137 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The limits of an enum that is listed, in bytes.
+const (
+	maxEnum       = 4 << 10
+	maxEnumSample = 300
+)
+
+// forClients returns a schema without what providers of models refuse, or what
+// would crowd out the rest, and a remark that says it in words. Calls are still
+// checked against all of it. If nothing is left out, the view is s itself.
+func forClients(s *Schema) (view *Schema, remark string) {
+	view = s
+	change := func() {
+		if view == s {
+			view = s.Copy()
+			view.source = s
+		}
+	}
+	if s.Pattern != "" && !isPortable(s.Pattern) {
+		change()
+		view.Pattern = ""
+	}
+	if isTooLong(s) {
+		change()
+		view.Enum = nil
+		remark += fmt.Sprintf(" One of %d values, such as %s. A wrong one is answered with the nearest.", len(s.Enum), sample(s))
+	}
+	if len(s.Unions) > 0 && slices.ContainsFunc(s.Unions[0], onlyRequires) {
+		change()
+		if choice := s.Choice(); choice != "" {
+			view.Types, view.Unions = cmp.Or(s.Types, Object), nil
+			remark += " " + choice
+		} else {
+			for i, branch := range s.Unions[0] {
+				view.Unions[0][i] = s.spelledOut(branch)
+			}
+		}
+	}
+	return view, remark
+}
+
+// isViewOf reports whether two schemas are one, or views of one.
+func (s *Schema) isViewOf(other *Schema) bool {
+	return cmp.Or(s.source, s) == cmp.Or(other.source, other)
+}
+
+// unportable matches what Go's engine takes and JavaScript's or Python's does
+// not: Unicode and POSIX classes, \A and \z, quoting, flags and named groups.
+var unportable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\[pPAzQC]|\\x\{|\(\?[^:]|\[:\^?[a-z]+:\]`)
+})
+
+// isPortable reports whether every provider's engine takes a pattern. Go's own
+// refuses lookaround and backreferences, as most of theirs do.
+func isPortable(pattern string) bool {
+	if unportable().MatchString(pattern) {
+		return false
+	}
+	_, err := syntax.Parse(pattern, syntax.Perl)
+	return err == nil
+}
+
+func isTooLong(s *Schema) bool {
+	size := 0
+	for _, value := range s.Enum {
+		size += len(value) + len(",")
+	}
+	return size > maxEnum
+}
+
+// sample lists the first values of an enum.
+func sample(s *Schema) string {
+	var values []string
+	size := 0
+	for _, value := range s.Enum {
+		if size += len(value) + len(", "); size > maxEnumSample && len(values) > 0 {
+			break
+		}
+		values = append(values, Shorten(string(value)))
+	}
+	return strings.Join(values, ", ")
+}
+
+// onlyRequires reports whether a branch is no more than a list of required members.
+func onlyRequires(branch *Ref) bool {
+	s := branch.Get()
+	return len(s.Required) > 0 && s.Types&^Object == 0 && s.isLeaf()
+}
+
+// Choice says in a sentence which members an object needs, if its first union
+// is no more than lists of required members. Otherwise it returns "".
+func (s *Schema) Choice() string {
+	if len(s.Unions) == 0 {
+		return ""
+	}
+	var choices []string
+	for _, branch := range s.Unions[0] {
+		if !onlyRequires(branch) {
+			return ""
+		}
+		choices = append(choices, strings.Join(branch.Get().Required, " and "))
+	}
+	count := "at least one"
+	if len(s.oneOf) > 0 && s.oneOf[0] {
+		count = "exactly one"
+	}
+	return fmt.Sprintf("Give %s of these: %s.", count, strings.Join(choices, "; "))
+}
+
+// spelledOut gives a branch that only requires members their types, since
+// providers refuse a required member that is not declared beside it.
+func (s *Schema) spelledOut(branch *Ref) *Ref {
+	if !onlyRequires(branch) {
+		return branch
+	}
+	whole := branch.Get().Copy()
+	whole.Types = Object
+	for _, name := range whole.Required {
+		member := Property{Name: name}
+		if declared := s.Property(name); declared != nil {
+			member.Schema = Of(declared.Schema.Get().Outside())
+		}
+		whole.Properties = append(whole.Properties, member)
+	}
+	return Of(whole)
+}
