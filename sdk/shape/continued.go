@@ -16,7 +16,7 @@ import (
 func selectFields(result *sdk.Result, paths []string) jsontext.Value {
 	selected := Select(result.JSON, paths)
 	whole := gjson.ParseBytes(result.JSON)
-	kept := []string{sdk.HeadersMember}
+	kept := []string{sdk.HeadersMember, "_masked"}
 	switch {
 	case result.Page == nil:
 		selected = withSigns(selected, whole, 0)
