@@ -59,9 +59,9 @@ func kindOf(name string) (kind Kind, certain bool) {
 		"deltalink", "paginationkey", "pagingstate", "searchafter":
 		return Next, true
 	case "next", "continue", "cursor", "after", "marker", "bookmark", "lastid", "lastkey", "maxid",
-		"startingafter", "lastcursor", "pagekey", "scrolltoken", "querylocator":
+		"startingafter", "lastcursor", "pagekey", "scrolltoken", "querylocator", "paginationid", "nextstate":
 		return Next, false
-	case "more", "truncated", "istruncated", "incompleteresults":
+	case "truncated", "istruncated", "incompleteresults":
 		return More, false
 	case "last", "islast", "islastpage", "done", "endofstream", "endoflist":
 		return Last, false
@@ -78,7 +78,12 @@ func kindOf(name string) (kind Kind, certain bool) {
 	switch {
 	case hasPrefix(name, "hasmore", "hasnext", "moreresults", "moreitems", "morerecords", "moredata", "moreavailable"):
 		return More, true
-	case strings.HasPrefix(name, "nextpage"), strings.Contains(name, "continuation"),
+	case strings.HasPrefix(name, "more"):
+		return More, false
+	case strings.HasPrefix(name, "loadmore"):
+		return Next, false
+	case strings.HasPrefix(name, "nextpage"), hasSuffix(name, "nexttoken", "nextcursor", "nextlink"),
+		strings.Contains(name, "continuation") && !strings.Contains(name, "discontinuation"),
 		strings.HasPrefix(name, "next") && hasSuffix(name, "token", "cursor", "marker", "link", "offset", "batch"):
 		return Next, true
 	case strings.HasPrefix(name, "next") && hasSuffix(name, "url", "uri", "href", "id", "key", "start", "index", "position", "results"):

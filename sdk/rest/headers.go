@@ -31,7 +31,7 @@ func (a *Action) addHeaders(response *Response, result *sdk.Result) {
 	for name, values := range response.Header {
 		switch {
 		case len(values) == 0 || values[0] == "":
-		case leadsOn(name, values):
+		case leadsOn(name, values) && !a.repeats(name, values):
 			leading = append(leading, name)
 		case a.shows(response, name):
 			shown = append(shown, name)

@@ -37,6 +37,28 @@ func (a *Action) more(response *Response, names []string) jsontext.Value {
 	return sdk.AppendMember(sdk.AppendMember(nil, "note", note), "headers", headersObject(response.Header, names))
 }
 
+// repeats reports whether a header leads to the page that was just read. Some
+// APIs end a list that way, and some echo the token that they were given.
+func (a *Action) repeats(name string, values []string) bool {
+	if name == "Link" {
+		link := continuation.Link(values, "next")
+		return strings.Contains(link, "?") && strings.HasSuffix(a.request.url, link)
+	}
+	if a.request.Header.Get(name) == values[0] {
+		return true
+	}
+	// A number may equal that of another parameter by chance.
+	if _, err := strconv.Atoi(values[0]); err == nil {
+		return false
+	}
+	for _, sent := range queryOfURL(a.request.url) {
+		if slices.Contains(sent, values[0]) {
+			return true
+		}
+	}
+	return false
+}
+
 // argumentsOfLink returns the arguments in which a link differs from the request, or nil.
 func (a *Action) argumentsOfLink(link string) (args jsontext.Value) {
 	sent, next := queryOfURL(a.request.url), queryOfURL(link)

@@ -47,6 +47,16 @@ func TestANextPageInAHeaderIsGivenAsArguments(t *testing.T) {
 	}
 }
 
+func TestAnEchoOfThisPageIsNoNextPage(t *testing.T) {
+	for header, value := range map[string]string{"X-Page-Token": "b", "Link": "</t?page_token=b>; rel=next"} {
+		d := newRig(t, answer(200, "application/json", `[1]`, header, value)).limited(0, unpagedTool())
+		expect(t, d.Call(t.Context(), "op", []byte(`{"token":"a"}`)), `"arguments":{"token":"b"}`)
+		if got := d.Call(t.Context(), "op", []byte(`{"token":"b"}`)).JSON; gjson.GetBytes(got, sdk.MoreMember).Exists() {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 // A reader here follows the way to the next page as soon as it sees one.
 func TestFollowingTheAPIsOwnNextPageSkipsNothing(t *testing.T) {
 	const pages, size = 3, 40
