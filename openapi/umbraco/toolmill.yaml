@@ -309,7 +309,7 @@ operations:
      description: "Permanently delete a document with all its descendants and versions, published or not. Prefer move-document-to-recycle-bin, which can be undone."}
   DeleteDocumentByIdPublicAccess:
     {name: delete-document-public-access, collection: document, slices: [public-access, delete], requires: [content, document-public-access],
-     description: "Remove a document's member login rule, which opens it and its descendants to every visitor. The document is kept."}
+     description: "Remove a document's own member login rule, which opens it and its descendants to every visitor unless a page above has a rule. Refused for a page that only inherits one."}
   # Both names use the route that refuses a document outside the bin.
   DeleteRecycleBinDocumentById:
     - {name: delete-document-recycle-bin-item, collection: document, slices: [delete, recycle-bin], requires: [content, document-delete],
@@ -328,7 +328,7 @@ operations:
      description: "List who saved, published or moved a document, and when. For the earlier content itself use get-document-version."}
   GetDocumentByIdPublicAccess:
     {name: get-document-public-access, collection: document, slices: [public-access], requires: [content, document-public-access],
-     description: "Get the member login rule on a document: who is let in, and the login and error pages."}
+     description: "Get the member login rule on a document: who is let in, and the login and error pages. With includeAncestors, also one that it inherits."}
   PutDocumentByIdMove:
     {name: move-document, collection: document, slices: [move], requires: [content, document-move], body: data,
      description: "Move a document with its descendants under another parent, which must allow its type. Their URLs change.",
@@ -377,15 +377,15 @@ operations:
      body: data,
      merge: {fields: {memberGroupNames: {from: groups.#.name},
        memberUserNames: {from: members.#.id, via: GetMemberById, take: username}}},
-     description: "Update a document's member login rule: who is let in, or the login and error pages. A list of names is set whole, and one of the two must be empty. To add a rule use post-document-public-access."}
+     description: "Update a document's own member login rule: who is let in, or the login and error pages. A list of names is set whole, and one of the two must be empty. To add a rule use post-document-public-access."}
   DeleteRecycleBinDocument:
     {name: empty-recycle-bin, collection: document, slices: [delete, recycle-bin], requires: [content, document-delete],
      description: "Permanently delete every document in the recycle bin, whoever put it there. For just one use delete-document-recycle-bin-item."}
   PutRecycleBinDocumentByIdRestore:
     {name: restore-document-from-recycle-bin, collection: document, slices: [move, recycle-bin], requires: [content, document-delete],
      effect: update, additive: true,
-     description: "Bring a trashed document back, unpublished. It goes to the top level unless target is given; get-recycle-bin-document-original-parent tells where it was.",
-     args: {target: {default: null}}}
+     description: "Bring a trashed document back, unpublished. It goes to its original parent unless target is given.",
+     args: {target: {description: Another parent; null means the top level.}}}
   GetRecycleBinDocumentRoot:
     {name: get-recycle-bin-document-root, collection: document, slices: [tree, recycle-bin], requires: [content],
      description: List the documents at the top of the recycle bin. Their descendants are in get-recycle-bin-document-children.}
@@ -394,7 +394,7 @@ operations:
      description: List the trashed documents directly under a trashed parentId.}
   GetItemDocumentSearch:
     {name: search-document, collection: document, slices: [search], requires: [content],
-     description: "Search documents by text, optionally below one parent or of certain types. Gives ids and names; quicker than walking the tree.",
+     description: "Search documents by name, optionally below one parent or of certain types. It searches names only, not the text in pages. Quicker than walking the tree.",
      args: {dataTypeId: {description: "A picker's data type, to see what it offers. Normally omitted."}}}
   PostDocumentValidate:
     {name: validate-document, collection: document, slices: [validate], requires: [content, document-create], effect: read,
@@ -416,7 +416,7 @@ operations:
      description: List the segments (audience variants) in which a document can have values of its own.}
   GetRecycleBinDocumentByIdOriginalParent:
     {name: get-recycle-bin-document-original-parent, collection: document, slices: [read, recycle-bin], requires: [content],
-     description: "Get the parent that a trashed document had, to pass as target to restore-document-from-recycle-bin."}
+     description: "Get the parent that a trashed document had, which is where restore-document-from-recycle-bin puts it."}
   GetRecycleBinDocumentReferencedBy:
     {name: get-recycle-bin-document-referenced-by, collection: document, slices: [references, recycle-bin], requires: [content],
      description: List the content that still uses a trashed document. Check before empty-recycle-bin.}
@@ -448,11 +448,11 @@ operations:
   GetDocumentByIdPublishWithDescendantsResultByTaskId: {tool: false}
   PutDocumentByIdUnpublish:
     {name: unpublish-document, collection: document, slices: [publish], requires: [content, document-unpublish], body: data,
-     description: "Take a document off the live site, which hides its descendants too. The draft is kept.",
+     description: "Take a document off the live site, which hides its descendants too. Unpublishing a mandatory language takes every culture offline. The draft is kept.",
      args: {data: {required: true}, data.cultures: {default: null, description: "Omit for invariant content. [\"*\"] is every culture."}}}
   GetCollectionDocumentById:
     {name: get-collection-document-by-id, collection: document, slices: [search], requires: [content],
-     description: "List, filter and sort the children of a document that has a list view, with the values of its columns.",
+     description: "List, filter by name and sort the children of a document that has a list view, with the values of its columns.",
      args: {orderBy: {default: updateDate}}}
   PatchDocumentByIdPatch:
     {name: patch-document, collection: document, slices: [update], requires: [content, document-update],
@@ -546,7 +546,7 @@ operations:
        allowedDocumentTypes: {key: [documentType.id], ignoreCase: true, defaults: {sortOrder: 0}},
        compositions: {key: [documentType.id], ignoreCase: true, defaults: {compositionType: Composition}}}},
      args: {data.allowedInLibrary: {required: false}}, # Umbraco 17 has no such field
-     description: "Update part of a document type: properties, tabs, compositions, templates, allowed children. A new property needs a new GUID as id, alias, name, dataType and container. Removing a property or composition, or changing an alias, erases its values in every document."}
+     description: "Update part of a document type: properties, tabs, compositions, templates, allowed children. A new property needs a new GUID as id, alias, name, dataType and container. Removing a property or composition, or ending variation by culture, erases values in every document and counts as a delete."}
   PostDocumentTypeByIdCopy:
     {name: copy-document-type, collection: document-type, slices: [copy], requires: [settings], body: data,
      description: Duplicate a document type under a new alias. Its documents are not copied.,
@@ -557,7 +557,7 @@ operations:
      args: {data: {description: target is the new parent; null means the top level.}}}
   DeleteDocumentTypeById:
     {name: delete-document-type, collection: document-type, slices: [delete], requires: [settings],
-     description: "Permanently delete a document type and every document of that type, with no undo. Their children of other types go to the recycle bin."}
+     description: "Permanently delete a document type, the types that inherit from it, and every document of those types, with no undo. Their children of other types go to the recycle bin."}
   PostDocumentTypeFolder:
     {name: create-document-type-folder, collection: document-type, slices: [create, folders], requires: [settings],
      description: "Create a folder for document types, at the top level unless parent is given."}
@@ -659,13 +659,13 @@ operations:
      description: Search library elements by name. Gives ids and names; quicker than walking the tree.}
   GetRecycleBinElementByIdOriginalParent:
     {name: get-recycle-bin-element-original-parent, collection: element, slices: [read, recycle-bin], requires: [library, element-read],
-     description: "Get the folder that a trashed element was in, to pass as target to restore-element-from-recycle-bin."}
+     description: "Get the folder that a trashed element was in, which is where restore-element-from-recycle-bin puts it."}
   GetRecycleBinElementReferencedBy:
     {name: get-recycle-bin-element-referenced-by, collection: element, slices: [references, recycle-bin], requires: [library, element-read],
      description: List the content that still uses a trashed library element. Check before empty-element-recycle-bin.}
   GetRecycleBinElementFolderByIdOriginalParent:
     {name: get-recycle-bin-element-folder-original-parent, collection: element, slices: [read, recycle-bin], requires: [library, element-read],
-     description: "Get the parent that a trashed library folder had, to pass as target to restore-element-folder."}
+     description: "Get the parent that a trashed library folder had, which is where restore-element-folder puts it."}
   GetElementVersion:
     {name: get-element-version, collection: element, slices: [list], requires: [library],
      description: "List the saved versions of a library element with author and date, marking the current draft and the published one."}
@@ -736,8 +736,8 @@ operations:
   PutRecycleBinElementByIdRestore:
     {name: restore-element-from-recycle-bin, collection: element, slices: [move, recycle-bin], requires: [library, element-delete],
      effect: update, additive: true,
-     description: Bring a trashed library element back. It goes to the top level unless target is given; get-recycle-bin-element-original-parent tells where it was.,
-     args: {target: {default: null}}}
+     description: Bring a trashed library element back. It goes to its original parent unless target is given.,
+     args: {target: {description: Another parent; null means the top level.}}}
   PutElementVersionByIdPreventCleanup:
     {name: set-element-version-prevent-cleanup, collection: element, slices: [update], requires: [library, element-update],
      description: "Keep a library element's version from automatic clean-up (preventCleanup true), or let it be cleaned up again.",
@@ -775,8 +775,8 @@ operations:
   PutRecycleBinElementFolderByIdRestore:
     {name: restore-element-folder, collection: element, slices: [move, recycle-bin, folders], requires: [library, element-delete],
      effect: update, additive: true,
-     description: Bring a trashed library folder back with its contents. It goes to the top level unless target is given; get-recycle-bin-element-folder-original-parent tells where it was.,
-     args: {target: {default: null}}}
+     description: Bring a trashed library folder back with its contents. It goes to its original parent unless target is given.,
+     args: {target: {description: Another parent; null means the top level.}}}
   DeleteElementFolderById:
     {name: delete-element-folder, collection: element, slices: [delete, folders], requires: [library, element-delete],
      description: Permanently delete an empty library folder. For one that holds anything use move-element-folder-to-recycle-bin.}
@@ -788,7 +788,7 @@ operations:
   PostElementByIdCopy: {tool: false}
   PutElementByIdUnpublish:
     {name: unpublish-element, collection: element, slices: [publish], requires: [library, element-unpublish], body: data,
-     description: "Take a library element off every live page that uses it. The draft is kept.",
+     description: "Take a library element off every live page that uses it. Unpublishing a mandatory language takes every culture offline. The draft is kept.",
      args: {data: {required: true}, data.cultures: {default: null, description: "Omit for invariant content. [\"*\"] is every culture."}}}
 
   # --- health ---
@@ -976,8 +976,8 @@ operations:
   PutRecycleBinMediaByIdRestore:
     {name: restore-media-from-recycle-bin, collection: media, slices: [move, recycle-bin], requires: [media],
      effect: update, additive: true,
-     description: Bring a trashed media item back. It goes to the top level unless target is given; get-recycle-bin-media-original-parent tells where it was.,
-     args: {target: {default: null}}}
+     description: Bring a trashed media item back. It goes to its original parent unless target is given.,
+     args: {target: {description: Another parent; null means the top level.}}}
   PutMediaByIdMoveToRecycleBin:
     {name: move-media-to-recycle-bin, collection: media, slices: [move, recycle-bin, delete], requires: [media], effect: delete,
      description: "Trash a media item with its descendants; pages that pick it stop showing it. The safe way to delete: restore-media-from-recycle-bin undoes it."}
@@ -998,14 +998,14 @@ operations:
      description: List the descendants of a media item that other content uses. Check before removing the branch.}
   GetCollectionMedia:
     {name: get-collection-media, collection: media, slices: [list], requires: [media],
-     description: "List a media folder's items with their values, filtered by text and sorted. For names alone get-media-children is lighter.",
+     description: "List a media folder's items with their values, filtered by name and sorted. For names alone get-media-children is lighter.",
      args: {orderBy: {default: updateDate}, id: {description: The folder; omit for the top level.}}}
   GetRecycleBinMediaReferencedBy:
     {name: get-recycle-bin-media-referenced-by, collection: media, slices: [recycle-bin, references], requires: [media],
      description: List the content that still uses a trashed media item. Check before empty-media-recycle-bin.}
   GetRecycleBinMediaByIdOriginalParent:
     {name: get-recycle-bin-media-original-parent, collection: media, slices: [read, recycle-bin], requires: [media],
-     description: "Get the folder that a trashed media item was in, to pass as target to restore-media-from-recycle-bin."}
+     description: "Get the folder that a trashed media item was in, which is where restore-media-from-recycle-bin puts it."}
   GetMediaTypeByIdSchema:
     {name: get-media-type-schema, collection: media, slices: [read], requires: [media], resultKey: schema,
      description: "Get the JSON Schema for media items of a type: each property alias and the shape of its value. id is the media type's."}
@@ -1041,14 +1041,14 @@ operations:
      merge: {use: [type], fields: {allowedMediaTypes: {key: [mediaType.id], ignoreCase: true, defaults: {sortOrder: 0}},
        compositions: {key: [mediaType.id], ignoreCase: true, defaults: {compositionType: Composition}}}},
      args: {data.allowedInLibrary: {required: false}}, # Umbraco 17 has no such field
-     description: "Update part of a media type: properties, tabs, compositions, allowed children. Removing a property or composition, or changing an alias, erases its values in every media item."}
+     description: "Update part of a media type: properties, tabs, compositions, allowed children. Removing a property or composition erases its values in every media item, and counts as a delete."}
   PutMediaTypeByIdMove:
     {name: move-media-type, collection: media-type, slices: [move], requires: [settings], body: data,
      description: Move a media type to another folder. Its media items are unaffected.,
      args: {data: {description: target is the new parent; null means the top level.}}}
   DeleteMediaTypeById:
     {name: delete-media-type, collection: media-type, slices: [delete], requires: [settings],
-     description: "Permanently delete a media type and every media item of that type, files included. Their children of other types go to the recycle bin."}
+     description: "Permanently delete a media type, the types that inherit from it, and every media item of those types, files included. Their children of other types go to the recycle bin."}
   GetTreeMediaTypeRoot:
     {name: get-media-type-root, collection: media-type, slices: [tree], requires: [settings],
      description: List the top level of the media type tree (folders too). Go deeper with get-media-type-children.}
@@ -1136,11 +1136,11 @@ operations:
      description: "Get the JSON Schema for members of a type: each property alias and the shape of its value. id is the member type's."}
   GetFilterMember:
     {name: find-member, collection: member, slices: [search],
-     description: "List members in full, filtered by text, type, group, approval or lock-out. For ids and names alone use get-item-member-search.",
+     description: "List members in full, filtered by name, email or username, type, group, approval or lock-out. For ids and names alone use get-item-member-search.",
      args: {orderBy: {default: username}}}
   GetItemMemberSearch:
     {name: get-item-member-search, collection: member, slices: [search],
-     description: "Search members by text, giving only ids, names and types. For emails, status and filters use find-member."}
+     description: "Search members by name, email or username, giving only ids, names and types. For emails, status and filters use find-member."}
   GetItemMemberAncestors:
     {name: get-member-ancestors-batch, collection: member, slices: [list],
      description: "Get the ancestors of several members by their ids. Members are not nested, so expect empty lists."}
@@ -1190,12 +1190,12 @@ operations:
      description: Get several member types in full in one call. Prefer it to repeated get-member-type-by-id.}
   DeleteMemberTypeById:
     {name: delete-member-type, collection: member-type, slices: [delete], requires: [settings-or-members],
-     description: Permanently delete a member type and every member of that type. Check with find-member first.}
+     description: "Permanently delete a member type, the types that inherit from it, and every member of those types. Check with find-member first."}
   PutMemberTypeById:
     {name: update-member-type, collection: member-type, slices: [update], requires: [settings-or-members], body: data,
      merge: {use: [type], fields: {compositions: {key: [memberType.id], ignoreCase: true, defaults: {compositionType: Composition}}}},
      args: {data.allowedInLibrary: {required: false}}, # Umbraco 17 has no such field
-     description: "Update part of a member type: properties, tabs, compositions. Removing a property or composition, or changing an alias, erases its values in every member."}
+     description: "Update part of a member type: properties, tabs, compositions. Removing a property or composition erases its values in every member, and counts as a delete."}
   PostMemberTypeByIdCopy:
     {name: copy-member-type, collection: member-type, slices: [copy], requires: [settings-or-members],
      description: Duplicate a member type under a new alias. Its members are not copied.}

@@ -212,13 +212,22 @@ func TestAWholeTreeIsListedThroughFoldersAndShortPages(t *testing.T) {
 	if ids := gjsonStrings(client.MustCall("get-all-data-types", nil).Get("items.#.id")); !slices.Contains(ids, deep) || !slices.Contains(ids, demo.TextstringID) {
 		t.Errorf("got %v", ids)
 	}
-	for _, id := range []string{"a", "b"} {
-		page := answerWith(`{"total":2,"items":[{"id":"` + id + `"}]}`)
+	// Of three pages, permissions have hidden most of the first and all of the second.
+	for _, body := range []string{
+		`{"total":10002,"items":[{"id":"a"}]}`, `{"total":10001,"items":[]}`, `{"total":20001,"items":[{"id":"b"}]}`,
+	} {
+		page := answerWith(body)
 		page.Times = 1
 		site.Inject(page)
 	}
+	site.ClearRequests()
 	if got := client.MustCall("get-all-document-types", nil).Get("items.#.id").Raw; got != `["a","b"]` {
 		t.Errorf("got %s", got)
+	}
+	for i, request := range site.Requests() {
+		if got := request.Query.Get("skip"); got != fmt.Sprint(i*10000) {
+			t.Errorf("page %d was asked for with skip=%s", i, got)
+		}
 	}
 	if icons := gjsonStrings(client.MustCall("get-icons", nil).Get("icons")); !slices.Contains(icons, "icon-document") {
 		t.Errorf("got %v", icons)

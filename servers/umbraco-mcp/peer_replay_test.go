@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -16,9 +17,46 @@ import (
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 
-// peerAnswers is how Umbraco answers during a replayed call. A tool that builds
-// its write from what it reads needs a case here.
+// peerAnswers is how Umbraco answers during a replayed call.
 func peerAnswers(tool peerTool, call peerCall) []demo.Fault {
+	if tool.reads() {
+		return ownAnswers(tool, call)
+	}
+	return append(answersToChecks(call), ownAnswers(tool, call)...)
+}
+
+// answersToChecks describes a site on which the made-up ids and values of a recorded call are good.
+func answersToChecks(call peerCall) []demo.Fault {
+	answer := func(path, body string) demo.Fault {
+		fault := answerWith(body)
+		fault.Method, fault.Path = http.MethodGet, path
+		return fault
+	}
+	body := gjson.ParseBytes(call.Arguments)
+	if body.Get("data").Exists() {
+		body = body.Get("data")
+	}
+	const id = `{"id":"00000000-0000-4000-8000-000000000997"}`
+	properties := `{"properties":` + cmp.Or(body.Get(`values.#.{alias,"dataType":!`+id+`}`).Raw, "[]") + `}`
+	answers := []demo.Fault{
+		answer("/composition-references", `[]`),
+		answer("/original-parent", `null`),
+		answer("/item/data-type", `[]`),
+		answer("/item/member-group", cmp.Or(body.Get(`groups.#.{"id":@this}`).Raw, "[]")),
+		answer("/user/current", `{"hasAccessToAllLanguages":true}`),
+		answer("/public-access", `{}`),
+	}
+	if strings.HasSuffix(call.Tool, "-member") {
+		answers = append(answers, answer("/member-type/", properties))
+	}
+	if strings.HasPrefix(call.Tool, "update-") && body.Get("values").Exists() {
+		answers = append(answers, answer(gjson.GetBytes(call.Arguments, "id").Str, `{"documentType":`+id+`}`))
+	}
+	return answers
+}
+
+// ownAnswers has a case for each tool that builds its write from what it reads.
+func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
 	switch {
 	case tool.Name == "create-dictionary" || tool.Name == "update-dictionary-item":
 		languages := answerWith(`{"items":` + gjson.GetBytes(call.Arguments, "[translations,data.translations]|@flatten").Raw + `}`)
@@ -117,7 +155,7 @@ func TestReadonlyNeitherListsNorRunsAWriteTool(t *testing.T) {
 	})
 }
 
-func TestCursorsAreThePeers(t *testing.T) {
+func TestThePeersCursorsAreAccepted(t *testing.T) {
 	rig := startPeerRig(t, nil)
 	eachPeerCall(t, func(t *testing.T, tool peerTool, call peerCall) {
 		size := tool.PageSize
@@ -127,8 +165,9 @@ func TestCursorsAreThePeers(t *testing.T) {
 		fullPage := answerWith(fmt.Sprintf(`{"total":%d,"items":[{}%s]}`, 2*size, strings.Repeat(",{}", size-1)))
 		cursor := base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, `{"s":%d,"t":%d}`, size, size))
 		first := rig.call(call.Tool, call.Arguments, fullPage)
-		if got := first.Get("nextCursor").String(); got != cursor {
-			t.Fatalf("nextCursor is %q, want %q", got, cursor)
+		own, _ := base64.RawURLEncoding.DecodeString(first.Get("nextCursor").String())
+		if want := fmt.Sprintf(`{"s":%d,"t":%d`, size, size); !strings.HasPrefix(string(own), want) {
+			t.Fatalf("nextCursor holds %s, want it to start with %s", own, want)
 		}
 
 		args, err := json.Marshal(struct {

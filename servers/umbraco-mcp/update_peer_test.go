@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,15 @@ func TestPeerCallsThatEditContentSendThePeersWrite(t *testing.T) {
 				// The peer clears a value that a call leaves out.
 				want[slices.IndexFunc(want, func(r peerRequest) bool { return r.Method == http.MethodPut })].Body = jsontext.Value(item)
 			}
+
+			for i := range want {
+				// The peer leaves a block that it writes to hidden.
+				if strings.Contains(string(call.Arguments), `"content"`) && strings.Contains(string(call.Arguments), `"value"`) {
+					want[i].Body = regexp.MustCompile(`"expose": ?\[\]`).ReplaceAll(want[i].Body,
+						[]byte(`"expose":[{"contentKey":"00000000-0000-4000-8000-000000000500"}]`))
+				}
+			}
+			item = `{"documentType":{"id":"00000000-0000-4000-8000-000000000502"},` + item[1:]
 
 			out := rig.call(call.Tool, call.Arguments, answerWith(item))
 			if out.IsError {

@@ -25,7 +25,7 @@ func blockList(first int, values ...string) string {
 		layout = append(layout, `{"contentKey":"`+blockKey(first+i)+`"}`)
 		content = append(content, `{"key":"`+blockKey(first+i)+`","contentTypeKey":"`+demo.QuoteTypeID+`","values":[`+list+`]}`)
 	}
-	return `{"layout":{"Umbraco.BlockList":[` + strings.Join(layout, ",") + `]},"contentData":[` + strings.Join(content, ",") + `],"settingsData":[],"expose":[]}`
+	return `{"layout":{"Umbraco.BlockList":[` + strings.Join(layout, ",") + `]},"contentData":[` + strings.Join(content, ",") + `],"settingsData":[],"expose":[` + strings.Join(layout, ",") + `]}`
 }
 
 func valueOf(alias, culture, value string) string {
@@ -193,10 +193,12 @@ func TestConcurrentUpdatesOfOnePageAllLand(t *testing.T) {
 }
 
 func TestBlocksAreFoundAtAnyDepthAndHeldToTheirType(t *testing.T) {
-	site := launchSite(t, demo.Options{})
-	client := site.start(t)
+	w := newWorkbench(t, nil)
+	w.addProperty("document", demo.QuoteTypeID, "more", "BlockList")
+	site, client := w.site, w.Client
 	inner := blockList(2, valueOf("text", "", `"Inner"`), valueOf("text", "", `"Beside"`))
-	richText := `{"markup":"<p>Hi</p>","blocks":` + blockList(1, valueOf("text", "", `"Outer"`)+","+valueOf("source", "", inner)) + `}`
+	richText := `{"markup":"<p>Hi</p>","blocks":` + blockList(1, valueOf("text", "", `"Outer"`)+","+valueOf("more", "", inner)) + `}`
+	richText = strings.Replace(richText, "Umbraco.BlockList", "Umbraco.RichText", 1)
 	client.MustCall("update-document-properties", about(demo.AboutID, `"properties":[`+valueOf("bodyText", "", richText)+`]`))
 	before := readFacts(client, "get-document-by-id", demo.AboutID)
 
@@ -217,7 +219,7 @@ func TestBlocksAreFoundAtAnyDepthAndHeldToTheirType(t *testing.T) {
 	}
 
 	result := client.MustCall("update-block-property", good)
-	const path = "values.bodyText.value.blocks.contentData.0.values.source.value.contentData.0.values."
+	const path = "values.bodyText.value.blocks.contentData.0.values.more.value.contentData.0.values."
 	wantOnly(t, before, readFacts(client, "get-document-by-id", demo.AboutID), path+"text.value=Changed", path+"source+")
 	if field := result.Get("changed.0.field").Str; !strings.HasSuffix(field, "contentData["+blockKey(2)+"].values[text].value") {
 		t.Errorf("got %s", result.JSON)

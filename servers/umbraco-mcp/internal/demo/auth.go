@@ -19,6 +19,10 @@ type User struct {
 	Sections []string
 	// Permissions holds fallback permissions such as "Umb.Document.Read".
 	Permissions []string
+	// Languages holds the cultures that the user may edit. Nil means all.
+	Languages []string
+	// Hidden holds the ids of the documents and elements that trees do not show to the user.
+	Hidden []string
 }
 
 // Admin returns an administrator with every section and permission.

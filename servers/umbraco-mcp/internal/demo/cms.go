@@ -10,6 +10,8 @@ import (
 type cms struct {
 	opts   Options
 	routes router
+	// user is an administrator while the sample is built, and then the API user.
+	user *User
 	// now is the time of the request being served.
 	now time.Time
 
@@ -25,7 +27,7 @@ type cms struct {
 }
 
 func newCMS(opts Options) *cms {
-	m := &cms{opts: opts, routes: router{}, uploads: map[guid]upload{}, tasks: map[guid]*task{}}
+	m := &cms{opts: opts, user: Admin(), routes: router{}, uploads: map[guid]upload{}, tasks: map[guid]*task{}}
 	m.serveServer()
 	m.serveLanguages()
 	m.serveDictionary()
@@ -45,6 +47,7 @@ func newCMS(opts Options) *cms {
 	m.routes["GET /partial-view/snippet"] = func(c *call) *answer { return notImplemented(c.Request) }
 	m.routes["GET /partial-view/snippet/*"] = m.routes["GET /partial-view/snippet"]
 	m.addSample()
+	m.user = opts.User
 
 	if opts.Version < 18 {
 		maps.DeleteFunc(m.routes, func(pattern string, _ handler) bool { return cameIn18(pattern) })

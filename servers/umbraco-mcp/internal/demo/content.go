@@ -32,7 +32,7 @@ type value struct {
 	Culture text           `json:"culture"`
 	Segment text           `json:"segment"`
 	Value   jsontext.Value `json:"value"`
-	// property ties the value to its property when that gets another alias.
+	// property is the id of the property that the value belongs to.
 	property guid
 }
 
@@ -142,6 +142,9 @@ func (k *contentKind) check(n *contentNode, d draft) *answer {
 // its values in every culture, and an absent template is cleared. The other
 // cultures of an alias that is present stay, as do variants that are left out.
 func (k *contentKind) save(n *contentNode, d draft) *answer {
+	if k == k.m.members {
+		k.m.saveAccountFirst(n, d)
+	}
 	if refusal := k.check(n, d); refusal != nil {
 		return refusal
 	}
@@ -154,14 +157,14 @@ func (k *contentKind) save(n *contentNode, d draft) *answer {
 		if p == nil {
 			continue // a fact about an upload that the type has no property for
 		}
-		v.property = p.ID
+		v.property, v.Value = p.ID, k.m.fromEditor(*p, v.Value)
 		if old := first(values, v.sameSlot); old != nil {
 			*old = v
 		} else {
 			values = append(values, v)
 		}
 	}
-	c.values = where(values, func(v value) bool { return len(v.Value) > 0 && v.Value.Kind() != 'n' })
+	c.values = where(k.revertForbidden(n, values), func(v value) bool { return len(v.Value) > 0 && v.Value.Kind() != 'n' })
 
 	for _, v := range d.Variants {
 		if old := first(c.variants, func(old variant) bool { return old.Culture == v.Culture && old.Segment == v.Segment }); old != nil {
@@ -177,7 +180,7 @@ func (k *contentKind) save(n *contentNode, d draft) *answer {
 		c.template = d.Template
 	case k.m.members:
 		c.account = d.account
-		c.account.Groups = where(d.Groups, func(id guid) bool { return k.m.memberGroups.item(id) != nil })
+		c.account.Groups = k.m.knownGroups(d.Groups)
 	}
 	return nil
 }
@@ -189,6 +192,9 @@ func (k *contentKind) create(d draft) *answer {
 	}
 	if refusal != nil {
 		return refusal
+	}
+	if k.item(n.id) != nil {
+		return created(k.path, string(n.id)) // A member is stored before its values are.
 	}
 	return k.add(n)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const editingConfiguration = `{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false,
-	"allowEditInvariantFromNonDefault":true,"allowNonExistingSegmentsCreation":false}`
+	"allowEditInvariantFromNonDefault":false,"allowNonExistingSegmentsCreation":false}`
 
 func (m *cms) serveDocuments() {
 	k := m.newContentKind("document", m.documentTypes)

@@ -124,6 +124,9 @@ func (m *cms) serveDictionary() {
 			t.view(`id name parent "translatedIsoCodes":translations.#(translation!="")#.isoCode`))
 	})
 	t.serveCRUD("name translations", "id name translations", func(n *node[phrase]) *answer {
+		if slices.ContainsFunc(n.item.Translations, func(t translation) bool { return !m.mayEdit(t.ISOCode) }) {
+			return &answer{status: http.StatusForbidden}
+		}
 		if t.taken(n, func(other *node[phrase]) bool { return strings.EqualFold(other.name, n.name) }) {
 			return refuse(http.StatusConflict, "DuplicateItemKey", "Another dictionary item has this name")
 		}

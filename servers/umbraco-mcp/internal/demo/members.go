@@ -73,6 +73,24 @@ func (m *cms) checkAccount(n *contentNode, d draft) *answer {
 	return nil
 }
 
+func (m *cms) knownGroups(ids []guid) []guid {
+	return where(ids, func(id guid) bool { return m.memberGroups.item(id) != nil })
+}
+
+// saveAccountFirst stores a new member, and any member's groups, before the values
+// are looked at. As in Umbraco, a refusal of those does not undo it.
+func (m *cms) saveAccountFirst(n *contentNode, d draft) {
+	if m.checkAccount(n, d) != nil || len(d.Variants) == 0 {
+		return
+	}
+	if m.members.item(n.id) == nil {
+		n.name, n.item.account = d.Variants[0].Name, d.account
+		n.item.variants = []variant{{Name: n.name, created: m.now, updated: m.now}}
+		m.members.add(n)
+	}
+	n.item.account.Groups = m.knownGroups(d.Groups)
+}
+
 // publicAccess is written with names and read back as items.
 type publicAccess struct {
 	Login   ref      `json:"loginDocument"`
@@ -109,17 +127,20 @@ func (k *contentKind) servePublicAccess() {
 	onBody(k.tree, "POST"+path, "loginDocument errorDocument", func(n *contentNode, access publicAccess) *answer {
 		return cmp.Or(set(n, access), created(k.path, string(n.id)))
 	})
+	// PUT and DELETE act on the rule that applies to the page, even if that is an ancestor's.
 	onBody(k.tree, "PUT"+path, "loginDocument errorDocument", func(n *contentNode, access publicAccess) *answer {
-		if n.item.page.access == nil {
+		owner := k.protector(n)
+		if owner == nil {
 			return noEntry()
 		}
-		return cmp.Or(set(n, access), done())
+		return cmp.Or(set(owner, access), done())
 	})
 	k.on("DELETE"+path, func(_ *call, n *contentNode) *answer {
-		if n.item.page.access == nil {
+		owner := k.protector(n)
+		if owner == nil {
 			return noEntry()
 		}
-		n.item.page.access = nil
+		owner.item.page.access = nil
 		return done()
 	})
 	k.on("GET"+path, func(c *call, n *contentNode) *answer {

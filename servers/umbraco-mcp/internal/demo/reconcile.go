@@ -35,9 +35,10 @@ func (k *contentKind) refit(n *contentNode) {
 	for _, e := range []*edition{&c.edition, &c.live} {
 		var kept []value
 		for _, v := range e.values {
-			if p := first(properties, func(p property) bool { return p.ID == v.property }); p != nil {
+			// A property with another alias is a new one, even if it has the old id.
+			if p := first(properties, func(p property) bool { return p.ID == v.property && p.Alias == v.Alias }); p != nil {
 				if culture, keep := carry(v.Culture, p.VariesByCulture); keep {
-					v.Alias, v.Culture = p.Alias, culture
+					v.Culture = culture
 					kept = append(kept, v)
 				}
 			}

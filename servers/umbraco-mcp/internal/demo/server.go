@@ -46,14 +46,16 @@ func (m *cms) currentUser(*call) *answer {
 	}
 	return ok(struct {
 		*library
-		Admin       bool           `json:"isAdmin"`
-		Groups      []ref          `json:"userGroupIds"`
-		Sections    []string       `json:"allowedSections"`
-		Permissions []string       `json:"fallbackPermissions"`
-		Rest        jsontext.Value `json:",embed"`
-	}{elements, user.Admin, []ref{group}, sections, user.Permissions, jsontext.Value(`{
+		Admin        bool           `json:"isAdmin"`
+		Groups       []ref          `json:"userGroupIds"`
+		Sections     []string       `json:"allowedSections"`
+		Permissions  []string       `json:"fallbackPermissions"`
+		Languages    []string       `json:"languages"`
+		AllLanguages bool           `json:"hasAccessToAllLanguages"`
+		Rest         jsontext.Value `json:",embed"`
+	}{elements, user.Admin, []ref{group}, sections, user.Permissions, user.Languages, user.Languages == nil, jsontext.Value(`{
 		"id":"` + apiUserID + `","name":"` + apiUserName + `","email":"api@demo.example","userName":"api@demo.example",
-		"languageIsoCode":"en-US","languages":[],"hasAccessToAllLanguages":true,"hasAccessToSensitiveData":true,
+		"languageIsoCode":"en-US","hasAccessToSensitiveData":true,
 		"documentStartNodeIds":[],"hasDocumentRootAccess":true,"mediaStartNodeIds":[],"hasMediaRootAccess":true,
 		"avatarUrls":[],"permissions":[]}`)})
 }

@@ -51,13 +51,13 @@ func (t *tree[T]) serveLevels(area string, top guid, members string) {
 	level := func(c *call, parent guid) []*node[T] {
 		return where(t.kids[parent], func(n *node[T]) bool { return n.folder || !c.flag("foldersOnly") })
 	}
-	t.route("GET /"+area+"/@/root", func(c *call) *answer { return paged(c, level(c, top), view) })
-	t.route("GET /"+area+"/@/children", func(c *call) *answer {
+	t.route("GET /"+area+"/@/root", wholePages(func(c *call) *answer { return t.visiblePage(c, level(c, top), view) }))
+	t.route("GET /"+area+"/@/children", wholePages(func(c *call) *answer {
 		if t.byID[c.id("parentId")] == nil {
 			return paged(c, nil, view)
 		}
-		return paged(c, level(c, c.id("parentId")), view)
-	})
+		return t.visiblePage(c, level(c, c.id("parentId")), view)
+	}))
 	t.route("GET /"+area+"/@/siblings", func(c *call) *answer {
 		if n := t.byID[c.id("target")]; n != nil {
 			if list := level(c, n.parent); slices.Contains(list, n) {
@@ -66,6 +66,18 @@ func (t *tree[T]) serveLevels(area string, top guid, members string) {
 		}
 		return t.notFound()
 	})
+}
+
+// visiblePage cuts the page first, and then takes what the user may not see off
+// that page and off the total, as Umbraco does. So a page may be short, or empty.
+func (t *tree[T]) visiblePage(c *call, list []*node[T], view func(*node[T]) jsontext.Value) *answer {
+	result := paged(c, list, itself)
+	whole, isPage := result.body.(page[*node[T]])
+	if !isPage {
+		return result
+	}
+	visible := where(whole.Items, func(n *node[T]) bool { return !slices.Contains(t.m.user.Hidden, string(n.id)) })
+	return ok(page[jsontext.Value]{whole.Total - len(whole.Items) + len(visible), each(visible, view)})
 }
 
 func (t *tree[T]) serveTree(members string) {

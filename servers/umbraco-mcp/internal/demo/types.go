@@ -126,6 +126,17 @@ func (k *typeKind) usersOf(id guid) []*typeNode {
 	return where(k.items(), func(n *typeNode) bool { return slices.Contains(each(n.item.Compositions, typeLink.id), id) })
 }
 
+// deleteWithHeirs deletes a type and those that inherit from it, and so their content.
+func (k *typeKind) deleteWithHeirs(c *call, n *typeNode) *answer {
+	for _, user := range k.usersOf(n.id) {
+		inherits := func(l typeLink) bool { return l.id() == n.id && l.CompositionType == "Inheritance" }
+		if slices.ContainsFunc(user.item.Compositions, inherits) {
+			k.deleteWithHeirs(c, user)
+		}
+	}
+	return k.delete(c, n)
+}
+
 func (k *typeKind) prepare(n *typeNode) *answer {
 	if n.item.Alias == "" {
 		return bad("InvalidAlias", "The alias must not be empty")

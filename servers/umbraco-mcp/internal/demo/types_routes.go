@@ -51,6 +51,7 @@ func (m *cms) serveTypeKind(of, full, item, treeItem string) *typeKind {
 	k.serveBatch(full)
 	k.serveCopy(k.detachCopy)
 	k.serveCRUD("alias name icon", full, k.prepare, func(*typeNode) { m.reconcile() })
+	k.on("DELETE /@/{id}", k.deleteWithHeirs)
 	k.serveThose("GET /@/allowed-at-root", allowedType, func(t contentType) bool { return t.AllowedAsRoot && !t.IsElement })
 	k.route("GET /@/configuration", fixed(`{"reservedFieldNames":[]}`))
 	k.route("POST /@/available-compositions", with("", k.availableCompositions))

@@ -86,26 +86,33 @@ func allDocumentTypes(ctx context.Context, _ struct{}) ([]api.DocumentTypeTreeIt
 	}, func(item api.DocumentTypeTreeItemResponseModel) (string, bool) { return item.ID, item.HasChildren })
 }
 
-// walkTree returns every item of a tree once, level by level.
+// walkTree returns every item of a tree once, level by level. Umbraco serves a level
+// by page number, so skip must stay a multiple of the page size.
 func walkTree[Item any](page func(parentID string, skip int64) (items []Item, total int64, err error), identify func(Item) (id string, hasChildren bool)) ([]Item, error) {
 	var all []Item
 	seen := map[string]bool{}
 	for parents := []string{""}; len(parents) > 0; parents = parents[1:] {
-		for skip, more := int64(0), true; more; {
+		for skip := int64(0); ; skip += treePage {
 			items, total, err := page(parents[0], skip)
 			if err != nil {
 				return nil, err
 			}
-			known := len(all)
 			for _, item := range items {
-				if id, hasChildren := identify(item); !seen[id] {
-					if seen[id], all = true, append(all, item); hasChildren {
-						parents = append(parents, id)
-					}
+				id, hasChildren := identify(item)
+				if seen[id] {
+					continue
+				}
+				seen[id] = true
+				all = append(all, item)
+				if hasChildren {
+					parents = append(parents, id)
 				}
 			}
-			skip += int64(len(items))
-			more = skip < total && len(all) > known
+			// Umbraco takes the items that it hid on this page off the total too, so
+			// this holds on the last page alone, however short an earlier one is.
+			if skip+int64(len(items)) >= total {
+				break
+			}
 		}
 	}
 	return all, nil

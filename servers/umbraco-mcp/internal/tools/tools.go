@@ -9,17 +9,19 @@ import (
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 )
 
-// Catalog returns the generated tools with the hand-written ones.
+// Catalog returns the generated tools with the hand-written ones, and with a
+// check around each tool whose request Umbraco may accept and then get wrong.
 func Catalog() sdk.Catalog {
 	catalog := api.Catalog().With(slices.Concat(
 		createTools(), copyTools(), publishTools(), typeTools(), listTools(), settingTools(), codeTools(), mediaTools(), updateTools(),
 	)...)
+	busy := new(claims)
 	for i, tool := range catalog.Tools {
-		switch tool.Name {
-		case "create-dictionary":
-			catalog.Tools[i] = inSiteLanguages(*tool, "translations")
-		case "update-dictionary-item":
-			catalog.Tools[i] = inSiteLanguages(*tool, "data.translations")
+		if check := checkFor(tool.Name, busy); check != nil {
+			wrapped := *tool
+			wrapped.Handler = checked{tool.Handler, check}
+			wrapped.MayDelete = updatesType(tool.Name)
+			catalog.Tools[i] = &wrapped
 		}
 	}
 	return catalog

@@ -77,12 +77,12 @@ func updateTools() []*sdk.Tool {
 			"Rename a document in one culture as a draft, keeping all else. Its URL changes when it is published."),
 			documentEditor(false).rename),
 		sdk.Planned(document("update-block-property",
-			"Set values inside blocks of a document's block list, grid or rich text, at any depth, as a draft. All else is kept. To add or remove a block, set the whole value with update-document."),
+			"Set values inside blocks of a document's block list, grid or rich text, at any depth, as a draft. A block is exposed in each culture that you write. All else is kept. To add or remove a block, set the whole value with update-document."),
 			func(ctx context.Context, in documentBlockArgs) (sdk.Action, error) {
 				return documentEditor(true).setInBlocks(ctx, in.DocumentID, in.blockArgs)
 			}),
 		sdk.Planned(element("update-element-block-property",
-			"Set values inside blocks of a library element's block list, grid or rich text, at any depth, as a draft. All else is kept."),
+			"Set values inside blocks of a library element's block list, grid or rich text, at any depth, as a draft. A block is exposed in each culture that you write. All else is kept."),
 			func(ctx context.Context, in elementBlockArgs) (sdk.Action, error) {
 				return elementEditor(true).setInBlocks(ctx, in.ElementID, in.blockArgs)
 			}),
@@ -141,9 +141,6 @@ func slotOf(alias string, culture, segment *string) slot {
 	return slot{strings.ToLower(alias), strings.ToLower(text(culture)), strings.ToLower(text(segment))}
 }
 
-// typeReader reads each document type of one call once.
-type typeReader map[string]*api.DocumentTypeResponseModel
-
 // fit returns the values to merge into current. Those that are new are held
 // against the type, since Umbraco drops an unknown one in a block without a word.
 func (r typeReader) fit(ctx context.Context, field string, sent []draftValue, current []api.DocumentValueModel, typeID string, item *content) ([]api.DocumentValueModel, error) {
@@ -161,7 +158,7 @@ func (r typeReader) fit(ctx context.Context, field string, sent []draftValue, cu
 		}
 		if properties == nil {
 			var err error
-			if properties, err = r.properties(ctx, typeID); err != nil {
+			if properties, err = r.properties(ctx, documentTypes(), typeID); err != nil {
 				return nil, err
 			}
 		}
@@ -180,33 +177,6 @@ func (r typeReader) fit(ctx context.Context, field string, sent []draftValue, cu
 
 // maxFaults is how many bad values one answer lists.
 const maxFaults = 50
-
-type property = api.DocumentTypePropertyTypeResponseModel
-
-// properties returns those of a type and of all its compositions. As in
-// Umbraco, a property varies only in the ways that the type does too.
-func (r typeReader) properties(ctx context.Context, id string) ([]property, error) {
-	all := []property{}
-	for queue, i := []string{id}, 0; i < len(queue); i++ {
-		if r[queue[i]] == nil {
-			read, err := rest.Do(ctx, api.GetDocumentTypeByID, api.GetDocumentTypeByIDArgs{ID: queue[i]})
-			if err != nil {
-				return nil, err
-			}
-			r[queue[i]] = &read
-		}
-		for _, p := range r[queue[i]].Properties {
-			p.VariesByCulture, p.VariesBySegment = p.VariesByCulture && r[id].VariesByCulture, p.VariesBySegment && r[id].VariesBySegment
-			all = append(all, p)
-		}
-		for _, composition := range r[queue[i]].Compositions {
-			if !slices.Contains(queue, composition.DocumentType.ID) {
-				queue = append(queue, composition.DocumentType.ID)
-			}
-		}
-	}
-	return all, nil
-}
 
 // admit spells a new value as the type and the item do, or says which of its
 // members is wrong.

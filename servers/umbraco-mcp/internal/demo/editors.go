@@ -1,0 +1,137 @@
+package demo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+func (m *cms) editorOf(p property) string { return m.dataTypes.item(guid(p.DataType)).item.EditorAlias }
+
+// fromEditor returns what a property stores for a value. Like Umbraco's editors it
+// never refuses: what it cannot read becomes null.
+func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
+	given := gjson.ParseBytes(sent)
+	all := func(fits func(gjson.Result) bool) bool {
+		return given.IsArray() && len(where(given.Array(), fits)) == len(given.Array())
+	}
+	readable := true
+	switch editor := m.editorOf(p); editor {
+	case "Umbraco.Tags", "Umbraco.MultipleTextstring", "Umbraco.CheckBoxList", "Umbraco.DropDown.Flexible":
+		readable = all(func(entry gjson.Result) bool { return entry.Type == gjson.String })
+	case "Umbraco.ContentPicker", "Umbraco.MemberPicker", "Umbraco.UserPicker":
+		readable = isGUID(given.Str)
+	case "Umbraco.MultiNodeTreePicker":
+		readable = all(gjson.Result.IsObject)
+	case "Umbraco.Slider":
+		readable = given.IsObject()
+	case "Umbraco.Integer", "Umbraco.Decimal":
+		readable = gjson.Parse(given.String()).Type == gjson.Number
+	case "Umbraco.MediaPicker3":
+		if all(gjson.Result.IsObject) {
+			return rawList(where(given.Array(), func(entry gjson.Result) bool {
+				return m.media.item(toGUID(entry.Get("mediaKey").Str)) != nil
+			}))
+		}
+		readable = false
+	case "Umbraco.ImageCropper":
+		// A temporary file that exists has become a src by now.
+		if given.Get("temporaryFileId").Str != "" {
+			return withMember(sent, "src", raw(nil))
+		}
+	case "Umbraco.BlockList", "Umbraco.BlockGrid", "Umbraco.SingleBlock":
+		return m.cleanBlocks(editor, given)
+	case "Umbraco.RichText":
+		readable = given.Type == gjson.String || given.Get("markup").Str != ""
+		if readable && given.Get("blocks").IsObject() {
+			return withMember(sent, "blocks", m.cleanBlocks(editor, given.Get("blocks")))
+		}
+	default:
+		// This stands for a package's editor, whose rules no client can know.
+		readable = editor != "Umbraco.Demo.Rating" || given.Type == gjson.Number
+	}
+	if !readable {
+		return raw(nil)
+	}
+	return sent
+}
+
+// cleanBlocks drops the blocks that the layout does not place or whose type is
+// unknown, and the values that are no property of their block's type.
+func (m *cms) cleanBlocks(editor string, given gjson.Result) jsontext.Value {
+	layout := strings.ToLower(given.Get("layout." + gjson.Escape(editor)).Raw)
+	if layout == "" {
+		return raw(nil)
+	}
+	cleaned := jsontext.Value(given.Raw)
+	for _, list := range []string{"contentData", "settingsData"} {
+		var kept []jsontext.Value
+		for _, block := range given.Get(list).Array() {
+			t := m.documentTypes.item(toGUID(block.Get("contentTypeKey").Str))
+			if t != nil && strings.Contains(layout, `"`+strings.ToLower(block.Get("key").Str)+`"`) {
+				kept = append(kept, withMember(jsontext.Value(block.Raw), "values", m.blockValues(t, block)))
+			}
+		}
+		if list == "contentData" && len(kept) == 0 {
+			return raw(nil)
+		}
+		if given.Get(list).Exists() {
+			cleaned = withMember(cleaned, list, raw(kept))
+		}
+	}
+	return cleaned
+}
+
+func (m *cms) blockValues(t *typeNode, block gjson.Result) jsontext.Value {
+	var kept []jsontext.Value
+	for _, v := range block.Get("values").Array() {
+		p := first(m.documentTypes.properties(t), func(p property) bool { return p.Alias == v.Get("alias").Str })
+		if p == nil {
+			continue
+		}
+		entry := jsontext.Value(v.Raw)
+		if v.Get("value").Exists() {
+			sent := m.attachUploads([]value{{Value: jsontext.Value(v.Get("value").Raw)}})[0]
+			entry = withMember(entry, "value", m.fromEditor(*p, sent.Value))
+		}
+		kept = append(kept, entry)
+	}
+	return raw(kept)
+}
+
+// withMember sets one member of an object. An object that has it already stays as it was written.
+func withMember(object jsontext.Value, name string, member jsontext.Value) jsontext.Value {
+	var members map[string]jsontext.Value
+	if json.Unmarshal(object, &members) != nil || string(raw(members[name])) == string(raw(member)) {
+		return object
+	}
+	members[name] = member
+	return raw(members)
+}
+
+func rawList(entries []gjson.Result) jsontext.Value {
+	return raw(each(entries, func(entry gjson.Result) jsontext.Value { return jsontext.Value(entry.Raw) }))
+}
+
+// revertForbidden puts back the values of languages that the API user lacks. Umbraco
+// does that without a word, since the backoffice sends every language on each save.
+func (k *contentKind) revertForbidden(n *contentNode, written []value) []value {
+	if k != k.m.documents && k != k.m.elements || !k.typeOf(n).item.VariesByCulture {
+		return written
+	}
+	forbidden := func(v value) bool {
+		if v.Culture == "" {
+			return !k.m.mayEdit(k.m.defaultCulture())
+		}
+		return !k.m.mayEdit(v.Culture)
+	}
+	allowed := where(written, func(v value) bool { return !forbidden(v) })
+	return slices.Concat(allowed, where(n.item.values, forbidden))
+}
+
+func (m *cms) mayEdit(culture text) bool {
+	return m.user.Languages == nil || slices.Contains(m.user.Languages, string(culture))
+}
