@@ -98,7 +98,7 @@ var opDeleteDocumentTypeByID = rest.Operation{
 var toolDeleteDocumentType = sdk.Tool{
 	Name:        "delete-document-type",
 	OtherNames:  []string{"DeleteDocumentTypeById"},
-	Description: "Permanently delete a document type and every document of that type, with no undo. Their children of other types go to the recycle bin.",
+	Description: "Permanently delete a document type, the types that inherit from it, and every document of those types, with no undo. Their children of other types go to the recycle bin.",
 	Collection:  "document-type",
 	Slices:      []string{"delete"},
 	Effect:      sdk.Delete,
@@ -226,7 +226,7 @@ var opPutDocumentTypeByID = rest.Operation{
 var toolUpdateDocumentType = sdk.Tool{
 	Name:        "update-document-type",
 	OtherNames:  []string{"PutDocumentTypeById"},
-	Description: "Update part of a document type: properties, tabs, compositions, templates, allowed children. A new property needs a new GUID as id, alias, name, dataType and container. Removing a property or composition, or changing an alias, erases its values in every document.",
+	Description: "Update part of a document type: properties, tabs, compositions, templates, allowed children. A new property needs a new GUID as id, alias, name, dataType and container. Removing a property or composition, or ending variation by culture, erases values in every document and counts as a delete.",
 	Collection:  "document-type",
 	Slices:      []string{"update"},
 	Effect:      sdk.Update,

@@ -48,7 +48,7 @@ var opGetCollectionDocumentByID = rest.Operation{
 var toolGetCollectionDocumentByID = sdk.Tool{
 	Name:        "get-collection-document-by-id",
 	OtherNames:  []string{"GetCollectionDocumentById"},
-	Description: "List, filter and sort the children of a document that has a list view, with the values of its columns.",
+	Description: "List, filter by name and sort the children of a document that has a list view, with the values of its columns.",
 	Collection:  "document",
 	Slices:      []string{"search"},
 	Effect:      sdk.Read,
@@ -645,7 +645,7 @@ var opDeleteDocumentByIDPublicAccess = rest.Operation{
 var toolDeleteDocumentPublicAccess = sdk.Tool{
 	Name:        "delete-document-public-access",
 	OtherNames:  []string{"DeleteDocumentByIdPublicAccess"},
-	Description: "Remove a document's member login rule, which opens it and its descendants to every visitor. The document is kept.",
+	Description: "Remove a document's own member login rule, which opens it and its descendants to every visitor unless a page above has a rule. Refused for a page that only inherits one.",
 	Collection:  "document",
 	Slices:      []string{"public-access", "delete"},
 	Effect:      sdk.Delete,
@@ -681,7 +681,7 @@ var opGetDocumentByIDPublicAccess = rest.Operation{
 var toolGetDocumentPublicAccess = sdk.Tool{
 	Name:        "get-document-public-access",
 	OtherNames:  []string{"GetDocumentByIdPublicAccess"},
-	Description: "Get the member login rule on a document: who is let in, and the login and error pages.",
+	Description: "Get the member login rule on a document: who is let in, and the login and error pages. With includeAncestors, also one that it inherits.",
 	Collection:  "document",
 	Slices:      []string{"public-access"},
 	Effect:      sdk.Read,
@@ -746,7 +746,7 @@ var opPutDocumentByIDPublicAccess = rest.Operation{
 var toolPutDocumentPublicAccess = sdk.Tool{
 	Name:        "put-document-public-access",
 	OtherNames:  []string{"PutDocumentByIdPublicAccess"},
-	Description: "Update a document's member login rule: who is let in, or the login and error pages. A list of names is set whole, and one of the two must be empty. To add a rule use post-document-public-access.",
+	Description: "Update a document's own member login rule: who is let in, or the login and error pages. A list of names is set whole, and one of the two must be empty. To add a rule use post-document-public-access.",
 	Collection:  "document",
 	Slices:      []string{"public-access"},
 	Effect:      sdk.Update,
@@ -993,7 +993,7 @@ var opPutDocumentByIDUnpublish = rest.Operation{
 var toolUnpublishDocument = sdk.Tool{
 	Name:        "unpublish-document",
 	OtherNames:  []string{"PutDocumentByIdUnpublish"},
-	Description: "Take a document off the live site, which hides its descendants too. The draft is kept.",
+	Description: "Take a document off the live site, which hides its descendants too. Unpublishing a mandatory language takes every culture offline. The draft is kept.",
 	Collection:  "document",
 	Slices:      []string{"publish"},
 	Effect:      sdk.Update,
@@ -1433,7 +1433,7 @@ var opGetItemDocumentSearch = rest.Operation{
 var toolSearchDocument = sdk.Tool{
 	Name:        "search-document",
 	OtherNames:  []string{"GetItemDocumentSearch"},
-	Description: "Search documents by text, optionally below one parent or of certain types. Gives ids and names; quicker than walking the tree.",
+	Description: "Search documents by name, optionally below one parent or of certain types. It searches names only, not the text in pages. Quicker than walking the tree.",
 	Collection:  "document",
 	Slices:      []string{"search"},
 	Effect:      sdk.Read,
@@ -1544,7 +1544,7 @@ var opGetRecycleBinDocumentByIDOriginalParent = rest.Operation{
 var toolGetRecycleBinDocumentOriginalParent = sdk.Tool{
 	Name:        "get-recycle-bin-document-original-parent",
 	OtherNames:  []string{"GetRecycleBinDocumentByIdOriginalParent"},
-	Description: "Get the parent that a trashed document had, to pass as target to restore-document-from-recycle-bin.",
+	Description: "Get the parent that a trashed document had, which is where restore-document-from-recycle-bin puts it.",
 	Collection:  "document",
 	Slices:      []string{"read", "recycle-bin"},
 	Effect:      sdk.Read,
@@ -1573,19 +1573,19 @@ var opPutRecycleBinDocumentByIDRestore = rest.Operation{
 	Path:   "/umbraco/management/api/v1/recycle-bin/document/{id}/restore",
 	Effect: sdk.Update,
 	Params: []rest.Param{{Name: "id", In: rest.InPath}},
-	Body:   &rest.Body{MediaType: "application/json", Required: true, Fields: []rest.Field{{Name: "target", Default: "null"}}},
+	Body:   &rest.Body{MediaType: "application/json", Required: true},
 }
 
 var toolRestoreDocumentFromRecycleBin = sdk.Tool{
 	Name:        "restore-document-from-recycle-bin",
 	OtherNames:  []string{"PutRecycleBinDocumentByIdRestore"},
-	Description: "Bring a trashed document back, unpublished. It goes to the top level unless target is given; get-recycle-bin-document-original-parent tells where it was.",
+	Description: "Bring a trashed document back, unpublished. It goes to its original parent unless target is given.",
 	Collection:  "document",
 	Slices:      []string{"move", "recycle-bin"},
 	Effect:      sdk.Update,
 	Idempotent:  true,
 	Additive:    true,
-	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"},"target":{"anyOf":[{"type":"object","properties":{"id":{"type":"string","format":"uuid"}},"required":["id"]},{"type":"null"}],"default":null}},"required":["id"]}`,
+	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"},"target":{"anyOf":[{"type":"object","properties":{"id":{"type":"string","format":"uuid"}},"required":["id"]},{"type":"null"}],"description":"Another parent; null means the top level."}},"required":["id"]}`,
 	Roles:       sdk.Roles{Identifier: []string{"id", "target.id"}},
 	Requires:    [][]string{{"Umb.Section.Content"}, {"Umb.Document.Delete"}},
 	Handler:     &opPutRecycleBinDocumentByIDRestore,

@@ -262,7 +262,7 @@ var opDeleteMediaTypeByID = rest.Operation{
 var toolDeleteMediaType = sdk.Tool{
 	Name:        "delete-media-type",
 	OtherNames:  []string{"DeleteMediaTypeById"},
-	Description: "Permanently delete a media type and every media item of that type, files included. Their children of other types go to the recycle bin.",
+	Description: "Permanently delete a media type, the types that inherit from it, and every media item of those types, files included. Their children of other types go to the recycle bin.",
 	Collection:  "media-type",
 	Slices:      []string{"delete"},
 	Effect:      sdk.Delete,
@@ -381,7 +381,7 @@ var opPutMediaTypeByID = rest.Operation{
 var toolUpdateMediaType = sdk.Tool{
 	Name:        "update-media-type",
 	OtherNames:  []string{"PutMediaTypeById"},
-	Description: "Update part of a media type: properties, tabs, compositions, allowed children. Removing a property or composition, or changing an alias, erases its values in every media item.",
+	Description: "Update part of a media type: properties, tabs, compositions, allowed children. Removing a property or composition erases its values in every media item, and counts as a delete.",
 	Collection:  "media-type",
 	Slices:      []string{"update"},
 	Effect:      sdk.Update,

@@ -46,7 +46,7 @@ var opGetCollectionMedia = rest.Operation{
 var toolGetCollectionMedia = sdk.Tool{
 	Name:        "get-collection-media",
 	OtherNames:  []string{"GetCollectionMedia"},
-	Description: "List a media folder's items with their values, filtered by text and sorted. For names alone get-media-children is lighter.",
+	Description: "List a media folder's items with their values, filtered by name and sorted. For names alone get-media-children is lighter.",
 	Collection:  "media",
 	Slices:      []string{"list"},
 	Effect:      sdk.Read,
@@ -880,7 +880,7 @@ var opGetRecycleBinMediaByIDOriginalParent = rest.Operation{
 var toolGetRecycleBinMediaOriginalParent = sdk.Tool{
 	Name:        "get-recycle-bin-media-original-parent",
 	OtherNames:  []string{"GetRecycleBinMediaByIdOriginalParent"},
-	Description: "Get the folder that a trashed media item was in, to pass as target to restore-media-from-recycle-bin.",
+	Description: "Get the folder that a trashed media item was in, which is where restore-media-from-recycle-bin puts it.",
 	Collection:  "media",
 	Slices:      []string{"read", "recycle-bin"},
 	Effect:      sdk.Read,
@@ -909,19 +909,19 @@ var opPutRecycleBinMediaByIDRestore = rest.Operation{
 	Path:   "/umbraco/management/api/v1/recycle-bin/media/{id}/restore",
 	Effect: sdk.Update,
 	Params: []rest.Param{{Name: "id", In: rest.InPath}},
-	Body:   &rest.Body{MediaType: "application/json", Required: true, Fields: []rest.Field{{Name: "target", Default: "null"}}},
+	Body:   &rest.Body{MediaType: "application/json", Required: true},
 }
 
 var toolRestoreMediaFromRecycleBin = sdk.Tool{
 	Name:        "restore-media-from-recycle-bin",
 	OtherNames:  []string{"PutRecycleBinMediaByIdRestore"},
-	Description: "Bring a trashed media item back. It goes to the top level unless target is given; get-recycle-bin-media-original-parent tells where it was.",
+	Description: "Bring a trashed media item back. It goes to its original parent unless target is given.",
 	Collection:  "media",
 	Slices:      []string{"move", "recycle-bin"},
 	Effect:      sdk.Update,
 	Idempotent:  true,
 	Additive:    true,
-	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"},"target":{"anyOf":[{"type":"object","properties":{"id":{"type":"string","format":"uuid"}},"required":["id"]},{"type":"null"}],"default":null}},"required":["id"]}`,
+	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"},"target":{"anyOf":[{"type":"object","properties":{"id":{"type":"string","format":"uuid"}},"required":["id"]},{"type":"null"}],"description":"Another parent; null means the top level."}},"required":["id"]}`,
 	Roles:       sdk.Roles{Identifier: []string{"id", "target.id"}},
 	Requires:    [][]string{{"Umb.Section.Media"}},
 	Handler:     &opPutRecycleBinMediaByIDRestore,

@@ -222,7 +222,7 @@ var opDeleteMemberTypeByID = rest.Operation{
 var toolDeleteMemberType = sdk.Tool{
 	Name:        "delete-member-type",
 	OtherNames:  []string{"DeleteMemberTypeById"},
-	Description: "Permanently delete a member type and every member of that type. Check with find-member first.",
+	Description: "Permanently delete a member type, the types that inherit from it, and every member of those types. Check with find-member first.",
 	Collection:  "member-type",
 	Slices:      []string{"delete"},
 	Effect:      sdk.Delete,
@@ -335,7 +335,7 @@ var opPutMemberTypeByID = rest.Operation{
 var toolUpdateMemberType = sdk.Tool{
 	Name:        "update-member-type",
 	OtherNames:  []string{"PutMemberTypeById"},
-	Description: "Update part of a member type: properties, tabs, compositions. Removing a property or composition, or changing an alias, erases its values in every member.",
+	Description: "Update part of a member type: properties, tabs, compositions. Removing a property or composition erases its values in every member, and counts as a delete.",
 	Collection:  "member-type",
 	Slices:      []string{"update"},
 	Effect:      sdk.Update,

@@ -50,7 +50,7 @@ var opGetFilterMember = rest.Operation{
 var toolFindMember = sdk.Tool{
 	Name:        "find-member",
 	OtherNames:  []string{"GetFilterMember"},
-	Description: "List members in full, filtered by text, type, group, approval or lock-out. For ids and names alone use get-item-member-search.",
+	Description: "List members in full, filtered by name, email or username, type, group, approval or lock-out. For ids and names alone use get-item-member-search.",
 	Collection:  "member",
 	Slices:      []string{"search"},
 	Effect:      sdk.Read,
@@ -154,7 +154,7 @@ var opGetItemMemberSearch = rest.Operation{
 var toolGetItemMemberSearch = sdk.Tool{
 	Name:        "get-item-member-search",
 	OtherNames:  []string{"GetItemMemberSearch"},
-	Description: "Search members by text, giving only ids, names and types. For emails, status and filters use find-member.",
+	Description: "Search members by name, email or username, giving only ids, names and types. For emails, status and filters use find-member.",
 	Collection:  "member",
 	Slices:      []string{"search"},
 	Effect:      sdk.Read,
