@@ -48,7 +48,7 @@ func TestAnUpdateOfATypeThatErasesValuesIsADelete(t *testing.T) {
 		{"update-document-type", about(demo.HomeTypeID, `"data":{"variesByCulture":false}`)},
 		{"update-document-type", about(demo.HomeTypeID, `"data":{"properties":[{"alias":"title","variesByCulture":false}]}`)},
 	}
-	for _, flag := range []string{"--max-effect=update"} {
+	for _, flag := range []string{"--max-effect=update", "--exclude-slices=delete"} {
 		limited := &workbench{w.site.start(t, flag), t, w.site}
 		for _, c := range erasing {
 			limited.refuses(c[0], c[1], "would delete")

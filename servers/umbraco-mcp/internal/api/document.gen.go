@@ -552,7 +552,7 @@ var toolPutDocumentNotifications = sdk.Tool{
 	Effect:      sdk.Update,
 	Idempotent:  true,
 	Schema:      `{"type":"object","properties":{"id":{"type":"string","format":"uuid"},"data":{"type":"object","properties":{"subscribedActionIds":{"type":"array","items":{"type":"string"}}}},"replace":{"type":"boolean","description":"Send as given; what is left out is lost."}},"required":["id"]}`,
-	Roles:       sdk.Roles{Identifier: []string{"id", "data.subscribedActionIds"}},
+	Roles:       sdk.Roles{Identifier: []string{"id"}, Name: []string{"data.subscribedActionIds"}},
 	Requires:    [][]string{{"Umb.Section.Content"}},
 	Handler:     &opPutDocumentByIDNotifications,
 }
