@@ -30,6 +30,8 @@ type Operation struct {
 	Body *Body
 	// Responses holds the media types of the successful responses.
 	Responses []*Media
+	// ResponseHeaders names the headers that those responses declare.
+	ResponseHeaders []string
 }
 
 // Route returns "METHOD /path", which identifies the operation.
@@ -169,6 +171,9 @@ func (d *Document) readResponses(op *Operation, node *tree.Node) {
 	}
 	for _, success := range successes {
 		response := d.Resolve(success)
+		for _, header := range d.Resolve(response.Get("headers")).Members() {
+			op.ResponseHeaders = append(op.ResponseHeaders, strings.TrimSpace(header.Key()))
+		}
 		if !d.swagger {
 			op.Responses = append(op.Responses, d.readContent(response)...)
 		} else if schema := response.Get("schema"); schema != nil {
