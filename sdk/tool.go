@@ -52,8 +52,13 @@ type Tool struct {
 	// Roles names the arguments that are more than free text.
 	Roles Roles
 	// Secrets names the fields, at any depth, whose values are masked in
-	// results, previews and the audit log.
+	// results, previews and logs, beside those that their names give away. An
+	// entry is a name, "parent.name", or "parent.*" for every member of a map.
 	Secrets []string
+	// NotSecret names the fields that are only named as secrets are.
+	NotSecret []string
+	// Reveal names the secret fields that the caller is shown. Logs mask them still.
+	Reveal []string
 	// Outline sketches the response in a line, such as {total,items:[{id}]}.
 	Outline string
 	// HideFields keeps [FieldsArg] out of a read tool's listed schema, where

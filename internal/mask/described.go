@@ -43,7 +43,7 @@ func Judge(f *Field) Judgement {
 		return Named
 	case isSecret:
 		return Described
-	case name.rank > plain:
+	case name.rank >= secret, name.rank == suspect && f.isPlainKey(name):
 		return Lookalike
 	}
 	return Ordinary
@@ -120,7 +120,7 @@ func (f *Field) isDescribedAsSecret() bool {
 func warnsOfSecret(text string) bool {
 	return mentions(text, "kept secret", "kept a secret", "keep it secret", "keep this secret", "keep secret",
 		"kept confidential", "like a password", "treated as a secret", "treat it as a secret", "is a secret",
-		"do not share", "never share", "not be shared with", "only shown once", "shown only once",
+		"do not share", "never share", "only shown once", "shown only once",
 		"only be shown once", "only displayed once", "displayed only once")
 }
 
@@ -162,30 +162,39 @@ func (f *Field) isAmongPagingFields() bool {
 	})
 }
 
+// isPlainKey reports whether the spec shows that a key is no secret.
+func (f *Field) isPlainKey(name meaning) bool {
+	text := f.text()
+	s := subjectOf(text)
+	isPair := !name.qualified && name.head.is(keyWord) && slices.ContainsFunc(f.Siblings, isValueName)
+	// One of two keys that take turns is a secret, and a table's is not.
+	isTableKey := hasSuffixFold(f.Name, "key") && hasPrefixFold(f.Name, "primary") && s.rank < secret && !f.hasSecondKey()
+	return f.Enumerated || isPair || isTableKey || s.isReference || s.lookalike || s.isPublic || s.isID ||
+		mentions(text, "public key", "publishable", "identifies", "references", "to select") && s.rank < secret
+}
+
+func (f *Field) hasSecondKey() bool {
+	return slices.ContainsFunc(f.Siblings, func(other string) bool {
+		return mentions(strings.ToLower(other), "secondary") && IsSecret(other)
+	})
+}
+
 // isSecretKey judges a key that its name leaves open.
 func (f *Field) isSecretKey(name meaning) bool {
 	text := f.text()
-	s := subjectOf(text)
-	isPair := !name.qualified && slices.ContainsFunc(f.Siblings, isValueName)
 	switch {
 	case warnsOfSecret(text):
 		return true
-	case isPair, s.isReference, s.lookalike, s.isPublic, mentions(text, "public key", "publishable"):
+	case f.isPlainKey(name):
 		return false
-	case s.rank >= secret:
+	case subjectOf(text).rank >= secret,
+		!name.qualified && name.head.is(keyWord) && f.isOwnedBySecret() && !f.hasSecretSibling(),
+		mentions(strings.ToLower(f.Name), "primary") && f.hasSecondKey():
 		return true
-	case s.isID:
-		return false
-	case !name.qualified && name.head.is(keyWord) && f.isOwnedBySecret() && !f.hasSecretSibling():
-		return true
-	case mentions(strings.ToLower(f.Name), "primary"):
-		// One of two keys that take turns, and not a table's.
-		return slices.ContainsFunc(f.Siblings, func(other string) bool {
-			return mentions(strings.ToLower(other), "secondary") && IsSecret(other)
-		})
 	}
 	isUsedToOpen := mentions(text, "to authenticate", "for authenticat", "to sign ", "for signing", "to encrypt",
-		"to decrypt", "authorization header", "api key", "private key", "secret key")
+		"to decrypt", "authorization header", "api key", "private key", "secret key", "access key") ||
+		name.rank == suspect && mentions(text, "credential", "secret", "password", "private")
 	isStored := mentions(text, "kms", "vault", "name of", "id of", " arn")
 	return isUsedToOpen && !isStored
 }
@@ -205,7 +214,9 @@ func (f *Field) isOwnedBySecret() bool {
 				}
 			}
 		}
-		return IsSecret(owner)
+		// The text of a token is a word, and a key for SSH or GPG is kept as its public half.
+		isWord := strings.EqualFold(f.Name, "text") && readName(owner).head.is(tokenWord)
+		return IsSecret(owner) && !isWord && !mentions(strings.ToLower(owner), "public", "ssh", "gpg")
 	})
 }
 
@@ -258,9 +269,9 @@ func subjectOf(text string) subject {
 }
 
 func endsNounPhrase(word string) bool {
-	return isOneOf(word, "of", "for", "to", "that", "which", "used", "in", "with", "if", "when", "from", "on", "you",
+	return isOneOf(word, "of", "for", "to", "using", "after", "that", "which", "used", "in", "with", "if", "when", "from", "on", "you",
 		"is", "as", "by", "or", "and", "at", "will", "can", "must", "should", "associated", "needed", "required",
-		"returned", "provided", "issued", "generated", "containing", "where", "-", "the", "this", "was", "has", "per")
+		"returned", "provided", "issued", "generated", "containing", "where", "-", "the", "a", "an", "this", "was", "has", "per")
 }
 
 func mentions(text string, phrases ...string) bool {

@@ -64,7 +64,7 @@ func (l *Line) Words(words []string) []string {
 
 // Text masks one word of the line, or text that may quote it.
 func (l *Line) Text(text string) string {
-	var m Masker
+	m := Masker{wholeObjects: true}
 	if l.namesSecret {
 		m.Fields = []string{"value"}
 	}
@@ -98,6 +98,8 @@ func (l *Line) startOfSecret(text string) int {
 		rest := strings.TrimLeft(text[end:], `\"' `)
 		assigns := strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "=")
 		switch {
+		case len(name) > len("-x") && slices.Contains(l.flags, name[:len("-x")]):
+			return end - len(name) + len("-x") // A short flag needs no space before its value.
 		case name == "" || rest == "":
 		case assigns && l.isSecret(name):
 			return len(text) - len(rest) + 1

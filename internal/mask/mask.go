@@ -33,6 +33,9 @@ type Masker struct {
 	Credentials []string
 	// Values are the secrets of one call, which an answer or a URL may repeat.
 	Values []string
+
+	// wholeObjects masks all of an object that is named as a secret is.
+	wholeObjects bool
 }
 
 // maxValues bounds the secrets of one text that are looked for in others, each
@@ -81,7 +84,9 @@ func (m *Masker) mayFind(text string) bool {
 	for _, field := range m.Fields {
 		name := strings.TrimSuffix(field, ".*")
 		name = name[strings.LastIndexByte(name, '.')+1:]
-		if !mayHoldSecret(name) && mayHoldName(text, name) {
+		isScanned := hasSuffixFold(name, "password") || hasSuffixFold(name, "secret") ||
+			hasSuffixFold(name, "token") || hasSuffixFold(name, "key")
+		if !isScanned && mayHoldName(text, name) {
 			return true
 		}
 	}

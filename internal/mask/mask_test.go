@@ -62,6 +62,7 @@ func TestEveryKindOfSecretIsMaskedAndWhatIsBesideItStays(t *testing.T) {
 		`{"passwords":{"ann":"«x»","user":"«y»"},"credentials":{"username":"ann","region":"eu","other":"«z»"}}`,
 		`{"token":{"id":"7","value":"«x»","symbol":"ETH"},"secrets":[{"name":"db"}],"tokens":["the","cat"],"usage":{"tokens":12345}}`,
 		`{"secret":{"secretName":"db","items":[{"key":"a","path":"b"}]},"password":{"name":"db","key":"pw"}}`,
+		`{"password":{"old":"«x»","new":"«y»","minLength":12,"type":"plain"}}`,
 		`{"apiKeys":[{"name":"ci","key":"«x»"}],"paging":{"token":"abc"}}`,
 		`{"data":{"tls.crt":"«eA==»"},"kind":"Secret","stringData":{"a":"«x»"},"metadata":{"name":"db"}}`,
 		`{"kind":"SecretList","items":[{"metadata":{"name":"db"},"data":{"a":"«eA==»"}}]}`,

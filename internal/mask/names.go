@@ -55,7 +55,7 @@ func readName(name string) meaning {
 func rankOf(head class, before *phrase) (r rank, lookalike bool) {
 	nearest := before.last()
 	switch {
-	case head.is(passwordWord|secretWord) && nearest.is(verbWord):
+	case head.is(passwordWord|secretWord) && nearest.is(plainSecretWord):
 		return plain, true
 	case head.is(passwordWord):
 		return password, false

@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/toolmill/toolmill/sdk"
+)
 
 // Everything is the entry of [Masker.Reveal] that stands for every field.
 const Everything = "*"
@@ -39,20 +43,26 @@ type place struct {
 
 // enter returns the place of a member of the object at outer.
 func (m *Masker) enter(outer *place, name string) place {
+	return m.enterAs(outer, name, readName(name))
+}
+
+// enterAs is enter for a name that has been read.
+func (m *Masker) enterAs(outer *place, name string, read meaning) place {
 	at := place{name: name}
 	switch {
-	case outer.verdict == revealed || matches(m.Reveal, outer.name, name) != "":
+	// The arguments for a next page are no secrets, whatever they are called.
+	case outer.verdict == revealed || name == sdk.MoreMember || matches(m.Reveal, outer.name, name) != "":
 		at.verdict = revealed
 		return at
 	case outer.verdict == leaves:
 		at.verdict, at.subject = leaves, outer.revealedBy()
 		return at
 	}
-	at.meaning = readName(name)
+	at.meaning = read
 	switch entry := matches(m.Fields, outer.name, name); {
 	case strings.HasSuffix(entry, ".*"):
 		at.verdict, at.subject = leaves, outer.name
-	case entry != "":
+	case entry != "", m.wholeObjects && read.rank >= secret:
 		at.verdict = whole
 	case matches(m.NotSecret, outer.name, name) != "":
 		at.meaning = meaning{}
@@ -94,6 +104,8 @@ func inherited(outer *place, member meaning) verdict {
 		return verdictOf(of.rank)
 	case isKey:
 		return ifRandom // It may only say where in a store the secret is.
+	case of.rank == password && !outer.listed:
+		return ifText
 	}
 	return byContent
 }

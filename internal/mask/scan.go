@@ -41,7 +41,7 @@ var stems = sync.OnceValue(func() *stemIndex {
 	}
 	for _, stem := range [...]string{
 		"nstring", "n_str", "n-str", "n string", "nnstr", "ctstring", "ct_str", // a connection string
-		"sasur", "sas_ur", `"kty"`, `"kty\`, "sensitive", `secure"`, `secured"`, "securestring", `masked"`,
+		`"pw":`, `_pw":`, `wpw":`, `tpw":`, "sasur", "sas_ur", `"kty"`, `"kty\`, "sensitive", `secure"`, `secured"`, "securestring", `masked"`,
 		`\u004`, `\u005`, `\u006`, `\u007`, // A letter may be escaped.
 	} {
 		index.add(stem)

@@ -22,26 +22,62 @@ type siblings struct {
 	hasRandomKey, grants bool
 }
 
-// note takes in a member and its value as JSON.
-func (s *siblings) note(member *place, raw string) {
-	name, isText := member.name, raw[0] == '"' && len(raw) <= maxLabel
+// role is what a member can say about its siblings.
+type role uint8
+
+const (
+	noRole role = iota
+	valueRole
+	labelRole
+	// keyRole is a label that may also be an API key.
+	keyRole
+	flagRole
+	kindRole
+	webKeyRole
+	grantRole
+)
+
+func roleOf(name string) role {
 	switch {
-	case raw == "true":
-		s.flagged = s.flagged || isOneOf(name, "secret", "isSecret", "is_secret", "sensitive", "isSensitive",
-			"is_sensitive", "secure", "secured", "masked")
 	case isValueName(name):
+		return valueRole
+	case strings.EqualFold(name, "key"):
+		return keyRole
+	case isLabelName(name):
+		return labelRole
+	case name == "kind":
+		return kindRole
+	case name == "kty":
+		return webKeyRole
+	case isOneOf(name, "secret", "isSecret", "is_secret", "sensitive", "isSensitive", "is_sensitive", "secure",
+		"secured", "masked"):
+		return flagRole
+	case isOneOf(name, "scopes", "actions", "permissions", "acl", "expiresAt", "expires_at", "lastUsedAt",
+		"last_used_at", "revoked"):
+		return grantRole
+	}
+	return noRole
+}
+
+// note takes in a member by its role and its value as JSON.
+func (s *siblings) note(r role, raw string) {
+	isText := raw[0] == '"' && len(raw) <= maxLabel
+	switch {
+	case r == valueRole:
 		s.hasValue = true
-	case isText && name == "kind":
+	case r == flagRole:
+		s.flagged = s.flagged || raw == "true"
+	case r == grantRole:
+		s.grants = true
+	case !isText:
+	case r == kindRole:
 		s.kind = unquote(raw)
-	case isText && name == "kty":
+	case r == webKeyRole:
 		s.isWebKey = true
-	case isText && isLabelName(name) && s.labelCount < len(s.labels):
+	case s.labelCount < len(s.labels):
 		s.labels[s.labelCount] = unquote(raw)
 		s.labelCount++
-		s.hasRandomKey = s.hasRandomKey || strings.EqualFold(name, "key") && looksRandom(unquote(raw))
-	case !s.grants:
-		s.grants = isOneOf(name, "scopes", "actions", "permissions", "acl", "expiresAt", "expires_at",
-			"lastUsedAt", "last_used_at", "revoked")
+		s.hasRandomKey = s.hasRandomKey || r == keyRole && looksRandom(unquote(raw))
 	}
 }
 

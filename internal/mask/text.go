@@ -251,7 +251,7 @@ func (m *Masker) findExcerpts(text string, nesting int, findings []finding) []fi
 		case !isValid(raw):
 			end = endOfBroken(text, start, end)
 			findings = append(findings, finding{start: start, end: end, replacement: quotedMask, field: name})
-		case hasContent(raw) && isHidden(raw, at.verdict):
+		case hasContent(raw) && raw != quotedMask && isHidden(raw, at.verdict):
 			findings = append(findings, finding{start, end, quotedMask, name, scalarsOf(raw)})
 		}
 		i = max(i, end-1)

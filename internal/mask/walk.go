@@ -64,6 +64,26 @@ type walker struct {
 	// again says that a value is read a second time, for what its siblings say of it.
 	again    bool
 	findings []finding
+	// names remembers what names mean, since the entries of a list repeat them.
+	names [64]knownName
+}
+
+type knownName struct {
+	name    string
+	meaning meaning
+	role    role
+}
+
+func (w *walker) read(name string) *knownName {
+	slot := len(name)
+	if name != "" {
+		slot += int(name[0])*7 + int(name[len(name)/2])*3 + int(name[len(name)-1])*5
+	}
+	known := &w.names[slot%len(w.names)]
+	if known.name != name {
+		known.name, known.meaning, known.role = name, readName(name), roleOf(name)
+	}
+	return known
 }
 
 func isValid(text string) bool {
@@ -110,14 +130,15 @@ func (w *walker) object(start int, at place, depth int) int {
 	i := w.next(start + 1)
 	for w.text[i] != '}' {
 		nameEnd := endOfString(w.text, i)
-		member := w.masker.enter(&at, unquote(w.text[i:nameEnd]))
+		known := *w.read(unquote(w.text[i:nameEnd]))
+		member := w.masker.enterAs(&at, known.name, known.meaning)
 		if at.manifest && member.verdict < leaves && isManifestData(member.name) {
 			member.verdict = leaves
 		}
 		valueStart := w.next(nameEnd)
 		end := w.value(valueStart, member, depth+1)
-		if !w.again && member.verdict < leaves {
-			members.note(&member, w.text[valueStart:end])
+		if known.role != noRole && !w.again && member.verdict < leaves {
+			members.note(known.role, w.text[valueStart:end])
 		}
 		i = w.next(end)
 	}
@@ -134,6 +155,9 @@ func (w *walker) leaf(start, end int, at place) {
 		return
 	}
 	switch {
+	case raw == quotedMask && at.verdict != byContent:
+		// It was masked on its way here, and the caller is still to be told so.
+		w.findings = append(w.findings, finding{start: start, end: end, replacement: raw, field: at.revealedBy()})
 	case isHidden(raw, at.verdict):
 		f := finding{start: start, end: end, replacement: quotedMask, field: at.revealedBy(), values: scalarsOf(raw)}
 		if at.verdict == leaves {
@@ -141,12 +165,23 @@ func (w *walker) leaf(start, end int, at place) {
 			f.values = slices.DeleteFunc(f.values, looksLikeWords)
 		}
 		w.findings = append(w.findings, f)
-	case w.again || len(raw) < len(`"pwd=1"`) || !w.masker.mayFind(raw):
+	case w.again || len(raw) < len(`"pwd=1"`) || !hasSeparator(raw) || !w.masker.mayFind(raw):
 	case raw[0] == '"':
 		w.within(start, end, at)
 	case raw[0] == '{' || raw[0] == '[':
 		w.findings = append(w.findings, finding{start: start, end: end, replacement: quotedMask, field: at.name})
 	}
+}
+
+// hasSeparator is false for a string in which no form of a secret can stand,
+// such as an id.
+func hasSeparator(raw string) bool {
+	for i := range len(raw) {
+		if c := raw[i]; c == ':' || c == '=' || c == ' ' || c == '\\' {
+			return true
+		}
+	}
+	return false
 }
 
 // minNumber is the length below which a number is a count, and no password.
@@ -164,9 +199,9 @@ func isHidden(raw string, v verdict) bool {
 	return v >= ifText && raw != `"true"` && raw != `"false"`
 }
 
-// hasContent is false for what gives nothing away: null, a boolean, "" and the mask itself.
+// hasContent is false for what gives nothing away: null, a boolean and "".
 func hasContent(raw string) bool {
-	return raw != "" && !isLower(raw[0]) && raw != `""` && raw != quotedMask
+	return raw != "" && !isLower(raw[0]) && raw != `""`
 }
 
 // within finds the secrets inside a string, which may be JSON itself.

@@ -31,7 +31,8 @@ const (
 	connectionWord
 	signedWord
 	publicWord
-	verbWord
+	// plainSecretWord makes something else of a secret's word, as in "forgotPassword".
+	plainSecretWord
 	questionWord
 
 	// formWord says in which form a value is, and not what it is.
@@ -65,12 +66,12 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 			words[word] |= c
 		}
 	}
-	add(passwordWord, passwords+" passwords passphrases")
+	add(passwordWord, passwords+" passwords passphrases pw")
 	add(secretWord, secrets+" secrets credentials cookies")
 	add(doubtfulWord, doubtful)
 	add(tokenWord, "token tokens")
 	add(keyWord, "key keys")
-	add(codeWord, "code codes phrase")
+	add(codeWord, "code codes phrase word")
 	add(stringWord, "string strings str")
 	add(urlWord, "url uri")
 	add(pluralWord, "passwords passphrases secrets credentials creds cookies tokens keys codes strings")
@@ -97,19 +98,20 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 		query search filter result results batch block chunk partition position attribution
 		max min total num input output prompt completion cached reasoning used remaining stop
 		base quote native sell buy from to reward pool fee collateral governance wrapped design
-		color separator word text`)
+		color separator word text status reference model ranking routing info`)
 	add(secretCodeWord, secretCodes+" secret otp totp")
 	add(connectionWord, "connection conn connect")
 	add(signedWord, "sas")
 	add(publicWord, "public pub publishable")
-	add(verbWord, `forgot forgotten reset change show hide enter expire generate send remember
-		boarding season day first second single multi two render gpio map location`)
+	add(plainSecretWord, `forgot forgotten reset change show hide enter expire generate send remember
+		boarding season day first second single multi two render gpio map location
+		algorithm letter code work issuing prior`)
 	add(questionWord, `has is are was use uses require requires need needs enable disable allow can
 		should must include no without`)
 
 	add(formWord, `value val string str text plain plaintext cleartext clear raw data content
 		contents hash hashed digest pem base b hex encoded encrypted binary bytes material json
-		confirm confirmation repeat again new old current primary secondary header`)
+		confirm confirmation repeat again new old current primary secondary header private`)
 	add(holderWord, `value values val text plain plaintext cleartext raw data content contents
 		hash payload`)
 	add(ordinaryWord, `id ids uid uuid guid sid arn ref reference identifier name names username
@@ -117,7 +119,8 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 		algorithm alg version status state scope scopes url uri href link endpoint host hostname
 		port path file filename location region domain namespace provider source issuer audience
 		at on date time timestamp created updated modified expires expiry expiration ttl in by
-		count length size position color prefix suffix hint fingerprint thumbprint policy`)
+		count length size position color prefix suffix hint fingerprint thumbprint policy
+		from duration message order kid tag tags`)
 	add(identityWord, `user username login sudo impersonate as email owner account tenant project
 		org organization organisation team workspace customer company realm role database`)
 	add(loginWord, "session sig signature bypass license licence cred authentication oauth hmac")

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/mask"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/policy"
@@ -70,10 +72,7 @@ func debugEntry(entry *setting.Entry) (jsontext.Value, error) {
 		Value  any    `json:"value"`
 		Source string `json:"source"`
 	}
-	values := entry.Values()
-	if entry.Secret {
-		values = slices.Repeat([]string{sdk.Mask}, len(values))
-	}
+	values := shownValues(entry)
 	switch {
 	case entry.Kind == setting.KindList || entry.Kind == setting.KindRepeated:
 		shown.Value = values
@@ -92,4 +91,28 @@ func debugEntry(entry *setting.Entry) (jsontext.Value, error) {
 		}
 	}
 	return json.Marshal(shown, jsontext.AllowInvalidUTF8(true))
+}
+
+// shownValues returns the values of a setting with their secrets masked. One
+// that is not declared a secret may still hold one, in a URL or as NAME=VALUE.
+func shownValues(entry *setting.Entry) []string {
+	var masker mask.Masker
+	values := slices.Clone(entry.Values())
+	for i, value := range values {
+		name, content, _ := strings.Cut(value, "=")
+		switch {
+		case entry.Secret:
+			values[i] = sdk.Mask
+		case entry.Placeholder == "NAME=VALUE" && mask.IsCredential(name, content):
+			values[i] = name + "=" + sdk.Mask
+		default:
+			values[i] = masker.Text(value)
+		}
+	}
+	return values
+}
+
+// holdsSecret reports whether a setting is a secret, or its value holds one.
+func holdsSecret(entry *setting.Entry) bool {
+	return entry.Secret || !slices.Equal(shownValues(entry), entry.Values())
 }

@@ -87,12 +87,13 @@ func (a *App) keep(server *register.Server, entry *setting.Entry) error {
 	if err != nil {
 		return err
 	}
+	isSecret := holdsSecret(entry)
 	// The client names the same files, and edits to them should go on counting.
 	inFile := func(origin setting.Origin) bool {
 		return origin.Rank == setting.RankPolicy || origin.Rank == setting.RankEnvFile && !origin.Found
 	}
 	if !slices.ContainsFunc(entry.Origins(), func(o setting.Origin) bool { return !inFile(o) }) &&
-		(entry.Secret || slices.Equal(values, entry.Values())) {
+		(isSecret || slices.Equal(values, entry.Values())) {
 		return nil
 	}
 	separator := "\n"
@@ -101,9 +102,9 @@ func (a *App) keep(server *register.Server, entry *setting.Entry) error {
 	}
 	variables := a.Settings.Variables(&entry.Spec)
 	switch {
-	case entry.Secret && len(variables) == 0:
+	case isSecret && len(variables) == 0:
 		return fmt.Errorf("--%s is a secret and has no variable, so it cannot be registered; leave it out", entry.Name)
-	case entry.Secret:
+	case isSecret:
 		server.Blanks = append(server.Blanks, a.blank(entry))
 	case entry.Origin().Rank != setting.RankFlag && len(variables) > 0:
 		server.Env[variables[0]] = strings.Join(values, separator)
@@ -139,7 +140,7 @@ func (a *App) absolute(entry *setting.Entry) ([]string, error) {
 }
 
 func (a *App) blank(entry *setting.Entry) register.Blank {
-	return register.Blank{Name: entry.Name, Variable: a.Settings.Variables(&entry.Spec)[0], Usage: entry.Usage, Secret: entry.Secret}
+	return register.Blank{Name: entry.Name, Variable: a.Settings.Variables(&entry.Spec)[0], Usage: entry.Usage, Secret: holdsSecret(entry)}
 }
 
 // lacking returns the settings that the server would ask for at start-up. Of

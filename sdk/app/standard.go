@@ -11,6 +11,7 @@ func Standard(a *App) {
 	MaxEffect(a)
 	Approval(a)
 	AuditLog(a)
+	Reveal(a)
 	Discovery(a)
 	MaxOutput(a)
 	Introspection(a)

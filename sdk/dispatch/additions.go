@@ -32,4 +32,6 @@ func withoutAdditions(args jsontext.Value) jsontext.Value {
 	}
 }
 
-func isAddition(name string) bool { return name == sdk.HeadersMember || name == sdk.MoreMember }
+func isAddition(name string) bool {
+	return name == sdk.HeadersMember || name == sdk.MoreMember || name == maskedNote
+}

@@ -113,8 +113,8 @@ func (d *Dispatcher) approvalLife() time.Duration {
 }
 
 func (d *Dispatcher) question(c *Call) string {
-	m := d.masker(c)
-	return policy.Question(c.Tool.Name, c.effect(), m.json(c.Args), m.preview(c.Preview))
+	m := d.masker(c, forPreview)
+	return policy.Question(c.Tool.Name, c.effect(), m.JSON(c.Args), m.Preview(c.Preview))
 }
 
 // size estimates the memory that a prepared call holds.

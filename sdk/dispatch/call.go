@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/shape"
 )
 
 // Call is what is known of one call, as far as it got. Nothing in it is
@@ -53,19 +52,7 @@ func (d *Dispatcher) Call(ctx context.Context, name string, args jsontext.Value)
 	if err != nil {
 		result = d.failure(c, err).Result()
 	}
-	// Masking comes first, as half of a secret would not be recognised.
-	m := d.masker(c)
-	if c.DryRun && err == nil {
-		m.names = nil // Its fields are masked, and its own may be named as a secret one is.
-	}
-	result = m.result(result)
-	wanted := shape.Request{Fields: c.fields, Limit: d.options.MaxOutput, Repeatable: c.takesFields(), DryRun: c.DryRun}
-	if wanted.Repeatable {
-		wanted.Tool, wanted.Args = c.Tool.Name, c.Args
-	}
-	if result, err = shape.Apply(result, wanted); err != nil {
-		result = sdk.Failure(err).Result()
-	}
+	result = d.present(c, result)
 	if len(d.options.Observers) > 0 {
 		record := d.record(ctx, c, c.outcome(result), result.Problem)
 		for _, observe := range d.options.Observers {
@@ -84,8 +71,9 @@ func (c *Call) takesFields() bool {
 func (d *Dispatcher) answer(ctx *context.Context, c *Call) (result *sdk.Result, err error) {
 	defer func() {
 		if r := recover(); r != nil {
+			m := d.masker(c, forLog)
 			d.options.Log.Error("tool panicked", "tool", c.Name,
-				"panic", d.masker(c).text(fmt.Sprint(r)), "stack", string(debug.Stack()))
+				"panic", m.Text(fmt.Sprint(r)), "stack", string(debug.Stack()))
 			result, err = nil, fault("The tool failed unexpectedly; the server's log has the cause.")
 		}
 	}()

@@ -32,6 +32,8 @@ type Options struct {
 	Unbound func(context.Context, *Call) bool
 	// Secrets returns the server's own credentials, which no answer may show.
 	Secrets func() []string
+	// Reveal names the secret fields that callers are shown, beside each tool's own.
+	Reveal []string
 	// Log gets what only the operator should see, such as a handler's panic.
 	Log *slog.Logger
 	// MaxOutput is the size in bytes past which a result is cut, or 0 for none.

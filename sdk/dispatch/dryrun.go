@@ -11,8 +11,8 @@ import (
 // dryRun is the answer that stands in for a write.
 func (d *Dispatcher) dryRun(ctx context.Context, c *Call) (*sdk.Result, error) {
 	wouldExecute := !c.asRead || d.belowCeilings(ctx, c.effect()) == nil
-	m := d.masker(c)
-	preview := m.preview(c.Preview)
+	m := d.masker(c, forPreview)
+	preview := m.Preview(c.Preview)
 	return sdk.NewResult(struct {
 		DryRun        bool            `json:"dryRun"`
 		ToolName      string          `json:"toolName"`
@@ -21,5 +21,5 @@ func (d *Dispatcher) dryRun(ctx context.Context, c *Call) (*sdk.Result, error) {
 		Annotations   sdk.Annotations `json:"annotations"`
 		Requests      []sdk.Step      `json:"requests"`
 		Changes       []sdk.Change    `json:"changes,omitempty"`
-	}{true, c.Tool.Name, wouldExecute, m.json(c.Args), c.Tool.Annotations(), preview.Steps, preview.Changes})
+	}{true, c.Tool.Name, wouldExecute, m.JSON(c.Args), c.Tool.Annotations(), preview.Steps, preview.Changes})
 }

@@ -20,7 +20,8 @@ func (d *Dispatcher) failure(c *Call, err error) *sdk.Problem {
 		case taken.Effect == sdk.Read:
 		case taken.Outcome == sdk.Succeeded:
 			taken.Body = nil
-			problem.Applied = append(problem.Applied, d.masker(c).step(taken.Step))
+			m := d.masker(c, forLog)
+			problem.Applied = append(problem.Applied, m.Step(taken.Step))
 		case taken.Outcome == sdk.Unknown:
 			problem.OutcomeUnknown = true
 		}

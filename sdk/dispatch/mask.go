@@ -2,53 +2,65 @@ package dispatch
 
 import (
 	"bytes"
-	"cmp"
-	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/toolmill/toolmill/internal/mask"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/internal/rawjson"
-	"github.com/toolmill/toolmill/sdk/redact"
+	"github.com/toolmill/toolmill/sdk/shape"
+	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
-// masker hides the secrets of one call in whatever is shown of it. It never
-// touches what a handler reads or sends.
-type masker struct {
-	// names are the fields whose values are secret.
-	names []string
-	// credentials are the server's own, which an upstream may echo.
-	credentials []string
-	// values are the secrets that came with the call, or that it sends.
-	values []string
-}
+// audience is who reads what a masker lets through.
+type audience uint8
 
-func (d *Dispatcher) masker(c *Call) masker {
-	m := masker{names: d.options.Selection.Secrets, values: c.permit.Concealed()}
+const (
+	// forLog reveals nothing.
+	forLog audience = iota
+	// forPreview reveals the fields that the user named.
+	forPreview
+	// forResult reveals all fields too, if the user asked for that.
+	forResult
+)
+
+// masker returns the masker of one call.
+func (d *Dispatcher) masker(c *Call, to audience) mask.Masker {
+	m := mask.Masker{Fields: d.options.Selection.Secrets, Values: c.permit.Concealed()}
 	if d.options.Secrets != nil {
-		m.credentials = d.options.Secrets()
+		m.Credentials = d.options.Secrets()
 	}
 	// Until it has delegated, a front tool holds the arguments of any other.
 	if c.Tool == nil || d.options.Front != nil && c.Action == nil && c.outer == nil {
-		m.names = slices.Concat(m.names, d.allSecrets())
+		m.Fields = joined(m.Fields, d.allSecrets())
 	}
+	reveal := d.options.Reveal
 	for _, tool := range [...]*sdk.Tool{c.Tool, c.outer} {
-		if tool != nil && len(tool.Secrets) > 0 {
-			m.names = slices.Concat(m.names, tool.Secrets)
+		if tool != nil {
+			m.Fields, m.NotSecret = joined(m.Fields, tool.Secrets), joined(m.NotSecret, tool.NotSecret)
+			reveal = joined(reveal, tool.Reveal)
 		}
 	}
-	m.values = append(m.values, secretValues(c.Args, m.names)...)
+	switch {
+	case to == forLog:
+	case to == forPreview && slices.Contains(reveal, mask.Everything):
+		m.Reveal = slices.DeleteFunc(slices.Clone(reveal), func(name string) bool { return name == mask.Everything })
+	default:
+		m.Reveal = reveal
+	}
+	m.Learn(c.Args)
 	for i := range c.Preview.Steps {
 		// A merge sends back secrets that the caller never saw.
-		m.values = append(m.values, secretValues(c.Preview.Steps[i].Body, m.names)...)
+		m.Learn(c.Preview.Steps[i].Body)
 	}
-	// A secret that holds another must go first.
-	slices.SortFunc(m.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return m
+}
+
+// joined allocates only if both lists have entries.
+func joined(a, b []string) []string {
+	if len(a) == 0 {
+		return b
+	}
+	return append(slices.Clip(a), b...)
 }
 
 // allSecrets stands in for the secret fields of a tool that was not found.
@@ -64,138 +76,73 @@ func (d *Dispatcher) allSecrets() []string {
 	return slices.Compact(names)
 }
 
-// result masks an answer. A success keeps text that only equals a short
-// secret, since that is more likely its own content.
-func (m masker) result(result *sdk.Result) *sdk.Result {
-	absent := func(secret string) bool {
-		return secret == "" || len(secret) < redact.MinSecret && result.Problem == nil || !mayShow(result, secret)
-	}
-	m.credentials, m.values = without(m.credentials, absent), without(m.values, absent)
-	if m.credentials == nil && m.values == nil && (m.names == nil || result.Media == nil && !mayName(result.JSON, m.names)) {
-		return result
-	}
-	clean := *result
-	if result.Problem != nil {
-		clean.Problem = m.problem(*result.Problem)
-		return clean.Problem.Result()
-	}
-	clean.JSON = m.json(result.JSON)
-	clean.Media = slices.Clone(result.Media)
-	for i := range clean.Media {
-		media := &clean.Media[i]
-		if strings.Contains(media.Type, "json") {
-			media.Data = maskFields(media.Data, m.names)
+// withMisspelt adds the refused fields that were likely meant to be secret ones.
+func withMisspelt(names []string, refused []sdk.FieldError) []string {
+	all := slices.Clip(names)
+	for _, e := range refused {
+		field := e.Field[strings.LastIndexByte(e.Field, '.')+1:]
+		if suggest.Nearest(field, append(slices.Clip(names), "password")) != "" {
+			all = append(all, field)
 		}
-		if media.IsText() {
-			media.Data = maskExcerpts(media.Data, m.names)
-		}
-		media.Data, media.URI = []byte(m.text(string(media.Data))), m.url(media.URI)
 	}
-	return &clean
+	return all
 }
 
-func without(texts []string, drop func(string) bool) (kept []string) {
-	for _, text := range texts {
-		if !drop(text) {
-			kept = append(kept, text)
-		}
+// maskedNote is the member in which a result says how to see what was masked.
+const maskedNote = "toolmill:masked"
+
+// present masks a result and then shapes it. Masking comes first, as half of a
+// secret, or a value without the name beside it, would not be recognised.
+func (d *Dispatcher) present(c *Call, result *sdk.Result) *sdk.Result {
+	var fields []string
+	// A dry run is masked already. Masking it by name again could hide one of
+	// its own members, such as "url".
+	if !c.DryRun || result.Problem != nil {
+		m := d.masker(c, forResult)
+		result, fields = m.Result(result)
 	}
-	return kept
-}
-
-// problem leaves the members that every problem has, whatever a secret field is called.
-func (m masker) problem(p sdk.Problem) *sdk.Problem {
-	p = withMaskedExcerpts(p, m.names)
-	p.Upstream, p.Extra = maskFields(p.Upstream, m.names), maskFields(p.Extra, m.names)
-	m.names = nil
-	clean := new(sdk.Problem)
-	_ = json.Unmarshal(m.json(p.Result().JSON), clean, jsontext.AllowDuplicateNames(true)) // It was encoded from a Problem.
-	return clean
-}
-
-// mayShow is the quick test that spares most results a second reading.
-func mayShow(result *sdk.Result, secret string) bool {
-	trace := redact.Trace(secret)
-	needle := []byte(trace)
-	return bytes.Contains(result.JSON, needle) || result.Problem != nil && bytes.Contains(result.JSON, []byte(redact.Ellipsis)) ||
-		slices.ContainsFunc(result.Media, func(m sdk.Media) bool { return bytes.Contains(m.Data, needle) || strings.Contains(m.URI, trace) })
-}
-
-// text masks each secret, in whatever form the text holds it.
-func (m masker) text(text string) string {
-	for _, secrets := range [...][]string{m.credentials, m.values} {
-		for _, secret := range secrets {
-			text = redact.Text(text, secret)
-		}
+	wanted := shape.Request{Fields: c.fields, Limit: d.options.MaxOutput, Repeatable: c.takesFields(), DryRun: c.DryRun}
+	if wanted.Repeatable {
+		wanted.Tool, wanted.Args = c.Tool.Name, c.Args
 	}
-	return text
+	note := howToReveal(fields, wanted.Limit)
+	if note != nil && wanted.Limit > 0 {
+		wanted.Limit -= len(`,"":`) + len(maskedNote) + len(note)
+	}
+	shaped, err := shape.Apply(result, wanted)
+	if err != nil {
+		return sdk.Failure(err).Result()
+	}
+	if note == nil || !showsMask(shaped) {
+		return shaped
+	}
+	noted := *shaped
+	noted.JSON = sdk.AppendMember(slices.Clone(shaped.JSON), maskedNote, note)
+	return &noted
 }
 
-// json masks the secret fields of a value, and secrets within its other strings.
-func (m masker) json(value jsontext.Value) jsontext.Value {
-	value = maskFields(value, m.names)
-	if len(value) == 0 || len(m.credentials)+len(m.values) == 0 {
-		return value
-	}
-	return rawjson.ReplaceStrings(value, func(d *jsontext.Decoder, quoted jsontext.Value) jsontext.Value {
-		plain := unquote(quoted)
-		// A field keeps its name, even where the password is "password".
-		if rawjson.AtName(d) && (len(plain) < redact.MinSecret || isSecret(plain, m.names)) {
-			return nil
-		}
-		if masked := m.text(plain); masked != plain {
-			return sdk.Quote(masked)
-		}
+const noteStart = "Secrets are masked. Only the user can lift that, with --reveal "
+
+// howToReveal returns the note for the masked fields, or nil if there are none.
+// Under a small limit it names fewer of them.
+func howToReveal(fields []string, limit int) []byte {
+	if len(fields) == 0 {
 		return nil
+	}
+	names := ""
+	for _, field := range fields {
+		if field != "" && (limit == 0 || len(names)+len(field) < limit/10) {
+			names += "," + field
+		}
+	}
+	if names == "" {
+		return sdk.Quote(noteStart + "'" + mask.Everything + "'")
+	}
+	return sdk.Quote(noteStart + names[1:])
+}
+
+func showsMask(result *sdk.Result) bool {
+	return bytes.Contains(result.JSON, []byte(sdk.Mask)) || slices.ContainsFunc(result.Media, func(media sdk.Media) bool {
+		return bytes.Contains(media.Data, []byte(sdk.Mask))
 	})
-}
-
-// url also masks the query parameters that are named as secret fields are.
-func (m masker) url(address string) string {
-	path, query, found := strings.Cut(address, "?")
-	if found && len(m.names) > 0 {
-		pairs := strings.Split(query, "&")
-		for i, pair := range pairs {
-			key, value, _ := strings.Cut(pair, "=")
-			if name, _ := url.QueryUnescape(key); value != "" && inSecret(name, m.names) {
-				pairs[i] = key + "=" + sdk.Mask
-			}
-		}
-		address = path + "?" + strings.Join(pairs, "&")
-	}
-	return m.text(address)
-}
-
-func (m masker) step(step sdk.Step) sdk.Step {
-	step.URL, step.Body, step.Note = m.url(step.URL), m.json(step.Body), m.text(step.Note)
-	step.Header = maps.Clone(step.Header)
-	for name, value := range step.Header {
-		if step.Header[name] = m.text(value); isSecret(name, m.names) || isSecret(name, []string{"Authorization", "Proxy-Authorization"}) {
-			step.Header[name] = sdk.Mask
-		}
-	}
-	step.Argv = slices.Clone(step.Argv)
-	for i, word := range step.Argv {
-		step.Argv[i] = m.text(word)
-	}
-	return step
-}
-
-func (m masker) preview(preview sdk.Preview) sdk.Preview {
-	// No argument may hide the target by passing for a secret.
-	masked := sdk.Preview{Target: masker{credentials: m.credentials}.text(preview.Target)}
-	for _, step := range preview.Steps {
-		masked.Steps = append(masked.Steps, m.step(step))
-	}
-	for _, change := range preview.Changes {
-		for _, side := range [...]*jsontext.Value{&change.Before, &change.After} {
-			if inSecret(change.Field, m.names) && hasContent(*side) {
-				*side = sdk.Quote(sdk.Mask)
-			} else {
-				*side = m.json(*side)
-			}
-		}
-		masked.Changes = append(masked.Changes, change)
-	}
-	return masked
 }

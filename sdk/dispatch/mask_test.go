@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
+	"github.com/toolmill/toolmill/sdk/internal/rawjson"
 )
 
 const openSchema = `{"type":"object","properties":{"name":{},"password":{},"data":{}}}`
@@ -33,15 +34,21 @@ func TestSecretFieldsAreMaskedInResults(t *testing.T) {
 		`{"items":[{"PassWord":1234},{"api-key":{"a":"b"}}]}`:   `{"items":[{"PassWord":"M"},{"api-key":"M"}]}`,
 		`{"pass\u0077ord":"a"}`:                                 `{"pass\u0077ord":"M"}`,
 		`{"config":" {\"password\":\"a\",\"b\":1}"}`:            `{"config":" {\"password\":\"M\",\"b\":1}"}`,
-		`{"config":"{\"a\" 1,\"password\":\"a\"}"}`:             `{"config":"M"}`,
+		`{"config":"{\"a\" 1,\"password\":\"a\"}"}`:             `{"config":"{\"a\" 1,\"password\":\"M\"}"}`,
 		`{"password":null,"a":{"password":""},"api-key":true}`:  "",
-		`{"label":"password","passwords":"a","b":"[password]"}`: "",
+		`{"label":"password","passwordHint":"a","b":"[password]"}`: "",
 	} {
 		if want == "" {
 			want = answer
 		}
 		got := dispatcher(t, dispatch.Options{}, fixed(sdk.Read, sdk.Preview{}, answer, nil)).Call(t.Context(), "fixed", jsontext.Value("{}"))
-		if want = strings.ReplaceAll(want, "M", sdk.Mask); string(got.JSON) != want {
+		shown, note := rawjson.Take(got.JSON, "toolmill:masked")
+		if strings.Contains(note.Str, "--reveal") != strings.Contains(want, "M") {
+			t.Errorf("%s gave the note %q", answer, note.Str)
+		}
+		// Taking the note has undone the escapes in names.
+		want = strings.NewReplacer("M", sdk.Mask, `\u0077`, "w").Replace(want)
+		if string(shown) != want {
 			t.Errorf("%s gave %s, want %s", answer, got.JSON, want)
 		}
 	}
@@ -124,4 +131,28 @@ func TestAWriteThatCarriesAMaskBackIsRefused(t *testing.T) {
 	if got := dispatcher(t, dispatch.Options{}, fixed(sdk.Update, sdk.Preview{}, "{}", nil)).Call(t.Context(), "fixed", jsontext.Value(`{"data":"toolmill masked 100%"}`)); got.Problem != nil {
 		t.Errorf("plain text gave %s", got.JSON)
 	}
+}
+
+// restoring is a handler that puts real values back, as a merging update does.
+type restoring struct{ sdk.Handler }
+
+func (restoring) RestoresMasks(jsontext.Value) bool { return true }
+
+func TestAMaskReachesAHandlerThatRestoresIt(t *testing.T) {
+	var given string
+	tool := &sdk.Tool{
+		Name: "merge", Effect: sdk.Update,
+		Schema: `{"type":"object","properties":{"pin":{"type":"integer"},"name":{"type":"string"}}}`,
+		Handler: restoring{sdk.HandlerFunc(func(_ context.Context, args jsontext.Value) (sdk.Action, error) {
+			given = string(args)
+			return sdk.Plan(sdk.Preview{}, func(context.Context) (*sdk.Result, error) { return nil, nil }), nil
+		})},
+	}
+	d := dispatcher(t, dispatch.Options{}, tool)
+	d.Call(t.Context(), "merge", jsontext.Value(`{"pin":"[toolmill:masked]","toolmill:masked":"The note."}`))
+	if given != `{"pin":"[toolmill:masked]"}` {
+		t.Errorf("the handler got %q", given)
+	}
+	contains(t, d.Call(t.Context(), "merge", jsontext.Value(`{"pin":"[toolmill:masked]","name":1}`)), `"field":"name"`)
+	contains(t, d.Call(t.Context(), "merge", jsontext.Value(`{"name":"a[toolmill:cut]"}`)), "only part of a value")
 }

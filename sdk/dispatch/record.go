@@ -93,26 +93,28 @@ func (d *Dispatcher) record(ctx context.Context, c *Call, outcome Outcome, probl
 	if c.id == "" {
 		c.id = rand.Text()
 	}
-	m := d.masker(c)
+	m := d.masker(c, forLog)
 	if problem != nil {
-		m.names = withMisspelt(m.names, problem.Errors)
+		m.Fields = withMisspelt(m.Fields, problem.Errors)
+		// The caller may have been shown a field that is revealed.
+		problem = m.Problem(problem)
 	}
 	r := &Record{
 		ID: c.id, Began: c.began, Duration: time.Since(c.began), Caller: CallerOf(ctx).Name,
-		Tool: m.text(c.Name), Arguments: m.json(c.Args), Preview: m.preview(c.Preview), Taken: c.permit.Taken(),
+		Tool: m.Text(c.Name), Arguments: m.JSON(c.Args), Preview: m.Preview(c.Preview), Taken: c.permit.Taken(),
 		Approved: c.approved, Ran: c.ran, Outcome: outcome, Problem: problem,
 	}
 	if c.Tool != nil {
 		r.Tool = c.Tool.Name
 	}
 	if c.outer != nil {
-		r.Via, r.ViaArguments = c.outer.Name, m.json(c.Input)
+		r.Via, r.ViaArguments = c.outer.Name, m.JSON(c.Input)
 	}
 	if c.Action != nil && c.Tool != nil {
 		r.Effect = c.effect()
 	}
 	for i := range r.Taken {
-		r.Taken[i].Step = m.step(r.Taken[i].Step)
+		r.Taken[i].Step = m.Step(r.Taken[i].Step)
 	}
 	return r
 }

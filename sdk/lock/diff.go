@@ -101,7 +101,9 @@ func (d differ) compare(old, now Tool) {
 	d.lost(Breaks, "is no longer also named", old.Aliases, now.Aliases)
 	d.lost(Changed, "is now also named", now.Aliases, old.Aliases)
 	d.lost(Unmasked, "no longer masks", old.Secrets, now.Secrets)
+	d.lost(Unmasked, "now reveals", now.Reveal, slices.Concat(old.Reveal, old.Secrets))
 	d.lost(Changed, "now masks", now.Secrets, old.Secrets)
+	d.lost(Changed, "no longer reveals", old.Reveal, slices.Concat(now.Reveal, now.Secrets))
 
 	for _, path := range keys(old.Arguments, now.Arguments) {
 		before, was := old.Arguments[path]

@@ -47,6 +47,8 @@ type Tool struct {
 	Request string   `yaml:"request,omitempty"`
 	Aliases []string `yaml:"aliases,omitempty,flow"`
 	Secrets []string `yaml:"secrets,omitempty,flow"`
+	// Reveal names the secrets that callers are shown.
+	Reveal []string `yaml:"reveal,omitempty,flow"`
 	// Arguments is keyed by path, such as variants[].name.
 	Arguments map[string]Argument `yaml:"arguments,omitempty"`
 }
@@ -57,7 +59,7 @@ func Of(catalog sdk.Catalog) *Lock {
 	for _, tool := range catalog.Tools {
 		l.Tools[tool.Name] = Tool{
 			Effect: tool.Effect, Aliases: slices.Sorted(slices.Values(tool.Aliases)), Secrets: slices.Sorted(slices.Values(tool.Secrets)),
-			Request: requestOf(tool), Arguments: argumentsOf(tool.Schema),
+			Reveal: slices.Sorted(slices.Values(tool.Reveal)), Request: requestOf(tool), Arguments: argumentsOf(tool.Schema),
 		}
 	}
 	return l

@@ -31,6 +31,7 @@ type File struct {
 	Merges       Map[Map[MergeField]] `yaml:"merges"`
 	Arguments    Map[SharedArg]       `yaml:"arguments"`
 	Secrets      []string             `yaml:"secrets"`
+	Reveal       []string             `yaml:"reveal"`
 	Defaults     Defaults             `yaml:"defaults"`
 	Operations   Map[[]Operation]     `yaml:"operations"`
 	Commands     []string             `yaml:"commands"`
@@ -104,6 +105,7 @@ type Operation struct {
 	Requires    []string   `yaml:"requires"`
 	Versions    []string   `yaml:"versions"`
 	Secrets     []string   `yaml:"secrets"`
+	Reveal      []string   `yaml:"reveal"`
 	ResultKey   string     `yaml:"resultKey"`
 	GoName      string     `yaml:"goName"`
 	Tool        *bool      `yaml:"tool"`

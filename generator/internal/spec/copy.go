@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/mask"
 )
 
 // SHA256 returns the hash of the main file, in hexadecimal.
@@ -50,8 +51,9 @@ func WithoutSecrets(location *url.URL) string {
 	clean := *location
 	clean.User = nil
 	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(clean.RawQuery, "&"), func(pair string) bool {
-		name, _, _ := strings.Cut(strings.ToLower(pair), "=")
-		return slices.ContainsFunc(strings.Fields("auth key token secret pass session sig cred jwt code"), func(word string) bool { return strings.Contains(name, word) })
+		name, value, _ := strings.Cut(pair, "=")
+		// Some hosts call the key of a function its code.
+		return mask.IsCredential(name, value) || strings.EqualFold(name, "code")
 	}), "&")
 	return clean.String()
 }

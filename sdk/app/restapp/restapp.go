@@ -27,6 +27,8 @@ type Upstream struct {
 	// NeedsCredentials says that the API does nothing for an anonymous caller.
 	NeedsCredentials bool
 
+	// identities are sent as API keys are, and are no secrets.
+	identities []string
 	// complete, if set, makes the credentials, given the client that may log in.
 	complete func(auth.OAuthClient) rest.Credentials
 	// token is the credentials that --token put in Config, if it did.
@@ -59,7 +61,7 @@ func Add(a *app.App, upstream Upstream) *Upstream {
 		if err != nil {
 			return err
 		}
-		a.Conceal(client.Secrets)
+		a.Conceal(without(client.Secrets, u.identities))
 		a.OnCall(func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil })
 		return nil
 	})

@@ -115,6 +115,8 @@ func (d *described) readKeys(a *app.App, u *Upstream) error {
 	if d.given.Token != nil && !d.keys.Given() && len(schemes) > 0 && !slices.ContainsFunc(d.service.Schemes, takesToken) {
 		d.given.Token, d.given.Key = nil, strings.TrimSpace(a.Settings.Lookup("token").Values()[0])
 	}
+	u.identities = identitiesAmong(d.given.Keys, schemes)
+	concealLoginFields(a, d.tokenParams.Get())
 	if user, password, given := strings.Cut(d.basic.Get(), ":"); given {
 		d.given.Basic = auth.Basic(user, password)
 	}

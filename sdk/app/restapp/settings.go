@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/toolmill/toolmill/internal/mask"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/auth"
@@ -104,8 +104,7 @@ func withHeaders(a *app.App, own http.Header, lines []string) http.Header {
 		value = strings.TrimSpace(value)
 		header.Add(name, value)
 		// Masking every value would blot words such as a tenant's name out of results.
-		named := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
-		if slices.ContainsFunc(strings.Fields("auth key token secret cookie pass session sig cred jwt bypass licen"), named) {
+		if mask.IsCredential(name, value) {
 			secrets = append(secrets, auth.Header(name, value).Secrets()...)
 		}
 	}
