@@ -50,6 +50,12 @@ const (
 	Failed    Outcome = "failed"
 )
 
+// The HTTP statuses by which an API refuses a write that is out of date.
+const (
+	statusConflict           = 409
+	statusPreconditionFailed = 412
+)
+
 type permitKey struct{}
 
 // WithPermit returns a context in which no write is allowed yet.
@@ -123,12 +129,14 @@ func Begin(ctx context.Context, step Step) (end func(Outcome, int), err error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	var used []Step
 	if step.Effect != Read {
 		i := slices.IndexFunc(p.declared, step.declaredBy)
 		if i < 0 {
 			return nil, Refusedf("The tool tried a write that it had not declared, which was not sent: %s", step.String())
 		}
 		if !p.declared[i].Repeats {
+			used = []Step{p.declared[i]}
 			p.declared = slices.Delete(p.declared, i, i+1)
 		}
 	}
@@ -139,6 +147,12 @@ func Begin(ctx context.Context, step Step) (end func(Outcome, int), err error) {
 		defer p.mu.Unlock()
 		taken := &p.taken[at]
 		taken.Outcome, taken.Status, taken.Duration = outcome, status, time.Since(taken.Began)
+		// A write that was refused as out of date changed nothing, so one that is
+		// completed as it runs may be made anew.
+		outOfDate := outcome == Failed && (status == statusConflict || status == statusPreconditionFailed)
+		if outOfDate && used != nil && used[0].Provisional {
+			p.declared = append(p.declared, used[0])
+		}
 	}, nil
 }
 

@@ -204,7 +204,7 @@ func BenchmarkApply(b *testing.B) {
 }
 
 func TestAChangeThatTheAPIIgnoredIsNotReportedAsMade(t *testing.T) {
-	shape := &merge.Shape{Inner: []merge.Shape{{Name: "open", Verify: true}, {Name: "tabs", Verify: true, Keys: [][]string{{"id"}}}}}
+	shape := &merge.Shape{Inner: []merge.Shape{{Name: "open", Verify: true}, {Name: "tabs", Verify: true, IgnoreCase: true, Keys: [][]string{{"id"}}}}}
 	for _, c := range []struct{ set, after, want string }{
 		{`{"opened":1}`, "", "opened: 0 > 1"},
 		{`{"open":true,"opened":1}`, `{"open":false,"opened":1,"tabs":[]}`, "opened: 0 > 1; ignored open"},

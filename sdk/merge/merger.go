@@ -61,7 +61,7 @@ func (m *merger) object(current, set, remove *node, s *Shape, path string, key [
 		field := join(path, name)
 		switch {
 		case sent == nil:
-		case s.readOnly(name):
+		case s.withholds(name):
 			if sent.idle = true; !m.applied && !same(old, sent) {
 				m.ignored = append(m.ignored, field)
 			}
@@ -111,7 +111,7 @@ func (m *merger) list(current, set, remove *node, s *Shape, path string) *node {
 		case !entry.isObject():
 			m.fail(join(m.update.SetArg, path), "must hold objects, each with its %s", s.Key())
 		case at >= 0 && !entry.idle && s.rekeys(entries[at], entry):
-			m.fail(join(m.update.SetArg, path+s.label(entries[at])), "cannot be given another %s, which would make it another entry; remove it, and add a new one", s.Key())
+			m.fail(join(m.update.SetArg, path+s.label(entries[at])), "cannot be given another %s, which would make it another entry and lose whatever belongs to this one", s.Key())
 		case at >= 0:
 			edits[at].set = entry
 		case entry.idle:

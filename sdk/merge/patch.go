@@ -31,6 +31,7 @@ type Update struct {
 // it, and again to the item as it is just before the write. The first
 // application fixes what the change is. A field that was sent with the value
 // that it had then is no part of it, and does not undo what others wrote since.
+// Nor is one that was sent as [sdk.Mask], which stands for the item's own value.
 //
 // A Patch is not safe for concurrent use.
 type Patch struct {
@@ -56,13 +57,17 @@ type Outcome struct {
 	// Ignored names the members that were sent with a new value, although
 	// the write cannot or did not set them.
 	Ignored []string
+	// NotKept and Unconfirmed are filled once the write is done. They hold what
+	// the API dropped or altered, and the changes of which that is not known.
+	NotKept     []Loss
+	Unconfirmed []sdk.Change
 
-	shape *Shape
-	body  *node
+	shape   *Shape
+	secrets []string
+	body    *node
 	// changes are Changes without masks.
-	changes  []change
-	before   *node
-	doubtful []string
+	changes       []change
+	before, after *node
 }
 
 // Apply merges the patch into an item, a compact JSON object. The error is an
@@ -71,11 +76,12 @@ type Outcome struct {
 func (p *Patch) Apply(item jsontext.Value) (*Outcome, error) {
 	current := parse(string(item))
 	m := &merger{Patch: p, item: current}
-	result := p.set
 	if !p.applied {
+		p.set = m.restoreMasks(p.set)
 		m.spellCheck(p.set, p.shape, p.update.SetArg)
 		m.checkRemoval(p.remove, p.shape, p.update.RemoveArg)
 	}
+	result := p.set
 	if !p.update.Replace && m.faults == nil {
 		result = m.object(current, p.set, p.remove, p.shape, "", nil)
 	}
@@ -88,70 +94,34 @@ func (p *Patch) Apply(item jsontext.Value) (*Outcome, error) {
 	}
 	before, after := p.shape.writable(current), p.shape.writable(result)
 	d := differ{secrets: p.update.Secrets}
-	d.value(before, after, p.shape, "", false)
+	d.value(before, after, spot{shape: p.shape})
 	if !p.update.Replace {
 		result = p.shape.withUnchanged(before, after)
+		if err := p.refusePlaceholders(current, result); err != nil {
+			return nil, err
+		}
 	}
 	return &Outcome{
 		Body: result.json(), Changes: d.shownChanges(), Kept: m.kept, Ignored: m.ignored,
-		shape: p.shape, body: result, changes: d.changes, before: before, doubtful: d.doubtful,
+		shape: p.shape, secrets: d.secrets, body: result, changes: d.changes, before: before, after: after,
 	}, nil
 }
 
-// Doubtful reports whether the API may not make all of Changes: it may keep
-// entries that a replacement left out, or ignore a member marked Verify.
-// [Outcome.Settle] then knows better.
-func (o *Outcome) Doubtful() bool {
-	return len(o.doubtful) > 0 || slices.ContainsFunc(o.Changes, o.unverified)
-}
-
-func (o *Outcome) unverified(c sdk.Change) bool {
-	return slices.ContainsFunc(o.shape.Inner, func(s Shape) bool { return s.Verify && overlap(s.Name, c.Field) })
-}
-
-// overlap reports whether one field is the other or lies within it.
-func overlap(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return strings.EqualFold(a, b[:len(a)]) && (len(a) == len(b) || b[len(a)] == '.' || b[len(a)] == '[')
-}
-
-// Settle takes the item as it is after the write. Doubtful entries that it
-// still has move from Changes to Kept, and changes that it lacks to Ignored.
-func (o *Outcome) Settle(item jsontext.Value) {
-	var d differ
-	d.value(o.before, o.shape.writable(parse(string(item))), o.shape, "", false)
-	survived := map[string]bool{}
-	for _, field := range o.doubtful {
-		survived[field] = true
-	}
-	for _, c := range d.changes {
-		if c.after == nil {
-			delete(survived, c.field)
-		}
-	}
-	o.Changes = slices.DeleteFunc(o.Changes, func(c sdk.Change) bool {
-		if survived[c.Field] {
-			o.Kept = append(o.Kept, c.Field)
-			return true
-		}
-		ignored := o.unverified(c) && !slices.ContainsFunc(d.changes, func(made change) bool { return overlap(made.field, c.Field) })
-		if ignored {
-			o.Ignored = append(o.Ignored, c.Field)
-		}
-		return ignored
-	})
-}
-
-// withUnchanged puts each member's Unchanged into a body that was built.
+// withUnchanged returns the body with each member's Unchanged in its place.
 func (s *Shape) withUnchanged(before, after *node) *node {
+	body := &node{kind: '{', opened: true, names: after.names, kids: slices.Clone(after.kids)}
 	for _, inner := range s.Inner {
-		if i := after.place(inner.Name); i >= 0 && inner.Unchanged != "" && same(before.member(inner.Name), after.kids[i]) {
-			after.kids[i] = parse(inner.Unchanged)
+		i := after.place(inner.Name)
+		if i >= 0 && inner.Unchanged != "" && same(before.member(inner.Name), after.kids[i]) {
+			body.kids[i] = parse(inner.Unchanged)
 		}
 	}
-	return after
+	return body
+}
+
+// Unchanged returns the outcome that an update of nothing would have had.
+func (o *Outcome) Unchanged() *Outcome {
+	return &Outcome{Body: o.before.json(), shape: o.shape, body: o.before, before: o.before, after: o.before}
 }
 
 // Field rewords a dotted path into the body, such as values.3.alias, with keys

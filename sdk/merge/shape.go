@@ -5,7 +5,10 @@
 // sends nothing; package rest reads, locks and writes around it.
 package merge
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Shape says how an object, or each entry of a list, is merged. The zero
 // value is free-form JSON, whose objects are merged member by member and whose
@@ -19,6 +22,14 @@ type Shape struct {
 	Open    bool
 	// ReadOnly are the members that only the read declares. They are not sent.
 	ReadOnly []string
+	// Closed keeps back every member of the item that is not among Members.
+	Closed bool
+	// WriteOnly are the members that the read does not give as the write takes
+	// them, so it cannot show whether a change to them was made.
+	WriteOnly []string
+	// Consumed names members, at any depth within this one, that the API uses up
+	// and does not store, such as the id of an upload.
+	Consumed []string
 	// Optional are the members that cannot be null, so null leaves them out.
 	// In a Map that holds for every member.
 	Optional []string
@@ -81,6 +92,27 @@ func (s *Shape) keyed() bool { return s != nil && len(s.Keys) > 0 }
 
 func (s *Shape) readOnly(name string) bool { return s != nil && slices.Contains(s.ReadOnly, name) }
 
+// withholds reports whether a member of the item is left out of the write.
+func (s *Shape) withholds(name string) bool {
+	return s.readOnly(name) || s != nil && s.Closed && !slices.Contains(s.Members, name)
+}
+
+func (s *Shape) writeOnly(name string) bool {
+	return s != nil && slices.Contains(s.WriteOnly, name)
+}
+
+// IsWriteOnly reports whether a dotted path of members leads to or through one
+// that is WriteOnly.
+func (s *Shape) IsWriteOnly(path string) bool {
+	for name := range strings.SplitSeq(path, ".") {
+		if s.writeOnly(name) {
+			return true
+		}
+		s = s.Member(name)
+	}
+	return false
+}
+
 func (s *Shape) omitsNull(name string) bool {
 	return s != nil && (s.Map || slices.Contains(s.Optional, name))
 }
@@ -95,7 +127,7 @@ func (s *Shape) writable(n *node) *node {
 	for i, kid := range n.open().kids {
 		if n.isList() {
 			out.kids = append(out.kids, s.writable(kid))
-		} else if name := n.names[i]; !s.readOnly(name) && (!kid.isNull() || !s.omitsNull(name)) {
+		} else if name := n.names[i]; !s.withholds(name) && (!kid.isNull() || !s.omitsNull(name)) {
 			out.add(name, s.Member(name).writable(kid))
 		}
 	}

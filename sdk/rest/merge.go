@@ -3,7 +3,6 @@ package rest
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +21,16 @@ import (
 type Merge struct {
 	// Read gets the item. Its parameters take the write's arguments.
 	Read *Operation
+	// Envelope is the member of the read's answer that holds the item, and
+	// Wrapper the member of the body that does. Empty means the whole of each.
+	Envelope, Wrapper string
+	// Creates says that the write creates the item where the read answers 404.
+	Creates bool
+	// Inferred says that the spec alone showed the merge. Callers may then
+	// replace an item that cannot be read, and send an update of nothing.
+	Inferred bool
+	// NeedsIfMatch says that the spec requires the header If-Match of the write.
+	NeedsIfMatch bool
 	// Mappings make the members that the read gives in another form.
 	Mappings []Mapping
 	Shape    merge.Shape
@@ -64,34 +73,6 @@ func (m *Merge) validate(body jsontext.Value) ([]sdk.FieldError, error) {
 	return m.schema.Validate(body, ""), nil
 }
 
-// read returns the item as its own tool shows it, with the mappings applied.
-func (m *Merge) read(ctx context.Context, c *Client, r *Request) (jsontext.Value, error) {
-	item, err := c.readItem(ctx, r)
-	if err == nil {
-		item, err = m.mapped(ctx, c, item, true)
-	}
-	if err != nil {
-		problem := sdk.Failure(err)
-		problem.Hint = strings.TrimSpace("The item could not be read, so nothing was written. " + problem.Hint)
-		return nil, problem
-	}
-	return item, nil
-}
-
-func (c *Client) readItem(ctx context.Context, r *Request) (jsontext.Value, error) {
-	response, err := c.Send(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	if kind := jsontext.Value(response.Body).Kind(); !response.JSON || kind != '{' && kind != '[' {
-		return nil, &sdk.Problem{
-			Type: "unexpected_response", Title: "Unexpected Response", Status: http.StatusBadGateway,
-			Detail: fmt.Sprintf("%s %s answered %d without the item as JSON", r.method, r.url, response.Status),
-		}
-	}
-	return sdk.WrapResult(response.Body).JSON, nil
-}
-
 // mapped puts the members of Mappings in place of their sources. It also serves
 // an update, since a caller may send back what it read; there, a member that is
 // in the write's form already stays.
@@ -131,11 +112,11 @@ func (m *Mapping) resolve(ctx context.Context, c *Client, found gjson.Result) (g
 		if err != nil {
 			return found, err
 		}
-		item, err := c.readItem(ctx, request)
+		response, err := c.readJSON(ctx, request)
 		if err != nil {
 			return found, err
 		}
-		taken := gjson.GetBytes(item, m.Take)
+		taken := gjson.GetBytes(sdk.WrapResult(response.Body).JSON, m.Take)
 		if !taken.Exists() {
 			return found, fmt.Errorf("the answer to %s %s has no %s, which %s needs", request.method, request.url, m.Take, m.Name)
 		}

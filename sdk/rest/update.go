@@ -21,47 +21,84 @@ type update struct {
 	op     *Operation
 	// params are the arguments that are no part of the body.
 	params arguments
-	read   *Request
+	// read is nil if the arguments do not name the item, and unnamed says why.
+	read    *Request
+	unnamed error
 	// identity holds the members of the body by which the item is read. A read
 	// need not repeat them.
 	identity arguments
+	replaces bool
 	patch    *merge.Patch
+	// first is the item as it was at Prepare.
+	first *snapshot
 	// planned is the write as it would have been at Prepare.
 	planned *write
 }
 
+// RestoresMasks reports whether a call with these arguments is a merging update.
+// Such a call puts the item's own value in place of each [sdk.Mask], and is
+// refused where it cannot.
+func (op *Operation) RestoresMasks(args jsontext.Value) bool {
+	if op.Merge == nil {
+		return false
+	}
+	return !slices.ContainsFunc(op.Merge.Replace, func(name string) bool {
+		return gjson.GetBytes(args, gjson.Escape(name)).Bool()
+	})
+}
+
 // prepareUpdate is Prepare for an operation with a [Merge].
 func (op *Operation) prepareUpdate(ctx context.Context, object jsontext.Value) (sdk.Action, error) {
+	m := op.Merge
 	object = object.Clone()
 	if err := object.Compact(); err != nil {
 		return nil, fmt.Errorf("reading the arguments: %w", err)
 	}
 	args := members(gjson.ParseBytes(object))
-	asked := merge.Update{SetArg: op.Body.Arg, RemoveArg: op.Merge.Remove, Secrets: op.Merge.Secrets}
-	for _, name := range op.Merge.Replace {
+	asked := merge.Update{SetArg: op.Body.Arg, RemoveArg: m.Remove, Secrets: m.Secrets}
+	for _, name := range m.Replace {
 		asked.Replace = args.take(name, "").Bool() || asked.Replace
 	}
-	if op.Merge.Remove != "" {
-		asked.Remove = jsontext.Value(args.take(op.Merge.Remove, "").Raw)
+	if m.Remove != "" {
+		asked.Remove = jsontext.Value(args.take(m.Remove, "").Raw)
 	}
 	u, err := op.newUpdate(ctx, args)
 	if err != nil {
 		return nil, err
 	}
+	asGiven := args.object()
 	for _, param := range u.params {
 		args.take(param.name, "")
 	}
-	if asked.Set = op.Body.sparse().value(args); len(asked.Set) <= len("{}") && len(asked.Remove) <= len("{}") && !asked.Replace && op.Effect != sdk.Read {
+	asked.Set = op.Body.sparse().value(args)
+	namesNothing := len(asked.Set) <= len("{}") && len(asked.Remove) <= len("{}")
+	switch {
+	case len(asked.Set) > 0 && asked.Set.Kind() != '{':
+		// A body that may be any JSON was given as a list or a scalar.
+		return op.prepareUnmerged(ctx, asGiven)
+	case namesNothing && !asked.Replace && !m.Inferred && op.Effect != sdk.Read:
 		return nil, sdk.Invalidf("arguments", "name nothing to change")
 	}
-	item, err := u.current(ctx)
-	if err != nil {
+	u.replaces = asked.Replace
+	if u.first, err = u.start(ctx); err != nil {
 		return nil, err
 	}
-	if asked.Set, err = op.Merge.mapped(ctx, u.client, asked.Set, false); err != nil {
+	if asked.Set, err = m.mapped(ctx, u.client, asked.Set, false); err != nil {
 		return nil, err
 	}
-	return u.plan(ctx, &op.Merge.Shape, asked, item)
+	return u.plan(ctx, &m.Shape, asked)
+}
+
+// prepareUnmerged prepares a write that goes as it is given.
+func (op *Operation) prepareUnmerged(ctx context.Context, args jsontext.Value) (sdk.Action, error) {
+	if merge.HoldsMask(string(args)) {
+		return nil, maskedArgument("arguments")
+	}
+	return op.prepare(ctx, args)
+}
+
+func maskedArgument(name string) error {
+	return sdk.Invalidf(name, "holds %s, which only stands for a secret; give the real value", sdk.Mask)
 }
 
 // Edit prepares an update for a hand-written tool, through an operation that
@@ -81,12 +118,11 @@ func Edit[A, R, Item, Set any](ctx context.Context, op Typed[A, R], args A, shap
 	if err != nil {
 		return nil, err
 	}
-	raw, err := u.current(ctx)
-	if err != nil {
-		return nil, err
+	if u.first, err = u.current(ctx); err != nil {
+		return nil, unread(err)
 	}
 	var item Item
-	if err := json.Unmarshal(raw, &item); err != nil {
+	if err := json.Unmarshal(u.first.item, &item); err != nil {
 		return nil, fmt.Errorf("the answer to %s %s is not what the spec describes, so nothing was written: %w", u.read.method, u.read.url, err)
 	}
 	set, err := change(item)
@@ -100,7 +136,7 @@ func Edit[A, R, Item, Set any](ctx context.Context, op Typed[A, R], args A, shap
 	if shape == nil {
 		shape = &m.Shape
 	}
-	return u.plan(ctx, shape, asked, raw)
+	return u.plan(ctx, shape, asked)
 }
 
 func (op *Operation) newUpdate(ctx context.Context, args arguments) (*update, error) {
@@ -117,25 +153,13 @@ func (op *Operation) newUpdate(ctx context.Context, args arguments) (*update, er
 			u.identity = append(u.identity, arg)
 		}
 	}
-	u.read, err = op.Merge.Read.build(ctx, client, slices.Clone(args))
-	return u, err
-}
-
-// current reads the item.
-func (u *update) current(ctx context.Context) (jsontext.Value, error) {
-	item, err := u.op.Merge.read(ctx, u.client, u.read)
-	if err == nil && check.Crowded(item) {
-		return nil, sdk.Refusedf("The item has more values than the limit of %d for an update, so it was not changed.", check.MaxValues)
-	}
-	if err != nil || u.identity == nil {
-		return item, err
-	}
-	for _, member := range members(gjson.ParseBytes(u.op.Body.sparse().value(slices.Clone(u.identity)))) {
-		if !gjson.GetBytes(item, gjson.Escape(member.name)).Exists() {
-			item = sdk.AppendMember(item, member.name, jsontext.Value(member.value.Raw))
+	for _, arg := range slices.Concat(u.params, u.identity) {
+		if merge.HoldsMask(arg.value.Raw) || merge.HoldsMask(arg.value.Str) {
+			return nil, maskedArgument(arg.name)
 		}
 	}
-	return item, nil
+	u.read, u.unnamed = op.Merge.Read.build(ctx, client, slices.Clone(args))
+	return u, nil
 }
 
 // sparse returns the body without its defaults. A default is for a member that
@@ -148,40 +172,78 @@ func (b *Body) sparse() *Body {
 	return sparse
 }
 
-func (u *update) plan(ctx context.Context, shape *merge.Shape, asked merge.Update, item jsontext.Value) (sdk.Action, error) {
+func (u *update) plan(ctx context.Context, shape *merge.Shape, asked merge.Update) (sdk.Action, error) {
 	u.patch = merge.New(shape, asked)
 	var err error
-	if u.planned, err = u.apply(ctx, item); err != nil {
+	if u.planned, err = u.apply(ctx, u.first); err != nil {
 		return nil, err
 	}
 	return u, nil
 }
 
 // apply merges the patch into an item, and validates what would be sent.
-func (u *update) apply(ctx context.Context, item jsontext.Value) (*write, error) {
-	outcome, err := u.merge(item)
+func (u *update) apply(ctx context.Context, from *snapshot) (*write, error) {
+	outcome, err := u.merge(from.item)
 	if err != nil {
 		return nil, err
 	}
 	op, body := *u.op, *u.op.Body
 	op.Body, body.Arg = &body, "the whole body" // No argument's name has a space.
-	request, err := op.build(ctx, u.client, append(slices.Clone(u.params), argument{body.Arg, gjson.ParseBytes(outcome.Body)}))
+	args := append(slices.Clone(u.params), argument{body.Arg, gjson.ParseBytes(outcome.Body)})
+	request, err := op.build(ctx, u.client, args)
 	if err != nil {
 		return nil, err
 	}
-	faults, err := op.Merge.validate(request.content.Shown)
-	if err != nil {
+	if err := u.validate(request.content.Shown, outcome, from); err != nil {
 		return nil, err
 	}
-	if len(faults) > 0 {
-		for i := range faults {
-			faults[i].Field = strings.TrimPrefix(u.op.Body.Arg+"."+outcome.Field(faults[i].Field), ".")
+	w := &write{Outcome: outcome, from: from, action: &Action{client: u.client, request: request, op: u.op}}
+	return w, u.addCondition(w)
+}
+
+// validate refuses a body that the update makes invalid. Real items often miss
+// their own spec, so a fault that the item had already is left to the API.
+func (u *update) validate(body jsontext.Value, outcome *merge.Outcome, from *snapshot) error {
+	m := u.op.Merge
+	faults, err := m.faults(body, outcome)
+	if err != nil || len(faults) == 0 {
+		return err
+	}
+	if from.missing == nil && !u.replaces && !from.bare {
+		unchanged := outcome.Unchanged()
+		old, _ := m.faults(unchanged.Body, unchanged) // The schema has just compiled.
+		excused := make(map[sdk.FieldError]bool, len(old))
+		for _, fault := range old {
+			excused[fault] = !m.Shape.IsWriteOnly(fault.Field)
 		}
-		problem := check.Problem(faults)
-		problem.Hint = "Nothing was changed. The item would be invalid after this update: a new entry, and a replacement, must be complete."
-		return nil, problem
+		faults = slices.DeleteFunc(faults, func(fault sdk.FieldError) bool { return excused[fault] })
 	}
-	return &write{outcome, &Action{client: u.client, request: request, op: u.op}}, nil
+	if len(faults) == 0 {
+		return nil
+	}
+	for i := range faults {
+		faults[i].Field = strings.TrimPrefix(u.op.Body.Arg+"."+faults[i].Field, ".")
+	}
+	problem := check.Problem(faults)
+	problem.Hint = "Nothing was changed. The item would be invalid after this update: a new entry, " +
+		"a replacement and whatever the read does not give must be complete."
+	if from.missing != nil && !u.replaces {
+		notFound := sdk.Failure(from.missing)
+		notFound.Errors = problem.Errors
+		notFound.Hint = "There is no such item, so nothing was written. " + notFound.Hint +
+			" To create it, give the whole body."
+		return notFound
+	}
+	return problem
+}
+
+// faults validates a body, and names its fields as the caller knows them.
+func (m *Merge) faults(body jsontext.Value, outcome *merge.Outcome) ([]sdk.FieldError, error) {
+	faults, err := m.validate(body)
+	for i := range faults {
+		faults[i].Field = outcome.Field(faults[i].Field)
+	}
+	return faults, err
 }
 
 func (u *update) merge(item jsontext.Value) (*merge.Outcome, error) {
@@ -197,46 +259,11 @@ func (u *update) Preview() sdk.Preview {
 	preview := u.planned.action.Preview()
 	// Run merges again, into the item as it is by then.
 	preview.Changes, preview.Steps[0].Provisional = u.planned.Changes, true
+	switch {
+	case u.first.isAbsent():
+		preview.Steps[0].Note = "There is no such item yet, so this creates it."
+	case u.first.missing != nil:
+		preview.Steps[0].Note = "The item could not be read, so what this replaces is not shown."
+	}
 	return preview
-}
-
-// Run implements [sdk.Action]. The lock is taken only here, so none is held
-// while a person decides.
-func (u *update) Run(ctx context.Context) (*sdk.Result, error) {
-	if u.planned.action.request.effect == sdk.Read {
-		result, err := u.planned.send(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return u.planned.report(result, "wouldChange"), nil
-	}
-	unlock, err := u.client.updating.lock(ctx, u.read.item())
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	current, err := u.current(ctx)
-	if err != nil {
-		return nil, err
-	}
-	w, err := u.apply(ctx, current)
-	if err != nil {
-		return nil, err
-	}
-	if sdk.Approved(ctx) {
-		if fields := w.Differences(u.planned.Outcome); len(fields) > 0 {
-			return nil, merge.Conflict(fields)
-		}
-	}
-	result, err := w.send(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if w.Doubtful() {
-		// If this read fails, the result reports the greater loss.
-		if after, err := u.current(ctx); err == nil {
-			w.Settle(after)
-		}
-	}
-	return w.report(result, "changed"), nil
 }

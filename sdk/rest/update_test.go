@@ -34,9 +34,9 @@ func TestAnUpdateReadsAgainBeforeItWrites(t *testing.T) {
 		{"and fills what the item lacks", `{"a":1,"b":1}`, `{"id":"n","id_body":"m"}`, `{"a":1,"b":1,"id":"m","kind":"plain"}`},
 		{"a replacement keeps nothing", `{"a":1,"b":1,"c":1}`, `{"id":"n","a":2,"b":2,"replace":true}`, `{"a":2,"b":2,"kind":"plain"}`},
 	} {
-		r := newRig(t, ok(c.item), ok(c.item), ok(`{"changed":true}`))
+		r := newRig(t, ok(c.item), ok(c.item), ok(`{"changed":true}`), ok(c.sent))
 		expect(t, r.call(mergingPut(), c.args), `{"response":{"changed":true},"changed":[{"field":`)
-		if got, want := r.requests(), []string{"GET /notes/n", "GET /notes/n", "PUT /notes/n " + c.sent}; !slices.Equal(got, want) {
+		if got, want := r.requests(), []string{"GET /notes/n", "GET /notes/n", "PUT /notes/n " + c.sent, "GET /notes/n"}; !slices.Equal(got, want) {
 			t.Errorf("%s: sent %q, want %q", c.rule, got, want)
 		}
 	}
@@ -49,7 +49,7 @@ func TestNothingIsWrittenWithoutAGoodRead(t *testing.T) {
 		"an HTML page":             {answer(200, "text/html", "<html>")},
 		"without the item as JSON": {ok("")},
 		"without the item":         {ok("null")},
-		`"field":"b"`:              {ok("{}")},
+		"an empty object":          {ok("{}")},
 		`"status":404`:             {good, answer(404, "text/plain", "gone")},
 	} {
 		r := newRig(t, handlers...)
@@ -79,7 +79,7 @@ func TestWhatWasApprovedIsTheChange(t *testing.T) {
 		{"the approved field may not", `{"a":7,"b":1}`, "someone else changed a.", "GET /notes/n"},
 	} {
 		before := ok(`{"a":1,"b":1}`)
-		r := newRig(t, before, before, before, ok(""), ok(c.later), ok(""))
+		r := newRig(t, before, before, before, ok(`{"a":1,"b":7,"kind":"plain"}`), ok(c.later), ok(`{"a":2,"b":7}`))
 		op := mergingPut()
 		client, err := rest.NewClient(r.config)
 		if err != nil {

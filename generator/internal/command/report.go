@@ -10,6 +10,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/spec"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
+	"github.com/toolmill/toolmill/sdk/rest"
 )
 
 // findingsShown is how many findings of a kind a short report lists.
@@ -29,6 +30,8 @@ func report(api *model.API, verbose bool) string {
 		fmt.Fprintf(&out, "The command table has %d commands.\n", len(api.Commands.Commands))
 	}
 
+	out.WriteString(updateReport(api))
+
 	for _, kind := range findingKinds() {
 		findings := findingsOf(api.Spec, kind)
 		if len(findings) > 0 {
@@ -44,6 +47,27 @@ func report(api *model.API, verbose bool) string {
 		}
 	}
 	return out.String()
+}
+
+// updateReport lists the tools that merge, and those that still replace. All are
+// shown, since that decides what a call can lose.
+func updateReport(api *model.API) string {
+	var merging, replacing []string
+	for _, tool := range api.Catalog.Tools {
+		if op, ok := tool.Handler.(*rest.Operation); ok && op.Merge != nil {
+			merging = append(merging, "  "+printable(tool.Name+": reads GET "+op.Merge.Read.Path)+"\n")
+		} else if reason := api.Replacing[tool]; reason != "" {
+			replacing = append(replacing, "  "+printable(tool.Name+": "+reason)+"\n")
+		}
+	}
+	var out string
+	if len(merging) > 0 {
+		out += fmt.Sprintf("merging (%d):\n%s", len(merging), strings.Join(merging, ""))
+	}
+	if len(replacing) > 0 {
+		out += fmt.Sprintf("replacing (%d):\n%s", len(replacing), strings.Join(replacing, ""))
+	}
+	return out
 }
 
 func findingKinds() []spec.FindingKind {

@@ -30,6 +30,12 @@ func (d *decoder) decode(node *tree.Node, target reflect.Value, what, oneOf stri
 	switch pointer := target.Addr().Interface().(type) {
 	case *jsontext.Value:
 		*pointer = node.JSON()
+	case *Merge:
+		if node.Kind() == tree.Bool {
+			*pointer = Merge{At: position(node), Off: !node.True()}
+		} else {
+			d.decodeStruct(node, target, what)
+		}
 	case encoding.TextUnmarshaler:
 		if err := pointer.UnmarshalText([]byte(node.Text())); err != nil {
 			d.fail(node, "%w", err)

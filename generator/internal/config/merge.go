@@ -5,6 +5,8 @@ import "github.com/go-json-experiment/json/jsontext"
 // Merge makes a replacing operation take a partial update.
 type Merge struct {
 	At Position
+	// Off is what "merge: false" says: the operation replaces, as its spec has it.
+	Off bool
 	// Read is the operation that gets the item. Empty means the GET of the same path.
 	Read string `yaml:"read"`
 	// Params gives the argument for a parameter of the read, by the parameter's name.
@@ -30,4 +32,5 @@ type MergeField struct {
 	Take       string         `yaml:"take"`
 	Unchanged  jsontext.Value `yaml:"unchanged"`
 	Verify     bool           `yaml:"verify"`
+	Consumed   []string       `yaml:"consumed"`
 }

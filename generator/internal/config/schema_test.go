@@ -60,6 +60,9 @@ func (d deriver) of(t reflect.Type, oneOf string) *schema {
 		// One value stands for a list of one.
 		return &schema{AnyOf: []*schema{{Type: []string{"array", "null"}, Items: d.of(t.Elem(), oneOf)}, d.of(t.Elem(), oneOf)}}
 	case t.Kind() == reflect.Struct:
+		if t == reflect.TypeFor[config.Merge]() {
+			mapping = append(mapping, "boolean")
+		}
 		if d.defs[t.Name()] == nil {
 			d.defs[t.Name()] = &schema{Type: mapping, Others: false}
 			d.defs[t.Name()].Properties = d.keys(t)

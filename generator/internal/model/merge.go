@@ -25,16 +25,30 @@ type merging struct {
 	visits int
 }
 
-// finishMerging finishes a tool that takes a partial update. The operation's Go
-// types still describe the whole body.
+// finishMerging finishes a tool whose merge toolmill.yaml asks for.
 func (d *draft) finishMerging() {
 	m := &merging{draft: d, asked: d.entry.Merge, result: new(rest.Merge)}
-	body := m.body()
-	item := m.readItem()
-	if body == nil || item == nil {
+	body := m.mergeableBody()
+	if body == nil {
+		m.fail(m.asked.At, "%s takes no object as JSON or a form, so there is nothing to merge", m.op.Route())
+	}
+	op, item := m.readItem()
+	if body == nil || op == nil {
 		return
 	}
 	m.gatherRules()
+	isMapped := slices.ContainsFunc(m.rules, func(rule config.Entry[config.MergeField]) bool { return rule.Value.From != "" })
+	if found, fits := findItem(body, item); fits && !isMapped && (pairing{write: body, read: item}).shared() == 0 {
+		item = m.adopt(found, item)
+	}
+	m.complete(body, item)
+	m.result.Creates = m.mayCreate(op)
+}
+
+// complete finishes a tool that takes a partial update, given the schemas of the
+// body and of the item. The operation's Go types still describe the whole body.
+func (m *merging) complete(body, item *schema.Schema) {
+	d := m.draft
 	m.result.Shape = m.shape("", "", body, item, nil)
 	for _, rule := range m.rules {
 		if !slices.Contains(m.paths, rule.Key) {
@@ -42,7 +56,12 @@ func (d *draft) finishMerging() {
 		}
 		m.addMapping(rule, item)
 	}
-	m.result.Check, m.result.Refusal = schema.Full(opened(body, &m.result.Shape)), m.asked.Refusal
+	if m.result.Inferred {
+		m.result.Check = schema.Full(skeleton(body, &m.result.Shape))
+	} else {
+		m.result.Check = schema.Full(opened(body, &m.result.Shape))
+	}
+	m.result.Refusal = m.asked.Refusal
 	d.request.Merge = m.result
 
 	whole := d.args
@@ -55,44 +74,30 @@ func (d *draft) finishMerging() {
 	d.args, m.result.Secrets = whole, slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.tool.Secrets, d.file.Secrets))))
 }
 
-// body returns the spec's schema of the body, less the requirements that the
-// entry lifts.
-func (m *merging) body() *schema.Schema {
-	var s *schema.Schema
-	if m.request.Body != nil && encodingOf(m.request.Body.MediaType) <= form {
-		s = m.schemas.Read(m.chooseMedia().Schema)
+// readItem sets the read that toolmill.yaml names or implies, and returns it
+// with the schema of its result.
+func (m *merging) readItem() (*spec.Operation, *schema.Schema) {
+	name := cmp.Or(m.asked.Read, "GET "+m.op.Path)
+	if twins := m.twins(m.op.Path); m.asked.Read == "" && len(twins) > 0 {
+		name = twins[0].Route()
 	}
-	if s == nil || s.Types != schema.Object {
-		m.fail(m.asked.At, "%s takes no object as JSON or a form, so there is nothing to merge", m.op.Route())
-		return nil
-	}
-	for _, arg := range m.entry.Args {
-		if arg.Value.Required != nil {
-			s = cmp.Or(m.edit(s, "", strings.TrimPrefix(arg.Key, m.request.Body.Arg+"."), config.Arg{Required: arg.Value.Required}, nil), s)
-		}
-	}
-	return s
-}
-
-// readItem sets the read, and returns the schema of its result.
-func (m *merging) readItem() *schema.Schema {
-	op := m.findRead(cmp.Or(m.asked.Read, "GET "+m.op.Path), m.asked.At)
+	op := m.findRead(name, m.asked.At)
 	if op == nil {
-		return nil
+		return nil, nil
 	}
 	read, item := m.reader(op)
 	var names []string
 	for _, param := range op.Params {
 		names = append(names, param.Name)
 		arg, mapped := m.asked.Params.Get(param.Name)
-		shared := slices.IndexFunc(m.request.Params, func(p rest.Param) bool { return p.Name == param.Name && p.In == location(param.In) })
+		shared, isShared := m.sharedParam(op, param)
 		switch {
 		case mapped && m.args.Property(arg) == nil:
 			m.fail(m.asked.At, "%s has no argument %q to read the item by", m.op.Route(), arg)
 		case mapped:
 			read.Params = append(read.Params, rest.Param{Name: param.Name, Arg: arg, In: location(param.In)})
-		case shared >= 0:
-			read.Params = append(read.Params, m.request.Params[shared])
+		case isShared:
+			read.Params = append(read.Params, shared)
 		case (param.Required || param.In == "path") && !m.isNoArgument(param):
 			m.fail(m.asked.At, "%s needs %q, which %s lacks; name its argument under params", op.Route(), param.Name, m.op.Route())
 		}
@@ -104,7 +109,11 @@ func (m *merging) readItem() *schema.Schema {
 	}
 	read.Shadows = m.routes.shadows(op, m.spell)
 	m.result.Read = read
-	return item
+	item = cmp.Or(item, &schema.Schema{})
+	if item.Types == schema.Array {
+		item = &schema.Schema{Types: schema.Object, Properties: []schema.Property{{Name: "items", Schema: schema.Of(item)}}}
+	}
+	return op, item
 }
 
 func (m *merging) findRead(name string, at config.Position) *spec.Operation {
@@ -122,15 +131,13 @@ func (m *merging) findRead(name string, at config.Position) *spec.Operation {
 	return nil
 }
 
-// reader returns a read without its parameters, and the schema of its result.
+// reader returns a read without its parameters, and the schema of its answer,
+// which is nil if the spec gives none for JSON.
 func (m *merging) reader(op *spec.Operation) (*rest.Operation, *schema.Schema) {
-	d := &draft{builder: m.builder, op: op, request: &rest.Operation{Method: op.Method, Path: op.Path, Server: op.Server, Security: m.security(op)}}
+	read := &rest.Operation{Method: op.Method, Path: op.Path, Server: op.Server, Security: m.security(op)}
+	d := &draft{builder: m.builder, op: op, entry: &config.Operation{}, request: read}
 	d.readResponse()
-	item := cmp.Or(d.response, &schema.Schema{})
-	if item.Types == schema.Array {
-		item = &schema.Schema{Types: schema.Object, Properties: []schema.Property{{Name: "items", Schema: schema.Of(item)}}}
-	}
-	return d.request, item
+	return read, d.response
 }
 
 // gatherRules puts the entry's rules first, so that they win.
@@ -190,6 +197,7 @@ func (m *merging) lookup(rule config.Entry[config.MergeField]) *rest.Operation {
 func (m *merging) arguments(item *schema.Schema) (listed, checked *schema.Schema) {
 	shape, arg := &m.result.Shape, m.request.Body.Arg
 	listed = m.args.Copy()
+	m.liftIfMatch(listed)
 	offer := func(name string, s *schema.Schema) string {
 		name = m.taken.Claim(name)
 		m.origins[name] = origin{name: name}
@@ -201,9 +209,10 @@ func (m *merging) arguments(item *schema.Schema) (listed, checked *schema.Schema
 	} else {
 		body := listed.Property(arg)
 		partial := body.Schema.Get().Copy()
-		m.loosen(partial, shape, item, func(name string) string { return name })
+		m.loosen(partial, shape, item, sameName)
 		body.Schema = schema.Of(partial)
 		listed.Require(arg, len(partial.Required) > 0)
+		m.loosenBranches(partial, shape, item)
 	}
 	if lists := shape.Lists(); len(lists) > 0 {
 		m.result.Remove = offer("remove", &schema.Schema{Types: schema.Object, Description: removeHelp(shape, lists)})
@@ -282,3 +291,5 @@ func nest(path, value string) string {
 	}
 	return strings.TrimSuffix(path+":"+value, ":")
 }
+
+func sameName(name string) string { return name }

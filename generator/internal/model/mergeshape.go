@@ -19,12 +19,16 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 	s := merge.Shape{Name: name}
 	isList := write.Types == schema.Array
 	write, read = entryOf(write), entryOf(read)
-	if m.visits++; slices.Contains(within, write) || m.visits > maxVisits && len(within) > 1 {
+	if m.visits++; slices.Contains(within, write) || m.visits > m.mostVisits() && len(within) > 1 {
 		return s
+	}
+	if isList && m.result.Inferred && !m.withholds(write, read) {
+		return s // The list is set whole, and goes back as it was read.
 	}
 	s.Whole = len(write.Unions) > 0
 	s.Open = write.Additional != nil
 	s.Map = s.Open && len(write.Properties) == 0 && !acceptsNull(write.Additional.Get())
+	s.Closed = m.result.Inferred && write.Closed && !s.Whole && write.IsPlainObject()
 	given := allProperties(read)
 	for _, property := range allProperties(write).Properties {
 		member, inner := property.Schema.Get(), strings.TrimPrefix(path+"."+property.Name, ".")
@@ -40,6 +44,8 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 		counterpart := memberOf(given, property.Name)
 		if rule.From != "" {
 			counterpart = member
+		} else if !gives(given, property) {
+			s.WriteOnly = append(s.WriteOnly, property.Name)
 		}
 		shape := m.shape(property.Name, inner, member, counterpart, append(within, write))
 		if len(shape.Members)+len(shape.ReadOnly) > 0 || shape.Map || shape.Whole || ruled && rule.From == "" || rule.Key != nil {
@@ -59,9 +65,90 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 	return s
 }
 
+// mostVisits bounds the shapes of one tool. What lies beyond is merged as
+// free-form JSON. Most specs have many inferred merges, so each gets fewer.
+func (m *merging) mostVisits() int {
+	if m.result.Inferred {
+		return maxVisits / 8
+	}
+	return maxVisits
+}
+
+// gives reports whether a read gives a member as the write takes it. One whose
+// members are not known is taken to.
+func gives(read *schema.Schema, property schema.Property) bool {
+	member := property.Schema.Get()
+	if member.WriteOnly {
+		return false
+	}
+	counterpart := read.Property(property.Name)
+	if counterpart == nil {
+		return len(read.Properties) == 0
+	}
+	return !differInForm(member, counterpart.Schema.Get())
+}
+
+// withholds reports whether a read may give, at any depth, a member that the
+// write does not take.
+func (b *builder) withholds(write, read *schema.Schema) bool {
+	write, read = entryOf(write), entryOf(read)
+	if len(write.Properties)+len(write.Unions) == 0 {
+		return false
+	}
+	pair := [2]*schema.Schema{write, read}
+	if answer, known := b.withheld[pair]; known {
+		return answer
+	}
+	if b.withheld == nil {
+		b.withheld = map[[2]*schema.Schema]bool{}
+	}
+	b.withheld[pair] = false // A cycle adds nothing.
+	taken, given := allProperties(write), allProperties(read)
+	b.withheld[pair] = write.Closed && len(given.Properties) == 0 || slices.ContainsFunc(given.Properties, func(p schema.Property) bool {
+		member := taken.Property(p.Name)
+		return member == nil || member.Schema.Get().ReadOnly || b.withholds(member.Schema.Get(), p.Schema.Get())
+	})
+	return b.withheld[pair]
+}
+
+// skeleton returns as much of a body's schema as a merge can break. The tool's
+// own schema has checked each value that the caller gave, so what remains is
+// whether the objects are complete, and whether the read gave a member in a form
+// that the write does not take.
+func skeleton(s *schema.Schema, shape *merge.Shape) *schema.Schema {
+	if len(s.Unions) > 0 && shape.Name == "" {
+		return opened(s, shape)
+	}
+	out := &schema.Schema{}
+	for _, property := range s.Properties {
+		member, inner := property.Schema.Get(), shape.Member(property.Name)
+		if !slices.Contains(shape.Members, property.Name) {
+			continue
+		}
+		if s.Requires(property.Name) {
+			out.Required = append(out.Required, property.Name)
+		}
+		switch {
+		case slices.Contains(shape.WriteOnly, property.Name):
+			form := member.Outside()
+			form.Items = schema.Of(member.Items.Get().Outside())
+			member = form
+		case inner != nil && !inner.Whole && member.Types == schema.Object:
+			member = skeleton(member, inner)
+		default:
+			continue
+		}
+		if !member.IsAny() || len(member.Properties) > 0 {
+			out.Properties = append(out.Properties, schema.Property{Name: property.Name, Schema: schema.Of(member)})
+		}
+	}
+	return out
+}
+
 func (m *merging) applyRule(s *merge.Shape, entry config.Entry[config.MergeField], isList bool, write *schema.Schema) {
 	rule := entry.Value
 	s.IgnoreCase, s.Required, s.Permanent, s.Verify = rule.IgnoreCase, rule.Required, rule.Permanent, rule.Verify
+	s.Consumed = rule.Consumed
 	s.Defaults, s.Removed, s.Unchanged = string(rule.Defaults), string(rule.Removed), string(rule.Unchanged)
 	notObject := func(value jsontext.Value) bool { return value != nil && value.Kind() != '{' }
 	switch {
@@ -114,6 +201,9 @@ func memberOf(s *schema.Schema, name string) *schema.Schema {
 
 // allProperties returns an object with the properties of s and of its branches.
 func allProperties(s *schema.Schema) *schema.Schema {
+	if len(s.Unions) == 0 {
+		return &schema.Schema{Properties: s.Properties}
+	}
 	all := &schema.Schema{}
 	seen, names := map[*schema.Schema]bool{}, map[string]bool{}
 	for queue := []*schema.Schema{s}; len(queue) > 0; queue = queue[1:] {
@@ -178,8 +268,8 @@ func (m *merging) loosen(s *schema.Schema, shape *merge.Shape, read *schema.Sche
 		mapped := shape == &m.result.Shape && slices.ContainsFunc(m.result.Mappings, func(mapping rest.Mapping) bool { return mapping.Name == name })
 		isKey := len(shape.Keys) == 1 && slices.ContainsFunc(shape.Keys[0], func(path string) bool { return path == name || strings.HasPrefix(path, name+".") })
 		// An object of one member, such as a reference, says nothing without it.
-		alone := len(s.Properties) == 1 && shape != &m.result.Shape
-		if !isKey && !alone && (mapped || len(given.Properties) == 0 || given.Property(name) != nil) {
+		alone := len(s.Properties) == 1 && shape != &m.result.Shape && shape.Name != m.result.Wrapper
+		if !isKey && !alone && (mapped || gives(given, schema.Property{Name: name, Schema: property.Schema})) {
 			s.Require(property.Name, false)
 		}
 		member := m.partial(property.Schema.Get(), shape.Member(name), memberOf(given, name))
@@ -187,10 +277,21 @@ func (m *merging) loosen(s *schema.Schema, shape *merge.Shape, read *schema.Sche
 		member.Nullable = member.Nullable || slices.Contains(shape.Optional, name)
 		s.Properties[i].Schema = schema.Of(member)
 	}
-	if shape.Map {
+	if shape.Map && s.Additional != nil {
 		values := s.Additional.Get().Copy()
 		values.Nullable = true
 		s.Additional = schema.Of(values)
+	}
+}
+
+// loosenBranches loosens each alternative of a body that is a union.
+func (m *merging) loosenBranches(s *schema.Schema, shape *merge.Shape, read *schema.Schema) {
+	for _, union := range s.Unions {
+		for i := range union {
+			branch := union[i].Get().Copy()
+			m.loosen(branch, shape, read, sameName)
+			union[i] = schema.Of(branch)
+		}
 	}
 }
 
@@ -204,10 +305,10 @@ func (m *merging) partial(s *schema.Schema, shape *merge.Shape, read *schema.Sch
 	if isList {
 		s.Origin, s.Limits = nil, nil // Limits are for the merged list.
 		entry := s.Items.Get().Copy()
-		m.loosen(entry, shape, entryOf(read), func(name string) string { return name })
+		m.loosen(entry, shape, entryOf(read), sameName)
 		s.Items = schema.Of(entry)
 	} else {
-		m.loosen(s, shape, read, func(name string) string { return name })
+		m.loosen(s, shape, read, sameName)
 	}
 	return s
 }

@@ -32,6 +32,8 @@ type API struct {
 	Raises []Raise
 	// Commands is nil unless toolmill.yaml names a command table.
 	Commands *cmdtable.Table
+	// Replacing says, for each tool that replaces an item, why it does not merge.
+	Replacing map[*sdk.Tool]string
 }
 
 // Operation is an operation with all that its Go code is made from.
@@ -62,6 +64,10 @@ type builder struct {
 	shared  map[string]config.SharedArg
 	faults  []error
 	raises  []Raise
+	// gets holds the GETs by the outline of their path, once a merge needs them.
+	gets map[string][]*spec.Operation
+	// withheld holds the answers of [builder.withholds].
+	withheld map[[2]*schema.Schema]bool
 }
 
 // Misfit is the error for a toolmill.yaml that does not fit its spec.
@@ -117,7 +123,11 @@ func Build(doc *spec.Document, file *config.File) (*API, error) {
 	b.name(drafts)
 	api.Raises = b.raises
 	defs := b.defs.Text()
+	api.Replacing = map[*sdk.Tool]string{}
 	for _, d := range drafts {
+		if d.replaces != "" {
+			api.Replacing[d.tool] = d.replaces
+		}
 		if d.sharesDefs {
 			d.tool.Defs = defs
 		}
@@ -204,6 +214,8 @@ type draft struct {
 	response *schema.Schema
 	// sharesDefs says that the tool's Check refers into the builder's defs.
 	sharesDefs bool
+	// replaces says why a PUT does not merge.
+	replaces string
 	// taken holds the names of all arguments, those that are not offered too.
 	taken naming.Set
 	// origins says, by argument, what it is on the wire.
@@ -243,11 +255,7 @@ func (b *builder) draft(op *spec.Operation, entry *config.Operation) *draft {
 	d.addCursor()
 	d.curateNested()
 	d.request.Shadows = b.routes.shadows(op, d.spell)
-	if entry.Merge != nil {
-		d.finishMerging()
-	} else if entry.Tool == nil || *entry.Tool {
-		d.finishTool()
-	}
+	d.finish()
 	return d
 }
 

@@ -1029,8 +1029,9 @@ var opPutDocumentByIDUpdateAndPublish = rest.Operation{
 			Params: []rest.Param{{Name: "id", In: rest.InPath}},
 		},
 		Shape: merge.Shape{
-			Members:  []string{"culturesToPublish", "template", "values", "variants"},
-			ReadOnly: []string{"isTrashed", "documentType", "id", "flags"},
+			Members:   []string{"culturesToPublish", "template", "values", "variants"},
+			ReadOnly:  []string{"isTrashed", "documentType", "id", "flags"},
+			WriteOnly: []string{"culturesToPublish"},
 			Inner: []merge.Shape{
 				{Name: "template", Members: []string{"id"}},
 				{

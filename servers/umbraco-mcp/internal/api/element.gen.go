@@ -442,8 +442,9 @@ var opPutElementByIDValidate = rest.Operation{
 			Params: []rest.Param{{Name: "id", In: rest.InPath}},
 		},
 		Shape: merge.Shape{
-			Members:  []string{"cultures", "values", "variants"},
-			ReadOnly: []string{"isTrashed", "documentType", "id", "flags"},
+			Members:   []string{"cultures", "values", "variants"},
+			ReadOnly:  []string{"isTrashed", "documentType", "id", "flags"},
+			WriteOnly: []string{"cultures"},
 			Inner: []merge.Shape{
 				{
 					Name:       "values",
@@ -1819,8 +1820,9 @@ var opPutElementByIDUpdateAndPublish = rest.Operation{
 			Params: []rest.Param{{Name: "id", In: rest.InPath}},
 		},
 		Shape: merge.Shape{
-			Members:  []string{"culturesToPublish", "values", "variants"},
-			ReadOnly: []string{"isTrashed", "documentType", "id", "flags"},
+			Members:   []string{"culturesToPublish", "values", "variants"},
+			ReadOnly:  []string{"isTrashed", "documentType", "id", "flags"},
+			WriteOnly: []string{"culturesToPublish"},
 			Inner: []merge.Shape{
 				{
 					Name:       "values",

@@ -317,6 +317,7 @@ var opPutMemberByID = rest.Operation{
 				"id",
 				"flags",
 			},
+			WriteOnly: []string{"oldPassword", "newPassword"},
 			Inner: []merge.Shape{
 				{Name: "isApproved", Verify: true},
 				{Name: "isLockedOut", Verify: true},
@@ -489,6 +490,7 @@ var opPutMemberByIDValidate = rest.Operation{
 				"id",
 				"flags",
 			},
+			WriteOnly: []string{"oldPassword", "newPassword"},
 			Inner: []merge.Shape{
 				{
 					Name:       "values",

@@ -109,7 +109,7 @@ var opPutUserData = rest.Operation{
 			Path:   "/umbraco/management/api/v1/user-data/{id}",
 			Params: []rest.Param{{Name: "id", Arg: "key", In: rest.InPath}},
 		},
-		Shape:   merge.Shape{Members: []string{"key", "group", "identifier", "value"}},
+		Shape:   merge.Shape{Members: []string{"key", "group", "identifier", "value"}, WriteOnly: []string{"key"}},
 		Check:   `{"type":"object","properties":{"key":{"type":"string","format":"uuid"},"group":{"type":"string"},"identifier":{"type":"string"},"value":{"type":"string"}},"required":["key","group","identifier","value"]}`,
 		Replace: []string{"replace"},
 		Secrets: []string{"newPassword", "oldPassword", "password"},

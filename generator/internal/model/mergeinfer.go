@@ -1,0 +1,204 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toolmill/toolmill/generator/internal/config"
+	"github.com/toolmill/toolmill/generator/internal/naming"
+	"github.com/toolmill/toolmill/generator/internal/schema"
+	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/rest"
+)
+
+// finish finishes a tool, as one that merges if toolmill.yaml asks for that or
+// the spec shows that it can.
+func (d *draft) finish() {
+	asked := d.entry.Merge
+	if asked != nil && !asked.Off {
+		d.finishMerging()
+		return
+	}
+	if d.entry.Tool != nil && !*d.entry.Tool {
+		return
+	}
+	if d.mayReplace() {
+		m := &merging{draft: d, asked: &config.Merge{}, result: &rest.Merge{Inferred: true, Creates: true}}
+		obstacle := "toolmill.yaml says merge: false"
+		if asked == nil {
+			obstacle = m.infer()
+		}
+		if obstacle == "" {
+			return
+		}
+		if !d.isAction() {
+			d.replaces = obstacle
+			d.explain("This replaces what is there: send all of it, since whatever is left out may be lost.")
+		}
+	}
+	d.finishTool()
+}
+
+// explain adds a sentence to a description, unless toolmill.yaml gives that.
+func (d *draft) explain(sentence string) {
+	if d.entry.Description == "" {
+		d.tool.Description += "\n\n" + sentence
+	}
+}
+
+// mayReplace reports whether the operation is a PUT of something whole.
+func (d *draft) mayReplace() bool {
+	body := d.request.Body
+	return d.op.Method == "PUT" && d.tool.Effect != sdk.Read && body != nil && !strings.Contains(body.MediaType, "patch")
+}
+
+// isAction reports whether the path ends in a verb, as /pulls/1/merge and
+// /jobs/1:cancel do, so that the body holds options and no item.
+func (d *draft) isAction() bool {
+	path, _, _ := strings.Cut(d.op.Path, "?")
+	path = strings.TrimSuffix(path, "/")
+	last := path[strings.LastIndexAny(path, "/:")+1:]
+	words := naming.Words(last)
+	if strings.Contains(last, "{") || len(words) == 0 {
+		return false
+	}
+	switch words[0] {
+	case "accept", "activate", "add", "append", "approve", "assign", "attach", "cancel", "close", "confirm",
+		"deactivate", "decline", "delete", "detach", "disable", "dismiss", "enable", "execute", "invite", "move",
+		"pause", "publish", "reject", "remove", "rename", "reopen", "resend", "reset", "restart", "restore",
+		"resume", "retry", "revoke", "send", "submit", "suspend", "unassign", "unlock", "unpublish", "validate", "verify":
+		return true
+	case "archive", "copy", "lock", "merge", "run", "start", "stop", "sync", "test", "transfer", "trigger":
+		// Before another word, these are more often nouns, as in merge-settings.
+		return len(words) == 1
+	}
+	return false
+}
+
+// infer finishes the tool as one that merges, or says why it cannot.
+func (m *merging) infer() (obstacle string) {
+	body := m.mergeableBody()
+	if body == nil {
+		return "its body is no object"
+	}
+	for _, op := range slices.Concat(m.twins(m.op.Path), m.readsByID(body)) {
+		why := m.tryRead(op, body)
+		if why == "" {
+			return ""
+		}
+		obstacle = cmp.Or(obstacle, why)
+	}
+	return cmp.Or(obstacle, "no GET gives the item")
+}
+
+// tryRead finishes the tool with a read, or says why that one will not do.
+func (m *merging) tryRead(op *spec.Operation, body *schema.Schema) (obstacle string) {
+	const other = "its GET gives something else than the item"
+	read, answer := m.reader(op)
+	switch {
+	case !mayGiveJSON(op), answer == nil && m.isAction():
+		return other
+	case answer == nil:
+		answer = &schema.Schema{}
+	case !isObjectLike(answer):
+		return other
+	}
+	found, fits := findItem(body, answer)
+	switch {
+	case !fits:
+		return other
+	case isPaged(op) && found.mayShareList():
+		return "its GET gives only a page of the item"
+	case m.effectOf(op) != sdk.Read:
+		return "its GET is itself a write"
+	}
+	if lacking := m.inferParams(read, op, body); lacking != "" {
+		return "its GET needs the parameter " + lacking
+	}
+	read.Shadows = m.routes.shadows(op, m.spell)
+	m.result.Read = read
+	m.complete(body, m.adopt(found, answer))
+	m.explain(m.help())
+	return ""
+}
+
+// help tells a caller how the tool merges.
+func (m *merging) help() string {
+	const most = 8
+	help := "Send only what changes: the item is read first, and the rest of it is kept. A list is set whole."
+	shape := &m.result.Shape
+	if m.result.Wrapper != "" {
+		shape = cmp.Or(shape.Member(m.result.Wrapper), shape)
+	}
+	unread := slices.Clone(shape.WriteOnly)
+	if len(unread) > most {
+		unread = append(unread[:most], "and others")
+	}
+	if len(unread) > 0 {
+		help += " These may not be read back, so give them if they must stay: " + strings.Join(unread, ", ") + "."
+	}
+	return help
+}
+
+// mergeableBody returns the schema of a body that is an object, or may be one.
+func (m *merging) mergeableBody() *schema.Schema {
+	body := m.request.Body
+	if body == nil || body.File || body.WithFiles != "" || encodingOf(body.MediaType) > form {
+		return nil
+	}
+	s := m.mediaSchema(m.chooseMedia())
+	if !isObjectLike(s) || body.Arg != "" && m.args.Property(body.Arg) == nil {
+		return nil
+	}
+	for _, arg := range m.entry.Args {
+		if arg.Value.Required != nil {
+			path := strings.TrimPrefix(arg.Key, body.Arg+".")
+			s = cmp.Or(m.edit(s, "", path, config.Arg{Required: arg.Value.Required}, nil), s)
+		}
+	}
+	return s
+}
+
+// isObjectLike reports whether a schema is of objects alone, or of anything.
+func isObjectLike(s *schema.Schema) bool {
+	types := s.Outside().Types
+	return types == schema.Object || types == 0 && len(s.Enum) == 0
+}
+
+// mayGiveJSON reports whether a read's answer is JSON, as far as the spec says.
+func mayGiveJSON(op *spec.Operation) bool {
+	if len(op.Responses) == 0 {
+		responses := op.At.Get("responses")
+		return responses.Get("204") == nil || responses.Get("200") != nil
+	}
+	kind := encodingOf(preferred(op.Responses).Type)
+	return kind <= otherJSON || kind == anyType
+}
+
+// isPaged reports whether a read has a parameter that asks for a further page.
+func isPaged(op *spec.Operation) bool {
+	return slices.ContainsFunc(op.Params, func(param *spec.Param) bool {
+		switch strings.Join(naming.Words(param.Name), "") {
+		case "page", "pagenumber", "currentpage", "pagesize", "perpage", "pagetoken", "nexttoken", "cursor",
+			"offset", "skip", "marker", "limit", "top", "maxresults":
+			return param.In == "query"
+		}
+		return false
+	})
+}
+
+// effectOf returns the effect of another operation than the draft's.
+func (m *merging) effectOf(op *spec.Operation) sdk.Effect {
+	entry := &config.Operation{}
+	for _, key := range []string{op.ID, op.Route()} {
+		if entries, _ := m.file.Operations.Get(key); len(entries) > 0 {
+			entry = &entries[0]
+		}
+	}
+	// The read's own tool reports why its effect was raised.
+	raises := m.raises
+	defer func() { m.raises = raises }()
+	return (&draft{builder: m.builder, op: op, entry: entry}).effect()
+}
