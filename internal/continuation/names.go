@@ -111,9 +111,8 @@ func isEnvelope(name string) bool {
 // OfHeader classifies a response header other than Link. A provider's prefix,
 // as in X-WP-Total or Opc-Next-Page, does not count.
 func OfHeader(name string) Kind {
-	// Most headers are ruled out by their last word, which costs no allocation.
-	last := name[strings.LastIndexAny(name, "-_")+1:]
-	if !mayEndHeader(last) {
+	// Most headers are ruled out by their last letters, which costs no allocation.
+	if !mayEndHeader(name) {
 		return None
 	}
 	for tail := name; tail != ""; _, tail, _ = strings.Cut(tail, "-") {
@@ -137,14 +136,21 @@ func isHeaderPrefix(folded string) bool {
 	return folded == "" || isEnvelope(folded)
 }
 
-func mayEndHeader(word string) bool {
-	for _, end := range [...]string{
-		"token", "cursor", "marker", "link", "url", "next", "continuation", "continue", "after", "key", "offset",
-		"more", "total", "count", "results", "items", "records", "entries", "elements", "page", "pages", "limit", "size",
-	} {
-		if len(word) >= len(end) && strings.EqualFold(word[len(word)-len(end):], end) {
-			return true
-		}
+// mayEndHeader reports whether a header's name ends as one about paging does.
+func mayEndHeader(name string) bool {
+	const length = 3
+	if len(name) < length {
+		return false
+	}
+	var end [length]byte
+	for i := range end {
+		end[i] = name[len(name)-length+i] | ('a' - 'A')
+	}
+	// These are the ends of token, cursor, marker, link, next, total, count, page and the like.
+	switch string(end[:]) {
+	case "ken", "sor", "ker", "ink", "url", "ext", "ion", "nue", "ter", "key", "set", "ore", "tal",
+		"unt", "lts", "ems", "rds", "ies", "nts", "age", "ges", "mit", "ize":
+		return true
 	}
 	return false
 }

@@ -30,12 +30,15 @@ func (a *Action) addHeaders(response *Response, result *sdk.Result) {
 	var shown, leading []string
 	for name, values := range response.Header {
 		switch {
-		case len(values) == 0 || values[0] == "":
+		case isRoutine(name) || len(values) == 0 || values[0] == "":
 		case leadsOn(name, values) && !a.repeats(name, values):
 			leading = append(leading, name)
 		case a.shows(response, name):
 			shown = append(shown, name)
 		}
+	}
+	if shown == nil && leading == nil {
+		return
 	}
 	switch {
 	case leading == nil || result.Page != nil:
@@ -53,17 +56,21 @@ func leadsOn(name string, values []string) bool {
 	if name == "Link" {
 		return continuation.Link(values, "next") != ""
 	}
-	return !isRoutine(name) && continuation.OfHeader(name) == continuation.Next && values[0] != "null"
+	return continuation.OfHeader(name) == continuation.Next && values[0] != "null"
 }
 
 // isRoutine knows the headers of nearly every response, which then cost no further test.
 func isRoutine(name string) bool {
-	return name == "Content-Type" || name == "Content-Length" || name == "Date"
+	switch name {
+	case "Content-Type", "Content-Length", "Date", "Connection", "Server", "Vary", "X-Frame-Options", "X-Content-Type-Options":
+		return true
+	}
+	return false
 }
 
 // shows reports whether a header belongs in the result.
 func (a *Action) shows(response *Response, name string) bool {
-	if isRoutine(name) || strings.EqualFold(name, a.client.config.IDHeader) && response.isEmpty() {
+	if response.isEmpty() && strings.EqualFold(name, a.client.config.IDHeader) {
 		return false
 	}
 	isDeclared := slices.ContainsFunc(a.op.Headers, func(declared string) bool { return strings.EqualFold(declared, name) })
