@@ -135,6 +135,9 @@ paging:
   standard: {position: skip, size: take, aligned: true, items: items, total: total}
 defaults: {paging: standard}
 
+# Results give these as notifications and as id.
+ignoreHeaders: [Umb-Notifications, Umb-Generated-Resource, Location]
+
 # How updates merge. Umbraco's PUT drops a value only if its whole alias is absent, and
 # never a variant or a translation, so leaving an entry out would not remove it.
 merges:

@@ -16,25 +16,26 @@ const DefaultDir = "internal/api"
 
 // File is a toolmill.yaml. Its zero value curates nothing.
 type File struct {
-	At           Position
-	Version      int                  `yaml:"version"`
-	Spec         Spec                 `yaml:"spec"`
-	OtherSpecs   []Spec               `yaml:"otherSpecs"`
-	Overlay      []string             `yaml:"overlay"`
-	Output       Output               `yaml:"output"`
-	Prose        *bool                `yaml:"prose"`
-	Unlisted     string               `yaml:"unlisted" oneof:"tool types omit error"`
-	Modes        Map[[]string]        `yaml:"modes"`
-	Synonyms     [][]string           `yaml:"synonyms"`
-	Requirements Map[[]string]        `yaml:"requirements"`
-	Paging       Map[Paging]          `yaml:"paging"`
-	Merges       Map[Map[MergeField]] `yaml:"merges"`
-	Arguments    Map[SharedArg]       `yaml:"arguments"`
-	Secrets      []string             `yaml:"secrets"`
-	Reveal       []string             `yaml:"reveal"`
-	Defaults     Defaults             `yaml:"defaults"`
-	Operations   Map[[]Operation]     `yaml:"operations"`
-	Commands     []string             `yaml:"commands"`
+	At            Position
+	Version       int                  `yaml:"version"`
+	Spec          Spec                 `yaml:"spec"`
+	OtherSpecs    []Spec               `yaml:"otherSpecs"`
+	Overlay       []string             `yaml:"overlay"`
+	Output        Output               `yaml:"output"`
+	Prose         *bool                `yaml:"prose"`
+	Unlisted      string               `yaml:"unlisted" oneof:"tool types omit error"`
+	Modes         Map[[]string]        `yaml:"modes"`
+	Synonyms      [][]string           `yaml:"synonyms"`
+	Requirements  Map[[]string]        `yaml:"requirements"`
+	Paging        Map[Paging]          `yaml:"paging"`
+	Merges        Map[Map[MergeField]] `yaml:"merges"`
+	Arguments     Map[SharedArg]       `yaml:"arguments"`
+	Secrets       []string             `yaml:"secrets"`
+	Reveal        []string             `yaml:"reveal"`
+	IgnoreHeaders []string             `yaml:"ignoreHeaders"`
+	Defaults      Defaults             `yaml:"defaults"`
+	Operations    Map[[]Operation]     `yaml:"operations"`
+	Commands      []string             `yaml:"commands"`
 
 	// AnyVersion is no key. It says that the spec at hand may be of any of the
 	// versions that the file curates, so that entries may match nothing.

@@ -249,6 +249,7 @@ func (b *builder) draft(op *spec.Operation, entry *config.Operation) *draft {
 		d.tool.Requires = append(d.tool.Requires, grants)
 	}
 	d.readResponse()
+	d.chooseHeaders()
 	d.choosePaging()
 	d.addParams()
 	d.addBody()
