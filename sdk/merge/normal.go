@@ -103,9 +103,6 @@ func number(text string) *big.Rat {
 	if len(text) > longest || len(exponent) > longestExponent || strings.Trim(text, "0123456789+-.eE") != "" {
 		return nil
 	}
-	if strings.ContainsAny(text, "/_xXpP") {
-		return nil
-	}
 	value, _ := new(big.Rat).SetString(text)
 	return value
 }

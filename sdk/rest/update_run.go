@@ -38,8 +38,21 @@ func (u *update) Run(ctx context.Context) (*sdk.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if u.isTrial() {
+		return u.finish(w, response, "wouldChange", "")
+	}
 	notice := u.settle(ctx, w, response)
 	return u.finish(w, response, "changed", notice)
+}
+
+// isTrial reports whether the caller asked the API itself for a dry run, whose
+// answer shows a change that was not stored.
+func (u *update) isTrial() bool {
+	return slices.ContainsFunc(u.params, func(param argument) bool {
+		name := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(param.name))
+		isSet := param.value.Bool() || strings.EqualFold(param.value.Str, "all")
+		return isSet && (name == "dryrun" || name == "validateonly")
+	})
 }
 
 func (u *update) finish(w *write, response *Response, verb, notice string) (*sdk.Result, error) {

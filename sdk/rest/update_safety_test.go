@@ -190,6 +190,13 @@ func TestAResultClaimsOnlyWhatTheAPIKept(t *testing.T) {
 	}
 }
 
+func TestADryRunOfTheAPIsOwnClaimsNoChange(t *testing.T) {
+	op := ticketPut()
+	op.Params = append(op.Params, rest.Param{Name: "dryRun"})
+	r := newRig(t, ok(`{"title":"a"}`), ok(`{"title":"a"}`), ok(`{"title":"b"}`))
+	expect(t, r.call(op, `{"id":"1","title":"b","dryRun":"All"}`), `"wouldChange":[{"field":"title"`)
+}
+
 func TestAMaskIsNeverPartOfTheURL(t *testing.T) {
 	r := newRig(t, ok(`{"title":"a"}`))
 	expect(t, r.call(ticketPut(), `{"id":"`+sdk.Mask+`","title":"b"}`), "only stands for a secret")
