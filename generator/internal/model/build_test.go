@@ -189,7 +189,7 @@ func TestRolesComeFromLocationFormatAndName(t *testing.T) {
   unsetId: {anyOf: [{type: string}, {enum: [""]}]},
   tags: {type: array, items: {properties: {key: {type: string, format: uuid}, from: {type: string}}}}}}`)+`}}}`,
 		"secrets: [pin, absent]\narguments: {tags.from: {role: localPath}}\noperations: {op: {args: {docId: {role: text}, command: {role: argument}}}}").Catalog.Tools[0]
-	want := sdk.Roles{Identifier: []string{"slug", "fileName", "tags.key"}, Header: []string{"trace"}, Argument: []string{"command"}, LocalPath: []string{"tags.from"}}
+	want := sdk.Roles{Identifier: []string{"slug", "tags.key"}, Name: []string{"fileName"}, Header: []string{"trace"}, Argument: []string{"command"}, LocalPath: []string{"tags.from"}}
 	if !reflect.DeepEqual(tool.Roles, want) || !reflect.DeepEqual(tool.Secrets, []string{"pin"}) {
 		t.Errorf("got %+v and the secrets %v", tool.Roles, tool.Secrets)
 	}

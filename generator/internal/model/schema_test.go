@@ -37,7 +37,6 @@ func TestSchemasAreRewrittenWithoutLoss(t *testing.T) {
 		{"dangling reference", `{$ref: "#/nowhere"}`, `{"description":"Any JSON value."}`},
 		{"circular reference", `{$ref: "#/s/V"}`, `{"description":"Any JSON value."}`},
 		{"bad pattern, default and bound", `{type: string, pattern: "(", default: [], maxLength: many}`, `{"type":"string"}`},
-		{"lookahead", `{type: string, pattern: "^(?!a)"}`, `{"type":"string","pattern":"^(?!a)"}`},
 		{"required on a property", `{properties: {a: {type: string, required: true}}}`, `{"type":"object","properties":{"a":{"type":"string"}},"required":["a"]}`},
 	} {
 		tool := toolOf(t, "V: "+c.schema, "")
@@ -58,6 +57,7 @@ func TestWhatClientsAreNotShownIsStillChecked(t *testing.T) {
 		{rule: "cycle through allOf", schemas: `V: {properties: {n: {type: integer}, next: {allOf: [{$ref: "#/s/V"}, {required: [n]}]}}}`, good: `{"next":{"n":1,"next":{"n":1}}}`, bad: `{"next":{"n":1,"next":{}}}`},
 		{rule: "size", schemas: wide.String() + `L40: {type: integer}, V: {$ref: "#/s/L0"}`, good: deep("1"), bad: deep("true")},
 		{rule: "not", schemas: `V: {type: string, not: {enum: [root]}}`, good: `"me"`, bad: `"root"`},
+		{rule: "lookahead", schemas: `V: {type: string, pattern: "^(?!a)"}`, good: `"b"`, bad: `"a"`},
 		{rule: "if", schemas: `V: {type: object, if: {required: [a]}, then: {required: [b]}}`, good: `{"b":1}`, bad: `{"a":1}`},
 		{rule: "dependency", schemas: `V: {type: object, dependentRequired: {a: [b]}}`, good: `{"a":1,"b":1}`, bad: `{"a":1}`},
 		{rule: "tuple", schemas: `V: {prefixItems: [{type: string}, {type: integer}]}`, good: `["a",1]`, bad: `[1,"a"]`},
