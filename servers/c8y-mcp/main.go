@@ -22,7 +22,7 @@ func server() app.Server {
 		// The variables that start with C8Y_ alone are the session's.
 		Prefix: "c8y-mcp",
 		Features: []app.Feature{
-			app.NamedEnvFile, app.PolicyFile, tenant, shell.Feature,
+			app.NamedEnvFile, app.PolicyFile, app.Reveal, tenant, shell.Feature,
 			app.Filters, app.Readonly, app.DryRun, app.Approval, app.AuditLog, localFiles, app.MaxOutput,
 			app.Introspection, app.Call, app.DebugConfig, likeTheCLI,
 		},

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -105,4 +107,24 @@ func TestAFlagReplacesTheListsThatPermitAndAddsToThoseThatDeny(t *testing.T) {
 
 	empty := setup{args: []string{"--policy", "p.yaml"}, files: map[string]string{"p.yaml": "allow: []\ndeny: []\nreadCommands: []\n"}}
 	empty.start(t).read("events list")
+}
+
+func TestASecretOptionIsInNoLogAndIsShownOnlyIfRevealed(t *testing.T) {
+	const secret = "option-secret-value"
+	for args, revealed := range map[string]bool{"": false, "--reveal *": true, "--noDefaultDeny": true} {
+		r := setup{args: strings.Fields("--audit-log audit.jsonl " + args)}.withDefaults(t, "")
+		r.change("tenantoptions create --category mail --key credentials.apikey --value %s", secret)
+		stored := r.read("tenantoptions get --category mail --key credentials.apikey --select value")
+		if strings.Contains(stored.Raw, secret) != revealed {
+			t.Errorf("%q: got %s", args, stored.JSON)
+		}
+		r.Close()
+		logs, _ := filepath.Glob(filepath.Join(r.home, "activitylog", "*.json"))
+		for _, log := range append(logs, filepath.Join(r.dir, "audit.jsonl")) {
+			text, err := os.ReadFile(log)
+			if err != nil || !strings.Contains(string(text), "tenantoptions") || strings.Contains(string(text), secret) {
+				t.Errorf("%q: %s has %s (%v)", args, log, text, err)
+			}
+		}
+	}
 }

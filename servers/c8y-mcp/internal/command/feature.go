@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/mask"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -71,7 +72,11 @@ func Offer(a *app.App) *Surface {
 			return errors.New("--timeout must not be longer than --maxTimeout")
 		}
 		s.timeout = min(s.timeout, s.maxTimeout)
-		lists := rules.Lists{Allow: allow.Get(), Deny: deny.Get(), Read: read.Get(), NoDefaultDeny: noDefaultDeny.Get()}
+		if noDefaultDeny.Get() {
+			// A command that the user lets return credentials is of no use if they are masked.
+			a.Dispatch.Reveal = append(a.Dispatch.Reveal, mask.Everything)
+		}
+		lists := rules.Lists{Allow: allow.Get(), Deny: deny.Get(), Read: read.Get(), NoDefaultDeny: noDefaultDeny.Get(), Reveal: a.Dispatch.Reveal}
 		if s.rules, err = rules.New(s.table, lists, a.Logf); err != nil {
 			return err
 		}

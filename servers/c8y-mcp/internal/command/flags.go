@@ -75,11 +75,6 @@ func findFlag(c *cmdtable.Command, name string) (found *cmdtable.Flag) {
 	return found
 }
 
-// secretNames are the flags and members that are never shown in a write.
-func secretNames() []string {
-	return []string{"password", "newPassword", "currentPassword", "currentUserPassword", "adminPass", "resourcesPassword", "privateKey", "sessionPassword"}
-}
-
 // ignored says what becomes of a flag that only shapes the CLI's terminal
 // output or its pace, which an agent may add from habit.
 type ignored uint8

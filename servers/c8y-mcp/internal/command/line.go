@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/mask"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
@@ -195,14 +196,7 @@ func answer[T any](value T) (sdk.Action, error) {
 
 // concealSecrets comes before all else, so that a line that fails is masked too.
 func concealSecrets(ctx context.Context, words []string) {
-	for i, word := range words {
-		name, value, attached := strings.Cut(word, "=")
-		if !strings.HasPrefix(name, "--") || !slices.ContainsFunc(secretNames(), func(secret string) bool { return strings.EqualFold(secret, name[2:]) }) {
-			continue
-		}
-		if !attached && i+1 < len(words) {
-			value = words[i+1]
-		}
-		sdk.Conceal(ctx, value)
-	}
+	masker := mask.NewLine(words, "-P")
+	masker.Words(words)
+	sdk.Conceal(ctx, masker.Secrets...)
 }

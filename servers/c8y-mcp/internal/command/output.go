@@ -89,13 +89,13 @@ func (o *output) fetch(ctx context.Context, r request) (*sdk.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.JSON = o.rules.Mask(r.target, result.JSON)
+	result.JSON = o.rules.Mask(result.JSON)
 	o.fetched += len(result.JSON)
 	for i := range result.Media {
 		o.fetched += len(result.Media[i].Data)
 		// An Accept header can have the same JSON come back under another label.
 		if data := jsontext.Value(result.Media[i].Data); data.IsValid() {
-			result.Media[i].Data = o.rules.Mask(r.target, data)
+			result.Media[i].Data = o.rules.Mask(data)
 		}
 	}
 	return result, nil

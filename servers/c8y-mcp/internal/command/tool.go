@@ -62,10 +62,6 @@ func (s *Surface) tool(c *cmdtable.Command, effect sdk.Effect) *sdk.Tool {
 	if effect == sdk.Read && c.Items != "" {
 		tool.Slices = []string{"list"}
 	}
-	// A command that the user let return credentials is of no use if they are masked.
-	if effect != sdk.Read && c.Words != "deviceregistration getCredentials" {
-		tool.Secrets = secretNames()
-	}
 	for i := range c.Flags {
 		switch flag := &c.Flags[i]; {
 		case flag.Secret:

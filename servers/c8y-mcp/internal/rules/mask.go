@@ -8,10 +8,7 @@ import (
 
 // Mask hides the secrets in an answer before its fields are selected or
 // renamed, which would take away the names that they are known by.
-func (r *Rules) Mask(_ string, answer jsontext.Value) jsontext.Value {
-	if r.NoDefaultDeny {
-		return answer
-	}
-	var m mask.Masker
+func (r *Rules) Mask(answer jsontext.Value) jsontext.Value {
+	m := mask.Masker{Reveal: r.Reveal}
 	return m.Value(answer)
 }

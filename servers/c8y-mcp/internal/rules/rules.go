@@ -19,6 +19,8 @@ import (
 type Lists struct {
 	Allow, Deny, Read []string
 	NoDefaultDeny     bool
+	// Reveal names the secret fields that answers show.
+	Reveal []string
 }
 
 // DefaultDeny returns what is denied unless the user says otherwise: the
