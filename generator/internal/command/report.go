@@ -71,7 +71,7 @@ func updateReport(api *model.API) string {
 }
 
 func findingKinds() []spec.FindingKind {
-	return []spec.FindingKind{spec.Repaired, spec.Raised, spec.Renamed, spec.Simplified, spec.LeftOut}
+	return []spec.FindingKind{spec.Repaired, spec.Raised, spec.Masked, spec.Renamed, spec.Simplified, spec.LeftOut}
 }
 
 func findingsOf(doc *spec.Document, kind spec.FindingKind) []spec.Finding {

@@ -61,6 +61,7 @@ type builder struct {
 	defs    schema.Defs
 	patches schema.Patches
 	routes  *routes
+	secrets *secretGraph
 	shared  map[string]config.SharedArg
 	faults  []error
 	raises  []Raise

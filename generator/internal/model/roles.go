@@ -53,9 +53,6 @@ func (d *draft) assignRoles() {
 					*list, assigned[path] = append(*list, path), true
 				}
 			}
-			if s.Format == "password" && !slices.Contains(d.tool.Secrets, at.path[len(at.path)-1]) {
-				d.tool.Secrets = append(d.tool.Secrets, at.path[len(at.path)-1])
-			}
 		}
 		for _, property := range at.schema.Properties {
 			if property.Offered() {
@@ -98,40 +95,4 @@ func (d *draft) role(at *place) config.Role {
 		return config.Identifier
 	}
 	return config.Text
-}
-
-// findSecrets adds the entry's secrets, and the file's that the tool can meet.
-func (d *draft) findSecrets() {
-	secrets := slices.Concat(d.entry.Secrets, d.tool.Secrets)
-	if len(d.file.Secrets) > 0 {
-		seen := map[*schema.Schema]bool{nil: true}
-		for queue := []*schema.Schema{d.args, d.response}; len(queue) > 0; queue = queue[1:] {
-			s := queue[0]
-			if seen[s] {
-				continue
-			}
-			seen[s] = true
-			inner := s.Inner()
-			if s.Additional != nil {
-				inner = append(inner, s.Additional)
-			}
-			for _, property := range s.Properties {
-				inner = append(inner, property.Schema)
-				if slices.ContainsFunc(d.file.Secrets, func(name string) bool { return strings.EqualFold(name, property.Name) }) {
-					secrets = append(secrets, property.Name)
-				}
-			}
-			for _, ref := range inner {
-				queue = append(queue, ref.Get())
-			}
-		}
-	}
-	// An argument with a name of its own is still the secret that it was.
-	for name, from := range d.origins {
-		if slices.Contains(secrets, name) || slices.Contains(secrets, from.name) || slices.Contains(d.file.Secrets, from.name) {
-			secrets = append(secrets, name, from.name)
-		}
-	}
-	slices.Sort(secrets)
-	d.tool.Secrets = slices.Compact(secrets)
 }

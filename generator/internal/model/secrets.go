@@ -1,0 +1,133 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/mask"
+)
+
+// findSecrets says which fields of the tool's arguments and answers are masked,
+// and which only look as if they should be.
+func (d *draft) findSecrets() {
+	fields := d.fieldsOfNote()
+	reveal := slices.Concat(d.file.Reveal, d.entry.Reveal)
+	// disputed are the names that mean a secret in one place, and not in another.
+	secretNames, disputed := map[string]bool{}, map[string]bool{}
+	for _, field := range fields {
+		if field.judgement >= mask.Named {
+			secretNames[strings.ToLower(field.name)] = true
+		}
+	}
+	for _, field := range fields {
+		if name := strings.ToLower(field.name); field.judgement < mask.Named && secretNames[name] {
+			disputed[name] = true
+		}
+	}
+
+	secrets := slices.Clone(d.entry.Secrets)
+	var lookalikes []string
+	for _, field := range fields {
+		entry := field.entry(disputed[strings.ToLower(field.name)])
+		switch {
+		case containsFold(reveal, field.name) || containsFold(reveal, field.parent+"."+field.name):
+		case containsFold(d.file.Secrets, field.name):
+			secrets = append(secrets, field.name)
+		case field.judgement == mask.Lookalike:
+			lookalikes = append(lookalikes, entry)
+		case field.judgement >= mask.Named && d.isPagingToken(field.name):
+			lookalikes = append(lookalikes, field.name)
+		case field.judgement >= mask.Named:
+			secrets = append(secrets, entry)
+			d.noteMasked(field)
+		}
+	}
+	// An argument with a name of its own is still what it was.
+	for name, from := range d.origins {
+		if slices.Contains(secrets, name) || slices.Contains(secrets, from.name) || slices.Contains(d.file.Secrets, from.name) {
+			secrets = append(secrets, name, from.name)
+		}
+		if slices.Contains(lookalikes, from.name) {
+			lookalikes = append(lookalikes, name)
+		}
+	}
+	d.tool.Secrets, d.tool.NotSecret, d.tool.Reveal = sortedSet(secrets), sortedSet(lookalikes), sortedSet(reveal)
+}
+
+// entry returns how a tool's lists name the field. A name that could be
+// anything's, or that also means something else, is tied to its parent.
+func (f *secretField) entry(disputed bool) string {
+	switch {
+	case f.isMap:
+		return f.name + ".*"
+	case f.parent != "" && (disputed || mask.IsGeneric(f.name)):
+		return f.parent + "." + f.name
+	}
+	return f.name
+}
+
+// fieldsOfNote returns those of the parameters, the body and the answers.
+func (d *draft) fieldsOfNote() []secretField {
+	if d.secrets == nil {
+		d.secrets = newSecretGraph(d.doc, d.file.Secrets)
+	}
+	// A schema with no name is of what the path leads to.
+	var owner string
+	if segments := literalSegments(d.op.Path); len(segments) > 0 {
+		owner = segments[len(segments)-1]
+	}
+	params, media := d.op.Params, d.op.Responses
+	if d.op.Body != nil {
+		media = slices.Concat(media, d.op.Body.Content)
+	}
+	var fields []secretField
+	for _, m := range media {
+		params = slices.Concat(params, m.Fields)
+		fields = append(fields, d.secrets.fieldsOf(m.Schema, owner)...)
+		fields = append(fields, d.secrets.fieldsOf(m.Item, owner)...)
+	}
+	for _, param := range params {
+		if d.doc.IsCredential(param) {
+			continue
+		}
+		described := mask.Field{Name: param.Name, Description: param.Description, Owners: []string{""}}
+		if field, matters := d.secrets.judge(&described, param.Schema); matters {
+			field.at = param.At
+			fields = append(fields, field)
+		}
+		fields = append(fields, d.secrets.fieldsOf(param.Schema, param.Name)...)
+	}
+	return fields
+}
+
+// isPagingToken reports whether the name is that of a parameter by which the tool pages.
+func (d *draft) isPagingToken(name string) bool {
+	for _, property := range d.paged {
+		if strings.EqualFold(property.Name, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteMasked puts a field into the report, once for each name.
+func (d *draft) noteMasked(field secretField) {
+	entry := field.entry(false)
+	if !d.secrets.reported[entry] {
+		d.secrets.reported[entry] = true
+		d.doc.Note(spec.Masked, field.at, "%s", entry)
+	}
+}
+
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+func sortedSet(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
