@@ -40,7 +40,8 @@ func (w *contentWrite) checkAccess(ctx context.Context) error {
 	}
 	const advice = "Leave that out, or ask an administrator to give the API user's group access."
 	if w.sensitive && !user.SensitiveData {
-		return refusal("The call sets a sensitive property, and the API user has no access to sensitive data.", advice)
+		const detail = "The call sets a sensitive property, and the API user may not see sensitive data."
+		return refusal(detail, advice)
 	}
 	if !byLanguage || user.AllLanguages {
 		return nil
@@ -60,8 +61,10 @@ func (w *contentWrite) checkAccess(ctx context.Context) error {
 	if err != nil || needed == "" || user.mayEdit(needed) {
 		return err
 	}
-	return refusal(fmt.Sprintf("%s is shared by all languages, so it takes access to %s, and the API user may edit only %s.",
-		edits[""], needed, own), advice)
+	detail := fmt.Sprintf(
+		"%s is shared by all languages, so it takes access to %s, and the API user may edit only %s.",
+		edits[""], needed, own)
+	return refusal(detail, advice)
 }
 
 // languageOfSharedValues returns the language that a user needs for the values that

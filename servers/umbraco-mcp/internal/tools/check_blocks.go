@@ -13,7 +13,9 @@ import (
 
 // checkBlocks checks how the blocks of a value hang together. It returns nil if
 // the walk is to go on to the values inside them.
-func (w *contentWrite) checkBlocks(ctx context.Context, place, old *values.Place, editor string, shape values.Shape) error {
+func (w *contentWrite) checkBlocks(
+	ctx context.Context, place, old *values.Place, editor string, shape values.Shape,
+) error {
 	if _, err := values.ParseBlocks(place.JSON); err != nil {
 		w.fail(place, "must be %s, but %v", shape.Description, err)
 		return values.ErrSkipBlocks
@@ -75,7 +77,8 @@ func (w *contentWrite) checkNewBlocks(ctx context.Context, place, old *values.Pl
 	if place.Blocks.Expose == nil || old.Blocks != nil && slices.Equal(place.Blocks.Expose, old.Blocks.Expose) {
 		w.fail(place, "would be saved with content that is never shown; add %s to expose", entries)
 	} else {
-		w.hidden = append(w.hidden, fmt.Sprintf("%s has content that is not shown until expose has %s.", place.Path(), entries))
+		note := fmt.Sprintf("%s has content that is not shown until expose has %s.", place.Path(), entries)
+		w.hidden = append(w.hidden, note)
 	}
 	return nil
 }

@@ -64,7 +64,9 @@ func (w *contentWrite) holdingUploads(action sdk.Action, busy *claims) sdk.Actio
 	if len(w.uploads) == 0 {
 		return action
 	}
-	files := convert(w.uploads, func(place *values.Place) string { return "the temporary file " + temporaryFileOf(place) })
+	files := convert(w.uploads, func(place *values.Place) string {
+		return "the temporary file " + temporaryFileOf(place)
+	})
 	return busy.exclusive(action, files, w.checkUploads)
 }
 

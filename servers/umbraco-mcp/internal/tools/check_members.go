@@ -60,7 +60,8 @@ func checkGroups(ctx context.Context, field string, groups []gjson.Result) error
 		for _, id := range ids {
 			isIt := func(group api.MemberGroupItemResponseModel) bool { return strings.EqualFold(group.ID, id) }
 			if !slices.ContainsFunc(found, isIt) {
-				return sdk.Invalidf(field, "has %s, which is the id of no member group; get-all-member-groups lists them", id)
+				return sdk.Invalidf(field,
+					"has %s, which is the id of no member group; get-all-member-groups lists them", id)
 			}
 		}
 	}

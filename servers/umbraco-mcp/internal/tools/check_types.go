@@ -19,7 +19,9 @@ func updatesType(name string) bool {
 }
 
 // checkUpdate makes an update that erases values in the type's content a delete.
-func (k typeKind) checkUpdate(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+func (k typeKind) checkUpdate(
+	ctx context.Context, args jsontext.Value, inner sdk.Handler,
+) (sdk.Action, error) {
 	before, err := readByID[contentType](ctx, k.read, idOf(args))
 	if err != nil {
 		return nil, err
@@ -132,7 +134,9 @@ func (k typeKind) erasingNoMore(action sdk.Action, id string, after *contentType
 }
 
 // checkDelete says which other types a deletion takes with it, or takes properties from.
-func (k typeKind) checkDelete(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+func (k typeKind) checkDelete(
+	ctx context.Context, args jsontext.Value, inner sdk.Handler,
+) (sdk.Action, error) {
 	action, err := inner.Prepare(ctx, args)
 	if err != nil {
 		return nil, err

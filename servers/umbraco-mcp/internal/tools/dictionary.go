@@ -29,7 +29,9 @@ func checkNewTranslations(ctx context.Context, args jsontext.Value, inner sdk.Ha
 
 // sendChangedTranslations leaves out of an update the translations that stay as they
 // are. Umbraco keeps those, and refuses a request with any language that the user lacks.
-func sendChangedTranslations(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+func sendChangedTranslations(
+	ctx context.Context, args jsontext.Value, inner sdk.Handler,
+) (sdk.Action, error) {
 	merged, item, err := inSiteLanguages(ctx, args, inner, "data.translations")
 	if err != nil {
 		return nil, err
@@ -62,7 +64,9 @@ func sendChangedTranslations(ctx context.Context, args jsontext.Value, inner sdk
 // inSiteLanguages prepares the write of a dictionary item, and returns that item too.
 // Each translation must be in a language of the site, letter for letter, since
 // Umbraco drops any other and reports success.
-func inSiteLanguages(ctx context.Context, args jsontext.Value, inner sdk.Handler, field string) (sdk.Action, dictionaryItem, error) {
+func inSiteLanguages(
+	ctx context.Context, args jsontext.Value, inner sdk.Handler, field string,
+) (sdk.Action, dictionaryItem, error) {
 	action, err := inner.Prepare(ctx, args)
 	if err != nil {
 		return nil, dictionaryItem{}, err

@@ -99,7 +99,9 @@ func (edit editor) setInBlocks(ctx context.Context, id string, in blockArgs) (sd
 			id := blockID{update.BlockType, strings.ToLower(update.ContentKey)}
 			e.pending[id] = append(e.pending[id], i)
 		}
-		stored := values.Value{Alias: holder.Alias, Culture: text(holder.Culture), Segment: text(holder.Segment), JSON: holder.Value}
+		stored := values.Value{
+			Alias: holder.Alias, Culture: text(holder.Culture), Segment: text(holder.Segment), JSON: holder.Value,
+		}
 		changed, _, err := e.within(ctx, []values.Value{stored}, variation{})
 		if err == nil {
 			err = e.missing()
@@ -128,7 +130,9 @@ func (in *blockArgs) holder(item *content) (api.DocumentValueModel, error) {
 
 // within returns the change of each value of a list that holds a pending block, and
 // the variations that were written to. Around is that of the values around the list.
-func (e *blockEdit) within(ctx context.Context, list []values.Value, around variation) (changed []api.DocumentValueModel, written []variation, err error) {
+func (e *blockEdit) within(
+	ctx context.Context, list []values.Value, around variation,
+) (changed []api.DocumentValueModel, written []variation, err error) {
 	for _, value := range list {
 		if len(e.pending) == 0 {
 			break
@@ -166,7 +170,9 @@ func modelOf(value values.Value) api.DocumentValueModel {
 }
 
 // blocks returns the change of one value's blocks, and the variations that content was written to.
-func (e *blockEdit) blocks(ctx context.Context, held *values.Blocks, around variation) (*blockChange, []variation, error) {
+func (e *blockEdit) blocks(
+	ctx context.Context, held *values.Blocks, around variation,
+) (*blockChange, []variation, error) {
 	change := new(blockChange)
 	var all []variation
 	for _, block := range held.All() {
@@ -193,7 +199,9 @@ func (e *blockEdit) blocks(ctx context.Context, held *values.Blocks, around vari
 }
 
 // block returns the values of one block that change, by its own updates or by those of blocks within it.
-func (e *blockEdit) block(ctx context.Context, block *values.Block, around variation) ([]api.DocumentValueModel, []variation, error) {
+func (e *blockEdit) block(
+	ctx context.Context, block *values.Block, around variation,
+) ([]api.DocumentValueModel, []variation, error) {
 	id := blockID{strings.TrimSuffix(block.List, "Data"), strings.ToLower(block.Key)}
 	e.seen = append(e.seen, block.Key+" ("+id.kind+")")
 	updates := e.pending[id]
@@ -204,7 +212,8 @@ func (e *blockEdit) block(ctx context.Context, block *values.Block, around varia
 	}
 	for _, i := range updates {
 		field := fmt.Sprintf("updates.%d.properties", i)
-		own, err := e.types.fit(ctx, field, e.updates[i].Properties, convert(block.Values, modelOf), block.TypeID, e.item)
+		current := convert(block.Values, modelOf)
+		own, err := e.types.fit(ctx, field, e.updates[i].Properties, current, block.TypeID, e.item)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -220,7 +229,9 @@ func (e *blockEdit) block(ctx context.Context, block *values.Block, around varia
 }
 
 // exposures returns the entries that expose lacks for a block to be shown where it was written to.
-func (e *blockEdit) exposures(ctx context.Context, held *values.Blocks, block *values.Block, written []variation) ([]exposure, error) {
+func (e *blockEdit) exposures(
+	ctx context.Context, held *values.Blocks, block *values.Block, written []variation,
+) ([]exposure, error) {
 	var shown []variation
 	for _, entry := range held.Expose {
 		if strings.EqualFold(entry.ContentKey, block.Key) {

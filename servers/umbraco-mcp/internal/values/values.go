@@ -84,7 +84,7 @@ func (p *Place) Language() string {
 	return language
 }
 
-// ErrSkipBlocks, returned by a visitor, makes [Walk] pass over the blocks of that value.
+// ErrSkipBlocks is what a visitor returns to make [Walk] pass over the blocks of a value.
 var ErrSkipBlocks = errors.New("skip the blocks of this value")
 
 // Walk visits each value of an item, and after each value those in its blocks.
