@@ -190,6 +190,7 @@ func TestAValueOfAnUnknownEditorPassesAndIsReadBack(t *testing.T) {
 	for tool, args := range map[string]string{
 		"create-document": `{"documentTypeId":"` + demo.PageTypeID + `","name":"N","values":[VALUE]}`,
 		"patch-document":  about(demo.AboutID, `"operations":[{"op":"add","path":"/values/-","value":VALUE}]`),
+		"update-document": setting(demo.ContactID, "VALUE"),
 	} {
 		lost := w.MustCall(tool, strings.Replace(args, "VALUE", entry("stars", `"five"`), 1))
 		kept := w.MustCall(tool, strings.Replace(args, "VALUE", entry("stars", `5`), 1))
