@@ -44,13 +44,13 @@ func answersToChecks(call peerCall) []demo.Fault {
 		answer("/item/data-type", `[]`),
 		answer("/item/member-group", cmp.Or(body.Get(`groups.#.{"id":@this}`).Raw, "[]")),
 		answer("/user/current", `{"hasAccessToAllLanguages":true}`),
-		answer("/public-access", `{}`),
+		answer("/public-access", `{"loginDocument":null}`),
 	}
 	if strings.HasSuffix(call.Tool, "-member") {
 		answers = append(answers, answer("/member-type/", properties))
 	}
 	if strings.HasPrefix(call.Tool, "update-") && body.Get("values").Exists() {
-		answers = append(answers, answer(gjson.GetBytes(call.Arguments, "id").Str, `{"documentType":`+id+`}`))
+		answers = append(answers, answer(gjson.GetBytes(call.Arguments, "id").Str, `{"values":[],"documentType":`+id+`}`))
 	}
 	return answers
 }
@@ -61,9 +61,9 @@ func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
 	case tool.Name == "create-dictionary" || tool.Name == "update-dictionary-item":
 		languages := answerWith(`{"items":` + gjson.GetBytes(call.Arguments, "[translations,data.translations]|@flatten").Raw + `}`)
 		languages.Path = "/language"
-		return []demo.Fault{languages, answerWith(`{}`)}
+		return []demo.Fault{languages, answerWith(`{"name":""}`)}
 	case slices.ContainsFunc(call.Requests, func(r peerRequest) bool { return r.Method == http.MethodPut }) && !strings.HasPrefix(tool.Name, "publish-"):
-		return []demo.Fault{answerWith(`{}`)}
+		return []demo.Fault{blankItem(call)}
 	case tool.reads():
 		return []demo.Fault{answerWith(`{"total":0,"items":[]}`)}
 	case tool.Name == "publish-document-with-descendants":
@@ -73,6 +73,12 @@ func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
 		gjson.GetBytes(call.Arguments, "cultures").Exists()))
 	documentType.Method, documentType.Path = http.MethodGet, "/document-type/"
 	return []demo.Fault{documentType, {Status: http.StatusOK}}
+}
+
+// blankItem answers with an item that has one member of the call's PUT, and no value for it.
+func blankItem(call peerCall) demo.Fault {
+	put := slices.IndexFunc(call.Requests, func(r peerRequest) bool { return r.Method == http.MethodPut })
+	return answerWith(fmt.Sprintf(`{%q:null}`, gjson.GetBytes(call.Requests[put].Body, "@keys.0").Str))
 }
 
 // expectedRequests is what the peer sent, changed by the tool's listed difference.

@@ -279,6 +279,7 @@ func TestAFlatToolTakesBackWhatWasRead(t *testing.T) {
 }
 
 // The stand-in has neither user groups nor user data, so their reads are given.
+// Those never show the write, which is why the one change comes back as not kept.
 func TestUserGroupsAndUserDataMerge(t *testing.T) {
 	permission := func(id, verb string) string {
 		return `{"$type":"DocumentPermissionPresentationModel","document":{"id":"` + id + `"},"verbs":["` + verb + `"]}`
@@ -295,7 +296,7 @@ func TestUserGroupsAndUserDataMerge(t *testing.T) {
 		client := site.start(t)
 		site.Inject(answerWith(c.read))
 		result := client.MustCall(c.tool, c.args)
-		if got := string(site.Writes()[0].Body); got != c.want || result.Get("changed.#").Int() != 1 {
+		if got := string(site.Writes()[0].Body); got != c.want || result.Get("notKept.#").Int() != 1 {
 			t.Errorf("%s sent %s, want %s, and gave %s", c.tool, got, c.want, result.JSON)
 		}
 	}

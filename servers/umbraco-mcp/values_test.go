@@ -213,8 +213,12 @@ func TestAFileIsReplacedOnlyByATemporaryFileThatExists(t *testing.T) {
 	var succeeded atomic.Int32
 	for range 4 {
 		calls.Go(func() {
-			if !w.Call("update-media", setting(demo.PhotoID, attach(file))).IsError {
+			got := w.Call("update-media", setting(demo.PhotoID, attach(file)))
+			if !got.IsError {
 				succeeded.Add(1)
+			}
+			if got.Get("notKept").Exists() {
+				t.Errorf("the file is reported as lost: %s", got.JSON)
 			}
 		})
 	}
