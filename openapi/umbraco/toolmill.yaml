@@ -142,7 +142,7 @@ ignoreHeaders: [Umb-Notifications, Umb-Generated-Resource, Location]
 # never a variant or a translation, so leaving an entry out would not remove it.
 merges:
   content:
-    values: {key: [alias, culture, segment], ignoreCase: true, removed: {value: null}}
+    values: {key: [alias, culture, segment], ignoreCase: true, removed: {value: null}, consumed: [temporaryFileId]}
     variants:
       {key: [culture, segment], ignoreCase: true,
        permanent: "Umbraco never deletes a language version. To take one off the site, unpublish that culture."}

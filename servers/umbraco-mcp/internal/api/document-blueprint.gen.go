@@ -128,6 +128,7 @@ var opPutDocumentBlueprintByID = rest.Operation{
 					Name:       "values",
 					Members:    []string{"culture", "segment", "alias", "value"},
 					ReadOnly:   []string{"editorAlias"},
+					Consumed:   []string{"temporaryFileId"},
 					Keys:       [][]string{{"alias", "culture", "segment"}},
 					IgnoreCase: true,
 					Removed:    `{"value":null}`,
