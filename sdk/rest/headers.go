@@ -40,6 +40,7 @@ func (a *Action) addHeaders(response *Response, result *sdk.Result) {
 	if shown == nil && leading == nil {
 		return
 	}
+	isFileAlone := len(result.JSON) == 0
 	switch {
 	case leading == nil || result.Page != nil:
 		// A nextCursor stands for these headers.
@@ -49,6 +50,11 @@ func (a *Action) addHeaders(response *Response, result *sdk.Result) {
 		shown = append(shown, leading...)
 	}
 	setMember(result, sdk.HeadersMember, headersObject(response.Header, shown))
+	if isFileAlone && len(result.JSON) > 0 {
+		// A client that is given a structured result may show only that, and not the file.
+		result.Media = append(result.Media, sdk.Media{Type: "application/json", Data: result.JSON})
+		result.JSON = nil
+	}
 }
 
 // leadsOn reports whether a header holds the link or the token of a next page.

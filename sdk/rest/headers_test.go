@@ -68,6 +68,16 @@ func TestNoHeaderShowsACredential(t *testing.T) {
 	}
 }
 
+func TestTheHeadersOfAFileComeAfterItAndNotInItsPlace(t *testing.T) {
+	result := newRig(t, answer(200, "text/csv", "a,b\n", "ETag", "a")).call(rest.Operation{Method: "GET", Path: "/t", Accept: "text/csv"}, `{}`)
+	if len(result.JSON) > 0 || len(result.Media) != 2 {
+		t.Fatalf("got %s and %d media", result.JSON, len(result.Media))
+	}
+	if got := string(result.Media[0].Data) + string(result.Media[1].Data); got != "a,b\n"+`{"toolmill:headers":{"ETag":"a"}}` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestHeadersDoNotCollideWithTheAnswer(t *testing.T) {
 	r := newRig(t, answer(200, "application/json", `{"headers":1,"_headers":2,"toolmill:headers":3}`, "ETag", "a"))
 	const want = `{"headers":1,"_headers":2,"toolmill:headers":{"ETag":"a"}}`
