@@ -20,13 +20,7 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // Words splits a name at case changes and at all but ASCII letters and digits.
 // The words are in lower case and have lost their accents.
 func Words(name string) []string {
-	name = strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFKD.String(name))
-	name = strings.ReplaceAll(name, "OAuth", "Oauth")
+	name = strings.ReplaceAll(withoutAccents(name), "OAuth", "Oauth")
 	var words []string
 	start := 0
 	for i := 0; i <= len(name); i++ {
@@ -42,6 +36,18 @@ func Words(name string) []string {
 		}
 	}
 	return words
+}
+
+func withoutAccents(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return name
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFKD.String(name))
 }
 
 // startsWord finds the W in "getWord" and "XMLWord", but not the D in "IDs".

@@ -83,8 +83,10 @@ func nextSentence(text string) (words []string, rest string) {
 		case c == '<' || c == '(' || c == '[' && len(words) == 0 || c == '{':
 			closing := ">)]}"[strings.IndexByte("<([{", c)]
 			length := max(0, strings.IndexByte(text[i:], closing))
-			endsBlock := strings.HasPrefix(text[i:], "</p") || strings.HasPrefix(text[i:], "</h") || strings.HasPrefix(text[i:], "<br")
-			if i += length; endsBlock && len(words) > 0 {
+			tag := text[i:min(len(text), i+3)]
+			endsBlock := tag == "</p" || tag == "</h" || tag == "<br"
+			i += length
+			if endsBlock && len(words) > 0 {
 				return joinParticles(words), text[i+1:]
 			}
 		case len(words) == 0:
@@ -127,13 +129,16 @@ func sentenceClue(words []string, r route) clue {
 	if found.verb.usage == 0 && lookUp(words[0]).usage == 0 {
 		return found
 	}
+	if !slices.ContainsFunc(words, isConjunction) {
+		return found
+	}
 	_, thirdPerson := lookUpInflected(words[0])
 	for i := 1; i+1 < len(words); i++ {
 		// What follows "to" or "that" is not done by the operation itself.
 		if subordinators.has(words[i]) || words[i] == "to" && lookUp(words[i+1]).usage != 0 {
 			break
 		}
-		if !conjunctions.has(words[i]) {
+		if !isConjunction(words[i]) {
 			continue
 		}
 		clause := skipModifiers(words[i+1:])
@@ -149,7 +154,7 @@ func sentenceClue(words []string, r route) clue {
 		}
 		joinsVerbs := !slices.ContainsFunc(words[:i], func(word string) bool {
 			v, _ := lookUpInflected(word)
-			return v.usage == 0 && !conjunctions.has(word)
+			return v.usage == 0 && !isConjunction(word)
 		})
 		if hasObject && v.usage > rarely || joinsVerbs && v.usage >= mostly {
 			found.certain = found.certain || joinsVerbs
@@ -157,6 +162,10 @@ func sentenceClue(words []string, r route) clue {
 		}
 	}
 	return found
+}
+
+func isConjunction(word string) bool {
+	return word == "and" || word == "or" || word == "then" || word == "/" || word == ","
 }
 
 const (
@@ -174,22 +183,29 @@ func skipLeadIn(words []string) (rest []string, isVerb bool) {
 		}
 		// The clause after a condition tells the caller what to do, unless it
 		// has a subject or is in the third person.
-		if words = words[comma+1:]; len(words) > 0 && lookUp(words[0]).usage != 0 || len(words) > 0 && words[0] == "you" {
+		words = words[comma+1:]
+		if len(words) > 0 && (lookUp(words[0]).usage != 0 || words[0] == "you") {
 			return nil, false
 		}
 	}
 	for len(words) > 1 {
 		words = skipModifiers(words)
 		word, near := words[0], words[:min(len(words), 7)]
+		if v, _ := lookUpInflected(word); v.usage >= sometimes && !enablers.has(word) {
+			break
+		}
 		self := slices.IndexFunc(near, selves.has)
 		to := slices.Index(near, "to")
+		// "This API endpoint..." and "Call this method to..."
+		namesSelf := (word == "this" || word == "the") && self > 0 && self <= 4 && self+1 < len(words)
+		instructs := (word == "call" || selves.has(word)) && (to == 1 || self >= 0 && words[1] == "this")
 		switch {
-		case (word == "this" || word == "the") && self > 0 && self <= 4 && self+1 < len(words) && !prepositions.hasAny(words[:self]):
+		case namesSelf && !prepositions.hasAny(words[:self]):
 			words, isVerb = words[self+1:], true
 			for len(words) > 1 && selves.has(words[0]) {
 				words = words[1:]
 			}
-		case (enablers.has(word) || (word == "call" || selves.has(word)) && (to == 1 || self >= 0 && words[1] == "this")) && to > 0 && to+1 < len(words):
+		case (enablers.has(word) || instructs) && to > 0 && to+1 < len(words):
 			// "Use the id to sort" is advice, and "Use this to delete" is not.
 			if word == "use" && self < 0 && to > 2 {
 				return nil, false
@@ -235,6 +251,7 @@ func verbClue(words []string, isVerb bool, r route) clue {
 		next = object[0]
 	}
 	determined := determiners.has(next)
+	lacksObject := next == "" || prepositions.has(next) || isConjunction(next) && v.usage < mostly
 	c := clue{word: word, verb: v}
 	switch {
 	case word == "verify" && r.token:
@@ -253,8 +270,8 @@ func verbClue(words []string, isVerb bool, r route) clue {
 		return clue{word: word, verb: verb{sdk.Read, sometimes}}
 	case determined:
 		c.certain = true
-	case next == "of" || thirdPerson && !isVerb && (next == "" || prepositions.has(next) || conjunctions.has(next) && v.usage < mostly):
-		return clue{}
+	case next == "of" || thirdPerson && !isVerb && lacksObject:
+		return clue{} // "Updates for a device"
 	case v.usage == always:
 		c.certain = next != "" || !thirdPerson
 	case isVerb:
@@ -283,7 +300,7 @@ func unknownClue(word, next string, isVerb bool) clue {
 	if !articles.has(next) && !(isVerb && determiners.has(next)) || len(word) < 3 || !isEnglish(word) {
 		return clue{}
 	}
-	if determiners.has(word) || prepositions.has(word) || conjunctions.has(word) || isAdverb(word) ||
+	if determiners.has(word) || prepositions.has(word) || isConjunction(word) || isAdverb(word) ||
 		strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "ed") || isMisspeltReading(word) {
 		return clue{}
 	}
@@ -302,7 +319,7 @@ func isMisspeltReading(word string) bool {
 // phrase returns the words of an object up to its first preposition.
 func phrase(object []string) []string {
 	end := slices.IndexFunc(object, func(word string) bool {
-		return prepositions.has(word) || conjunctions.has(word) || subordinators.has(word)
+		return prepositions.has(word) || isConjunction(word) || subordinators.has(word)
 	})
 	if end < 0 {
 		return object
@@ -315,7 +332,8 @@ func phrase(object []string) []string {
 func namesFact(v verb, object []string) bool {
 	object = phrase(object)
 	// A version may close an id, as in restoreEstimateV1.
-	if last := len(object) - 1; last > 0 && strings.Trim(object[last], "v0123456789") == "" {
+	last := len(object) - 1
+	if last > 0 && strings.Trim(object[last], "v0123456789") == "" {
 		object = object[:last]
 	}
 	if len(object) == 0 {

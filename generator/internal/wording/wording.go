@@ -7,7 +7,6 @@
 package wording
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -83,91 +82,24 @@ func (c clue) stronger(other clue) clue {
 	return c
 }
 
-// OfRead returns the action that an operation takes although its method only
-// reads, or the zero Reason if it takes none.
-func OfRead(op Operation) Reason {
-	route := readRoute(op.Path)
-	name := readName(op, route)
-	id := name.clue(route)
-	if strings.Contains(op.ID, " ") {
-		id = proseClue(op.ID, route)
-	}
-	summary := summaryClue(op, route)
-	description := proseClue(op.Description, route)
-	path := route.clue()
+// evidence is the wording of an operation, with the clue in each part of it.
+type evidence struct {
+	op    Operation
+	route route
+	name  name
 
-	proseReads := summary.reads() || description.reads()
-	// An id that only spells the method and the path says nothing of its own.
-	idReads := id.reads() && !name.spellsRoute
-
-	var reason Reason
-	if id.acts() && (id.certain || !proseReads) {
-		reason = reason.Higher(id.from(ByID))
-	}
-	if summary.acts() {
-		// The id getStopWords shows that "Stop words" starts with a noun.
-		isNoun := idReads && (slices.Contains(name.words, summary.word) || summary.verb.usage == rarely) ||
-			name.makesNounOf(summary.word)
-		// "Start meeting" at /start acts, though it also "Returns a URL".
-		agreed := summary.verb.usage >= mostly && strings.Contains(op.Summary, " ") &&
-			(summary.word == id.word || summary.word == path.word)
-		if summary.certain || !isNoun && (agreed || !description.reads()) {
-			reason = reason.Higher(summary.from(BySummary))
-		}
-	}
-	if description.acts() {
-		// Below a summary that reads, a description often instructs the caller
-		// ("Set the limit to...") or tells of the thing that is read.
-		plain := description.certain && (!summary.reads() || description.verb.usage == always)
-		if plain || !summary.reads() && !idReads && description.verb.usage != sometimes {
-			reason = reason.Higher(description.from(ByDescription))
-		}
-	}
-	if mentions(op.Description, "will be sent by email", "will be sent via email", "will be emailed") {
-		reason = reason.Higher(Reason{sdk.Create, ByDescription, "will be sent"})
-	}
-	// The summary "ZIP archive" shows that the path /archive ends in a noun.
-	inSummary := path.verb.usage < mostly && strings.Contains(op.Summary, " "+path.word)
-	if path.acts() && !name.makesNounOf(path.word) && !inSummary {
-		// Nothing excuses a path that ends in a bare word of deleting or leaving.
-		grave := path.certain && (path.verb.effect == sdk.Delete || strings.HasSuffix(path.word, "out"))
-		open := !proseReads && (path.certain || !idReads && (!id.reads() || path.verb.usage >= mostly))
-		if grave && route.isBare() || open {
-			reason = reason.Higher(path.from(ByPath))
-		}
-	}
-	return reason
+	summary, description clue
+	// id and path are set for a read. A write weighs all their words instead.
+	id, path clue
 }
 
-// OfWrite returns the most that the wording of a POST, PUT or PATCH shows it
-// to do, or the zero Reason if it shows nothing.
-func OfWrite(op Operation) Reason {
-	route := readRoute(op.Path)
-	route.writes = true
-	name := readName(op, route)
-	summary := summaryClue(op, route)
-	description := proseClue(op.Description, route)
-
-	prose := cmp.Or(summary, description)
-	reason := name.ofWrite(route, prose)
-	// "Create a lock" and "Search" settle what is done, unless they go on with
-	// another verb, which the summary's own clue has found.
-	settled := name.addsOrReads() || summary.addsOrReads()
-	// A PUT that is summarised as an update may drop parts of its item, and is
-	// an update all the same.
-	edits := op.Method != "POST" && summary.verb.effect == sdk.Update
-	if summary.acts() && (summary.certain || !name.addsOrReads()) {
-		reason = reason.Higher(summary.from(BySummary))
-	}
-	if description.acts() && !edits && (description.certain || description.verb.usage >= mostly || summary == clue{}) {
-		if !settled || !summary.addsOrReads() && description.certain && description.verb.usage == always {
-			reason = reason.Higher(description.from(ByDescription))
-		}
-	}
-	if op.Method == "POST" && !settled && deletesAll(op.Description) {
-		reason = reason.Higher(Reason{sdk.Delete, ByDescription, "deletes all"})
-	}
-	return reason
+func gather(op Operation, writes bool) *evidence {
+	e := &evidence{op: op, route: readRoute(op.Path)}
+	e.route.writes = writes
+	e.name = readName(op, e.route)
+	e.summary = summaryClue(op, e.route)
+	e.description = proseClue(op.Description, e.route)
+	return e
 }
 
 // OfValue returns the effect of a value that chooses what is done, such as the

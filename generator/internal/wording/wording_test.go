@@ -48,6 +48,7 @@ func TestAGetThatTakesAnActionIsAWrite(t *testing.T) {
 		"GET /x | | Sales | The report will be sent by email.": sdk.Create,
 		"GET /x | | Clear history":                             sdk.Delete,
 		"GET /x | | Update settings":                           sdk.Update,
+		"GET /map/new | | Create a map":                        sdk.Create,
 		"GET /verify/{token}":                                  sdk.Update,
 		"GET /pods/{name}/exec | connectGetPodExec | | connect GET requests to exec of Pod": sdk.Update,
 	} {
@@ -70,6 +71,7 @@ func TestANounThatLooksLikeAVerbStaysARead(t *testing.T) {
 		"GET /pulls/{id}/merge | | Check if a pull request has been merged",
 		"GET /updates | Updates_List | Updates for a device",
 		"GET /deletedkeys",
+		"GET /notifications | notifyGetList | List the threads",
 		"GET /x | canDelete",
 		"GET /x | | Execute a query",
 		"GET /x | | Generate a QR code",
