@@ -29,6 +29,9 @@ func Words(name string) []string {
 			continue
 		}
 		if i > start {
+			if words == nil {
+				words = make([]string, 0, 1+len(name)/4) // Few names have shorter words.
+			}
 			words = append(words, strings.ToLower(name[start:i]))
 		}
 		if start = i; separator {

@@ -191,7 +191,8 @@ func skipLeadIn(words []string) (rest []string, isVerb bool) {
 	for len(words) > 1 {
 		words = skipModifiers(words)
 		word, near := words[0], words[:min(len(words), 7)]
-		if v, _ := lookUpInflected(word); v.usage >= sometimes && !enablers.has(word) {
+		v, _ := lookUpInflected(word)
+		if v.usage >= sometimes && word != "is" && !enablers.has(word) {
 			break
 		}
 		self := slices.IndexFunc(near, selves.has)
@@ -256,7 +257,7 @@ func verbClue(words []string, isVerb bool, r route) clue {
 	switch {
 	case word == "verify" && r.token:
 		return clue{}
-	case v.reads():
+	case v.reads() && word != "is" && word != "has":
 		return c
 	case word == "reports" && determined || v.usage == sometimes && next == "geocode":
 		return clue{word: word, verb: verb{sdk.Read, sometimes}}

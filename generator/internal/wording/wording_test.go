@@ -49,6 +49,8 @@ func TestAGetThatTakesAnActionIsAWrite(t *testing.T) {
 		"GET /x | | Clear history":                             sdk.Delete,
 		"GET /x | | Update settings":                           sdk.Update,
 		"GET /map/new | | Create a map":                        sdk.Create,
+		"GET /x | attachDisk | | This action is deprecated.": sdk.Create,
+		"GET /x | attachDisk | | This action has moved.": sdk.Create,
 		"GET /verify/{token}":                                  sdk.Update,
 		"GET /pods/{name}/exec | connectGetPodExec | | connect GET requests to exec of Pod": sdk.Update,
 	} {
