@@ -130,7 +130,7 @@ func (n name) clue(r route) clue {
 		if isReading(word) || word == "can" {
 			return n.readingClue(i, found)
 		}
-		if v.reads() && i == 0 && !(word == "verify" && r.token) {
+		if v.reads() && i == 0 && (word != "verify" || !r.token) {
 			found = clue{word: word, verb: v}
 		}
 		if i == 0 && v.usage == 0 && !isPlural(word) && r.showsVerb(word, object) {

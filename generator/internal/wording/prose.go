@@ -129,7 +129,7 @@ func sentenceClue(words []string, r route) clue {
 	if found.verb.usage == 0 && lookUp(words[0]).usage == 0 {
 		return found
 	}
-	if !slices.ContainsFunc(words, isConjunction) {
+	if !joinsAction(words) {
 		return found
 	}
 	_, thirdPerson := lookUpInflected(words[0])
@@ -164,6 +164,19 @@ func sentenceClue(words []string, r route) clue {
 	return found
 }
 
+// joinsAction reports whether a conjunction is followed by what may be an action.
+func joinsAction(words []string) bool {
+	for i, word := range words[:len(words)-1] {
+		if !isConjunction(word) {
+			continue
+		}
+		if v, _ := lookUpInflected(skipModifiers(words[i+1:])[0]); v.acts() {
+			return true
+		}
+	}
+	return false
+}
+
 func isConjunction(word string) bool {
 	return word == "and" || word == "or" || word == "then" || word == "/" || word == ","
 }
@@ -189,12 +202,13 @@ func skipLeadIn(words []string) (rest []string, isVerb bool) {
 		}
 	}
 	for len(words) > 1 {
-		words = skipModifiers(words)
-		word, near := words[0], words[:min(len(words), 7)]
-		v, _ := lookUpInflected(word)
-		if v.usage >= sometimes && word != "is" && !enablers.has(word) {
+		// Most sentences start with their verb.
+		v, _ := lookUpInflected(words[0])
+		if v.usage == always && words[0] != "is" && !strings.HasPrefix(words[0], "enable") {
 			break
 		}
+		words = skipModifiers(words)
+		word, near := words[0], words[:min(len(words), 7)]
 		self := slices.IndexFunc(near, selves.has)
 		to := slices.Index(near, "to")
 		// "This API endpoint..." and "Call this method to..."
@@ -251,14 +265,15 @@ func verbClue(words []string, isVerb bool, r route) clue {
 	if len(object) > 0 {
 		next = object[0]
 	}
+	c := clue{word: word, verb: v}
+	if v.reads() && word != "is" && word != "has" && (word != "verify" || !r.token) {
+		return c
+	}
 	determined := determiners.has(next)
 	lacksObject := next == "" || prepositions.has(next) || isConjunction(next) && v.usage < mostly
-	c := clue{word: word, verb: v}
 	switch {
 	case word == "verify" && r.token:
 		return clue{}
-	case v.reads() && word != "is" && word != "has":
-		return c
 	case word == "reports" && determined || v.usage == sometimes && next == "geocode":
 		return clue{word: word, verb: verb{sdk.Read, sometimes}}
 	case nonVerbs.has(word):
