@@ -52,6 +52,7 @@ func TestEveryKindOfSecretIsMaskedAndWhatIsBesideItStays(t *testing.T) {
 	for _, marked := range []string{
 		`{"headers":{"Authorization":"«Bearer x»","Accept":"text/plain"}}`,
 		`{"value":"«x»","category":"mail","key":"credentials.apikey"}`,
+		`{"credentials.smtp":"«x»","smtp.host":"mail"}`,
 		`{"key":"credentials.anything","value":"«x»"}`,
 		`{"env":[{"name":"DB_PASSWORD","value":"«x»"},{"name":"DB_HOST","value":"db"},{"name":"USE_TOKEN","value":"true"}]}`,
 		`{"name":"DB_PASSWORD","valueFrom":{"secretKeyRef":{"name":"db","key":"password"}}}`,

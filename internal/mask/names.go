@@ -34,6 +34,10 @@ type meaning struct {
 func readName(name string) meaning {
 	p := readPhrase(name)
 	m := meaning{last: p.last()}
+	// A store of settings keeps its secrets under a prefix, as in "credentials.smtp".
+	if hasPrefixFold(name, "credentials.") {
+		return meaning{rank: secret, head: secretWord, last: m.last, qualified: true}
+	}
 	for i := 1; i < p.count-1; i++ {
 		if p.words[i].is(prepositionWord) && !p.words[i-1].is(formWord) {
 			p.count = i
