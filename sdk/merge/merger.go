@@ -43,13 +43,32 @@ func (m *merger) value(current, set, remove *node, s *Shape, path string) *node 
 		return m.list(current, set, remove, s, path)
 	case set == nil && (s == nil || !current.isObject()):
 		return current
-	case set == nil, set.isObject() && current.isObject() && (s == nil || !s.Whole):
+	case set == nil, set.isObject() && current.isObject() && s.merges(current, set):
 		return m.object(current, set, remove, s, path, nil)
 	case current != nil && same(current, set):
 		set.idle = true
 		return current
 	}
 	return set
+}
+
+// merges reports whether an object is merged member by member. An update stays
+// within an alternative if it brings no new member and does not change the kind.
+func (s *Shape) merges(current, set *node) bool {
+	if s == nil || !s.Whole || set.found {
+		return true
+	}
+	if !s.MergesAlike {
+		return false
+	}
+	for i, name := range set.open().names {
+		word := plainName(name)
+		tellsKind := strings.HasSuffix(word, "type") || strings.HasSuffix(word, "kind")
+		if current.place(name) < 0 || tellsKind && !same(current.member(name), set.kids[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // object merges member by member. Key lists the paths that name current in

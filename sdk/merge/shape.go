@@ -36,6 +36,9 @@ type Shape struct {
 	Map      bool
 	// Whole sets an object as it is given, since its alternatives do not mix.
 	Whole bool
+	// MergesAlike merges a Whole object after all if the update stays within the
+	// alternative that the item has.
+	MergesAlike bool
 	// Unchanged is sent in place of the member unless the update changes it.
 	Unchanged string
 	// Verify says that the API may accept a change to the member and not make it.

@@ -49,11 +49,21 @@ func (u *update) start(ctx context.Context) (*snapshot, error) {
 		return &snapshot{item: jsontext.Value("{}"), missing: err}, nil
 	}
 	problem := unread(err)
-	if m.Inferred && !hasStatus(err, http.StatusNotFound) {
+	if m.Inferred && isLasting(problem) {
 		problem.Hint += fmt.Sprintf(" To write without reading, give the whole body and %s: true; "+
 			"what it leaves out is then lost.", m.Replace[0])
 	}
 	return nil, problem
+}
+
+// isLasting reports whether a read will fail again where a write may not. After
+// any other failure, advice to replace would trade a wait for a loss.
+func isLasting(problem *sdk.Problem) bool {
+	switch problem.Status {
+	case http.StatusBadRequest, http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusNotImplemented:
+		return true
+	}
+	return problem.Type == "unexpected_response" && problem.Upstream == nil
 }
 
 // unread is the problem of an update whose read failed.

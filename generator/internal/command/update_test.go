@@ -83,6 +83,7 @@ func (c putCase) serve(t *testing.T, flags ...string) string {
 
 func TestAPutMergesWhereverAGetGivesTheItem(t *testing.T) {
 	const ticket, pet = `{$ref: "#/components/schemas/Ticket"}`, `{$ref: "#/components/schemas/Pet"}`
+	const union = `{properties: {title: {}, owner: {oneOf: [` + pet + `, {required: [link], properties: {link: {}}}]}}}`
 	const merged = `PUT /t/1 {"title":"b","note":"n"};`
 	const wrapped, inData = `{required: [ticket], properties: {ticket: ` + ticket + `}}`, `{"data":{"id":1,"title":"a","note":"n"},"meta":{}}`
 	for _, c := range []putCase{
@@ -102,6 +103,10 @@ func TestAPutMergesWhereverAGetGivesTheItem(t *testing.T) {
 		{rule: "a form", mediaType: "application/x-www-form-urlencoded", want: "PUT /t/1 title=b&note=n;"},
 		{rule: "allOf", body: `{allOf: [` + ticket + `, {properties: {due: {type: string}}}]}`, want: merged},
 		{rule: "oneOf", body: `{oneOf: [` + ticket + `, {required: [link], properties: {link: {type: string}}}]}`, args: `{"id":"1","body":{"title":"b"}}`, want: merged},
+		{rule: "a member that stays within its alternative", body: union, answer: union, item: `{"title":"a","owner":{"id":2,"title":"t"}}`,
+			args: `{"id":"1","owner":{"title":"u"}}`, want: `PUT /t/1 {"title":"a","owner":{"id":2,"title":"u"}};`},
+		{rule: "but not one that leaves it", body: union, answer: union, item: `{"title":"a","owner":{"id":2,"title":"t"}}`,
+			args: `{"id":"1","owner":{"link":"l"}}`, want: `PUT /t/1 {"title":"a","owner":{"link":"l"}};`},
 		{rule: "an id in the body", putPath: "/t", getPath: "/t/{petId}", body: pet, answer: pet, args: `{"id":1,"title":"b"}`,
 			want: `GET /t/1;PUT /t {"id":1,"title":"b","note":"n"};`},
 		{rule: "an item that misses its spec", item: `{"title":"a","note":"too long"}`, want: `PUT /t/1 {"title":"b","note":"too long"};`},

@@ -50,7 +50,8 @@ operations:
 	m := tool.Handler.(*rest.Operation).Merge
 	want := merge.Shape{
 		Members: []string{"title", "reason", "replace", "color", "parent", "links"}, ReadOnly: []string{"made"}, Optional: []string{"color", "parent"},
-		Inner: []merge.Shape{{Name: "links", Members: []string{"url", "text"}, ReadOnly: []string{"hits"}, Keys: [][]string{{"url"}}}},
+		WriteOnly: []string{"reason"},
+		Inner:     []merge.Shape{{Name: "links", Members: []string{"url", "text"}, ReadOnly: []string{"hits"}, Keys: [][]string{{"url"}}}},
 	}
 	if !reflect.DeepEqual(m.Shape, want) || len(m.Read.Params) != 2 || m.Replace[0] == "replace" {
 		t.Errorf("got %+v", m)

@@ -83,6 +83,9 @@ func (m *merging) infer() (obstacle string) {
 	if body == nil {
 		return "its body is no object"
 	}
+	if m.request.Body.WithFiles != "" {
+		return "its body may hold files"
+	}
 	for _, op := range slices.Concat(m.twins(m.op.Path), m.readsByID(body)) {
 		why := m.tryRead(op, body)
 		if why == "" {
@@ -145,7 +148,7 @@ func (m *merging) help() string {
 // mergeableBody returns the schema of a body that is an object, or may be one.
 func (m *merging) mergeableBody() *schema.Schema {
 	body := m.request.Body
-	if body == nil || body.File || body.WithFiles != "" || encodingOf(body.MediaType) > form {
+	if body == nil || body.File || encodingOf(body.MediaType) > form {
 		return nil
 	}
 	s := m.mediaSchema(m.chooseMedia())

@@ -25,7 +25,9 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 	if isList && m.result.Inferred && !m.withholds(write, read) {
 		return s // The list is set whole, and goes back as it was read.
 	}
-	s.Whole = len(write.Unions) > 0
+	isItem := path != "" && path == m.result.Wrapper
+	s.Whole = len(write.Unions) > 0 && !isItem
+	s.MergesAlike = s.Whole && m.result.Inferred
 	s.Open = write.Additional != nil
 	s.Map = s.Open && len(write.Properties) == 0 && !acceptsNull(write.Additional.Get())
 	s.Closed = m.result.Inferred && write.Closed && !s.Whole && write.IsPlainObject()
@@ -36,7 +38,10 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 			s.ReadOnly = append(s.ReadOnly, property.Name)
 			continue
 		}
-		s.Members, m.paths = append(s.Members, property.Name), append(m.paths, inner)
+		s.Members = append(s.Members, property.Name)
+		if len(m.rules) > 0 {
+			m.paths = append(m.paths, inner)
+		}
 		if !s.Whole && !write.Requires(property.Name) && !acceptsNull(member) {
 			s.Optional = append(s.Optional, property.Name)
 		}
@@ -46,6 +51,9 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 			counterpart = member
 		} else if !gives(given, property) {
 			s.WriteOnly = append(s.WriteOnly, property.Name)
+		}
+		if m.result.Inferred && member.Types != 0 && member.Types&(schema.Object|schema.Array) == 0 {
+			continue // A scalar has no shape.
 		}
 		shape := m.shape(property.Name, inner, member, counterpart, append(within, write))
 		if len(shape.Members)+len(shape.ReadOnly) > 0 || shape.Map || shape.Whole || ruled && rule.From == "" || rule.Key != nil {
@@ -69,7 +77,7 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 // free-form JSON. Most specs have many inferred merges, so each gets fewer.
 func (m *merging) mostVisits() int {
 	if m.result.Inferred {
-		return maxVisits / 8
+		return maxVisits / 16
 	}
 	return maxVisits
 }
@@ -182,7 +190,12 @@ func (m *merging) isFixed(path string) bool {
 	return arg.Fixed != nil
 }
 
-func acceptsNull(s *schema.Schema) bool { return s.IsAny() || s.OnlyNull || s.Outside().Nullable }
+func acceptsNull(s *schema.Schema) bool {
+	if s.Types != 0 {
+		return s.Nullable || s.OnlyNull
+	}
+	return s.IsAny() || s.OnlyNull || s.Outside().Nullable
+}
 
 // entryOf returns the schema of a list's entries, or else the schema itself.
 func entryOf(s *schema.Schema) *schema.Schema {
@@ -202,7 +215,7 @@ func memberOf(s *schema.Schema, name string) *schema.Schema {
 // allProperties returns an object with the properties of s and of its branches.
 func allProperties(s *schema.Schema) *schema.Schema {
 	if len(s.Unions) == 0 {
-		return &schema.Schema{Properties: s.Properties}
+		return s
 	}
 	all := &schema.Schema{}
 	seen, names := map[*schema.Schema]bool{}, map[string]bool{}
@@ -272,6 +285,9 @@ func (m *merging) loosen(s *schema.Schema, shape *merge.Shape, read *schema.Sche
 		if !isKey && !alone && (mapped || gives(given, schema.Property{Name: name, Schema: property.Schema})) {
 			s.Require(property.Name, false)
 		}
+		if m.result.Inferred && !needsLoosening(property.Schema.Get(), shape, name) {
+			continue
+		}
 		member := m.partial(property.Schema.Get(), shape.Member(name), memberOf(given, name))
 		member.Default = nil // What is left out keeps its value, whatever the default.
 		member.Nullable = member.Nullable || slices.Contains(shape.Optional, name)
@@ -284,7 +300,12 @@ func (m *merging) loosen(s *schema.Schema, shape *merge.Shape, read *schema.Sche
 	}
 }
 
-// loosenBranches loosens each alternative of a body that is a union.
+// needsLoosening spares a copy of each member that a merge leaves as it is.
+func needsLoosening(member *schema.Schema, parent *merge.Shape, name string) bool {
+	return member.Default != nil || parent.Member(name) != nil || slices.Contains(parent.Optional, name)
+}
+
+// loosenBranches loosens each alternative of an item that is a union.
 func (m *merging) loosenBranches(s *schema.Schema, shape *merge.Shape, read *schema.Schema) {
 	for _, union := range s.Unions {
 		for i := range union {
@@ -309,6 +330,7 @@ func (m *merging) partial(s *schema.Schema, shape *merge.Shape, read *schema.Sch
 		s.Items = schema.Of(entry)
 	} else {
 		m.loosen(s, shape, read, sameName)
+		m.loosenBranches(s, shape, read)
 	}
 	return s
 }
