@@ -151,7 +151,12 @@ func (m *merging) mergeableBody() *schema.Schema {
 	if body == nil || body.File || encodingOf(body.MediaType) > form {
 		return nil
 	}
-	s := m.mediaSchema(m.chooseMedia())
+	// A copy would hide the cycle of a schema that holds itself.
+	media := m.chooseMedia()
+	s := m.schemas.Read(media.Schema)
+	if len(media.Fields) > 0 {
+		s = m.mediaSchema(media)
+	}
 	if !isObjectLike(s) || body.Arg != "" && m.args.Property(body.Arg) == nil {
 		return nil
 	}
