@@ -5,6 +5,7 @@ package api
 import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/merge"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -157,17 +158,38 @@ var opReplaceBook = rest.Operation{
 	Effect: sdk.Update,
 	Params: []rest.Param{{Name: "id", In: rest.InPath}},
 	Body:   &rest.Body{MediaType: "application/json", Arg: "data", Fields: []rest.Field{{Name: "series", Default: "null"}}},
+	Merge: &rest.Merge{
+		Read: &rest.Operation{
+			Method:  "GET",
+			Path:    "/books/{id}",
+			Params:  []rest.Param{{Name: "id", In: rest.InPath}},
+			Shadows: []string{"/books/count"},
+		},
+		Creates:  true,
+		Inferred: true,
+		Shape: merge.Shape{
+			Members:  []string{"title", "price", "barcode", "inStock", "genre", "series", "notes", "labels"},
+			ReadOnly: []string{"id"},
+			Optional: []string{"barcode", "inStock", "genre", "labels"},
+			Inner: []merge.Shape{
+				{Name: "series", Members: []string{"id"}, Closed: true},
+				{Name: "labels", Open: true, Map: true},
+			},
+		},
+		Check:   `{"properties":{"series":{"required":["id"]}},"required":["title","price","series"]}`,
+		Replace: []string{"replace"},
+	},
 }
 
 var toolReplaceBook = sdk.Tool{
 	Name:        "replace-book",
 	OtherNames:  []string{"replaceBook"},
-	Description: "PUT /books/{id}",
+	Description: "PUT /books/{id}\n\nSend only what changes: the item is read first, and the rest of it is kept. A list is set whole.",
 	Collection:  "books",
 	Slices:      []string{"update"},
 	Effect:      sdk.Update,
 	Idempotent:  true,
-	Schema:      `{"type":"object","properties":{"id":{"type":"string"},"data":{"type":"object","properties":{"title":{"type":"string","description":"As printed on the cover."},"price":{"type":"number","minimum":0.10},"barcode":{"type":"integer","maximum":9007199254740993},"inStock":{"type":"boolean"},"genre":{"type":"string","enum":["poetry","science-fiction"]},"series":{"anyOf":[{"type":"object","properties":{"id":{"type":"string","format":"uuid","description":"The series."}},"required":["id"],"additionalProperties":false},{"type":"null"}],"default":null},"notes":{"description":"Any JSON value."},"labels":{"type":"object","additionalProperties":{"type":"string"}}},"required":["title","price"],"description":"A book for sale."}},"required":["id","data"]}`,
+	Schema:      `{"type":"object","properties":{"id":{"type":"string"},"data":{"type":"object","properties":{"title":{"type":"string","description":"As printed on the cover."},"price":{"type":"number","minimum":0.10},"barcode":{"anyOf":[{"type":"integer","maximum":9007199254740993},{"type":"null"}]},"inStock":{"anyOf":[{"type":"boolean"},{"type":"null"}]},"genre":{"anyOf":[{"type":"string","enum":["poetry","science-fiction"]},{"type":"null"}]},"series":{"anyOf":[{"type":"object","properties":{"id":{"type":"string","format":"uuid","description":"The series."}},"required":["id"]},{"type":"null"}]},"notes":{"description":"Any JSON value."},"labels":{"anyOf":[{"type":"object","additionalProperties":{"anyOf":[{"type":"string"},{"type":"null"}]}},{"type":"null"}]}},"description":"A book for sale."},"replace":{"type":"boolean","description":"Send as given; what is left out is lost."}},"required":["id","data"]}`,
 	Roles:       sdk.Roles{Identifier: []string{"id", "data.series.id"}},
 	Requires:    [][]string{{"Clerk", "Manager"}},
 	Handler:     &opReplaceBook,

@@ -38,7 +38,7 @@ var toolCreateShelf = sdk.Tool{
 	Effect:      sdk.Create,
 	Schema:      `{"type":"object","properties":{"code":{"type":"string"},"genre":{"type":"string","enum":["poetry","science-fiction"]},"below":{"type":"object","properties":{"code":{"type":"string"},"genre":{"type":"string","enum":["poetry","science-fiction"]},"below":{"type":"object","description":"Its shape is not shown here, but is checked."}}}}}`,
 	Check:       `{"type":"object","properties":{"code":{"type":"string"},"genre":{"type":"string","enum":["poetry","science-fiction"]},"below":{"$ref":"#/$defs/1"}},"$defs":{"1":{"type":"object","properties":{"code":{"type":"string"},"genre":{"type":"string","enum":["poetry","science-fiction"]},"below":{"$ref":"#/$defs/1"}}}}}`,
-	Secrets:     []string{"code"},
+	Secrets:     []string{"below.code", "code"},
 	Outline:     "{code,genre,below:{code,genre,below:{code,genre,below}}}",
 	Handler:     &opCreateShelf,
 }
