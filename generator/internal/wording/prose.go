@@ -313,7 +313,8 @@ func verbClue(words []string, isVerb bool, r route) clue {
 // the grammar shows it to be a verb, as in "Defrost the freezer".
 func unknownClue(word, next string, isVerb bool) clue {
 	const articles wordList = " a an the your "
-	if !articles.has(next) && !(isVerb && determiners.has(next)) || len(word) < 3 || !isEnglish(word) {
+	hasObject := articles.has(next) || isVerb && determiners.has(next)
+	if !hasObject || len(word) < 3 || !isEnglish(word) {
 		return clue{}
 	}
 	if determiners.has(word) || prepositions.has(word) || isConjunction(word) || isAdverb(word) ||
@@ -327,7 +328,7 @@ func isEnglish(word string) bool {
 	return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
-// isMisspeltReading knows "retrive", "retreives" and "retuns".
+// isMisspeltReading knows the common misspellings of "retrieve" and "return".
 func isMisspeltReading(word string) bool {
 	return strings.HasPrefix(word, "retr") && !strings.HasPrefix(word, "retra") || strings.HasPrefix(word, "retu")
 }
