@@ -114,6 +114,7 @@ func TestASecretOptionIsInNoLogAndIsShownOnlyIfRevealed(t *testing.T) {
 	for args, revealed := range map[string]bool{"": false, "--reveal *": true, "--noDefaultDeny": true} {
 		r := setup{args: strings.Fields("--audit-log audit.jsonl " + args)}.withDefaults(t, "")
 		r.change("tenantoptions create --category mail --key credentials.apikey --value %s", secret)
+		r.try("c8y_write", `tenantoptions updateBulk --category mail --data '{"credentials.smtp":"`+secret+`"}'`)
 		stored := r.read("tenantoptions get --category mail --key credentials.apikey --select value")
 		if strings.Contains(stored.Raw, secret) != revealed {
 			t.Errorf("%q: got %s", args, stored.JSON)
