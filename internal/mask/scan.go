@@ -18,7 +18,9 @@ const minStem = 5
 // stemIndex finds any of many stems, in any letter case, in one pass.
 type stemIndex struct {
 	// hashes marks the hash of each gram, which is four bytes in small letters.
-	hashes [1 << 15]bool
+	hashes [1 << 16]bool
+	// second marks another hash, which spares most false hits the map.
+	second [1 << 12]bool
 	grams  map[uint32][]stemAt
 }
 
@@ -70,7 +72,7 @@ func (x *stemIndex) addWord(word string) {
 func (x *stemIndex) add(stem string) {
 	for offset := range 2 {
 		gram := gramAt(stem, offset)
-		x.hashes[hash(gram)] = true
+		x.hashes[hash(gram)], x.second[secondHash(gram)] = true, true
 		x.grams[gram] = append(x.grams[gram], stemAt{stem, offset})
 	}
 }
@@ -80,13 +82,16 @@ func gramAt(text string, i int) uint32 {
 	return uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24 | 0x20202020
 }
 
-func hash(gram uint32) uint32 { return gram * 0x9E3779B1 >> 17 }
+func hash(gram uint32) uint32 { return gram * 0x9E3779B1 >> 16 }
+
+func secondHash(gram uint32) uint32 { return gram * 0x85EBCA6B >> 20 }
 
 func (x *stemIndex) foundIn(text string) bool {
 	for at := 0; at+4 <= len(text); {
 		at += x.skip(text[at:])
 		for end := at + stride; at < end && at+4 <= len(text); at += 2 {
-			if x.hashes[hash(gramAt(text, at))] && x.hasStemAt(text, at) {
+			gram := gramAt(text, at)
+			if x.hashes[hash(gram)] && x.second[secondHash(gram)] && x.hasStemAt(text, at) {
 				return true
 			}
 		}
