@@ -48,8 +48,8 @@ tasks:
   soak:
     desc: Try the limits at full size and 200,000 calls under faults, then fewer with the race detector (Linux)
     cmds:
-      - go test -count=1 -timeout 60m -v ./sdk/internal/stress -calls 200000 -size 100000 {{.CLI_ARGS}}
-      - go test -count=1 -timeout 60m -v -race ./sdk/internal/stress -run /Faults -calls 20000 {{.CLI_ARGS}}
+      - go test -count=1 -timeout 60m -v ./internal/rigs/stress -calls 200000 -size 100000 {{.CLI_ARGS}}
+      - go test -count=1 -timeout 60m -v -race ./internal/rigs/stress -run /Faults -calls 20000 {{.CLI_ARGS}}
 
   lint:
     desc: Run go vet and golangci-lint on all code, tests too
@@ -60,4 +60,4 @@ tasks:
   bench:
     desc: Time the servers beside their peers, which it installs from npm
     cmds:
-      - settings=$(.ci/install npm) && eval "$settings" && go run ./sdk/internal/bench {{.CLI_ARGS}}
+      - settings=$(.ci/install npm) && eval "$settings" && go run ./internal/rigs/bench {{.CLI_ARGS}}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 )
 
 const module = "github.com/toolmill/toolmill/"
@@ -36,7 +36,7 @@ func within(pkg string, roots ...string) bool {
 
 func TestImportsRunOneWay(t *testing.T) {
 	above := []string{"sdk/app", "sdk/sdktest", "servers", "generator", "examples"}
-	middle := []string{"sdk/serve", "sdk/dispatch", "sdk/policy", "sdk/shape", "sdk/discover"}
+	middle := []string{"internal/transport/serve", "internal/engine", "internal/engine/policy", "internal/engine/shape", "internal/engine/discover"}
 	backEnds := []string{"sdk/rest", "sdk/command", "sdk/auth"}
 	for pkg, imports := range list(t, "Imports") {
 		var forbidden []string
@@ -47,8 +47,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			forbidden = slices.Concat(above[1:], backEnds)
 		case within(pkg, backEnds...):
 			forbidden = slices.Concat(above, middle)
-		case within(pkg, "sdk/policy", "sdk/shape"):
-			forbidden = slices.Concat(above, backEnds, []string{"sdk/serve", "sdk/dispatch"})
+		case within(pkg, "internal/engine/policy", "internal/engine/shape"):
+			forbidden = slices.Concat(above, backEnds, []string{"internal/transport/serve", "internal/engine"})
 		case within(pkg, middle...):
 			forbidden = slices.Concat(above, backEnds)
 		case within(pkg, "sdk"):
@@ -67,7 +67,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestEachFrameworkStaysInItsOwnPackage(t *testing.T) {
 	homes := map[string][]string{
 		"github.com/dave/jennifer":      {"generator/internal/emit"},
-		"github.com/mark3labs/mcp-go":   {"sdk/serve"},
+		"github.com/mark3labs/mcp-go":   {"internal/transport/serve"},
 		"github.com/getkin/kin-openapi": {"generator", "sdk/sdktest/speccheck"},
 		"github.com/urfave/cli/v2":      {"sdk/app", "generator"},
 		"github.com/joho/godotenv":      {"sdk/app"},
@@ -93,7 +93,7 @@ func TestAServerLinksOnlyWhatItUses(t *testing.T) {
 			forbidden = append(forbidden, "golang.org/x/oauth2", "sdk/rest", "sdk/auth")
 		}
 		for _, dep := range deps {
-			if within(dep, forbidden...) || (pkg == "servers/csy-mcp" || pkg == "servers/c8y-mcp") && strings.HasPrefix(dep, "sdk/serve/") {
+			if within(dep, forbidden...) || (pkg == "servers/csy-mcp" || pkg == "servers/c8y-mcp") && strings.HasPrefix(dep, "internal/transport/serve/") {
 				t.Errorf("%s links %s", pkg, dep)
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 func TestItReadsARealRepositoryAndCannotBeMadeToWrite(t *testing.T) {

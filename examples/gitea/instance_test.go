@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 )
 
 const settings = `RUN_USER = %s

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
-	"github.com/toolmill/toolmill/sdk/redact"
-	"github.com/toolmill/toolmill/sdk/serve"
 )
 
 // Feature adds settings and hooks to one run. It is called before any setting
@@ -48,7 +48,7 @@ type App struct {
 	Filter policy.Filter
 	// Dispatch configures the call path. The app sets its Selection, and adds
 	// [App.OnCall] and [App.Conceal] to its Bind and Secrets.
-	Dispatch dispatch.Options
+	Dispatch engine.Options
 	// Serve configures the protocol. The app sets its Name, Version,
 	// Instructions and Dispatcher.
 	Serve serve.Options
@@ -76,7 +76,7 @@ type App struct {
 
 	// journal is the audit log's. It is kept apart from Dispatch.Journal, which is a
 	// feature's to set.
-	journal func(context.Context, *dispatch.Record) error
+	journal func(context.Context, *engine.Record) error
 	stderr  logQueue
 	// drain is the duration of [App.AllowDrain].
 	drain atomic.Int64

@@ -15,10 +15,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
@@ -252,7 +252,7 @@ func TestPendingApprovalsHoldUpNoOtherCall(t *testing.T) {
 		return "accept"
 	}, "--approval", "elicit")
 	var calls sync.WaitGroup
-	for range policy.MaxPending {
+	for range approval.MaxPending {
 		calls.Go(func() { call(t, session, pay("ann")) })
 		<-asked
 	}
@@ -261,7 +261,7 @@ func TestPendingApprovalsHoldUpNoOtherCall(t *testing.T) {
 	text, _ = call(t, session, pay("one too many"))
 	wantAll(t, text, "too many calls are waiting")
 	close(decide)
-	if calls.Wait(); len(b.written()) != policy.MaxPending {
+	if calls.Wait(); len(b.written()) != approval.MaxPending {
 		t.Errorf("%d were sent", len(b.written()))
 	}
 }

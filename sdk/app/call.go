@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine/shape"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/shape"
-	"github.com/toolmill/toolmill/sdk/textfile"
 )
 
 const maxCallArgs = 32 << 20

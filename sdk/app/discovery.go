@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/engine/discover"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/discover"
-	"github.com/toolmill/toolmill/sdk/policy"
 )
 
 // manyTools is the most that several clients take.

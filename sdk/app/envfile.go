@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/textfile"
 )
 
 const maxEnvFile = 1 << 20

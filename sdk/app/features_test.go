@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/sdk/app"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
@@ -29,7 +29,7 @@ func TestAFlagAddsToWhatAFeatureExcludes(t *testing.T) {
 
 func TestADefaultDoesNotUndoTheApprovalOfAFeature(t *testing.T) {
 	b := newBank(t)
-	client := b.startWith(t, func(a *app.App) { a.Dispatch.Approval = policy.ApproveElicit })
+	client := b.startWith(t, func(a *app.App) { a.Dispatch.Approval = approval.ApproveElicit })
 	if result := client.Call("pay", nil); len(b.written()) > 0 {
 		t.Errorf("a write ran unasked: %s", result.JSON)
 	}
@@ -43,7 +43,7 @@ func TestTheHooksOfAFeatureRunBesideTheApps(t *testing.T) {
 			ran = append(ran, "bind")
 			return ctx, nil
 		}
-		a.Dispatch.Journal = func(context.Context, *dispatch.Record) error {
+		a.Dispatch.Journal = func(context.Context, *engine.Record) error {
 			ran = append(ran, "journal")
 			return nil
 		}

@@ -10,10 +10,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/internal/engine/audit"
+	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/audit"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
-	"github.com/toolmill/toolmill/sdk/serve"
 )
 
 // MaxEffect offers --max-effect.
@@ -46,17 +46,17 @@ func Approval(a *App) {
 			"client relies on the client's own permission prompt, and none is for trusted automation.",
 	})
 	mode.Loosens = func(value string) bool {
-		strictness := []policy.Approval{policy.ApproveAuto, policy.ApproveElicit}
-		return slices.Index(strictness, policy.Approval(value)) < slices.Index(strictness, policy.Approval(mode.Default))
+		strictness := []approval.Approval{approval.ApproveAuto, approval.ApproveElicit}
+		return slices.Index(strictness, approval.Approval(value)) < slices.Index(strictness, approval.Approval(mode.Default))
 	}
 	life := a.Settings.Duration(setting.Spec{
-		Name: "approval-timeout", Default: fmt.Sprintf("%.0fm", dispatch.DefaultApprovalLife.Minutes()), Group: setting.GroupGuard,
+		Name: "approval-timeout", Default: fmt.Sprintf("%.0fm", engine.DefaultApprovalLife.Minutes()), Group: setting.GroupGuard,
 		Usage: "How long the user has to approve a write.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		// A default does not undo what an earlier feature has set.
 		if mode.Given() || a.Dispatch.Approval == "" {
-			a.Dispatch.Approval = policy.Approval(mode.Get())
+			a.Dispatch.Approval = approval.Approval(mode.Get())
 		}
 		if life.Given() || a.Dispatch.ApprovalLife == 0 {
 			a.Dispatch.ApprovalLife = life.Get()
@@ -67,11 +67,11 @@ func Approval(a *App) {
 		if !a.Dispatch.Approval.Asks() {
 			return ctx, nil
 		}
-		return dispatch.WithAsker(ctx, asker{serve.CallerOf(ctx)}), nil
+		return engine.WithAsker(ctx, asker{serve.CallerOf(ctx)}), nil
 	})
 }
 
-// asker is the [policy.Asker] of a client, or of none if the caller is nil.
+// asker is the [approval.Asker] of a client, or of none if the caller is nil.
 type asker struct{ *serve.Caller }
 
 func (a asker) Resumed() (accepted bool, state string, ok bool) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 )
 
 // Introspection offers --list-tools, --describe-tool and --generate-context,
@@ -44,7 +44,7 @@ func Introspection(a *App) {
 	}
 	command(list.Entry, func(s *Session) error {
 		if asJSON.Get() {
-			return a.PrintJSON(dispatch.List(s.Tools()))
+			return a.PrintJSON(engine.List(s.Tools()))
 		}
 		return a.Print(toolTable(s.Tools()))
 	})
@@ -91,7 +91,7 @@ func (a *App) describe(s *Session, name string) error {
 	if err != nil {
 		return err
 	}
-	return a.PrintJSON(dispatch.Describe(tool))
+	return a.PrintJSON(engine.Describe(tool))
 }
 
 // find returns a served tool. With no credentials there is no user to judge

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/shape"
 )
 
 // MaxOutput offers --max-output.

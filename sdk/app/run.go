@@ -7,9 +7,9 @@ import (
 	"log/slog"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/policy"
-	"github.com/toolmill/toolmill/sdk/serve"
 )
 
 func (s Server) declare(process Process) *App {

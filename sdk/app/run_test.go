@@ -13,10 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/shape"
 )
 
 func TestBadSettingsStopStartUpWithExit2AndNothingOnStdout(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 )
 
 // identifyLimit keeps launch under three seconds when the back end hangs.
@@ -20,7 +20,7 @@ const identifyLimit = 2500 * time.Millisecond
 type Session struct {
 	ready      chan struct{}
 	selection  *policy.Selection
-	dispatcher *dispatch.Dispatcher
+	dispatcher *engine.Dispatcher
 	// offline says that there is no back end, so the tools can only be listed.
 	offline bool
 }
@@ -66,12 +66,12 @@ func (s *Session) open(a *App, selection *policy.Selection) {
 	if a.front != nil {
 		options.Front = a.front(selection)
 	}
-	s.selection, s.dispatcher = selection, dispatch.New(options)
+	s.selection, s.dispatcher = selection, engine.New(options)
 	close(s.ready)
 }
 
 // dispatchOptions adds the app's own hooks to those that features have set.
-func (a *App) dispatchOptions() dispatch.Options {
+func (a *App) dispatchOptions() engine.Options {
 	own, options := a.Dispatch, a.Dispatch
 	options.Bind, options.Secrets = a.bind, a.concealed
 	if own.Bind != nil {
@@ -90,7 +90,7 @@ func (a *App) dispatchOptions() dispatch.Options {
 	case own.Journal == nil:
 		options.Journal = a.journal
 	case a.journal != nil:
-		options.Journal = func(ctx context.Context, record *dispatch.Record) error {
+		options.Journal = func(ctx context.Context, record *engine.Record) error {
 			if err := own.Journal(ctx, record); err != nil {
 				return err
 			}

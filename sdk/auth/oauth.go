@@ -13,9 +13,9 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
-	"github.com/toolmill/toolmill/internal/lockout"
+	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/redact"
 )
 
 // OAuthClient is an OAuth2 client that logs in as itself.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/lockout"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/sdk/redact"
+	"github.com/toolmill/toolmill/internal/engine/redact"
 )
 
 // Static is a credential that never changes.

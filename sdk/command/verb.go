@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/internal/check"
 )
 
 // Verb is one way to run a program.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk/merge"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
 )
 
 // decoded returns an object as another parser reads it, and its compact text.

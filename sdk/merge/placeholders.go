@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/internal/check"
 )
 
 // isPlaceholder reports whether a value looks like the API's own mask of a

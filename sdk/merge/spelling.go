@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toolmill/toolmill/sdk/suggest"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
 // spellCheck refuses the members that neither schema nor the item has. An API

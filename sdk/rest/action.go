@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/continuation"
+	"github.com/toolmill/toolmill/internal/engine/continuation"
 	"github.com/toolmill/toolmill/sdk"
 )
 

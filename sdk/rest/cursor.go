@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/continuation"
+	"github.com/toolmill/toolmill/internal/engine/continuation"
 	"github.com/toolmill/toolmill/sdk"
 )
 

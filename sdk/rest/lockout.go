@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/lockout"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 )
 
 // tokenCredentials are [Credentials] that send a token from a login of their

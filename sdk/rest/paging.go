@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/continuation"
+	"github.com/toolmill/toolmill/internal/engine/continuation"
 	"github.com/toolmill/toolmill/sdk"
 )
 

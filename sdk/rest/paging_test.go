@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -128,7 +128,7 @@ func TestALinkThatCannotBeFollowedIsNotTakenForTheEnd(t *testing.T) {
 }
 
 // limited serves tools with a limit on the size of a result.
-func (r *rig) limited(limit int, tools ...*sdk.Tool) *dispatch.Dispatcher {
+func (r *rig) limited(limit int, tools ...*sdk.Tool) *engine.Dispatcher {
 	r.t.Helper()
 	client, err := rest.NewClient(r.config)
 	if err != nil {
@@ -139,5 +139,5 @@ func (r *rig) limited(limit int, tools ...*sdk.Tool) *dispatch.Dispatcher {
 		r.t.Fatal(err)
 	}
 	bind := func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }
-	return dispatch.New(dispatch.Options{Selection: selection, MaxOutput: limit, Secrets: client.Secrets, Bind: bind})
+	return engine.New(engine.Options{Selection: selection, MaxOutput: limit, Secrets: client.Secrets, Bind: bind})
 }

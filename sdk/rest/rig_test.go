@@ -10,9 +10,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -50,7 +50,7 @@ func (r *rig) requests() []string {
 	return slices.Clone(r.seen)
 }
 
-func (r *rig) dispatcher(tool *sdk.Tool) *dispatch.Dispatcher {
+func (r *rig) dispatcher(tool *sdk.Tool) *engine.Dispatcher {
 	r.t.Helper()
 	client, err := rest.NewClient(r.config)
 	if err != nil {
@@ -60,7 +60,7 @@ func (r *rig) dispatcher(tool *sdk.Tool) *dispatch.Dispatcher {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return dispatch.New(dispatch.Options{Selection: selection, Secrets: client.Secrets,
+	return engine.New(engine.Options{Selection: selection, Secrets: client.Secrets,
 		Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }})
 }
 

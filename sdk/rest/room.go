@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/budget"
+	"github.com/toolmill/toolmill/internal/plumbing/budget"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/lockout"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/toolmill/toolmill/sdk/textfile"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 )
 
 // TLS says which servers to trust. The zero value trusts the system's roots.

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/merge"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -89,11 +90,11 @@ func TestWhatWasApprovedIsTheChange(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		d := dispatch.New(dispatch.Options{Selection: selection, Approval: policy.ApproveAuto,
+		d := engine.New(engine.Options{Selection: selection, Approval: approval.ApproveAuto,
 			Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }})
 		// This update of the same item would wait for ever if the question held its lock.
 		asker := approver{func() { expect(t, d.Call(t.Context(), "op", []byte(`{"id":"n","b":7}`)), `"changed"`) }}
-		expect(t, d.Call(dispatch.WithAsker(t.Context(), asker), "op", []byte(`{"id":"n","a":2,"b":1}`)), c.result)
+		expect(t, d.Call(engine.WithAsker(t.Context(), asker), "op", []byte(`{"id":"n","a":2,"b":1}`)), c.result)
 		if sent := r.requests(); sent[len(sent)-1] != c.last {
 			t.Errorf("%s: sent %q", c.rule, sent)
 		}

@@ -3,8 +3,8 @@ package sdktest
 import (
 	"os"
 
+	"github.com/toolmill/toolmill/internal/lock"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/lock"
 )
 
 // UpdateLock is the variable that, set to 1, makes [Pin] write its file.

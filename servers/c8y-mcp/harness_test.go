@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
 	sample "github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 )
 
 func TestADataFileReadsAlikeHoweverItIsSaved(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 	"github.com/toolmill/toolmill/sdk/sdktest/speccheck"
 	sample "github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

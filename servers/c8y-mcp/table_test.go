@@ -14,8 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/api"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
 )

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 )
 
 func TestTheConfigReadsAlikeHoweverItIsSaved(t *testing.T) {

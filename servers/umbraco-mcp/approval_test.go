@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 )
 
 func TestOnlyAnAcceptedApprovalSendsARequestFromTheOfficialClients(t *testing.T) {

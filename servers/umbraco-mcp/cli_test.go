@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/toolmill/toolmill/sdk/policy"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )

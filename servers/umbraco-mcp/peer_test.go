@@ -12,9 +12,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/sdktest/speccheck"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )

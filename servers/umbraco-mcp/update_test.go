@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 )
 
 // preamble copies the checkout and enters the copy. It spares two commands of

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/toolmill/toolmill/generator/internal/command"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
 )
 
 const securedSpec = `{"openapi":"3.0.3","info":{"title":"t","version":"1"},

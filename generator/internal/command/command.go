@@ -14,8 +14,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/app"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // The exit codes.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
-	"github.com/toolmill/toolmill/sdk/lock"
+	"github.com/toolmill/toolmill/internal/lock"
 )
 
 func diffCommand() *cli.Command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/config"
-	"github.com/toolmill/toolmill/sdk/lock"
+	"github.com/toolmill/toolmill/internal/lock"
 )
 
 // lockBeside returns the path of the lock that belongs to a configuration.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/command"
 	"github.com/toolmill/toolmill/generator/internal/naming"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 )
 
 func toolmill(t *testing.T, args ...string) string {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -25,7 +25,7 @@ func report(api *model.API, verbose bool) string {
 	}
 	fmt.Fprintf(&out, "%d tools from %d operations: %d read, %d create, %d update, %d delete.\n",
 		len(api.Catalog.Tools), len(api.Spec.Operations), effects[sdk.Read], effects[sdk.Create], effects[sdk.Update], effects[sdk.Delete])
-	fmt.Fprintf(&out, "The tool list takes %.1f KB.\n", float64(len(dispatch.List(api.Catalog.Tools)))/1000)
+	fmt.Fprintf(&out, "The tool list takes %.1f KB.\n", float64(len(engine.List(api.Catalog.Tools)))/1000)
 	if api.Commands != nil {
 		fmt.Fprintf(&out, "The command table has %d commands.\n", len(api.Commands.Commands))
 	}

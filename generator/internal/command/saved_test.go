@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/toolmill/toolmill/generator/internal/command"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 )
 
 func TestEachKindOfFileReadsAlikeHoweverItIsSaved(t *testing.T) {

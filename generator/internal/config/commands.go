@@ -9,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/textfile"
 )
 
 // Table is a command table. The format is described in docs/command-tables.md.

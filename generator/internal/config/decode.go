@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/sdk/suggest"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
 // decoder fills this package's types from a tree. Unlike a YAML library's, it

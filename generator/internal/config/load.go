@@ -10,8 +10,8 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/sdk/suggest"
-	"github.com/toolmill/toolmill/sdk/textfile"
+	"github.com/toolmill/toolmill/internal/text/suggest"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 )
 
 // maxSize is the largest toolmill.yaml that is read.

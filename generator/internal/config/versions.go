@@ -4,7 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	"github.com/toolmill/toolmill/sdk/suggest"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
 // Relocate says where the spec of one upstream version is, in place of what

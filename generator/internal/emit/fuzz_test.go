@@ -17,8 +17,8 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/emit"
 	"github.com/toolmill/toolmill/generator/internal/model"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
 )
 
 // specWith has NAME wherever a spec names something, and TEXT wherever it says something.

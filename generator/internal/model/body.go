@@ -10,8 +10,8 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // bodyArg holds a body that cannot be flat, unless toolmill.yaml names another.

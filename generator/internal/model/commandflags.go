@@ -12,8 +12,8 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // flags returns a command's own flags, and then those of its sets that it

@@ -11,9 +11,9 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // tabler builds a command table, and checks it against the spec.

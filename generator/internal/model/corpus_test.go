@@ -14,9 +14,9 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 func gitHubSpec(t testing.TB) string {

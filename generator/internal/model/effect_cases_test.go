@@ -11,9 +11,9 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/policy"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 // effectCase is an operation of a public spec whose effect was labelled.

@@ -8,9 +8,9 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/merge"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // merging is the merge of one tool in the making.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/schema"
-	"github.com/toolmill/toolmill/sdk/suggest"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
 // curateNested applies the keys of args that name something below the

@@ -8,8 +8,8 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // defaultPageSize is sent where neither toolmill.yaml nor the spec has a size.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 )
 
 // secretGraph knows which fields the schemas of a spec have that bear on

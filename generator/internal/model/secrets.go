@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 )
 
 // findSecrets says which fields of the tool's arguments and answers are masked,

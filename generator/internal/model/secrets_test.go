@@ -15,11 +15,11 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 // secretCase is a field of a real answer that is labelled a secret, or a look-alike.
@@ -120,5 +120,5 @@ func callAnswering(t *testing.T, tool *sdk.Tool, args, answer string) *sdk.Resul
 		t.Fatal(err)
 	}
 	bind := func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }
-	return dispatch.New(dispatch.Options{Selection: selection, Bind: bind}).Call(t.Context(), tool.Name, jsontext.Value(args))
+	return engine.New(engine.Options{Selection: selection, Bind: bind}).Call(t.Context(), tool.Name, jsontext.Value(args))
 }

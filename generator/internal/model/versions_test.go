@@ -7,8 +7,8 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 func TestUmbracosConfigurationFitsAnInstanceOfItsOlderVersion(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/app"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 const module = "github.com/toolmill/toolmill"

@@ -19,7 +19,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/sdk/lock"
+	"github.com/toolmill/toolmill/internal/lock"
 )
 
 //go:embed templates

@@ -22,11 +22,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/generator/internal/model"
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
-	"github.com/toolmill/toolmill/sdk/policy"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 func TestSeededCallsOfEveryOperationAreValidRequests(t *testing.T) {
@@ -176,7 +176,7 @@ func recorder(t *testing.T, api *model.API) caller {
 	must(t, err)
 	selection, err := policy.Select(api.Catalog, policy.Filter{}, policy.Access{})
 	must(t, err)
-	dispatcher := dispatch.New(dispatch.Options{
+	dispatcher := engine.New(engine.Options{
 		Selection: selection, Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil },
 	})
 	return func(tool *sdk.Tool, args string) (request *http.Request, result *sdk.Result) {

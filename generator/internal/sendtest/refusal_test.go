@@ -6,8 +6,8 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 )
 
 // refusal is a call that sends nothing and says why, beside one that is sent.

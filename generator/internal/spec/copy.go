@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 )
 
 // SHA256 returns the hash of the main file, in hexadecimal.

@@ -17,7 +17,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/sdk/textfile"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 )
 
 // Limits on what one spec may make us read.

@@ -10,8 +10,8 @@ import (
 	query "github.com/theory/jsonpath/spec"
 
 	"github.com/toolmill/toolmill/generator/internal/tree"
-	"github.com/toolmill/toolmill/sdk/suggest"
-	"github.com/toolmill/toolmill/sdk/textfile"
+	"github.com/toolmill/toolmill/internal/text/suggest"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 )
 
 // applyOverlay applies an OpenAPI Overlay 1.0 file to the main file.

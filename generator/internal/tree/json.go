@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/sdk/textfile"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 )
 
 // Parse reads a JSON or YAML document. Name is what errors call it.

@@ -16,11 +16,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
+	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/httpapp"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
-	"github.com/toolmill/toolmill/sdk/serve"
 )
 
 // manual returns the part of the deployment page that follows a line.

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/transport/bearer"
+	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/internal/transport/streamable"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/serve"
-	"github.com/toolmill/toolmill/sdk/serve/bearer"
-	"github.com/toolmill/toolmill/sdk/serve/streamable"
 )
 
 // minToken is the length below which a token could be found by trying.

@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
 )
 
 // spawn starts a program that ends with the test.

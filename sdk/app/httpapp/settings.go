@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/transport/bearer"
+	"github.com/toolmill/toolmill/internal/transport/streamable"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/serve/bearer"
-	"github.com/toolmill/toolmill/sdk/serve/streamable"
 )
 
 type settings struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/serve"
+	"github.com/toolmill/toolmill/internal/transport/serve"
 )
 
 func TestEachRequestGetsItsStatusAndARefusedOneIsNotRun(t *testing.T) {

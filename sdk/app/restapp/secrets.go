@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/auth"

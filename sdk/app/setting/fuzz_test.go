@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 )
 
 func FuzzAnEnvFileGivesAValueAsTypedOrSaysWhyNot(f *testing.F) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolmill/toolmill/sdk/suggest"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
 // parse splits and normalises text. Its errors follow the setting's name.

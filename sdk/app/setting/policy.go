@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/sdk/suggest"
-	"github.com/toolmill/toolmill/sdk/textfile"
+	"github.com/toolmill/toolmill/internal/text/suggest"
+	"github.com/toolmill/toolmill/internal/text/textfile"
 )
 
 const maxKeys = 500

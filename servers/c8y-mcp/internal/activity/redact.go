@@ -3,7 +3,7 @@ package activity
 import (
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk"
 )
 

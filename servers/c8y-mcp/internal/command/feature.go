@@ -10,11 +10,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
@@ -109,7 +109,7 @@ func (s *Surface) Ceiling() mode.Mode {
 // MaxTimeout returns the longest that any command may take.
 func (s *Surface) MaxTimeout() time.Duration { return s.maxTimeout }
 
-func (s *Surface) guard(ctx context.Context, call *dispatch.Call) error {
+func (s *Surface) guard(ctx context.Context, call *engine.Call) error {
 	a, isCommand := call.Action.(*action)
 	if !isCommand {
 		return nil

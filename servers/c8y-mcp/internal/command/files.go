@@ -13,10 +13,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/files"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/textfile"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/lookup"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"

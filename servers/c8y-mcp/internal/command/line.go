@@ -11,11 +11,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
-	"github.com/toolmill/toolmill/sdk/suggest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
@@ -46,7 +46,7 @@ func (s *Surface) lineTool(most sdk.Effect) *sdk.Tool {
 }
 
 // unbound spares the user a login for a line that ends in help or a refusal.
-func (s *Surface) unbound(ctx context.Context, call *dispatch.Call) bool {
+func (s *Surface) unbound(ctx context.Context, call *engine.Call) bool {
 	if call.Tool.Schema != lineSchema {
 		return false
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/shape"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/pages"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"

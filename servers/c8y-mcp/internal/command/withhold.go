@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/files"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
@@ -102,7 +102,7 @@ func onlyCertificates(ctx context.Context, path string) bool {
 // withhold judges an action with the content of its files, as it would be sent,
 // and returns the preview that shows only their names and sizes.
 func (s *Surface) withhold(ctx context.Context, a *action, v *values, in input, effect sdk.Effect) (sdk.Action, error) {
-	call := &dispatch.Call{Tool: s.tool(a.command, effect), Action: a, Preview: a.preview, DryRun: true}
+	call := &engine.Call{Tool: s.tool(a.command, effect), Action: a, Preview: a.preview, DryRun: true}
 	for _, guard := range s.app.Dispatch.Guards {
 		if err := guard(ctx, call); err != nil {
 			return nil, in.withoutContents(err)

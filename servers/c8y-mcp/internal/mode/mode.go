@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/suggest"
 )
 
 // Mode says how much may be changed. Modes are ordered, so min gives the

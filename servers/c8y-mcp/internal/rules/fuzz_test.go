@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
 )

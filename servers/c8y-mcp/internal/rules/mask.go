@@ -3,7 +3,7 @@ package rules
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/mask"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 )
 
 // Mask hides the secrets in an answer before its fields are selected or

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
-	"github.com/toolmill/toolmill/sdk/suggest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/route"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
 )

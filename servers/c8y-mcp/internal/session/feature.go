@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/toolmill/toolmill/internal/text/textfile"
+	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/serve"
-	"github.com/toolmill/toolmill/sdk/textfile"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/login"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/lockout"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"

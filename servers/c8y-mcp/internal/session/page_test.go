@@ -15,9 +15,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/app"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/picker"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

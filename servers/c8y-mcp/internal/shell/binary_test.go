@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/need"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )
 

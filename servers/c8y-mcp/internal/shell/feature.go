@@ -11,10 +11,10 @@ import (
 	"runtime"
 	"strconv"
 
+	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/dialog"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
@@ -81,7 +81,7 @@ func (s *setup) permits(ctx context.Context, deed string) error {
 	return nil
 }
 
-func (s *setup) guard(ctx context.Context, call *dispatch.Call) error {
+func (s *setup) guard(ctx context.Context, call *engine.Call) error {
 	reads := call.Preview.Effect() == sdk.Read
 	if s.allowed && !reads && s.permits(ctx, "") == nil {
 		return nil
@@ -97,7 +97,7 @@ func (s *setup) guard(ctx context.Context, call *dispatch.Call) error {
 	return sdk.Refusedf("This call %s, which --read cannot make a read.", found[0].deed)
 }
 
-func (s *setup) confirm(ctx context.Context, call *dispatch.Call) error {
+func (s *setup) confirm(ctx context.Context, call *engine.Call) error {
 	found, err := find(ctx, call.Preview.Steps)
 	if err != nil || len(found) == 0 {
 		return err
@@ -124,7 +124,7 @@ func (s *setup) confirm(ctx context.Context, call *dispatch.Call) error {
 	case err == nil || ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, dialog.ErrDenied), errors.Is(err, dialog.ErrNoAnswer):
-		return dispatch.Declinedf("The command for the device was shown in a dialog, and %v.", err)
+		return engine.Declinedf("The command for the device was shown in a dialog, and %v.", err)
 	default:
 		return sdk.Refusedf("The command for the device must be confirmed in a dialog, but %v.", err)
 	}

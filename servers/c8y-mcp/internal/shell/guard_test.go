@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/sdktest"
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

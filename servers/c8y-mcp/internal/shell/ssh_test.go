@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

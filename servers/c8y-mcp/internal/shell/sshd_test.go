@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk/sdktest/speccheck"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

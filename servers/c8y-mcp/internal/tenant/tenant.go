@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/sdk/sdktest/standin"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 )
 
 const (

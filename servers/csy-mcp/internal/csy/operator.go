@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/command"
-	"github.com/toolmill/toolmill/sdk/textfile"
 )
 
 const maxConfig = 1 << 20

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
-	"github.com/toolmill/toolmill/sdk/suggest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/values"
 )

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/lockout"
-	"github.com/toolmill/toolmill/sdk/redact"
+	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
 

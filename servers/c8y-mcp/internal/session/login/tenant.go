@@ -15,8 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/lockout"
-	"github.com/toolmill/toolmill/sdk/redact"
+	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 )
 
 const (

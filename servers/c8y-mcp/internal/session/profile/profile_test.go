@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"github.com/toolmill/toolmill/sdk/sdktest/awkward"
-	"github.com/toolmill/toolmill/sdk/sdktest/need"
+	"github.com/toolmill/toolmill/internal/rigs/awkward"
+	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/login"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )

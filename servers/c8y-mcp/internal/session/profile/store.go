@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/sdk/suggest"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
 // Store is the CLI's files on this machine.

@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk/app/setting"
-	"github.com/toolmill/toolmill/sdk/textfile"
 )
 
 // A session file is a few hundred bytes. The count and the depth keep YAML

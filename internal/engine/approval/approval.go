@@ -1,0 +1,140 @@
+package approval
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Approval is how writes are approved. The zero value asks nobody.
+type Approval string
+
+// The ways of approval.
+const (
+	// ApproveNone is for trusted automation.
+	ApproveNone Approval = "none"
+	// ApproveClient leaves it to the client's own permission prompt.
+	ApproveClient Approval = "client"
+	// ApproveAuto asks the user if the client can, and is ApproveClient otherwise.
+	ApproveAuto Approval = "auto"
+	// ApproveElicit asks the user, and refuses the write if the client cannot.
+	ApproveElicit Approval = "elicit"
+)
+
+// Asks reports whether the server itself puts a question to the user.
+func (a Approval) Asks() bool { return a == ApproveAuto || a == ApproveElicit }
+
+// Asker is the client behind a call, as far as approval needs it.
+type Asker interface {
+	CanAsk() bool
+	// Stateless reports that the client answers by repeating the call.
+	Stateless() bool
+	// Resumed returns what a repeated call claims: the answer, and the state of
+	// the question.
+	Resumed() (accepted bool, state string, ok bool)
+	// Ask waits for the answer. For a stateless client it only makes the question
+	// the call's result.
+	Ask(ctx context.Context, question, state string) (accepted bool, err error)
+}
+
+// Subject is what an approval is good for.
+type Subject struct {
+	Caller, Tool, Target string
+	Arguments            jsontext.Value
+}
+
+// The most that may wait for an answer.
+const (
+	MaxPending      = 256
+	MaxPendingBytes = 64 << 20
+)
+
+// Pending keeps what stateless clients have been asked to approve, so that the
+// thing that runs is the one that was shown. Past its limits it forgets the
+// oldest. The zero value is ready for concurrent use.
+type Pending[T any] struct {
+	mu    sync.Mutex
+	key   string
+	held  []held[T]
+	bytes int
+}
+
+type held[T any] struct {
+	id      string
+	expires time.Time
+	size    int
+	value   T
+}
+
+// Hold keeps a value of about size bytes, and returns the signed state that
+// redeems it.
+func (p *Pending[T]) Hold(subject Subject, value T, size int, life time.Duration) (state string) {
+	// By the wall clock, which goes on while the machine sleeps.
+	now := time.Now().Round(0)
+	id, digest := rand.Text(), subject.digest()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for len(p.held) > 0 && (len(p.held) >= MaxPending || p.bytes+size > MaxPendingBytes || now.After(p.held[0].expires)) {
+		p.drop(0)
+	}
+	p.held = append(p.held, held[T]{id, now.Add(life), size, value})
+	p.bytes += size
+	return p.sign(id, digest)
+}
+
+// Redeem returns the value that was held under state, once. Its error says why
+// the state is no good.
+func (p *Pending[T]) Redeem(subject Subject, state string) (value T, err error) {
+	id, _, _ := strings.Cut(state, ".")
+	digest := subject.digest()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !hmac.Equal([]byte(state), []byte(p.sign(id, digest))) {
+		return value, errors.New("this server did not ask it of this caller about this tool, these arguments and this target")
+	}
+	i := slices.IndexFunc(p.held, func(h held[T]) bool { return h.id == id })
+	if i < 0 {
+		return value, errors.New("it has been used already, or was given too late")
+	}
+	found := p.held[i]
+	if p.drop(i); time.Now().After(found.expires) {
+		return value, errors.New("it was given too late")
+	}
+	return found.value, nil
+}
+
+func (p *Pending[T]) drop(i int) {
+	p.bytes -= p.held[i].size
+	p.held = slices.Delete(p.held, i, i+1)
+}
+
+func (p *Pending[T]) sign(id string, digest []byte) string {
+	if p.key == "" {
+		p.key = rand.Text() + rand.Text()
+	}
+	mac := hmac.New(sha256.New, []byte(p.key))
+	mac.Write(digest)
+	mac.Write([]byte(id))
+	return id + "." + hex.EncodeToString(mac.Sum(nil))
+}
+
+// digest disregards the spacing, escapes and member order of the arguments,
+// which a client may change when it repeats a call. Digits count.
+func (s Subject) digest() []byte {
+	arguments := s.Arguments.Clone()
+	_ = arguments.Format(jsontext.ReorderRawObjects(true)) // On failure the text counts as it is.
+	hash := sha256.New()
+	_, _ = fmt.Fprintf(hash, "%q %q %q ", s.Caller, s.Tool, s.Target)
+	hash.Write(arguments)
+	return hash.Sum(nil)
+}

@@ -1,0 +1,158 @@
+package approval
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+const (
+	// maxQuestion is the size up to which a question shows everything.
+	maxQuestion = 32 << 10
+	// maxSpaces is the longest run of spaces that is shown as it is. A longer
+	// one could push text out of sight, or to the start of a wrapped line.
+	maxSpaces = 12
+)
+
+// Question words what a person is asked to approve, from a masked preview and
+// arguments. Each value keeps to its own line, and whatever a long question
+// leaves out is marked in place and announced at the top.
+func Question(tool string, effect sdk.Effect, arguments jsontext.Value, preview sdk.Preview) string {
+	// Long strings go first, so that padding cannot hide the fields behind it.
+	var q *question
+	for _, limits := range [...][2]int{{math.MaxInt, math.MaxInt}, {2000, math.MaxInt}, {200, math.MaxInt}, {200, 4000}, {60, 300}} {
+		q = &question{maxString: limits[0], maxValue: limits[1]}
+		if q.describe(arguments, preview); q.Len() <= maxQuestion {
+			break
+		}
+	}
+	head := fmt.Sprintf("Allow %s to %s?\n", tool, effect)
+	if q.cut {
+		head += "This is too long to show in full. What is marked as not shown is sent as well.\n"
+	}
+	return head + strings.TrimSuffix(q.String(), "\n")
+}
+
+type question struct {
+	strings.Builder
+	maxString, maxValue int
+	cut                 bool
+}
+
+func (q *question) describe(arguments jsontext.Value, preview sdk.Preview) {
+	if preview.Target != "" {
+		q.heading("Target")
+		q.line("%s", preview.Target)
+	}
+	if len(preview.Changes) > 0 {
+		q.heading("Changes")
+	}
+	for _, change := range preview.Changes {
+		q.line("%s: %s -> %s", q.text(change.Field), q.value(change.Before), q.value(change.After))
+	}
+	// A step that is only a note says nothing of what it is given.
+	vague := len(preview.Steps) == 0
+	if !vague {
+		q.heading("Requests")
+	}
+	for i, step := range preview.Steps {
+		q.step(i+1, step)
+		vague = vague || step.Method == "" && len(step.Argv) == 0
+	}
+	if vague {
+		q.heading("Arguments")
+		q.line("%s", q.value(arguments))
+	}
+}
+
+func (q *question) step(number int, step sdk.Step) {
+	what := step.String()
+	if step.Method == "" && len(step.Argv) > 0 {
+		what = fmt.Sprintf("%q", step.Argv)
+	}
+	q.line("%d. %s", number, q.text(what))
+	if step.Note != "" && step.Note != what {
+		q.line("   note: %s", q.text(step.Note))
+	}
+	if step.Repeats {
+		q.line("   may be repeated")
+	}
+	for _, name := range slices.Sorted(maps.Keys(step.Header)) {
+		q.line("   header %s", q.text(name+": "+step.Header[name]))
+	}
+	if len(step.Body) > 0 {
+		q.line("   body %s", q.value(step.Body))
+	}
+}
+
+func (q *question) heading(text string) { q.WriteString("\n" + text + ":\n\n") }
+
+// line is indented, which makes it code to a client that renders Markdown.
+func (q *question) line(format string, args ...any) {
+	q.WriteString("    " + Visible(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (q *question) value(value jsontext.Value) string {
+	if len(value) == 0 {
+		return "(none)"
+	}
+	value = value.Clone()
+	// Formatting undoes needless escapes, which could disguise a word.
+	_ = value.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // On failure the text is shown as it is.
+	return q.text(string(rawjson.ReplaceStrings(value, func(_ *jsontext.Decoder, quoted jsontext.Value) jsontext.Value {
+		if len(quoted) <= q.maxString {
+			return nil
+		}
+		plain, _ := jsontext.AppendUnquote(nil, quoted)
+		return sdk.Quote(q.shorten(string(plain), q.maxString))
+	})))
+}
+
+func (q *question) text(text string) string { return q.shorten(text, q.maxValue) }
+
+func (q *question) shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	for most > 0 && !utf8.RuneStart(text[most]) {
+		most--
+	}
+	q.cut = true
+	return fmt.Sprintf("%s⟨%d more bytes not shown⟩", text[:most], len(text)-most)
+}
+
+// Visible returns text as one line in which every character can be seen: line
+// breaks, controls, direction marks and invisible characters become escapes,
+// and a long run of spaces becomes a count.
+func Visible(text string) string {
+	var b strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == ' ':
+			if size = len(text) - len(strings.TrimLeft(text, " ")); size > maxSpaces {
+				fmt.Fprintf(&b, "⟨%d spaces⟩", size)
+			} else {
+				b.WriteString(text[:size])
+			}
+		case r > ' ' && r < unicode.MaxASCII:
+			b.WriteByte(byte(r))
+		case r == utf8.RuneError || r == '\u2800' || !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector):
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
+		default:
+			b.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return b.String()
+}

@@ -1,0 +1,91 @@
+package audit
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// Format is the version of a line. Members may be added within one version;
+// none is removed or changes its meaning.
+const Format = 1
+
+// maxName bounds the name of an unknown tool, which is the client's to choose.
+const maxName = 200
+
+type line struct {
+	Format       int            `json:"format"`
+	Time         string         `json:"time"`
+	ID           string         `json:"id"`
+	Server       string         `json:"server"`
+	Caller       string         `json:"caller,omitempty"`
+	Tool         string         `json:"tool"`
+	Outcome      engine.Outcome `json:"outcome"`
+	Effect       sdk.Effect     `json:"effect,omitzero"`
+	Approved     bool           `json:"approved,omitzero"`
+	Duration     float64        `json:"durationMs"`
+	Target       string         `json:"target,omitempty"`
+	Arguments    jsontext.Value `json:"arguments,omitzero"`
+	Via          string         `json:"via,omitempty"`
+	ViaArguments jsontext.Value `json:"viaArguments,omitzero"`
+	Requests     []request      `json:"requests"`
+	Changes      []sdk.Change   `json:"changes,omitempty"`
+	Error        *failure       `json:"error,omitzero"`
+}
+
+type request struct {
+	sdk.Taken
+	Milliseconds float64 `json:"durationMs,omitzero"`
+}
+
+type failure struct {
+	Type    string `json:"type"`
+	Status  int    `json:"status"`
+	Message string `json:"message"`
+}
+
+// planned is the outcome of a declared step whose action has not run.
+const planned sdk.Outcome = "planned"
+
+func (l *Log) line(r *engine.Record) *line {
+	out := &line{
+		Format: Format, Time: r.Began.UTC().Format("2006-01-02T15:04:05.000Z"), ID: r.ID, Server: l.server, Caller: r.Caller,
+		Tool: r.Tool[:min(len(r.Tool), maxName)], Outcome: r.Outcome, Effect: r.Effect, Approved: r.Approved,
+		Duration: milliseconds(r.Duration), Target: r.Preview.Target, Arguments: r.Arguments,
+		Via: r.Via, ViaArguments: r.ViaArguments, Changes: r.Preview.Changes,
+	}
+	for _, taken := range r.Taken {
+		out.Requests = append(out.Requests, request{taken, milliseconds(taken.Duration)})
+	}
+	if !r.Ran {
+		for _, step := range r.Preview.Steps {
+			out.Requests = append(out.Requests, request{Taken: sdk.Taken{Step: step, Outcome: planned}})
+		}
+	}
+	if r.Problem != nil {
+		problem := *r.Problem
+		problem.Hint = ""
+		out.Error = &failure{problem.Type, problem.Status, problem.Error()}
+	}
+	return out
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func (l *line) withoutValues() *line {
+	l.Arguments, l.ViaArguments, l.Changes = nil, nil, nil
+	for i := range l.Requests {
+		l.Requests[i].Body = nil
+	}
+	return l
+}
+
+// encode also escapes U+2028 and U+2029, which some readers take for line ends.
+func (l *line) encode() ([]byte, error) {
+	data, err := json.Marshal(l, json.Deterministic(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return append(data, '\n'), err
+}

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/engine/shape"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// check validates and sanitizes the arguments. A schema that does not compile
+// stops every call of its tool.
+func (d *Dispatcher) check(c *Call) error {
+	text, defs := cmp.Or(c.Tool.Check, c.Tool.Schema), c.Tool.Defs
+	var key any = c.Tool
+	if c.outer != nil {
+		key = [...]string{text, defs} // An inner tool may have been made for this one call.
+	}
+	compile, ok := d.schemas.Load(key)
+	if !ok {
+		compile, _ = d.schemas.LoadOrStore(key, sync.OnceValues(func() (*check.Schema, error) {
+			if defs != "" {
+				return check.Compile(string(sdk.AppendMember(jsontext.Value(text), "$defs", jsontext.Value(defs))))
+			}
+			return check.Compile(text)
+		}))
+	}
+	schema, err := compile.(func() (*check.Schema, error))()
+	if err != nil {
+		return fault(fmt.Sprintf("The input schema of %s is unusable, so no call can be checked: %v", c.Tool.Name, err))
+	}
+	c.Args = withoutAdditions(c.Args)
+	var restored []string
+	if c.mayWrite() {
+		restored, err = c.refuseMarks()
+	} else if c.Tool.Effect == sdk.Read {
+		var fields []string
+		c.Args, fields, err = shape.TakeFields(c.Args)
+		c.fields = append(c.fields, fields...)
+	}
+	if err != nil {
+		return err
+	}
+	const large = 64 << 10
+	if len(c.Args) > large {
+		d.checking.Lock()
+		defer d.checking.Unlock()
+	}
+	args, err := schema.Arguments(c.Args, c.Tool)
+	if restored != nil && isOnlyAboutMasks(err, restored) {
+		args, err = c.Args, nil
+	}
+	if err == nil {
+		// An item that came as JSON in a string has been unwrapped only now.
+		c.Args = withoutAdditions(args)
+		c.permit.Tool, c.permit.Args = c.Tool, c.Args
+	}
+	return err
+}

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// List returns the JSON array that tools/list carries. Schemas are copied in
+// as they are, which is what makes a list of hundreds of tools quick.
+func List(tools []*sdk.Tool) jsontext.Value { return AppendList(nil, tools) }
+
+// AppendList appends [List], and leaves room for the end of a message.
+func AppendList(dst []byte, tools []*sdk.Tool) []byte {
+	const envelope = 170 + len(fieldsProperty)
+	size := len("[]}}\n")
+	for _, tool := range tools {
+		size += envelope + len(tool.Name) + len(tool.Description) + len(tool.Schema)
+	}
+	list := append(slices.Grow(dst, size), '[')
+	for i, tool := range tools {
+		if i > 0 {
+			list = append(list, ',')
+		}
+		list = appendTool(list, tool)
+	}
+	return append(list, ']')
+}
+
+// Describe returns a tool's entry in the list with what else is known of it.
+func Describe(tool *sdk.Tool) jsontext.Value {
+	kinds, _ := json.Marshal(policy.Slices(tool), jsontext.AllowInvalidUTF8(true)) // Strings always encode.
+	described := sdk.AppendMember(appendTool(nil, tool), "collection", sdk.Quote(tool.Collection))
+	described = sdk.AppendMember(described, "slices", kinds)
+	described = sdk.AppendMember(described, "effect", sdk.Quote(tool.Effect.String()))
+	if tool.Outline != "" {
+		described = sdk.AppendMember(described, "returns", sdk.Quote(tool.Outline))
+	}
+	return described
+}
+
+const fieldsProperty = `"` + sdk.FieldsArg + `":{"type":"array","items":{"type":"string"}}`
+
+// AppendSchema appends a tool's input schema as clients get it, which for a
+// read tool has [sdk.FieldsArg] as its last property.
+func AppendSchema(out []byte, tool *sdk.Tool) []byte {
+	var properties gjson.Result
+	if tool.Effect == sdk.Read && !tool.HideFields {
+		properties = gjson.Get(tool.Schema, "properties")
+	}
+	if !properties.IsObject() {
+		return append(out, tool.Schema...)
+	}
+	end := properties.Index + len(properties.Raw) - len("}")
+	if out = append(out, tool.Schema[:end]...); strings.Contains(properties.Raw, ":") {
+		out = append(out, ',')
+	}
+	return append(append(out, fieldsProperty...), tool.Schema[end:]...)
+}
+
+func appendTool(out []byte, tool *sdk.Tool) []byte {
+	// AppendQuote fails only on invalid UTF-8, which it has then replaced.
+	out, _ = jsontext.AppendQuote(append(out, `{"name":`...), tool.Name)
+	out, _ = jsontext.AppendQuote(append(out, `,"description":`...), tool.Description)
+	out = AppendSchema(append(out, `,"inputSchema":`...), tool)
+	if tool.Meta != "" {
+		out = append(append(out, `,"_meta":`...), tool.Meta...)
+	}
+	hints := tool.Annotations()
+	out = strconv.AppendBool(append(out, `,"annotations":{"readOnlyHint":`...), hints.ReadOnly)
+	out = strconv.AppendBool(append(out, `,"destructiveHint":`...), hints.Destructive)
+	out = strconv.AppendBool(append(out, `,"idempotentHint":`...), hints.Idempotent)
+	out = strconv.AppendBool(append(out, `,"openWorldHint":`...), hints.OpenWorld)
+	return append(out, "}}"...)
+}

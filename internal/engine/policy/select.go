@@ -1,0 +1,102 @@
+// Package policy decides what a server offers and what a call may do.
+package policy
+
+import (
+	"fmt"
+
+	"github.com/toolmill/toolmill/internal/text/suggest"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// Access is what is known of the upstream and its user. The zero value knows
+// nothing, and hides nothing.
+type Access struct {
+	// Restricted says that the user has Grants and no others.
+	Restricted bool
+	Grants     []string
+	// Version is the upstream's version, as [sdk.Tool.Versions] spells it.
+	Version string
+}
+
+// Reason says why a tool of the catalog is not served.
+type Reason string
+
+// The reasons, worded to follow "the tool is not served because".
+const (
+	ByCollection Reason = "its collection is switched off"
+	BySlice      Reason = "its slices are switched off"
+	ByName       Reason = "it is switched off by name"
+	ByEffect     Reason = "it does more than this server is allowed to"
+	ByGrants     Reason = "the API user is not allowed to use it"
+	ByVersion    Reason = "the connected version of the API lacks it"
+)
+
+// Selection is the tools that a server lists, and the only ones it calls.
+type Selection struct {
+	// Tools are in the order of the catalog.
+	Tools []*sdk.Tool
+	// Hidden has the rest.
+	Hidden map[*sdk.Tool]Reason
+	// MaxEffect is the filter's, which also holds for a tool that is delegated to.
+	MaxEffect sdk.Effect
+	// Secrets are the catalog's.
+	Secrets []string
+
+	byName map[string]*sdk.Tool
+}
+
+// Select applies a filter and the user's access to a catalog. It is the one
+// place that decides which tools exist. An entry of the filter that matches
+// nothing in the catalog is an error that names the nearest spelling.
+func Select(catalog sdk.Catalog, filter Filter, access Access) (*Selection, error) {
+	s := &Selection{Hidden: map[*sdk.Tool]Reason{}, MaxEffect: filter.MaxEffect, Secrets: catalog.Secrets, byName: make(map[string]*sdk.Tool, len(catalog.Tools))}
+	for _, tool := range catalog.Tools {
+		if err := tool.Validate(); err != nil {
+			return nil, err
+		}
+		for _, name := range append([]string{tool.Name}, tool.Aliases...) {
+			if s.byName[name] != nil {
+				return nil, fmt.Errorf("two tools are named %q", name)
+			}
+			s.byName[name] = tool
+		}
+	}
+	r, err := resolve(catalog, filter)
+	if err != nil {
+		return nil, err
+	}
+	// A filter that lets no delete through also stops an update that would delete.
+	if !r.slicesAllow(&sdk.Tool{Effect: sdk.Delete}) && (s.MaxEffect == 0 || s.MaxEffect > sdk.Update) {
+		s.MaxEffect = sdk.Update
+	}
+	for _, tool := range catalog.Tools {
+		if reason := r.hides(tool, access); reason != "" {
+			s.Hidden[tool] = reason
+		} else {
+			s.Tools = append(s.Tools, tool)
+		}
+	}
+	return s, nil
+}
+
+// Find returns the served tool with that name or alias. Its error says why
+// there is none.
+func (s *Selection) Find(name string) (*sdk.Tool, error) {
+	tool := s.byName[name]
+	reason := s.Hidden[tool]
+	if tool != nil && reason == "" {
+		return tool, nil
+	}
+	problem := &sdk.Problem{Type: "unknown_tool", Title: "Unknown Tool", Status: 404}
+	if tool != nil {
+		problem.Detail = fmt.Sprintf("%s (collection %s) is not served because %s", name, tool.Collection, reason)
+		problem.Hint = "Only the person who runs this server can change that."
+		return nil, problem
+	}
+	names := make([]string, len(s.Tools))
+	for i, tool := range s.Tools {
+		names[i] = tool.Name
+	}
+	problem.Detail = fmt.Sprintf("there is no tool %.100q%s", name, suggest.DidYouMean(name, names))
+	return nil, problem
+}

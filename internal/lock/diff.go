@@ -1,0 +1,221 @@
+package lock
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// Kind sorts changes by how much attention they need.
+type Kind int
+
+// The kinds, in the order of a report.
+const (
+	// Writes is a new tool that writes, or one that writes more or elsewhere.
+	Writes Kind = iota
+	// Unmasked is a field that is no longer secret.
+	Unmasked
+	Removed
+	// Breaks is a change that can fail a call that worked.
+	Breaks
+	// Added is a new tool that only reads.
+	Added
+	Changed
+)
+
+func (k Kind) heading() string {
+	return [...]string{"New writes", "No longer masked", "Removed", "Breaking", "Added", "Changed"}[k]
+}
+
+// Change is one difference in one tool.
+type Change struct {
+	Kind Kind
+	Tool string
+	Text string
+}
+
+// Changes is in the order of the kinds, and then of the tools' names.
+type Changes []Change
+
+// Diff returns all that differs between two locks.
+func Diff(before, after *Lock) Changes {
+	var changes Changes
+	all := differ{tool: "every tool", changes: &changes}
+	all.lost(Unmasked, "no longer masks", before.Secrets, after.Secrets)
+	all.lost(Changed, "now masks", after.Secrets, before.Secrets)
+	for _, name := range keys(before.Tools, after.Tools) {
+		d := differ{tool: name, changes: &changes}
+		old, was := before.Tools[name]
+		switch now, is := after.Tools[name]; {
+		case !is:
+			d.add(Removed, "was a tool to %s", old.Effect)
+		case !was && now.Effect > sdk.Read:
+			d.add(Writes, "is new, and can %s", now.Effect)
+		case !was:
+			d.add(Added, "is new, and only reads")
+		default:
+			d.compare(old, now)
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Kind, b.Kind) })
+	return changes
+}
+
+// String is the report: a heading for each kind, and a line for each change.
+func (c Changes) String() string {
+	var b strings.Builder
+	for i, change := range c {
+		if i == 0 || change.Kind != c[i-1].Kind {
+			fmt.Fprintf(&b, "\n%s:\n", change.Kind.heading())
+		}
+		fmt.Fprintf(&b, "  %s\n", approval.Visible(change.Tool+": "+change.Text))
+	}
+	return strings.TrimPrefix(b.String(), "\n")
+}
+
+type differ struct {
+	tool    string
+	changes *Changes
+}
+
+func (d differ) add(kind Kind, format string, args ...any) {
+	*d.changes = append(*d.changes, Change{kind, d.tool, fmt.Sprintf(format, args...)})
+}
+
+func (d differ) compare(old, now Tool) {
+	switch {
+	case now.Effect > old.Effect && old.Effect == sdk.Read:
+		d.add(Writes, "has begun to write: it only read, and can now %s", now.Effect)
+	case now.Effect > old.Effect:
+		d.add(Writes, "could %s, and can now %s", old.Effect, now.Effect)
+	case now.Effect < old.Effect:
+		d.add(Changed, "was declared to %s, and now passes the guards as a tool to %s", old.Effect, now.Effect)
+	}
+	d.request(old, now)
+	d.lost(Breaks, "is no longer also named", old.Aliases, now.Aliases)
+	d.lost(Changed, "is now also named", now.Aliases, old.Aliases)
+	d.lost(Unmasked, "no longer masks", old.Secrets, now.Secrets)
+	d.lost(Unmasked, "now reveals", now.Reveal, slices.Concat(old.Reveal, old.Secrets))
+	d.lost(Changed, "now masks", now.Secrets, old.Secrets)
+	d.lost(Changed, "no longer reveals", old.Reveal, slices.Concat(now.Reveal, now.Secrets))
+
+	for _, path := range keys(old.Arguments, now.Arguments) {
+		before, was := old.Arguments[path]
+		after, is := now.Arguments[path]
+		switch {
+		case was && is:
+			d.argument(path, before, after)
+		case was && !withParent(path, old.Arguments, now.Arguments):
+			d.add(Breaks, "argument %s is gone", path)
+		case is && !withParent(path, now.Arguments, old.Arguments) && after.Required:
+			d.add(Breaks, "argument %s is new and required", path)
+		case is && !withParent(path, now.Arguments, old.Arguments):
+			d.add(Changed, "argument %s is new", path)
+		}
+	}
+}
+
+// request shows a name that has passed to another operation, and with it the
+// filters and approvals that users gave to that name.
+func (d differ) request(old, now Tool) {
+	kind := Breaks
+	switch {
+	case old.Request == now.Request:
+		return
+	case old.Request == "" || now.Request == "":
+		kind = Changed
+	case now.Effect > sdk.Read:
+		kind = Writes
+	}
+	const unknown = "what its code says"
+	d.add(kind, "sent %s, and now sends %s", cmp.Or(old.Request, unknown), cmp.Or(now.Request, unknown))
+}
+
+// withParent reports whether an argument that only one side has came or went
+// with its parent, which then speaks for it.
+func withParent(path string, has, lacks map[string]Argument) bool {
+	for i := range path {
+		if path[i] == '.' || path[i] == '[' {
+			_, here := has[path[:i]]
+			if _, there := lacks[path[:i]]; here && !there {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (d differ) argument(path string, old, now Argument) {
+	note := func(breaks bool, what, before, after string) {
+		kind := Changed
+		if breaks {
+			kind = Breaks
+		}
+		if before != after {
+			d.add(kind, "argument %s: %s was %s, and is now %s", path, what, cmp.Or(before, "not set"), cmp.Or(after, "not set"))
+		}
+	}
+	switch {
+	case now.Required && !old.Required:
+		d.add(Breaks, "argument %s is now required", path)
+	case old.Required && !now.Required:
+		d.add(Changed, "argument %s is now optional", path)
+	}
+	note(narrows(old.Type, now.Type), "the type", old.Type, now.Type)
+	note(now.Format != "", "the format", old.Format, now.Format)
+	note(now.Pattern != "", "the pattern", old.Pattern, now.Pattern)
+	note(false, "the default", old.Default, now.Default)
+	for _, keyword := range keys(old.Bounds, now.Bounds) {
+		note(tightens(keyword, old.Bounds[keyword], now.Bounds[keyword]), keyword, old.Bounds[keyword], now.Bounds[keyword])
+	}
+	switch {
+	case len(old.Enum) == 0:
+		d.lost(Breaks, "argument "+path+" now takes only", now.Enum, nil)
+	case len(now.Enum) == 0:
+		d.add(Changed, "argument %s is no longer limited to a list of values", path)
+	default:
+		d.lost(Breaks, "argument "+path+" no longer takes", old.Enum, now.Enum)
+		d.lost(Changed, "argument "+path+" now also takes", now.Enum, old.Enum)
+	}
+}
+
+// lost reports the words that one list has and the other lacks.
+func (d differ) lost(kind Kind, deed string, has, lacks []string) {
+	lacks = slices.Sorted(slices.Values(lacks))
+	var quoted []string
+	for _, word := range has {
+		if _, found := slices.BinarySearch(lacks, word); !found {
+			quoted = append(quoted, strconv.Quote(word))
+		}
+	}
+	if quoted != nil {
+		d.add(kind, "%s %s", deed, strings.Join(quoted, ", "))
+	}
+}
+
+func narrows(old, now string) bool {
+	allowed := strings.Split(now, "|")
+	return now != "any" && slices.ContainsFunc(strings.Split(old, "|"), func(name string) bool {
+		return !slices.Contains(allowed, name) && (name != "integer" || !slices.Contains(allowed, "number"))
+	})
+}
+
+func tightens(keyword, old, now string) bool {
+	before, unset := strconv.ParseFloat(old, 64)
+	after, _ := strconv.ParseFloat(now, 64)
+	if strings.Contains(strings.ToLower(keyword), "max") {
+		before, after = after, before
+	}
+	// Bounds too close for a float to tell apart count as tighter.
+	return now != "" && (unset != nil || after >= before)
+}
+
+func keys[V any](a, b map[string]V) []string {
+	return sortedSet(slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b)))
+}

@@ -1,0 +1,101 @@
+package serve_test
+
+import (
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/toolmill/toolmill/internal/transport/serve"
+)
+
+func TestInputAsEditorsSaveItGivesTheSameAnswers(t *testing.T) {
+	first, second := request(1, "ping", ""), call(2, "echo", `"arguments":{"name":"Åse"}`)
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(first + "\r\n" + second + "\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, input := range map[string]string{
+		"clean":            first + "\n" + second + "\n",
+		"no final newline": first + "\n" + second,
+		"BOM":              "\uFEFF" + first + "\n" + second + "\n",
+		"CRLF":             first + "\r\n" + second + "\r\n",
+		"blank lines":      "\n\r\n  " + first + " \t\n \n\n" + second + "\n\n",
+		"UTF-16":           wide,
+	} {
+		t.Run(name, func(t *testing.T) {
+			messages := transcript(t, serve.Options{Dispatcher: answering(echo)}, input)
+			if len(messages) != 2 {
+				t.Fatalf("want two answers, got %v", messages)
+			}
+			check(t, messages[0], "id", "1", "result", "{}")
+			check(t, messages[1], "id", "2", "result.structuredContent.name", "Åse")
+		})
+	}
+}
+
+func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
+	const limit = 100_000
+	params := `"params":{"name":"echo","arguments":{"id":"inner","text":"` + strings.Repeat("x", 2*limit) + `","parent":{"id":"last"}}}`
+	for name, c := range map[string]struct{ line, id string }{
+		"id first":   {`{"jsonrpc":"2.0","id":7,"method":"tools/call",` + params + `}`, "[7]"},
+		"id last":    {`{"method":"tools/call",` + params + `,"jsonrpc":"2.0","id":"a"}`, `["a"]`},
+		"id near it": {`{"method":"tools/call",` + params + `, "id": 8, "jsonrpc":"2.0"}` + "\r", "[8]"},
+		"no id":      {`{"jsonrpc":"2.0","method":"tools/call",` + params + `}`, "[null]"},
+		"not JSON":   {strings.Repeat("[", limit+1), "[null]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			messages := transcript(t, serve.Options{MaxMessage: limit}, c.line+"\n"+request(2, "ping", ""))
+			check(t, messages[0], "[id]", c.id, "error.message", "The message is longer than the limit of 100000 bytes and was not run. Send less in one call.")
+			check(t, messages[1], "id", "2", "result", "{}")
+		})
+	}
+}
+
+func TestALineOfExactlyTheLimitIsServed(t *testing.T) {
+	// The sizes put the line break on either side of the reader's buffer.
+	for size := 64<<10 - 3; size < 64<<10+2; size++ {
+		text := strings.Repeat("x", size-len(call(1, "echo", `"arguments":{"text":""}`)))
+		line := call(1, "echo", `"arguments":{"text":"`+text+`"}`) + "\r\n"
+		check(t, transcript(t, serve.Options{MaxMessage: size, Dispatcher: answering(echo)}, line)[0], "result.structuredContent.text", text)
+		check(t, transcript(t, serve.Options{MaxMessage: size - 1}, line)[0], "id", "1", "error.code", "-32600")
+	}
+}
+
+// flood is a line without end that notes how much memory is live as it is read.
+type flood struct {
+	left int
+	peak uint64
+}
+
+func (f *flood) Read(p []byte) (int, error) {
+	if f.left -= len(p); f.left > 0 {
+		return copy(p, strings.Repeat("x", len(p))), nil
+	}
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	f.peak = max(f.peak, stats.HeapAlloc)
+	return 0, io.EOF
+}
+
+func TestALongLineIsNotKeptInMemory(t *testing.T) {
+	in := &flood{left: 100 << 20}
+	var out strings.Builder
+	if err := serve.New(serve.Options{}).Stdio(t.Context(), in, &out); err != nil || !strings.Contains(out.String(), "longer than the limit") {
+		t.Fatalf("got %q, %v", &out, err)
+	}
+	if in.peak > serve.DefaultMaxMessage {
+		t.Fatalf("%d bytes were live at the end of a 100 MB line", in.peak)
+	}
+}
+
+func TestAFailedReadIsReported(t *testing.T) {
+	err := serve.New(serve.Options{}).Stdio(t.Context(), iotest.ErrReader(io.ErrNoProgress), io.Discard)
+	if err == nil || !strings.HasPrefix(err.Error(), "reading from the client") {
+		t.Fatalf("got %v", err)
+	}
+}

@@ -1,0 +1,84 @@
+//go:build unix
+
+package serve_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sys/unix"
+
+	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// TestMain makes the test binary a server on its own standard streams, when asked.
+func TestMain(m *testing.M) {
+	if os.Getenv("SERVE_TEST_CHILD") == "" {
+		os.Exit(m.Run())
+	}
+	slow := answering(func(context.Context, string, jsontext.Value) *sdk.Result {
+		time.Sleep(100 * time.Millisecond)
+		fmt.Fprint(os.Stderr, "finished;")
+		return object("{}")
+	})
+	fmt.Fprint(os.Stderr, serve.New(serve.Options{Dispatcher: slow}).Stdio(context.Background(), os.Stdin, os.Stdout))
+}
+
+// child starts a server, and returns both ends of its input and our end of its output.
+func child(t *testing.T) (process *exec.Cmd, stdin, in, out *os.File) {
+	stdin, in, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	out, stdout, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stdout.Close()
+	t.Cleanup(func() {
+		stdin.Close()
+		in.Close()
+		out.Close()
+	})
+	process = exec.CommandContext(t.Context(), os.Args[0])
+	process.Env = append(os.Environ(), "SERVE_TEST_CHILD=1")
+	process.Stdin, process.Stdout, process.Stderr = stdin, stdout, &strings.Builder{}
+	if err := process.Start(); err != nil {
+		t.Fatal(err)
+	}
+	return process, stdin, in, out
+}
+
+func TestAProcessLeavesItsInputInBlockingMode(t *testing.T) {
+	process, stdin, in, out := child(t)
+	fd := stdin.Fd()
+	fmt.Fprintln(in, call(1, "write"))
+	in.Close()
+	if line, _ := bufio.NewReader(out).ReadString('\n'); !strings.Contains(line, "structuredContent") {
+		t.Fatalf("got %q", line)
+	}
+	if err := process.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if flags, err := unix.FcntlInt(fd, unix.F_GETFL, 0); err != nil || flags&unix.O_NONBLOCK != 0 {
+		t.Fatalf("the flags are %#x, %v", flags, err)
+	}
+}
+
+func TestABrokenPipeDoesNotKillAProcessWithACallInFlight(t *testing.T) {
+	process, _, in, out := child(t)
+	out.Close()
+	fmt.Fprintln(in, call(1, "write")+"\n"+request(2, "ping", ""))
+	err := process.Wait()
+	if log := fmt.Sprint(process.Stderr); err != nil || !strings.HasPrefix(log, "finished;writing to the client") {
+		t.Fatalf("got %v, %q", err, log)
+	}
+}
