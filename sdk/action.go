@@ -2,6 +2,8 @@ package sdk
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -38,7 +40,7 @@ type Preview struct {
 func (p Preview) Effect() Effect {
 	highest := Read
 	for i := range p.Steps {
-		highest = max(highest, p.Steps[i].effect())
+		highest = max(highest, p.Steps[i].MaxEffect())
 	}
 	return highest
 }
@@ -46,6 +48,8 @@ func (p Preview) Effect() Effect {
 // Step is one HTTP request, one program run, or other work that Note describes.
 type Step struct {
 	Effect Effect `json:"effect"`
+	// Target names the system that the step reaches, as [Preview.Target] does.
+	Target string `json:"-"`
 	Method string `json:"method,omitempty"`
 	// URL may hold placeholders, made by [Later], for values that come from
 	// an earlier step.
@@ -62,12 +66,30 @@ type Step struct {
 	Provisional bool `json:"-"`
 }
 
-func (s *Step) effect() Effect {
+// MaxEffect returns the step's effect, or [Delete] if it states none.
+func (s *Step) MaxEffect() Effect {
 	if s.Effect == 0 {
 		return Delete
 	}
 	return s.Effect
 }
+
+// String returns the step in a line, without its body.
+func (s *Step) String() string {
+	switch {
+	case s.Method != "":
+		return s.Method + " " + s.URL
+	case len(s.Argv) > 0:
+		return strings.Join(s.Argv, " ")
+	default:
+		return s.Note
+	}
+}
+
+// Later is a placeholder in a declared URL for one path segment or query
+// value that is not known until an earlier step has run. A step with one in
+// its body is [Step.Provisional].
+func Later(name string) string { return "{" + name + "}" }
 
 // Change is one field before and after an update. A missing side means that
 // the field is added or removed.
@@ -94,13 +116,15 @@ func (p *plan) Run(ctx context.Context) (*Result, error) { return p.run(ctx) }
 // Pass it to [Plan] for an action that runs several others.
 func Join(actions ...Action) Preview {
 	var all Preview
+	var targets []string
 	for _, action := range actions {
 		p := action.Preview()
-		if all.Target == "" {
-			all.Target = p.Target
+		if p.Target != "" && !slices.Contains(targets, p.Target) {
+			targets = append(targets, p.Target)
 		}
 		all.Steps = append(all.Steps, p.Steps...)
 		all.Changes = append(all.Changes, p.Changes...)
 	}
+	all.Target = strings.Join(targets, " and ")
 	return all
 }

@@ -40,3 +40,11 @@ func (e *Effect) UnmarshalText(text []byte) error {
 	*e = Effect(i)
 	return nil
 }
+
+// Within returns the lower of two limits, where zero stands for no limit.
+func (e Effect) Within(limit Effect) Effect {
+	if e == 0 || limit != 0 && limit < e {
+		return limit
+	}
+	return e
+}

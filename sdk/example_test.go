@@ -85,12 +85,3 @@ func ExampleNewResult() {
 	fmt.Println(result.JSON)
 	// Output: {"items":[1,2]}
 }
-
-func ExampleProgress() {
-	// The server adds the listener when a client asks for progress.
-	ctx := sdk.WithProgress(context.Background(), func(done, total float64, message string) {
-		fmt.Println(done, "of", total, message)
-	})
-	sdk.Progress(ctx, 1, 3, "pages")
-	// Output: 1 of 3 pages
-}

@@ -36,21 +36,18 @@ func within(pkg string, roots ...string) bool {
 
 func TestImportsRunOneWay(t *testing.T) {
 	above := []string{"sdk/app", "sdk/sdktest", "servers", "generator", "examples"}
-	middle := []string{"internal/transport/serve", "internal/engine", "internal/engine/policy", "internal/engine/shape", "internal/engine/discover"}
 	backEnds := []string{"sdk/rest", "sdk/command", "sdk/auth"}
 	for pkg, imports := range list(t, "Imports") {
 		var forbidden []string
 		switch {
-		case pkg == "sdk":
-			forbidden = slices.Concat(above, middle, backEnds)
+		case pkg == "sdk", pkg == "sdk/dispatch", within(pkg, "internal/engine", "internal/text", "internal/plumbing"):
+			forbidden = slices.Concat(above, backEnds, []string{"internal/transport"})
+		case within(pkg, "internal/transport"):
+			forbidden = slices.Concat(above, backEnds)
 		case pkg == "sdk/app":
 			forbidden = slices.Concat(above[1:], backEnds)
 		case within(pkg, backEnds...):
-			forbidden = slices.Concat(above, middle)
-		case within(pkg, "internal/engine/policy", "internal/engine/shape"):
-			forbidden = slices.Concat(above, backEnds, []string{"internal/transport/serve", "internal/engine"})
-		case within(pkg, middle...):
-			forbidden = slices.Concat(above, backEnds)
+			forbidden = slices.Concat(above, []string{"internal/transport", "internal/engine/policy", "internal/engine/approval"})
 		case within(pkg, "sdk"):
 			forbidden = above[2:]
 		case within(pkg, "generator"):
@@ -67,7 +64,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestEachFrameworkStaysInItsOwnPackage(t *testing.T) {
 	homes := map[string][]string{
 		"github.com/dave/jennifer":      {"generator/internal/emit"},
-		"github.com/mark3labs/mcp-go":   {"internal/transport/serve"},
+		"github.com/mark3labs/mcp-go":   {"internal/transport"},
 		"github.com/getkin/kin-openapi": {"generator", "sdk/sdktest/speccheck"},
 		"github.com/urfave/cli/v2":      {"sdk/app", "generator"},
 		"github.com/joho/godotenv":      {"sdk/app"},
@@ -93,7 +90,7 @@ func TestAServerLinksOnlyWhatItUses(t *testing.T) {
 			forbidden = append(forbidden, "golang.org/x/oauth2", "sdk/rest", "sdk/auth")
 		}
 		for _, dep := range deps {
-			if within(dep, forbidden...) || (pkg == "servers/csy-mcp" || pkg == "servers/c8y-mcp") && strings.HasPrefix(dep, "internal/transport/serve/") {
+			if within(dep, forbidden...) || (pkg == "servers/csy-mcp" || pkg == "servers/c8y-mcp") && within(dep, "internal/transport/streamable", "internal/transport/bearer") {
 				t.Errorf("%s links %s", pkg, dep)
 			}
 		}

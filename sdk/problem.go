@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/engine/problemtype"
 )
 
 // Problem is a failure as RFC 7807 describes it. Return one from a handler to
@@ -70,7 +72,7 @@ func (p *Problem) Result() *Result {
 // Invalid is the problem of arguments that the caller can correct.
 func Invalid(fields ...FieldError) *Problem {
 	return &Problem{
-		Type: "invalid_arguments", Title: "Invalid Input", Status: 400, Errors: fields,
+		Type: problemtype.InvalidArguments, Title: "Invalid Input", Status: 400, Errors: fields,
 		Hint: "Nothing was changed. Correct the arguments and call again.",
 	}
 }
@@ -83,7 +85,7 @@ func Invalidf(field, format string, args ...any) *Problem {
 // Refusedf is the problem of a call that a guard does not let through.
 func Refusedf(format string, args ...any) *Problem {
 	return &Problem{
-		Type: "refused", Title: "Refused", Status: 403, Detail: fmt.Sprintf(format, args...),
+		Type: problemtype.Refused, Title: "Refused", Status: 403, Detail: fmt.Sprintf(format, args...),
 		Hint: "Do not retry. Only the person who runs this server can change what it allows.",
 	}
 }

@@ -73,6 +73,9 @@ type Tool struct {
 	// Versions lists the upstream versions that have the tool. Empty means all.
 	Versions []string
 
+	// Backend names the back end that the handler gets from [Use]. It is empty
+	// in a server that has one. [Catalog.On] sets it.
+	Backend string
 	Handler Handler
 }
 
@@ -115,6 +118,14 @@ func (t *Tool) Annotations() Annotations {
 		Idempotent:  t.Effect == Read || t.Idempotent,
 		OpenWorld:   t.OpenWorld,
 	}
+}
+
+// MaxEffect returns the most that a call of the tool can do.
+func (t *Tool) MaxEffect() Effect {
+	if t.MayDelete {
+		return Delete
+	}
+	return t.Effect
 }
 
 // MaxNameLength leaves room for the prefix that clients put before a name.

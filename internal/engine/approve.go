@@ -5,123 +5,130 @@ import (
 	"context"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/internal/engine/problemtype"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 // DefaultApprovalLife is how long a question may go unanswered.
 const DefaultApprovalLife = 15 * time.Minute
 
-type askerKey struct{}
+const invalidAnswer = "the answer that came with the call approves nothing: "
 
-// WithAsker gives a call the client that can put questions to its user.
-func WithAsker(ctx context.Context, asker approval.Asker) context.Context {
-	return context.WithValue(ctx, askerKey{}, asker)
-}
+// approve asks the user about a write, if the server is set to. It returns nil
+// if the write may go on.
+func (c *call) approve(ctx context.Context) error {
+	mode := c.engine.options.Approval
+	if !mode.Asks() {
+		return nil
+	}
+	asker, hasAsker := c.Client.(approval.Asker)
+	subject := approval.Subject{Caller: c.Caller.Name, Tool: c.Name, Target: c.Preview.Target, Arguments: c.Input}
 
-// shown is the part of a call that a person was asked about. Preparing the
-// call again may invent other ids or read other values, so it is kept.
-type shown struct {
-	tool    *sdk.Tool
-	args    jsontext.Value
-	action  sdk.Action
-	preview sdk.Preview
-}
-
-// approve returns nil if the write may go on.
-func (d *Dispatcher) approve(ctx context.Context, c *Call) error {
-	asker, _ := ctx.Value(askerKey{}).(approval.Asker)
-	subject := approval.Subject{Caller: CallerOf(ctx).Name, Tool: c.Name, Target: c.Preview.Target, Arguments: c.Input}
-	var spoilt error
-	if asker != nil {
-		if accepted, state, ok := asker.Resumed(); ok {
-			var s shown
-			if s, spoilt = d.pending.Redeem(subject, state); spoilt == nil {
-				c.Tool, c.Args, c.Action, c.Preview = s.tool, s.args, s.action, s.preview
+	// invalidState says why the answer that came with a repeated call is no good.
+	var invalidState error
+	if hasAsker && c.parent == nil {
+		if accepted, state, resumed := asker.Resumed(); resumed {
+			var shown prepared
+			shown, invalidState = c.engine.pending.Redeem(subject, state)
+			if invalidState == nil {
+				c.takeOver(shown)
 			}
-			if spoilt == nil || !accepted {
+			if invalidState == nil || !accepted {
 				return c.answered(accepted)
 			}
 		}
 	}
+
+	canAsk := hasAsker && asker.CanAsk()
 	switch {
-	case asker != nil && asker.CanAsk() && asker.Stateless():
-		return d.askLater(ctx, c, asker, subject, spoilt)
-	case asker != nil && asker.CanAsk():
-		return d.askNow(ctx, c, asker)
-	case spoilt != nil:
-		return sdk.Refusedf("the answer that came with the call approves nothing: %v", spoilt)
-	case d.options.Approval == approval.ApproveElicit:
+	case canAsk && !asker.Stateless():
+		return c.askNow(ctx, asker)
+	case canAsk && c.parent != nil:
+		// The client would repeat the parent, and with it whatever that has written.
+		return sdk.Refusedf("%s must be approved, and this client cannot be asked while %s runs; that tool must declare the call with sdk.PrepareTool",
+			c.Name, c.parent.Tool.Name)
+	case canAsk:
+		return c.askLater(ctx, asker, subject, invalidState)
+	case invalidState != nil:
+		return sdk.Refusedf("%s%v", invalidAnswer, invalidState)
+	case mode == approval.ApproveElicit:
 		return sdk.Refusedf("a person must approve each write (--approval elicit), and only an MCP client that supports elicitation can ask one")
 	default:
 		return nil
 	}
 }
 
-func (c *Call) answered(accepted bool) error {
-	if c.approved = accepted; !accepted {
-		return Declinedf("the user did not approve the call")
+func (c *call) answered(accepted bool) error {
+	c.Approved = accepted
+	if !accepted {
+		return dispatch.Declinedf("the user did not approve the call")
 	}
 	return nil
 }
 
-func (d *Dispatcher) askNow(ctx context.Context, c *Call, asker approval.Asker) error {
+// askNow puts the question and waits for the answer.
+func (c *call) askNow(ctx context.Context, asker approval.Asker) error {
 	// Waiting calls must not fill the room that the transport has for calls.
 	size := int64(c.size())
-	calls, bytes := d.waiting.Add(1), d.waitingBytes.Add(size)
-	defer func() { _, _ = d.waiting.Add(-1), d.waitingBytes.Add(-size) }()
+	calls := c.engine.waitingCalls.Add(1)
+	defer c.engine.waitingCalls.Add(-1)
+	bytes := c.engine.waitingBytes.Add(size)
+	defer c.engine.waitingBytes.Add(-size)
 	if calls > approval.MaxPending || calls > 1 && bytes > approval.MaxPendingBytes {
 		problem := sdk.Refusedf("too many calls are waiting for the user's approval")
-		problem.Status, problem.Hint = 429, "Nothing was changed. Call again when the user has answered."
+		problem.Status = 429
+		problem.Hint = "Nothing was changed. Call again when the user has answered."
 		return problem
 	}
-	// By the wall clock too, which goes on while the machine sleeps.
-	expires := time.Now().Round(0).Add(d.approvalLife())
-	asking, cancel := context.WithTimeout(ctx, d.approvalLife())
+
+	life := c.engine.approvalLife()
+	// A timer stops while the machine sleeps, so the wall clock is checked too.
+	expires := time.Now().Round(0).Add(life)
+	asking, cancel := context.WithTimeout(ctx, life)
 	defer cancel()
-	accepted, err := asker.Ask(asking, d.question(c), "")
+	accepted, err := asker.Approve(asking, c.question(), "")
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case asking.Err() != nil || time.Now().After(expires):
-		return Declinedf("the user did not answer within %s", d.approvalLife())
+		return dispatch.Declinedf("the user did not answer within %s", life)
 	case err != nil:
-		return Declinedf("%v", err)
+		return dispatch.Declinedf("%v", err)
 	default:
 		return c.answered(accepted)
 	}
 }
 
-// askLater ends the call with a question. Spoilt is why the answer that it
-// came with, if any, was no good.
-func (d *Dispatcher) askLater(ctx context.Context, c *Call, asker approval.Asker, subject approval.Subject, spoilt error) error {
-	state := d.pending.Hold(subject, shown{c.Tool, c.Args, c.Action, c.Preview}, c.size(), d.approvalLife())
-	if _, err := asker.Ask(ctx, d.question(c), state); err != nil {
-		return Declinedf("%v", err)
+// askLater ends the call with the question, which the client answers by
+// repeating the call.
+func (c *call) askLater(ctx context.Context, asker approval.Asker, subject approval.Subject, invalidState error) error {
+	state := c.engine.pending.Hold(subject, c.prepared(), c.size(), c.engine.approvalLife())
+	if _, err := asker.Approve(ctx, c.question(), state); err != nil {
+		return dispatch.Declinedf("%v", err)
 	}
-	problem := &sdk.Problem{Type: "approval_pending", Title: "Approval Pending", Status: 428}
-	if spoilt != nil {
-		problem.Detail = "the answer that came with the call approves nothing: " + spoilt.Error()
+	problem := &sdk.Problem{Type: problemtype.ApprovalPending, Title: "Approval Pending", Status: 428}
+	if invalidState != nil {
+		problem.Detail = invalidAnswer + invalidState.Error()
 	}
 	return problem
 }
 
-func (d *Dispatcher) approvalLife() time.Duration {
-	return cmp.Or(d.options.ApprovalLife, DefaultApprovalLife)
+func (e *Engine) approvalLife() time.Duration {
+	return cmp.Or(e.options.ApprovalLife, DefaultApprovalLife)
 }
 
-func (d *Dispatcher) question(c *Call) string {
-	m := d.masker(c, forPreview)
+func (c *call) question() string {
+	m := c.masker(forPreview)
 	return approval.Question(c.Tool.Name, c.effect(), m.JSON(c.Args), m.Preview(c.Preview))
 }
 
 // size estimates the memory that a prepared call holds.
-func (c *Call) size() int {
+func (c *call) size() int {
 	size := len(c.Args)
-	for i := range c.Preview.Steps {
-		size += len(c.Preview.Steps[i].URL) + len(c.Preview.Steps[i].Body)
+	for _, step := range c.Preview.Steps {
+		size += len(step.URL) + len(step.Body)
 	}
 	for _, change := range c.Preview.Changes {
 		size += len(change.Before) + len(change.After)

@@ -11,133 +11,142 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// Call is what is known of one call, as far as it got. Nothing in it is
-// masked, and a guard must not change it.
-type Call struct {
-	// Name and Input are the tool and the arguments as the client gave them.
-	Name  string
-	Input jsontext.Value
-	// Tool does the work, with Args. They are the inner ones if the tool that
-	// was called returned an [sdk.Delegation].
-	Tool *sdk.Tool
-	Args jsontext.Value
+// call is an [sdk.Call] with the state that only the engine may change. It is
+// the call's [sdk.Path].
+type call struct {
+	*sdk.Call
+	engine *Engine
+	parent *call
+	permit permit
 
-	Action  sdk.Action
-	Preview sdk.Preview
-	// DryRun says that the action will not run.
-	DryRun bool
-
+	// fields is the value of [sdk.FieldsArg].
+	fields []string
 	// asRead is [sdk.Dry.AsRead].
 	asRead bool
-	// outer is the tool that delegated, if any did.
-	outer    *sdk.Tool
-	fields   []string
-	permit   *sdk.Permit
-	approved bool
-	ran      bool
-	began    time.Time
-	id       string
+	prompt bool
+	// ran says that the action was run, with whatever outcome.
+	ran bool
+
+	// id and began are set only if some hook will get a record.
+	id    string
+	began time.Time
 }
 
-// Call answers one call. A failure of any kind, an unknown tool included, is
-// a result with a Problem.
-func (d *Dispatcher) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Result {
-	c := &Call{Name: name, Input: args, Args: args}
-	if d.options.Journal != nil || len(d.options.Observers) > 0 {
-		c.began = time.Now()
+// Call is [Engine.Answer] for a call that no client sent. Within a running call
+// it is [sdk.Invoke].
+func (e *Engine) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Result {
+	outer := sdk.CallFrom(ctx)
+	if outer.Path == nil {
+		return e.Answer(ctx, &sdk.Call{Name: name, Input: args, Caller: outer.Caller, Client: outer.Client})
 	}
-	ctx, c.permit = sdk.WithPermit(ctx)
-	c.permit.Gate = d.options.Gate
-	result, err := d.answer(&ctx, c)
+	result, err := sdk.Invoke(ctx, name, args)
 	if err != nil {
-		result = d.failure(c, err).Result()
-	}
-	result = d.present(c, result)
-	if len(d.options.Observers) > 0 {
-		record := d.record(ctx, c, c.outcome(result), result.Problem)
-		for _, observe := range d.options.Observers {
-			observe(ctx, record)
-		}
+		return sdk.Failure(err).Result()
 	}
 	return result
 }
 
-// takesFields reports whether the call can be made again with [sdk.FieldsArg].
-func (c *Call) takesFields() bool {
-	return c.Tool != nil && c.Tool.Effect == sdk.Read && (c.outer == nil || c.outer.Effect == sdk.Read)
+// Answer takes a call, of which Name, Input, Caller and Client are set, down the
+// path. A failure of any kind, an unknown tool included, is a result with a Problem.
+func (e *Engine) Answer(ctx context.Context, arrived *sdk.Call) *sdk.Result {
+	c := e.begin(arrived)
+	return c.answer(ctx, func() (*sdk.Tool, error) { return e.find(c.Caller, c.Name) })
 }
 
-// answer leaves the bound context in ctx.
-func (d *Dispatcher) answer(ctx *context.Context, c *Call) (result *sdk.Result, err error) {
+func (e *Engine) begin(arrived *sdk.Call) *call {
+	c := &call{Call: arrived, engine: e}
+	c.Args = c.Input
+	c.Backends = e.options.Backends
+	c.Path = c
+	c.startRecord()
+	return c
+}
+
+// answer is the path of a call that a client made.
+func (c *call) answer(ctx context.Context, find func() (*sdk.Tool, error)) *sdk.Result {
+	ctx = c.Context(ctx)
+	var result *sdk.Result
+	err := c.recovering(func() error {
+		tool, err := find()
+		if err != nil {
+			return err
+		}
+		if err := c.choose(tool, c.Input); err != nil {
+			return err
+		}
+		for _, onCall := range c.engine.options.OnCall {
+			extended, err := onCall(ctx)
+			if err != nil {
+				return err
+			}
+			ctx = extended
+		}
+		if err := c.prepare(ctx); err != nil {
+			return err
+		}
+		if c.engine.options.DryRun && c.mayWrite() {
+			c.DryRun = true
+		}
+		result, err = c.run(ctx)
+		return err
+	})
+	return c.finish(ctx, result, err)
+}
+
+// recovering turns a panic of a handler or a hook into the call's failure.
+func (c *call) recovering(work func() error) (err error) {
 	defer func() {
-		if r := recover(); r != nil {
-			m := d.masker(c, forLog)
-			d.options.Log.Error("tool panicked", "tool", c.Name,
-				"panic", m.Text(fmt.Sprint(r)), "stack", string(debug.Stack()))
-			result, err = nil, fault("The tool failed unexpectedly; the server's log has the cause.")
+		if cause := recover(); cause != nil {
+			m := c.masker(forLog)
+			masked := m.Text(fmt.Sprint(cause))
+			c.engine.options.Log.Error("tool panicked", "tool", c.Name, "panic", masked, "stack", string(debug.Stack()))
+			err = fault("The tool failed unexpectedly; the server's log has the cause.")
 		}
 	}()
-	if c.Tool, err = d.find(c.Name); err != nil {
-		return nil, err
-	}
-	if err = d.check(c); err != nil {
-		return nil, err
-	}
-	if d.options.Bind != nil && (d.options.Unbound == nil || !d.options.Unbound(*ctx, c)) {
-		bound, err := d.options.Bind(*ctx)
-		if err != nil {
-			return nil, err
-		}
-		*ctx = bound
-	}
-	if err = d.prepare(*ctx, c); err != nil {
-		return nil, err
-	}
-	if err = d.guard(*ctx, c); err != nil {
+	return work()
+}
+
+// run guards a prepared call, and then previews it or carries it out.
+func (c *call) run(ctx context.Context) (*sdk.Result, error) {
+	if err := c.guard(ctx); err != nil {
 		return nil, err
 	}
 	if c.DryRun {
-		return d.dryRun(*ctx, c)
+		return c.dryRun(ctx)
 	}
-	if c.writes() {
-		if err = d.admit(*ctx, c); err != nil {
+	if c.effect() > sdk.Read {
+		if err := c.admit(ctx); err != nil {
 			return nil, err
 		}
 	}
 	c.ran = true
-	if result, err = c.Action.Run(*ctx); result == nil && err == nil {
+	result, err := c.Action.Run(ctx)
+	if result == nil && err == nil {
 		result = &sdk.Result{JSON: jsontext.Value("{}")}
 	}
 	return result, err
 }
 
-// prepare gets the action, from the inner tool if the called one delegates.
-func (d *Dispatcher) prepare(ctx context.Context, c *Call) (err error) {
-	if c.Action, err = c.Tool.Handler.Prepare(ctx, c.Args); err != nil {
-		return err
+// finish masks and shapes what came of a call, and tells the observers.
+func (c *call) finish(ctx context.Context, result *sdk.Result, err error) *sdk.Result {
+	c.permit.revoke()
+	if err != nil {
+		result = c.failure(err).Result()
 	}
-	if inner, ok := c.Action.(*sdk.Delegation); ok {
-		c.outer, c.Tool, c.Args, c.DryRun = c.Tool, inner.Tool, inner.Args, inner.DryRun
-		if c.Tool == nil {
-			if c.Tool, err = d.options.Selection.Find(inner.Name); err != nil {
-				return err
-			}
-		}
-		if err = d.check(c); err != nil {
-			return err
-		}
-		handler := inner.Handler
-		if handler == nil {
-			handler = c.Tool.Handler
-		}
-		if c.Action, err = handler.Prepare(ctx, c.Args); err != nil {
-			return err
+	result = c.present(result)
+	c.observe(ctx, result)
+	return result
+}
+
+// takesFields reports whether the call can be made again with [sdk.FieldsArg].
+func (c *call) takesFields() bool {
+	if c.Tool == nil || c.Tool.Effect != sdk.Read {
+		return false
+	}
+	for _, outer := range c.Via {
+		if outer.Effect != sdk.Read {
+			return false
 		}
 	}
-	if dry, ok := c.Action.(sdk.Dry); ok {
-		c.Action, c.DryRun, c.asRead = dry.Action, true, dry.AsRead
-	}
-	c.Preview = c.Action.Preview()
-	c.DryRun = c.DryRun || d.options.DryRun && c.mayWrite()
-	return nil
+	return true
 }

@@ -14,15 +14,15 @@ import (
 
 // check validates and sanitizes the arguments. A schema that does not compile
 // stops every call of its tool.
-func (d *Dispatcher) check(c *Call) error {
+func (c *call) check() error {
 	text, defs := cmp.Or(c.Tool.Check, c.Tool.Schema), c.Tool.Defs
 	var key any = c.Tool
-	if c.outer != nil {
+	if len(c.Via) > 0 || c.prompt {
 		key = [...]string{text, defs} // An inner tool may have been made for this one call.
 	}
-	compile, ok := d.schemas.Load(key)
+	compile, ok := c.engine.schemas.Load(key)
 	if !ok {
-		compile, _ = d.schemas.LoadOrStore(key, sync.OnceValues(func() (*check.Schema, error) {
+		compile, _ = c.engine.schemas.LoadOrStore(key, sync.OnceValues(func() (*check.Schema, error) {
 			if defs != "" {
 				return check.Compile(string(sdk.AppendMember(jsontext.Value(text), "$defs", jsontext.Value(defs))))
 			}
@@ -47,8 +47,8 @@ func (d *Dispatcher) check(c *Call) error {
 	}
 	const large = 64 << 10
 	if len(c.Args) > large {
-		d.checking.Lock()
-		defer d.checking.Unlock()
+		c.engine.checking.Lock()
+		defer c.engine.checking.Unlock()
 	}
 	args, err := schema.Arguments(c.Args, c.Tool)
 	if restored != nil && isOnlyAboutMasks(err, restored) {
@@ -57,7 +57,6 @@ func (d *Dispatcher) check(c *Call) error {
 	if err == nil {
 		// An item that came as JSON in a string has been unwrapped only now.
 		c.Args = withoutAdditions(args)
-		c.permit.Tool, c.permit.Args = c.Tool, c.Args
 	}
 	return err
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-func dispatcher(t testing.TB, options engine.Options, tools ...*sdk.Tool) *engine.Dispatcher {
+func dispatcher(t testing.TB, options engine.Options, tools ...*sdk.Tool) *engine.Engine {
 	t.Helper()
 	selection, err := policy.Select(sdk.Catalog{Tools: tools}, policy.Filter{}, policy.Access{})
 	if err != nil {

@@ -9,9 +9,9 @@ import (
 )
 
 // dryRun is the answer that stands in for a write.
-func (d *Dispatcher) dryRun(ctx context.Context, c *Call) (*sdk.Result, error) {
-	wouldExecute := !c.asRead || d.belowCeilings(ctx, c.effect()) == nil
-	m := d.masker(c, forPreview)
+func (c *call) dryRun(ctx context.Context) (*sdk.Result, error) {
+	wouldExecute := !c.asRead || c.checkLimits(ctx) == nil
+	m := c.masker(forPreview)
 	preview := m.Preview(c.Preview)
 	return sdk.NewResult(struct {
 		DryRun        bool            `json:"dryRun"`

@@ -1,30 +1,42 @@
 package engine
 
 import (
-	"github.com/toolmill/toolmill/sdk"
 	"strings"
+
+	"github.com/toolmill/toolmill/sdk"
 )
 
+// fault is the problem of a mistake in the server's own code.
 func fault(detail string) *sdk.Problem {
 	return &sdk.Problem{
-		Type: "internal_error", Title: "Internal Error", Status: 500, Detail: detail,
-		Hint: "This is a fault in the server. Tell the person who runs it.",
+		Type:   "internal_error",
+		Title:  "Internal Error",
+		Status: 500,
+		Detail: detail,
+		Hint:   "This is a fault in the server. Tell the person who runs it.",
 	}
 }
 
-// failure adds to an error what became of the call's writes.
-func (d *Dispatcher) failure(c *Call, err error) *sdk.Problem {
+// failure adds to an error what became of the writes of the call and its children.
+func (c *call) failure(err error) *sdk.Problem {
 	problem := sdk.Failure(err)
-	for _, taken := range c.permit.Taken() {
-		switch {
-		case taken.Effect == sdk.Read:
-		case taken.Outcome == sdk.Succeeded:
+	var applied []sdk.Step
+	for _, taken := range c.Taken() {
+		if taken.Effect == sdk.Read {
+			continue
+		}
+		switch taken.Outcome {
+		case sdk.Succeeded:
 			taken.Body = nil
-			m := d.masker(c, forLog)
-			problem.Applied = append(problem.Applied, m.Step(taken.Step))
-		case taken.Outcome == sdk.Unknown:
+			m := c.masker(forLog)
+			applied = append(applied, m.Step(taken.Step))
+		case sdk.Unknown:
 			problem.OutcomeUnknown = true
 		}
+	}
+	if applied != nil {
+		// These include the steps that a child's problem lists.
+		problem.Applied = applied
 	}
 	if problem.OutcomeUnknown {
 		problem.Hint = "A write was sent and may have been applied. Read the item to find out before you repeat the call."
@@ -32,7 +44,8 @@ func (d *Dispatcher) failure(c *Call, err error) *sdk.Problem {
 		problem.Hint = `The steps under "applied" took effect and were not undone. Do only what remains.`
 	}
 	if problem.Aftermath != "" {
-		problem.Hint, problem.Aftermath = strings.TrimSpace(problem.Aftermath+" "+problem.Hint), ""
+		problem.Hint = strings.TrimSpace(problem.Aftermath + " " + problem.Hint)
+		problem.Aftermath = ""
 	}
 	return problem
 }

@@ -4,121 +4,130 @@ import (
 	"context"
 
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
-// Guard judges a prepared call. It refuses with an error, most often that of
-// [sdk.Refusedf].
-type Guard func(context.Context, *Call) error
-
-// Caller is who is calling, where a transport can tell callers apart.
-type Caller struct {
-	// Name goes into the audit log, and only this caller can use an approval
-	// that it was asked for.
-	Name string
-	// MaxEffect is the most that the caller may do. Zero sets no limit.
-	MaxEffect sdk.Effect
-	// Exceeded, if set, is told the effect of a call that MaxEffect alone refuses.
-	Exceeded func(sdk.Effect)
+// scopedClient is a client that can get more rights, if it is told which it lacks.
+type scopedClient interface {
+	// Needs is told the effect of a call that only the caller's own limit refused.
+	Needs(sdk.Effect)
 }
 
-type callerKey struct{}
-
-// WithCaller returns the context for the calls of one caller.
-func WithCaller(ctx context.Context, caller Caller) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller)
+// weakestTool returns the tool that is declared to do the least, among those
+// that the call and its parents went through. The call can do no more than that.
+func (c *call) weakestTool() *sdk.Tool {
+	weakest := c.Tool
+	for link := c; link != nil; link = link.parent {
+		if link.Tool.MaxEffect() < weakest.MaxEffect() {
+			weakest = link.Tool
+		}
+		for _, outer := range link.Via {
+			if outer.MaxEffect() < weakest.MaxEffect() {
+				weakest = outer
+			}
+		}
+	}
+	return weakest
 }
 
-// CallerOf returns the caller of [WithCaller], or else the zero value.
-func CallerOf(ctx context.Context) Caller {
-	caller, _ := ctx.Value(callerKey{}).(Caller)
-	return caller
-}
-
-// mayWrite reports whether the tools behind the call are declared to write.
-func (c *Call) mayWrite() bool {
-	return c.Tool.Effect > sdk.Read && (c.outer == nil || c.outer.Effect > sdk.Read)
-}
+// mayWrite reports whether all the tools behind the call are declared to write.
+func (c *call) mayWrite() bool { return c.weakestTool().Effect > sdk.Read }
 
 // effect is what the prepared action does. One that declares no step at all
 // is taken to do what its tool can.
-func (c *Call) effect() sdk.Effect {
+func (c *call) effect() sdk.Effect {
 	if len(c.Preview.Steps) == 0 {
 		return c.Tool.Effect
 	}
 	return c.Preview.Effect()
 }
 
-func (c *Call) writes() bool { return c.effect() > sdk.Read }
-
-func (d *Dispatcher) guard(ctx context.Context, c *Call) error {
-	if c.asRead {
-		return judge(ctx, c, d.options.Guards)
-	}
+// guard judges a prepared call by its effect, and then by the features' guards.
+func (c *call) guard(ctx context.Context) error {
 	effect := c.effect()
-	for _, tool := range [...]*sdk.Tool{c.outer, c.Tool} {
-		if tool != nil && effect > tool.Effect && !tool.MayDelete {
-			return sdk.Refusedf("%s is declared to %s, but this call would %s", tool.Name, tool.Effect, effect)
+	if effect > sdk.Read && !c.asRead {
+		if weakest := c.weakestTool(); effect > weakest.MaxEffect() {
+			return sdk.Refusedf("%s is declared to %s, but this call would %s", weakest.Name, weakest.Effect, effect)
 		}
-	}
-	if effect > sdk.Read {
-		if err := d.belowCeilings(ctx, effect); err != nil {
+		if err := c.checkLimits(ctx); err != nil {
 			return err
 		}
 	}
-	return judge(ctx, c, d.options.Guards)
+	return c.judge(ctx, c.engine.hooks.guards)
 }
 
-func (d *Dispatcher) belowCeilings(ctx context.Context, effect sdk.Effect) error {
-	above := func(most sdk.Effect) bool { return most != 0 && effect > most }
-	most, who := d.options.Selection.MaxEffect, "this server"
-	if !above(most) && d.options.Ceiling != nil {
-		most = d.options.Ceiling(ctx)
+// checkLimits holds the call's effect to the server's limits and to the caller's.
+func (c *call) checkLimits(ctx context.Context) error {
+	const refusal = "this call would %s, and the most that %s may do is %s"
+	effect := c.effect()
+	limit := c.engine.options.Selection.MaxEffect
+	for _, ceiling := range c.engine.hooks.ceilings {
+		limit = limit.Within(ceiling(ctx))
 	}
-	if !above(most) {
-		caller := CallerOf(ctx)
-		if most, who = caller.MaxEffect, "this caller"; above(most) && caller.Exceeded != nil {
-			caller.Exceeded(effect)
+	if effect.Within(limit) < effect {
+		return sdk.Refusedf(refusal, effect, "this server", limit)
+	}
+	if effect.Within(c.Caller.MaxEffect) < effect {
+		if client, ok := c.Client.(scopedClient); ok && c.parent == nil {
+			client.Needs(effect)
 		}
-	}
-	if above(most) {
-		return sdk.Refusedf("this call would %s, and the most that %s may do is %s", effect, who, most)
+		return sdk.Refusedf(refusal, effect, "this caller", c.Caller.MaxEffect)
 	}
 	return nil
 }
 
-func judge(ctx context.Context, c *Call, guards []Guard) error {
+func (c *call) judge(ctx context.Context, guards []dispatch.Guard) error {
 	for _, guard := range guards {
-		if err := guard(ctx, c); err != nil {
+		if err := guard(ctx, c.Call); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// admit takes a write through all that stands between its preview and its run.
-func (d *Dispatcher) admit(ctx context.Context, c *Call) error {
-	if d.options.Approval.Asks() {
-		if err := d.approve(ctx, c); err != nil {
-			return err
+// admit takes a write through all that stands between its preview and its run,
+// and grants it the steps that it declared.
+func (c *call) admit(ctx context.Context) error {
+	if c.parent != nil {
+		if c.parent.permit.handOver(c.declaredSteps()) {
+			// The parent was approved, confirmed and journalled with these steps.
+			c.Approved = c.parent.Approved
+			c.permit.grant(c.declaredSteps())
+			return nil
+		}
+		if !c.parent.permit.leavesOpen(c.effect()) {
+			return sdk.Refusedf("%s invoked %s for a write that it had not declared, which was not sent", c.parent.Tool.Name, c.Name)
 		}
 	}
-	if err := judge(ctx, c, d.options.Confirm); err != nil {
+	if err := c.approve(ctx); err != nil {
 		return err
 	}
-	if c.approved || len(d.options.Confirm) > 0 {
+	confirms := c.engine.hooks.confirms
+	if err := c.judge(ctx, confirms); err != nil {
+		return err
+	}
+	if c.Approved || len(confirms) > 0 {
 		// What is allowed may have changed while a person thought it over.
-		if err := d.guard(ctx, c); err != nil {
+		if err := c.guard(ctx); err != nil {
 			return err
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if d.options.Journal != nil {
-		if err := d.options.Journal(ctx, d.record(ctx, c, Started, nil)); err != nil {
-			return err
-		}
+	if err := c.journal(ctx); err != nil {
+		return err
 	}
-	c.permit.Grant(c.Preview.Steps, c.approved)
+	c.permit.grant(c.declaredSteps())
 	return nil
+}
+
+func (c *call) declaredSteps() []sdk.Step { return declaredSteps(c.Tool, c.Preview) }
+
+// declaredSteps returns the steps of a preview, or one note if it has none.
+func declaredSteps(tool *sdk.Tool, preview sdk.Preview) []sdk.Step {
+	if len(preview.Steps) == 0 {
+		return []sdk.Step{{Effect: tool.Effect, Note: "runs " + tool.Name}}
+	}
+	return preview.Steps
 }

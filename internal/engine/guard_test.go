@@ -11,22 +11,24 @@ import (
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 // trail is the things that happened during a call, in order.
 type trail []string
 
-func (tr *trail) note(event string) engine.Guard {
-	return func(context.Context, *engine.Call) error {
+func (tr *trail) note(event string) dispatch.Guard {
+	return func(context.Context, *dispatch.Call) error {
 		*tr = append(*tr, event)
 		return nil
 	}
 }
 
-func (*trail) CanAsk() bool                  { return true }
-func (*trail) Stateless() bool               { return false }
-func (*trail) Resumed() (bool, string, bool) { return false, "", false }
-func (tr *trail) Ask(context.Context, string, string) (bool, error) {
+func (*trail) CanAsk() bool                      { return true }
+func (*trail) Stateless() bool                   { return false }
+func (*trail) Resumed() (bool, string, bool)     { return false, "", false }
+func (*trail) Progress(float64, float64, string) {}
+func (tr *trail) Approve(context.Context, string, string) (bool, error) {
 	*tr = append(*tr, "ask")
 	return true, nil
 }
@@ -41,13 +43,13 @@ func (tr *trail) request() *sdk.Tool {
 	return sdk.Planned(sdk.Tool{Name: "request", Effect: sdk.Delete, Secrets: []string{"password"}}, func(_ context.Context, in args) (sdk.Action, error) {
 		step := sdk.Step{Effect: in.Effect, Method: "DO", URL: "/thing"}
 		action := sdk.Plan(sdk.Preview{Steps: []sdk.Step{step}}, func(ctx context.Context) (*sdk.Result, error) {
-			end, err := sdk.Begin(ctx, step)
+			attempt, err := sdk.Begin(ctx, step)
 			if err != nil {
 				return nil, err
 			}
 			*tr = append(*tr, "run")
-			end(sdk.Succeeded, 204)
-			return sdk.NewResult(map[string]bool{"approved": sdk.Approved(ctx)})
+			attempt.End(sdk.Succeeded, 204)
+			return sdk.NewResult(map[string]bool{"approved": sdk.CallFrom(ctx).Approved})
 		})
 		if in.Dry {
 			return sdk.Dry{Action: action}, nil
@@ -84,16 +86,18 @@ func TestAWriteIsJudgedBeforeAnyoneIsAskedAndAgainBeforeItRuns(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			tr := new(trail)
-			outcome := func(_ context.Context, r *engine.Record) { *tr = append(*tr, string(r.Outcome)) }
+			outcome := func(_ context.Context, r *dispatch.Record) { *tr = append(*tr, string(r.Outcome)) }
 			d := dispatcher(t, engine.Options{
-				Approval: approval.ApproveElicit, Guards: []engine.Guard{tr.note("guard")}, Confirm: []engine.Guard{tr.note("confirm")},
-				Ceiling:   func(context.Context) sdk.Effect { return c.ceiling },
-				Gate:      func(ctx context.Context, _ sdk.Step) error { return tr.note("gate")(ctx, nil) },
-				Journal:   func(ctx context.Context, r *engine.Record) error { outcome(ctx, r); return nil },
-				Observers: []func(context.Context, *engine.Record){outcome},
+				Approval: approval.ApproveElicit, Hooks: []dispatch.Hooks{{
+					Guards: []dispatch.Guard{tr.note("guard")}, Confirm: []dispatch.Guard{tr.note("confirm")},
+					Ceiling:   func(context.Context) sdk.Effect { return c.ceiling },
+					Gate:      func(ctx context.Context, _ sdk.Step) error { return tr.note("gate")(ctx, nil) },
+					Journal:   func(ctx context.Context, r *dispatch.Record) error { outcome(ctx, r); return nil },
+					Observers: []func(context.Context, *dispatch.Record){outcome},
+				}},
 			}, tr.request(), meta("read", sdk.Read), meta("write", sdk.Delete))
-			ctx := engine.WithAsker(engine.WithCaller(t.Context(), engine.Caller{MaxEffect: c.caller}), tr)
-			contains(t, d.Call(ctx, c.tool, jsontext.Value(c.args)), c.answer)
+			call := &sdk.Call{Name: c.tool, Input: jsontext.Value(c.args), Caller: sdk.Caller{MaxEffect: c.caller}, Client: tr}
+			contains(t, d.Answer(t.Context(), call), c.answer)
 			if got := strings.Join(*tr, " "); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
@@ -103,25 +107,29 @@ func TestAWriteIsJudgedBeforeAnyoneIsAskedAndAgainBeforeItRuns(t *testing.T) {
 
 func TestACeilingThatFallsWhileThePersonDecidesStopsTheWrite(t *testing.T) {
 	tr := new(trail)
-	d := dispatcher(t, engine.Options{Approval: approval.ApproveAuto, Ceiling: func(context.Context) sdk.Effect {
+	d := dispatcher(t, engine.Options{Approval: approval.ApproveAuto, Hooks: []dispatch.Hooks{{Ceiling: func(context.Context) sdk.Effect {
 		if slices.Contains(*tr, "ask") {
 			return sdk.Read
 		}
 		return sdk.Delete
-	}}, tr.request())
-	contains(t, d.Call(engine.WithAsker(t.Context(), tr), "request", jsontext.Value(`{"effect":"delete"}`)), `"refused"`)
+	}}}}, tr.request())
+	contains(t, d.Answer(t.Context(), &sdk.Call{Name: "request", Input: jsontext.Value(`{"effect":"delete"}`), Client: tr}), `"refused"`)
 	if slices.Contains(*tr, "run") {
 		t.Error("it ran")
 	}
 }
 
 func TestTheRecordOfADelegatedCallNamesBothToolsAndHidesTheInnerSecret(t *testing.T) {
-	var r *engine.Record
-	d := dispatcher(t, engine.Options{Observers: []func(context.Context, *engine.Record){func(_ context.Context, last *engine.Record) { r = last }}},
+	var r *dispatch.Record
+	d := dispatcher(t, engine.Options{Hooks: observing(func(_ context.Context, last *dispatch.Record) { r = last })},
 		new(trail).request(), meta("write", sdk.Delete))
-	d.Call(engine.WithCaller(t.Context(), engine.Caller{Name: "ann"}), "write", jsontext.Value(`{"line":"{\"effect\":\"create\",\"password\":\"pw1\"}"}`))
+	d.Call(dispatch.WithCaller(t.Context(), dispatch.Caller{Name: "ann"}), "write", jsontext.Value(`{"line":"{\"effect\":\"create\",\"password\":\"pw1\"}"}`))
 	if r.Caller != "ann" || r.Via != "write" || r.Tool != "request" || r.Effect != sdk.Create || len(r.Taken) != 1 || r.Taken[0].Status != 204 ||
 		strings.Contains(string(r.Arguments)+string(r.ViaArguments), "pw1") {
 		t.Errorf("got %+v", r)
 	}
+}
+
+func observing(observe func(context.Context, *dispatch.Record)) []dispatch.Hooks {
+	return []dispatch.Hooks{{Observers: []func(context.Context, *dispatch.Record){observe}}}
 }

@@ -26,7 +26,7 @@ const maxMarkErrors = 20
 // refuseMarks stops a write that would store a mark in place of the secret, or
 // of the rest of the value, that it stood for. It returns the fields whose
 // masks the handler will restore.
-func (c *Call) refuseMarks() (restored []string, err error) {
+func (c *call) refuseMarks() (restored []string, err error) {
 	if !bytes.Contains(c.Args, []byte("toolmill")) && !bytes.Contains(c.Args, []byte(`\u00`)) {
 		return nil, nil
 	}

@@ -24,17 +24,18 @@ const (
 )
 
 // masker returns the masker of one call.
-func (d *Dispatcher) masker(c *Call, to audience) mask.Masker {
-	m := mask.Masker{Fields: d.options.Selection.Secrets, Values: c.permit.Concealed()}
-	if d.options.Secrets != nil {
-		m.Credentials = d.options.Secrets()
+func (c *call) masker(to audience) mask.Masker {
+	options := &c.engine.options
+	m := mask.Masker{Fields: options.Selection.Secrets, Values: c.Concealed()}
+	if options.Secrets != nil {
+		m.Credentials = options.Secrets()
 	}
 	// Until it has delegated, a front tool holds the arguments of any other.
-	if c.Tool == nil || d.options.Front != nil && c.Action == nil && c.outer == nil {
-		m.Fields = joined(m.Fields, d.allSecrets())
+	if c.Tool == nil || c.Action == nil && len(c.Via) == 0 && !options.Selection.Has(c.Tool) {
+		m.Fields = joined(m.Fields, c.engine.allSecrets())
 	}
-	reveal := d.options.Reveal
-	for _, tool := range [...]*sdk.Tool{c.Tool, c.outer} {
+	reveal := options.Reveal
+	for _, tool := range append([]*sdk.Tool{c.Tool}, c.Via...) {
 		if tool != nil {
 			m.Fields, m.NotSecret = joined(m.Fields, tool.Secrets), joined(m.NotSecret, tool.NotSecret)
 			reveal = joined(reveal, tool.Reveal)
@@ -64,12 +65,12 @@ func joined(a, b []string) []string {
 }
 
 // allSecrets stands in for the secret fields of a tool that was not found.
-func (d *Dispatcher) allSecrets() []string {
+func (e *Engine) allSecrets() []string {
 	var names []string
-	for _, tool := range d.options.Selection.Tools {
+	for _, tool := range e.options.Selection.Tools {
 		names = append(names, tool.Secrets...)
 	}
-	for tool := range d.options.Selection.Hidden {
+	for tool := range e.options.Selection.Hidden {
 		names = append(names, tool.Secrets...)
 	}
 	slices.Sort(names)
@@ -93,15 +94,19 @@ const maskedNote = "toolmill:masked"
 
 // present masks a result and then shapes it. Masking comes first, as half of a
 // secret, or a value without the name beside it, would not be recognised.
-func (d *Dispatcher) present(c *Call, result *sdk.Result) *sdk.Result {
+func (c *call) present(result *sdk.Result) *sdk.Result {
 	var fields []string
 	// A dry run is masked already. Masking it by name again could hide one of
 	// its own members, such as "url".
 	if !c.DryRun || result.Problem != nil {
-		m := d.masker(c, forResult)
+		m := c.masker(forResult)
 		result, fields = m.Result(result)
 	}
-	wanted := shape.Request{Fields: c.fields, Limit: d.options.MaxOutput, Repeatable: c.takesFields(), DryRun: c.DryRun}
+	wanted := shape.Request{Fields: c.fields, Repeatable: c.takesFields(), DryRun: c.DryRun}
+	if c.parent == nil && !c.prompt {
+		// Only what a model reads as a tool's result is cut.
+		wanted.Limit = c.engine.options.MaxOutput
+	}
 	if wanted.Repeatable {
 		wanted.Tool, wanted.Args = c.Tool.Name, c.Args
 	}

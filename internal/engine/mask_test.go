@@ -11,6 +11,7 @@ import (
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 const openSchema = `{"type":"object","properties":{"name":{},"password":{},"data":{}}}`
@@ -102,10 +103,10 @@ func TestASecretShowsInNoPreviewFailureOrRecord(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var shown string
-			observe := func(_ context.Context, r *engine.Record) {
+			observe := func(_ context.Context, r *dispatch.Record) {
 				shown += fmt.Sprintf("%s %v %v", r.Arguments, r.Preview, r.Problem)
 			}
-			d := dispatcher(t, engine.Options{DryRun: c.dryRun, Observers: []func(context.Context, *engine.Record){observe}}, fixed(sdk.Update, preview, "", echoed))
+			d := dispatcher(t, engine.Options{DryRun: c.dryRun, Hooks: observing(observe)}, fixed(sdk.Update, preview, "", echoed))
 			answer := d.Call(t.Context(), c.tool, jsontext.Value(c.args)).JSON
 			if shown += string(answer); strings.Contains(shown, "SECRET") || !strings.Contains(shown, `"name":"ann"`) || !strings.Contains(shown, sdk.Mask) {
 				t.Errorf("shown: %s", shown)

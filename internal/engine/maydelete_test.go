@@ -18,7 +18,7 @@ type questions struct {
 	last string
 }
 
-func (q *questions) Ask(_ context.Context, question, _ string) (bool, error) {
+func (q *questions) Approve(_ context.Context, question, _ string) (bool, error) {
 	q.last = question
 	return true, nil
 }
@@ -40,8 +40,11 @@ func TestACallOfAnUpdateToolThatDeletesIsJudgedAsADelete(t *testing.T) {
 			tool := user.request()
 			tool.Effect, tool.MayDelete = sdk.Update, c.mayDelete
 			d := dispatcher(t, engine.Options{Approval: approval.ApproveElicit}, tool)
-			ctx := engine.WithAsker(engine.WithCaller(t.Context(), engine.Caller{MaxEffect: c.caller}), user)
-			contains(t, d.Call(ctx, "request", jsontext.Value(`{"effect":"`+c.effect+`"}`)), c.answer)
+			call := &sdk.Call{
+				Name: "request", Input: jsontext.Value(`{"effect":"` + c.effect + `"}`),
+				Caller: sdk.Caller{MaxEffect: c.caller}, Client: user,
+			}
+			contains(t, d.Answer(t.Context(), call), c.answer)
 			if first, _, _ := strings.Cut(user.last, "\n"); first != c.asked {
 				t.Errorf("the question was %q, want %q", first, c.asked)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 // Feature adds settings and hooks to one run. It is called before any setting
@@ -46,21 +47,30 @@ type App struct {
 
 	// Filter narrows the catalog. See also [App.Limit].
 	Filter policy.Filter
-	// Dispatch configures the call path. The app sets its Selection, and adds
-	// [App.OnCall] and [App.Conceal] to its Bind and Secrets.
-	Dispatch engine.Options
+	// Dispatch is where a feature sets its hooks on the call path. The app takes
+	// them over as each feature and each [Hook] returns, so a feature always finds
+	// the field empty, and its hooks are added to those of the others.
+	Dispatch dispatch.Hooks
+	// Backends are what the tools reach the outside through. See [sdk.Provide].
+	Backends *sdk.Backends
+	// DryRun answers each write with its preview instead of running it.
+	DryRun bool
+	// Approval is the value of --approval, or empty in a server without that flag.
+	Approval string
+	// Reveal names the secret fields that callers are shown, beside each tool's own.
+	Reveal []string
 	// Serve configures the protocol. The app sets its Name, Version,
 	// Instructions and Dispatcher.
 	Serve serve.Options
 	// Transport carries the protocol until the client leaves. It starts as stdio.
 	Transport func(context.Context, *serve.Server) error
-	// Identify asks the back end what its user may do. It gets a context that
-	// is bound as a call's is. If it fails or takes too long, no tool is hidden
+	// Identify asks the back end what its user may do. It may read through the
+	// back ends. If it fails or takes too long, no tool is hidden
 	// for lack of access. Nil means that there is nothing to ask.
 	Identify func(context.Context) (policy.Access, error)
 
-	// front returns the tools to list in place of a selection's, or nil.
-	front func(*policy.Selection) []*sdk.Tool
+	// engine collects the options of the call path.
+	engine engine.Options
 	// serving says that the run is a server's, and no command's.
 	serving bool
 	// Endpoint is set, in a hook of [App.OnConfigure], by a feature that serves
@@ -70,14 +80,10 @@ type App struct {
 	statedVersion            string
 	load, configure, connect []Hook
 	commands                 []command
-	binds                    []func(context.Context) (context.Context, error)
 	secrets                  []func() []string
 	exits                    []func() error
 
-	// journal is the audit log's. It is kept apart from Dispatch.Journal, which is a
-	// feature's to set.
-	journal func(context.Context, *engine.Record) error
-	stderr  logQueue
+	stderr logQueue
 	// drain is the duration of [App.AllowDrain].
 	drain atomic.Int64
 }
@@ -109,9 +115,36 @@ func (a *App) OnCommand(flag *setting.Entry, run Hook) {
 	a.commands = append(a.commands, command{flag, run})
 }
 
-// OnCall adds a function that puts what handlers need into each call's context.
-func (a *App) OnCall(bind func(context.Context) (context.Context, error)) {
-	a.binds = append(a.binds, bind)
+// OnCall adds a function that runs as each call of a client begins, once its
+// arguments have passed. It may add to the context, or refuse the call.
+func (a *App) OnCall(begin func(context.Context) (context.Context, error)) {
+	a.engine.OnCall = append(a.engine.OnCall, begin)
+}
+
+// Use applies further features, for a feature that is made of several.
+func (a *App) Use(features ...Feature) {
+	for _, feature := range features {
+		a.collectHooks()
+		feature(a)
+	}
+	a.collectHooks()
+}
+
+// runHooks stops at the first error.
+func (a *App) runHooks(ctx context.Context, hooks ...Hook) error {
+	for _, hook := range hooks {
+		if err := hook(ctx); err != nil {
+			return err
+		}
+		a.collectHooks()
+	}
+	return nil
+}
+
+// collectHooks moves what a feature has set on Dispatch to the call path.
+func (a *App) collectHooks() {
+	a.engine.Hooks = append(a.engine.Hooks, a.Dispatch)
+	a.Dispatch = dispatch.Hooks{}
 }
 
 // OnExit adds a function to call when the run ends, the last added first.
@@ -181,16 +214,6 @@ func (a *App) concealed() []string {
 		all = append(all, secrets()...)
 	}
 	return all
-}
-
-func (a *App) bind(ctx context.Context) (context.Context, error) {
-	for _, bind := range a.binds {
-		var err error
-		if ctx, err = bind(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return ctx, nil
 }
 
 func (a *App) exit() error {

@@ -44,7 +44,7 @@ func (a *App) contextFile(listed, tools []*sdk.Tool) string {
 		b.WriteString(strings.TrimSpace(a.Instructions) + "\n\nFor every tool:\n\n")
 	}
 	b.WriteString(conventions)
-	if a.Dispatch.DryRun {
+	if a.DryRun {
 		b.WriteString("- This server is in dry-run mode: a write changes nothing, and returns `dryRun: true` with the `requests` that it would send.\n")
 	}
 	writeWorkflows(&b, a.Workflows, tools)

@@ -25,7 +25,7 @@ func Discovery(a *App) {
 		}
 		return nil
 	})
-	a.front = func(selection *policy.Selection) []*sdk.Tool {
+	a.engine.Front = func(selection *policy.Selection) []*sdk.Tool {
 		if on.Get() {
 			return discover.Tools(selection, a.Catalog.Synonyms)
 		}

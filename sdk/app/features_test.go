@@ -1,13 +1,9 @@
 package app_test
 
 import (
-	"context"
-	"path/filepath"
 	"slices"
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/engine"
-	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
@@ -29,30 +25,8 @@ func TestAFlagAddsToWhatAFeatureExcludes(t *testing.T) {
 
 func TestADefaultDoesNotUndoTheApprovalOfAFeature(t *testing.T) {
 	b := newBank(t)
-	client := b.startWith(t, func(a *app.App) { a.Dispatch.Approval = approval.ApproveElicit })
+	client := b.startWith(t, func(a *app.App) { a.Approval = "elicit" })
 	if result := client.Call("pay", nil); len(b.written()) > 0 {
 		t.Errorf("a write ran unasked: %s", result.JSON)
 	}
-}
-
-func TestTheHooksOfAFeatureRunBesideTheApps(t *testing.T) {
-	var ran []string
-	path := filepath.Join(t.TempDir(), "audit.jsonl")
-	client := newBank(t).startWith(t, func(a *app.App) {
-		a.Dispatch.Bind = func(ctx context.Context) (context.Context, error) {
-			ran = append(ran, "bind")
-			return ctx, nil
-		}
-		a.Dispatch.Journal = func(context.Context, *engine.Record) error {
-			ran = append(ran, "journal")
-			return nil
-		}
-		a.Dispatch.Secrets = func() []string { return []string{"a-features-secret"} }
-	}, "--audit-log", path)
-	client.MustCall("pay", payment{To: "to a-features-secret"})
-	client.Close()
-	if !slices.Equal(ran, []string{"bind", "journal"}) {
-		t.Errorf("ran %q", ran)
-	}
-	wantAll(t, logged(t, path, "[outcome,arguments.to]"), `["started","to [toolmill:masked]"]`)
 }

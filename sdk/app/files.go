@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/files"
 )
@@ -58,12 +59,13 @@ func AddFiles(a *App, rules files.Rules) *files.Rules {
 		}
 		return err
 	})
-	var guard *files.Guard
-	a.OnConnect(func(context.Context) (err error) {
-		guard, err = files.NewGuard(rules)
-		return err
+	a.OnConnect(func(context.Context) error {
+		guard, err := files.NewGuard(rules)
+		if err != nil {
+			return err
+		}
+		return sdk.Provide(a.Backends, "", func(context.Context) (*files.Guard, error) { return guard, nil })
 	})
-	a.OnCall(func(ctx context.Context) (context.Context, error) { return files.WithGuard(ctx, guard), nil })
 	return &rules
 }
 

@@ -66,7 +66,7 @@ func DryRun(a *App) {
 		Usage: "Answer each write with a preview of its requests instead of sending them. Reads still run.",
 	})
 	a.OnConfigure(func(context.Context) error {
-		a.Dispatch.DryRun = a.Dispatch.DryRun || dryRun.Get()
+		a.DryRun = a.DryRun || dryRun.Get()
 		return nil
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/internal/engine/audit"
-	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
@@ -54,37 +53,13 @@ func Approval(a *App) {
 		Usage: "How long the user has to approve a write.",
 	})
 	a.OnConfigure(func(context.Context) error {
-		// A default does not undo what an earlier feature has set.
-		if mode.Given() || a.Dispatch.Approval == "" {
-			a.Dispatch.Approval = approval.Approval(mode.Get())
+		// The default does not undo what an earlier feature has set.
+		if mode.Given() || a.Approval == "" {
+			a.Approval = mode.Get()
 		}
-		if life.Given() || a.Dispatch.ApprovalLife == 0 {
-			a.Dispatch.ApprovalLife = life.Get()
-		}
+		a.engine.ApprovalLife = life.Get()
 		return nil
 	})
-	a.OnCall(func(ctx context.Context) (context.Context, error) {
-		if !a.Dispatch.Approval.Asks() {
-			return ctx, nil
-		}
-		return engine.WithAsker(ctx, asker{serve.CallerOf(ctx)}), nil
-	})
-}
-
-// asker is the [approval.Asker] of a client, or of none if the caller is nil.
-type asker struct{ *serve.Caller }
-
-func (a asker) Resumed() (accepted bool, state string, ok bool) {
-	answer, state, ok := a.Caller.Resumed()
-	return answer.Action == "accept", state, ok
-}
-
-func (a asker) Ask(ctx context.Context, question, state string) (bool, error) {
-	answer, err := a.Caller.Ask(ctx, serve.Question{Message: question, State: state})
-	if errors.Is(err, serve.ErrAskedLater) {
-		return false, nil
-	}
-	return answer.Action == "accept", err
 }
 
 // AuditLog offers --audit-log.
@@ -104,7 +79,7 @@ func AuditLog(a *App) {
 		if a.isStream(path) {
 			return fmt.Errorf("%s names stdin or stdout, which carry the protocol; name a file", file.Origin().Where)
 		}
-		log, err := audit.Open(path, a.Name, a.Dispatch.Log)
+		log, err := audit.Open(path, a.Name, a.engine.Log)
 		if err != nil {
 			return err
 		}
@@ -114,7 +89,7 @@ func AuditLog(a *App) {
 			}
 			return nil
 		})
-		a.journal = log.Journal
+		a.Dispatch.Journal = log.Journal
 		a.Dispatch.Observers = append(a.Dispatch.Observers, log.Observe)
 		a.Serve.Health = append(a.Serve.Health, log.Err)
 		return nil

@@ -44,12 +44,12 @@ func Introspection(a *App) {
 	}
 	command(list.Entry, func(s *Session) error {
 		if asJSON.Get() {
-			return a.PrintJSON(engine.List(s.Tools()))
+			return a.PrintJSON(engine.List(s.Tools(sdk.Caller{})))
 		}
-		return a.Print(toolTable(s.Tools()))
+		return a.Print(toolTable(s.Tools(sdk.Caller{})))
 	})
 	command(describe.Entry, func(s *Session) error { return a.describe(s, describe.Get()) })
-	command(generate.Entry, func(s *Session) error { return a.Print(a.contextFile(s.Tools(), s.Selection().Tools)) })
+	command(generate.Entry, func(s *Session) error { return a.Print(a.contextFile(s.Tools(sdk.Caller{}), s.Selection().Tools)) })
 }
 
 func (a *App) inspect(ctx context.Context, all bool) (*Session, error) {
@@ -97,8 +97,8 @@ func (a *App) describe(s *Session, name string) error {
 // find returns a served tool. With no credentials there is no user to judge
 // by, so a tool that was skipped for that reason alone is found too.
 func (a *App) find(s *Session, name string) (*sdk.Tool, error) {
-	if i := slices.IndexFunc(s.Tools(), func(t *sdk.Tool) bool { return t.Name == name }); i >= 0 {
-		return s.Tools()[i], nil
+	if i := slices.IndexFunc(s.Tools(sdk.Caller{}), func(t *sdk.Tool) bool { return t.Name == name }); i >= 0 {
+		return s.Tools(sdk.Caller{})[i], nil
 	}
 	selection := s.Selection()
 	if s.offline {

@@ -25,11 +25,8 @@ func MaxOutput(a *App) {
 		},
 	})
 	a.OnConfigure(func(context.Context) error {
-		call := a.Settings.Lookup("call")
-		printsWhole := call != nil && call.Active()
-		// The default does not undo what an earlier feature has set.
-		if limit.Given() || !printsWhole && a.Dispatch.MaxOutput == 0 {
-			a.Dispatch.MaxOutput = limit.Get()
+		if call := a.Settings.Lookup("call"); limit.Given() || call == nil || !call.Active() {
+			a.engine.MaxOutput = limit.Get()
 		}
 		return nil
 	})

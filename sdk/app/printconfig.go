@@ -146,7 +146,7 @@ func (a *App) blank(entry *setting.Entry) register.Blank {
 // lacking returns the settings that the server would ask for at start-up. Of
 // those that its message offers as alternatives, it takes the first.
 func (a *App) lacking(ctx context.Context) (entries []*setting.Entry, err error) {
-	if err = runHooks(ctx, a.connect); !errors.Is(err, ErrNotConfigured) {
+	if err = a.runHooks(ctx, a.connect...); !errors.Is(err, ErrNotConfigured) {
 		return nil, err
 	}
 	for clause := range strings.SplitSeq(err.Error(), " and ") {

@@ -13,7 +13,7 @@ func Reveal(a *App) {
 		Usage: "Show these secret fields to the agent, or with * all of them. Logs and the server's own credentials stay masked.",
 	})
 	a.OnConfigure(func(context.Context) error {
-		a.Dispatch.Reveal = append(a.Dispatch.Reveal, names.Get()...)
+		a.Reveal = append(a.Reveal, names.Get()...)
 		return nil
 	})
 }

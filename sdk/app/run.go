@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
 
@@ -18,10 +19,10 @@ func (s Server) declare(process Process) *App {
 	a.statedVersion, a.Version = s.Version, BuildVersion(s.Version)
 	a.Transport = func(ctx context.Context, server *serve.Server) error { return server.Stdio(ctx, a.Stdin, a.Stdout) }
 	log := slog.New(slog.NewTextHandler(logWriter{a}, nil))
-	a.Dispatch.Log, a.Serve.Log = log, log
-	for _, feature := range s.Features {
-		feature(a)
-	}
+	a.engine.Log = log
+	a.Serve.Log = log
+	a.Backends = new(sdk.Backends)
+	a.Use(s.Features...)
 	a.offerPrintConfig()
 	a.Settings.Bool(setting.Spec{Name: DescribeFlag[2:], Group: setting.GroupPrint, FlagOnly: true, Usage: "Print the server's name and settings as JSON, for a packager."})
 	a.Settings.Bool(setting.Spec{Name: "version", Group: setting.GroupPrint, FlagOnly: true, Usage: "Print the version."})
@@ -61,7 +62,7 @@ func (a *App) run(ctx context.Context) error {
 	if err != nil {
 		return Usage(err)
 	}
-	if err := runHooks(ctx, a.configure); err != nil {
+	if err := a.runHooks(ctx, a.configure...); err != nil {
 		return Usage(err)
 	}
 	return action(ctx)
@@ -75,7 +76,7 @@ func (a *App) loadSettings(ctx context.Context) error {
 		if err := a.Settings.Resolve(); err != nil {
 			return err
 		}
-		if err := hook(ctx); err != nil {
+		if err := a.runHooks(ctx, hook); err != nil {
 			return err
 		}
 	}
@@ -99,15 +100,6 @@ func (a *App) chooseAction() (Hook, error) {
 		chosen = c
 	}
 	return chosen.run, nil
-}
-
-func runHooks(ctx context.Context, hooks []Hook) error {
-	for _, hook := range hooks {
-		if err := hook(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Print writes the result of a command to stdout.
@@ -134,5 +126,6 @@ func (a *App) serve(ctx context.Context) error {
 	}
 	options := a.Serve
 	options.Name, options.Version, options.Instructions, options.Dispatcher = a.Name, a.Version, a.instructions(), session
+	options.Prompts = a.Prompts
 	return a.Transport(ctx, serve.New(options))
 }

@@ -43,6 +43,8 @@ type Server struct {
 	// Workflows are the recipes of the context file.
 	Workflows []Workflow
 	Catalog   sdk.Catalog
+	// Prompts are messages that the user can pick in their client.
+	Prompts []sdk.Prompt
 	// Features run in order. Most servers want [Standard].
 	Features []Feature
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -18,9 +19,9 @@ const identifyLimit = 2500 * time.Millisecond
 // Session is the tools that a client is served, and the one way to call them.
 // Its methods wait until the user's access is known.
 type Session struct {
-	ready      chan struct{}
-	selection  *policy.Selection
-	dispatcher *engine.Dispatcher
+	ready     chan struct{}
+	selection *policy.Selection
+	engine    *engine.Engine
 	// offline says that there is no back end, so the tools can only be listed.
 	offline bool
 }
@@ -32,8 +33,11 @@ func (a *App) Connect(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := runHooks(ctx, a.connect); err != nil {
+	if err := a.runHooks(ctx, a.connect...); err != nil {
 		return nil, Usage(err)
+	}
+	if err := a.checkBackends(); err != nil {
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, identifyLimit)
 	s := &Session{ready: make(chan struct{})}
@@ -49,6 +53,16 @@ func (a *App) Connect(ctx context.Context) (*Session, error) {
 	return s, nil
 }
 
+// checkBackends keeps a tool whose back end is misnamed from reaching another.
+func (a *App) checkBackends() error {
+	for _, tool := range a.Catalog.Tools {
+		if tool.Backend != "" && !a.Backends.Has(tool.Backend) {
+			return fmt.Errorf("the tool %s is bound to the back end %q, which no feature provides", tool.Name, tool.Backend)
+		}
+	}
+	return nil
+}
+
 // offline returns a session that only lists.
 func (a *App) offline(access policy.Access) (*Session, error) {
 	selection, err := a.Select(access)
@@ -61,43 +75,16 @@ func (a *App) offline(access policy.Access) (*Session, error) {
 }
 
 func (s *Session) open(a *App, selection *policy.Selection) {
-	options := a.dispatchOptions()
+	options := a.engine
 	options.Selection = selection
-	if a.front != nil {
-		options.Front = a.front(selection)
-	}
-	s.selection, s.dispatcher = selection, engine.New(options)
+	options.Backends = a.Backends
+	options.Secrets = a.concealed
+	options.Reveal = a.Reveal
+	options.DryRun = a.DryRun
+	options.Approval = approval.Approval(a.Approval)
+	s.selection = selection
+	s.engine = engine.New(options)
 	close(s.ready)
-}
-
-// dispatchOptions adds the app's own hooks to those that features have set.
-func (a *App) dispatchOptions() engine.Options {
-	own, options := a.Dispatch, a.Dispatch
-	options.Bind, options.Secrets = a.bind, a.concealed
-	if own.Bind != nil {
-		options.Bind = func(ctx context.Context) (context.Context, error) {
-			ctx, err := a.bind(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return own.Bind(ctx)
-		}
-	}
-	if own.Secrets != nil {
-		options.Secrets = func() []string { return append(a.concealed(), own.Secrets()...) }
-	}
-	switch {
-	case own.Journal == nil:
-		options.Journal = a.journal
-	case a.journal != nil:
-		options.Journal = func(ctx context.Context, record *engine.Record) error {
-			if err := own.Journal(ctx, record); err != nil {
-				return err
-			}
-			return a.journal(ctx, record)
-		}
-	}
-	return options
 }
 
 // narrow hides the tools that the back end's user may not use. The back end
@@ -119,11 +106,7 @@ func (a *App) narrow(ctx context.Context, selection *policy.Selection) *policy.S
 }
 
 func (a *App) identified(ctx context.Context) (*policy.Selection, error) {
-	bound, err := a.bind(ctx)
-	if err != nil {
-		return nil, err
-	}
-	access, err := a.Identify(bound)
+	access, err := a.Identify((&sdk.Call{Backends: a.Backends}).Context(ctx))
 	if err != nil && ctx.Err() == context.DeadlineExceeded {
 		return nil, fmt.Errorf("no answer within %s", identifyLimit)
 	}
@@ -139,14 +122,27 @@ func (s *Session) Selection() *policy.Selection {
 	return s.selection
 }
 
-// Tools returns the tools that a client is listed.
-func (s *Session) Tools() []*sdk.Tool {
+// Tools returns the tools that a caller is listed.
+func (s *Session) Tools(caller sdk.Caller) []*sdk.Tool {
 	<-s.ready
-	return s.dispatcher.Tools()
+	return s.engine.Tools(caller)
 }
 
-// Call takes one call down the path that every call takes.
+// Call takes one call down the path that every call takes. Within a running
+// call it is [sdk.Invoke].
 func (s *Session) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Result {
 	<-s.ready
-	return s.dispatcher.Call(ctx, name, args)
+	return s.engine.Call(ctx, name, args)
+}
+
+// Answer is [Session.Call] for a transport.
+func (s *Session) Answer(ctx context.Context, call *sdk.Call) *sdk.Result {
+	<-s.ready
+	return s.engine.Answer(ctx, call)
+}
+
+// Prompt gives a transport the messages of a prompt.
+func (s *Session) Prompt(ctx context.Context, call *sdk.Call, prompt sdk.Prompt) *sdk.Result {
+	<-s.ready
+	return s.engine.Prompt(ctx, call, prompt)
 }

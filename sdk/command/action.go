@@ -46,18 +46,18 @@ func (a *Action) Preview() sdk.Preview {
 // Output runs the command and returns what it printed, whatever its exit
 // code. The error is for a run that did not come to its own end.
 func (a *Action) Output(ctx context.Context) (*Output, error) {
-	end, err := sdk.Begin(ctx, a.step)
+	attempt, err := sdk.Begin(ctx, a.step)
 	if err != nil {
 		return nil, err
 	}
 	out, started, err := a.program.run(ctx, a.step.Argv[1:])
 	switch {
 	case err == nil && out.Code == 0:
-		end(sdk.Succeeded, 0)
+		attempt.End(sdk.Succeeded, 0)
 	case err == nil:
-		end(sdk.Failed, out.Code)
+		attempt.End(sdk.Failed, out.Code)
 	case !started:
-		end(sdk.Failed, 0)
+		attempt.End(sdk.Failed, 0)
 	}
 	return out, err
 }

@@ -86,16 +86,16 @@ func (g *Guard) Download(ctx context.Context, rawURL string, w io.Writer, limit 
 		return nil, err
 	}
 	// The query of a download link is often its key.
-	end, err := sdk.Begin(ctx, Step(u.Scheme+"://"+u.Host+u.EscapedPath()))
+	attempt, err := sdk.Begin(ctx, Step(u.Scheme+"://"+u.Host+u.EscapedPath()))
 	if err != nil {
 		return nil, err
 	}
 	file, err := g.download(ctx, u, w, limit)
 	if err == nil {
-		end(sdk.Succeeded, http.StatusOK)
+		attempt.End(sdk.Succeeded, http.StatusOK)
 		return file, nil
 	}
-	end(sdk.Failed, 0)
+	attempt.End(sdk.Failed, 0)
 	if problem, ok := errors.AsType[*sdk.Problem](err); ok {
 		return nil, problem
 	}
@@ -153,17 +153,11 @@ func failed(status int, format string, args ...any) *sdk.Problem {
 	}
 }
 
-type guardKey struct{}
-
-// WithGuard returns a context whose tools download through g.
-func WithGuard(ctx context.Context, g *Guard) context.Context {
-	return context.WithValue(ctx, guardKey{}, g)
-}
-
-// From returns the guard of [WithGuard], or else one that allows only public hosts.
+// From returns the running call's guard, or else one that allows only public hosts.
 func From(ctx context.Context) *Guard {
-	if g, ok := ctx.Value(guardKey{}).(*Guard); ok {
-		return g
+	guard, err := sdk.Use[*Guard](ctx)
+	if err != nil {
+		return new(Guard)
 	}
-	return new(Guard)
+	return guard
 }

@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/toolmill/toolmill/sdk"
 )
 
 // DefaultMaxSize is the size limit unless [Rules] sets another.
@@ -143,17 +145,11 @@ func spelledWithin(path string, places []string) bool {
 	})
 }
 
-type guardKey struct{}
-
-// WithGuard returns a context whose tools read files through g.
-func WithGuard(ctx context.Context, g *Guard) context.Context {
-	return context.WithValue(ctx, guardKey{}, g)
-}
-
-// From returns the guard of [WithGuard], or else one that allows nothing.
+// From returns the running call's guard, or else one that allows nothing.
 func From(ctx context.Context) *Guard {
-	if g, _ := ctx.Value(guardKey{}).(*Guard); g != nil {
-		return g
+	guard, err := sdk.Use[*Guard](ctx)
+	if err != nil {
+		return &Guard{rules: Rules{MaxSize: DefaultMaxSize}}
 	}
-	return &Guard{rules: Rules{MaxSize: DefaultMaxSize}}
+	return guard
 }

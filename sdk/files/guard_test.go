@@ -43,7 +43,7 @@ func tree(t *testing.T) string {
 func read(t *testing.T, rules files.Rules, path string) string {
 	guard, err := files.NewGuard(rules)
 	must(t, err)
-	data, err := files.Read(files.WithGuard(t.Context(), guard), path, 100)
+	data, err := files.Read(sdk.WithBackend(t.Context(), guard), path, 100)
 	if err != nil {
 		return sdk.Failure(err).Type
 	}
@@ -211,7 +211,7 @@ func TestAFolderSwappedForALinkDuringTheCheckLeadsNowhere(t *testing.T) {
 		}
 	})
 	for range 3000 {
-		if data, _ := files.Read(files.WithGuard(t.Context(), guard), "open/x/id", 100); strings.Contains(string(data), "keys") {
+		if data, _ := files.Read(sdk.WithBackend(t.Context(), guard), "open/x/id", 100); strings.Contains(string(data), "keys") {
 			t.Error("the denied file was read")
 		}
 	}

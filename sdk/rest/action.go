@@ -36,7 +36,7 @@ func (op *Operation) prepare(ctx context.Context, object jsontext.Value) (*Actio
 		return nil, err
 	}
 	a := &Action{client: client, op: op}
-	a.tool, _ = sdk.Calling(ctx)
+	a.tool = sdk.CallFrom(ctx).Tool
 	args := members(gjson.ParseBytes(object))
 	if op.Paging != nil {
 		a.query = op.queryOf(ctx, object)

@@ -75,8 +75,6 @@ type Client struct {
 	named   map[string]string
 	// specOrigin and specPath are the parts of the spec's server URL.
 	specOrigin, specPath string
-	// updating holds the items that are between their read and their write.
-	updating itemLocks
 	// merging lets large items be merged one at a time, since a merge takes many
 	// times their size in memory.
 	merging sync.Mutex
@@ -152,17 +150,11 @@ func (c *Client) Secrets() []string {
 	return c.config.Credentials.Secrets()
 }
 
-type clientKey struct{}
-
-// WithClient returns a context whose operations are sent through c.
-func WithClient(ctx context.Context, c *Client) context.Context {
-	return context.WithValue(ctx, clientKey{}, c)
-}
-
-// ClientFrom returns the client of [WithClient].
+// ClientFrom returns the client of the API that the running tool is bound to.
 func ClientFrom(ctx context.Context) (*Client, error) {
-	if c, _ := ctx.Value(clientKey{}).(*Client); c != nil {
-		return c, nil
+	client, err := sdk.Use[*Client](ctx)
+	if errors.Is(err, sdk.ErrNoBackend) {
+		return nil, errors.New("this server has no upstream to call; set its base URL")
 	}
-	return nil, errors.New("this server has no upstream to call; set its base URL")
+	return client, err
 }

@@ -55,8 +55,9 @@ func (p position) cursor(query continuation.Query) string {
 // operation's own arguments.
 func (op *Operation) queryOf(ctx context.Context, args jsontext.Value) continuation.Query {
 	query := continuation.Query{Name: op.Method + op.Path, Args: args}
-	if tool, given := sdk.Calling(ctx); tool != nil {
-		query.Name, query.Args = tool.Name+" "+query.Name, given
+	if call := sdk.CallFrom(ctx); call.Tool != nil {
+		query.Name = call.Tool.Name + " " + query.Name
+		query.Args = call.Args
 	}
 	return query
 }

@@ -22,8 +22,7 @@ func connected(baseURL string) context.Context {
 	if err != nil {
 		log.Fatal(err)
 	}
-	ctx, _ := sdk.WithPermit(context.Background())
-	return rest.WithClient(ctx, client)
+	return sdk.WithBackend(context.Background(), client)
 }
 
 func ExampleDo() {

@@ -43,7 +43,7 @@ func withFiles(t *testing.T, limit int64) (ctx context.Context, dir string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return files.WithGuard(t.Context(), guard), dir
+	return sdk.WithBackend(t.Context(), guard), dir
 }
 
 func formOf(fields ...rest.Field) *rest.Body {
@@ -74,7 +74,7 @@ func TestFilesAndPartsArriveAsGiven(t *testing.T) {
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			ctx, _ := withFiles(t, 0)
-			result := newRig(t, describeBody).dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: c.body})).Call(ctx, "op", []byte(c.args))
+			result := newRig(t, describeBody).reading(ctx).dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: c.body})).Call(ctx, "op", []byte(c.args))
 			expect(t, result, `"got":`+string(sdk.Quote(c.want)))
 		})
 	}
@@ -95,7 +95,7 @@ func TestABadFileSendsNothing(t *testing.T) {
 		`{"text":"a","name":"a\r\nX: y"}`:       "control character",
 		`{"text":"a","mediaType":"a/b\r\nX:y"}`: "must be a media type",
 	} {
-		expect(t, r.dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: formOf()})).Call(ctx, "op", []byte(`{"f":`+file+`}`)), want)
+		expect(t, r.reading(ctx).dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: formOf()})).Call(ctx, "op", []byte(`{"f":`+file+`}`)), want)
 	}
 	if sent := r.requests(); len(sent) > 0 {
 		t.Errorf("sent %q", sent)
@@ -131,7 +131,7 @@ func TestGoCodeUploadsFromAnyReader(t *testing.T) {
 		{from("abc", 3), busy, "only once"},
 		{rest.File{Path: "cat.png"}, busy, "|meow]"},
 	} {
-		expect(t, newRig(t, c.first, describeBody).dispatcher(uploading(c.file)).Call(ctx, "op", []byte("{}")), c.want)
+		expect(t, newRig(t, c.first, describeBody).reading(ctx).dispatcher(uploading(c.file)).Call(ctx, "op", []byte("{}")), c.want)
 	}
 }
 
@@ -163,7 +163,7 @@ func TestALargeFileIsNotHeldInMemory(t *testing.T) {
 	})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	expect(t, r.dispatcher(uploading(rest.File{Path: "cat.png"})).Call(ctx, "op", []byte("{}")), `"whole":true`)
+	expect(t, r.reading(ctx).dispatcher(uploading(rest.File{Path: "cat.png"})).Call(ctx, "op", []byte("{}")), `"whole":true`)
 	runtime.ReadMemStats(&after)
 	if grown := after.TotalAlloc - before.TotalAlloc; grown > size/16 {
 		t.Errorf("allocated %d bytes", grown)

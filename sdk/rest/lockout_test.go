@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/auth"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -24,7 +25,7 @@ func (r *rig) get() func(path string, id int, scopes ...string) error {
 		if scopes != nil {
 			op.Security = rest.Security{{Schemes: []string{"oauth"}, Scopes: scopes}}
 		}
-		ctx := rest.WithClient(r.t.Context(), client)
+		ctx := sdk.WithBackend(r.t.Context(), client)
 		_, err := rest.Do(ctx, rest.Typed[byID, struct{}]{Op: op}, byID{fmt.Sprint(id)})
 		return err
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"sync"
+
+	"github.com/toolmill/toolmill/sdk"
 )
 
 // item names what a request is about. Ids often ignore letter case, and
@@ -24,47 +25,5 @@ func (a *Action) awaitTurn(ctx context.Context) (done func(), err error) {
 	if path, _, _ := strings.Cut(a.op.Path, "?"); strings.HasSuffix(path[:max(0, strings.LastIndexByte(path, '/'))], "}") && !strings.HasSuffix(path, "}") {
 		item = item[:strings.LastIndexByte(item, '/')]
 	}
-	return a.client.updating.lock(ctx, item)
-}
-
-// itemLocks lets one update at a time read and write each item. It holds only
-// the items that are being updated.
-type itemLocks struct {
-	mu    sync.Mutex
-	items map[string]*itemLock
-}
-
-type itemLock struct {
-	held  chan struct{}
-	users int
-}
-
-// lock waits for an item's turn, unless the context ends first.
-func (l *itemLocks) lock(ctx context.Context, item string) (unlock func(), err error) {
-	l.mu.Lock()
-	if l.items == nil {
-		l.items = map[string]*itemLock{}
-	}
-	lock := l.items[item]
-	if lock == nil {
-		lock = &itemLock{held: make(chan struct{}, 1)}
-		l.items[item] = lock
-	}
-	lock.users++
-	l.mu.Unlock()
-
-	leave := func() {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if lock.users--; lock.users == 0 {
-			delete(l.items, item)
-		}
-	}
-	select {
-	case lock.held <- struct{}{}:
-		return func() { <-lock.held; leave() }, nil
-	case <-ctx.Done():
-		leave()
-		return nil, ctx.Err()
-	}
+	return sdk.Lock(ctx, a.request.route.Base, item)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -32,7 +33,7 @@ func TestATypedCallLosesNoValueEither(t *testing.T) {
 		{args{Kind: kind, Tenant: "other"}, "is set by the server's operator"},
 	} {
 		var got string
-		if action, err := rest.Prepare(rest.WithClient(t.Context(), client), op, c.args); err != nil {
+		if action, err := rest.Prepare(sdk.WithBackend(t.Context(), client), op, c.args); err != nil {
 			got = err.Error()
 		} else {
 			got = action.Preview().Steps[0].URL

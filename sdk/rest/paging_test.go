@@ -1,7 +1,6 @@
 package rest_test
 
 import (
-	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -128,7 +128,7 @@ func TestALinkThatCannotBeFollowedIsNotTakenForTheEnd(t *testing.T) {
 }
 
 // limited serves tools with a limit on the size of a result.
-func (r *rig) limited(limit int, tools ...*sdk.Tool) *engine.Dispatcher {
+func (r *rig) limited(limit int, tools ...*sdk.Tool) *engine.Engine {
 	r.t.Helper()
 	client, err := rest.NewClient(r.config)
 	if err != nil {
@@ -138,6 +138,5 @@ func (r *rig) limited(limit int, tools ...*sdk.Tool) *engine.Dispatcher {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	bind := func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }
-	return engine.New(engine.Options{Selection: selection, MaxOutput: limit, Secrets: client.Secrets, Bind: bind})
+	return engine.New(engine.Options{Selection: selection, MaxOutput: limit, Secrets: client.Secrets, Backends: fixed.Backend(client)})
 }

@@ -74,7 +74,7 @@ func (r *Request) SetHeader(name, value string) {
 
 // Step describes the request as an action declares it.
 func (r *Request) Step() sdk.Step {
-	step := sdk.Step{Effect: r.effect, Method: r.method, URL: r.url, Body: r.content.Shown}
+	step := sdk.Step{Effect: r.effect, Target: r.route.Base, Method: r.method, URL: r.url, Body: r.content.Shown}
 	if len(r.Header) > 0 {
 		step.Header = make(map[string]string, len(r.Header))
 		for name, values := range r.Header {

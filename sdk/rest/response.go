@@ -34,6 +34,8 @@ type Response struct {
 	Cut string
 
 	method, url string
+	// attempt is the call's record of the request.
+	attempt *sdk.Attempt
 }
 
 func (x *exchange) read(ctx context.Context, in *http.Response) (*Response, error) {

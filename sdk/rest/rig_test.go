@@ -12,12 +12,15 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/files"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
 // rig is a recording upstream and a client of it.
 type rig struct {
+	files *files.Guard
 	*httptest.Server
 	t      *testing.T
 	config rest.Config
@@ -50,7 +53,7 @@ func (r *rig) requests() []string {
 	return slices.Clone(r.seen)
 }
 
-func (r *rig) dispatcher(tool *sdk.Tool) *engine.Dispatcher {
+func (r *rig) dispatcher(tool *sdk.Tool) *engine.Engine {
 	r.t.Helper()
 	client, err := rest.NewClient(r.config)
 	if err != nil {
@@ -60,8 +63,19 @@ func (r *rig) dispatcher(tool *sdk.Tool) *engine.Dispatcher {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return engine.New(engine.Options{Selection: selection, Secrets: client.Secrets,
-		Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }})
+	backends := fixed.Backend(client)
+	if r.files != nil {
+		if err := sdk.Provide(backends, "", func(context.Context) (*files.Guard, error) { return r.files, nil }); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+	return engine.New(engine.Options{Selection: selection, Secrets: client.Secrets, Backends: backends})
+}
+
+// reading lets the rig's tools read files through the guard of a context.
+func (r *rig) reading(ctx context.Context) *rig {
+	r.files = files.From(ctx)
+	return r
 }
 
 func toolOf(op *rest.Operation) *sdk.Tool {

@@ -30,7 +30,7 @@ const (
 // A read is tried again after a lost connection, 429, 502, 503 or 504. A write
 // is sent again only after a 401 or 429, which say that it was not applied.
 func (c *Client) Send(ctx context.Context, r *Request) (*Response, error) {
-	end, err := sdk.Begin(ctx, r.Step())
+	attempt, err := sdk.Begin(ctx, r.Step())
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +46,11 @@ func (c *Client) Send(ctx context.Context, r *Request) (*Response, error) {
 	}
 	response, err := x.run(ctx)
 	if err != nil {
-		end(x.outcome(0), 0)
+		attempt.End(x.outcome(0), 0)
 		return nil, x.unreachable(ctx, err)
 	}
 	if problem := response.problem(r); problem != nil {
-		end(x.outcome(response.Status), response.Status)
+		attempt.End(x.outcome(response.Status), response.Status)
 		x.explain(problem)
 		if c.config.Annotate != nil {
 			extra := sdk.Result{JSON: problem.Extra}
@@ -59,7 +59,9 @@ func (c *Client) Send(ctx context.Context, r *Request) (*Response, error) {
 		}
 		return nil, problem
 	}
-	end(sdk.Succeeded, response.Status)
+	attempt.End(sdk.Succeeded, response.Status)
+	attempt.Created(response.ID)
+	response.attempt = attempt
 	x.share.keep(call)
 	return response, nil
 }

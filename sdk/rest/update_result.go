@@ -50,8 +50,13 @@ func (u *update) settle(ctx context.Context, w *write, response *Response) (noti
 	if response.JSON && !isPending && len(u.op.Merge.Mappings) == 0 && !check.Crowded(response.Body) {
 		answer, _ = u.op.Merge.itemIn(response.Body)
 	}
+	response.attempt.Changed(w.from.item, nil)
+	settleOn := func(item jsontext.Value) {
+		w.Settle(item)
+		response.attempt.Changed(w.from.item, item)
+	}
 	if answer != nil && !w.Doubtful() && w.ShownBy(answer) {
-		w.Settle(answer)
+		settleOn(answer)
 		return ""
 	}
 	after, err := u.current(ctx)
@@ -60,9 +65,9 @@ func (u *update) settle(ctx context.Context, w *write, response *Response) (noti
 		w.Unsettled()
 		return pending
 	case err == nil:
-		w.Settle(after.item)
+		settleOn(after.item)
 	case answer != nil && !w.Doubtful():
-		w.Settle(answer)
+		settleOn(answer)
 	default:
 		w.Unsettled()
 		return "The API accepted the write, but the item could not be read afterwards to see what it kept."

@@ -29,7 +29,7 @@ func (u *update) Run(ctx context.Context) (*sdk.Result, error) {
 		}
 		return u.finish(u.planned, response, "wouldChange", "")
 	}
-	unlock, err := u.client.updating.lock(ctx, cmp.Or(u.read, planned).item())
+	unlock, err := sdk.Lock(ctx, planned.route.Base, cmp.Or(u.read, planned).item())
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (u *update) mergeAnew(ctx context.Context, wasRefused bool) (*write, error)
 		return nil, err
 	}
 	inStep := !u.replaces && (wasRefused || now.etag != "" || u.hasVersion(now))
-	if !inStep && !sdk.Approved(ctx) {
+	if !inStep && !sdk.CallFrom(ctx).Approved {
 		return w, nil
 	}
 	if fields := w.Differences(u.planned.Outcome); len(fields) > 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/approval"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -69,7 +70,9 @@ func (approver) CanAsk() bool                  { return true }
 func (approver) Stateless() bool               { return false }
 func (approver) Resumed() (bool, string, bool) { return false, "", false }
 
-func (a approver) Ask(context.Context, string, string) (bool, error) {
+func (approver) Progress(float64, float64, string) {}
+
+func (a approver) Approve(context.Context, string, string) (bool, error) {
 	a.meanwhile()
 	return true, nil
 }
@@ -91,10 +94,10 @@ func TestWhatWasApprovedIsTheChange(t *testing.T) {
 			t.Fatal(err)
 		}
 		d := engine.New(engine.Options{Selection: selection, Approval: approval.ApproveAuto,
-			Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }})
+			Backends: fixed.Backend(client)})
 		// This update of the same item would wait for ever if the question held its lock.
 		asker := approver{func() { expect(t, d.Call(t.Context(), "op", []byte(`{"id":"n","b":7}`)), `"changed"`) }}
-		expect(t, d.Call(engine.WithAsker(t.Context(), asker), "op", []byte(`{"id":"n","a":2,"b":1}`)), c.result)
+		expect(t, d.Answer(t.Context(), &sdk.Call{Name: "op", Input: []byte(`{"id":"n","a":2,"b":1}`), Client: asker}), c.result)
 		if sent := r.requests(); sent[len(sent)-1] != c.last {
 			t.Errorf("%s: sent %q", c.rule, sent)
 		}

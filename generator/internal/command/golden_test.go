@@ -109,7 +109,7 @@ func TestTypedArgumentsReachTheWire(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := rest.Do(rest.WithClient(t.Context(), client), bookshop.ListBooks, bookshop.ListBooksArgs{
+	page, err := rest.Do(sdk.WithBackend(t.Context(), client), bookshop.ListBooks, bookshop.ListBooksArgs{
 		Genre: []bookshop.Genre{bookshop.GenrePoetry, bookshop.GenreScienceFiction}, Skip: 40, Take: new(int64(5)),
 	})
 	if want := "/books?skip=40&take=5&genre=poetry,science-fiction&order-by=title"; err != nil || requested != want {

@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -119,6 +119,5 @@ func callAnswering(t *testing.T, tool *sdk.Tool, args, answer string) *sdk.Resul
 	if err != nil {
 		t.Fatal(err)
 	}
-	bind := func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }
-	return engine.New(engine.Options{Selection: selection, Bind: bind}).Call(t.Context(), tool.Name, jsontext.Value(args))
+	return engine.New(engine.Options{Selection: selection, Backends: fixed.Backend(client)}).Call(t.Context(), tool.Name, jsontext.Value(args))
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -177,7 +178,7 @@ func recorder(t *testing.T, api *model.API) caller {
 	selection, err := policy.Select(api.Catalog, policy.Filter{}, policy.Access{})
 	must(t, err)
 	dispatcher := engine.New(engine.Options{
-		Selection: selection, Bind: func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil },
+		Selection: selection, Backends: fixed.Backend(client),
 	})
 	return func(tool *sdk.Tool, args string) (request *http.Request, result *sdk.Result) {
 		result = dispatcher.Call(t.Context(), tool.Name, []byte(args))

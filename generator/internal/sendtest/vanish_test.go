@@ -17,6 +17,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -129,7 +130,7 @@ func removals(value gjson.Result, depth int) (all []removal) {
 // wiretap calls tools and returns their requests as text. Nothing leaves the process.
 type wiretap struct {
 	// unchecked takes any arguments, and so also those that lack a required one.
-	checked, unchecked *engine.Dispatcher
+	checked, unchecked *engine.Engine
 	last               string
 }
 
@@ -155,11 +156,10 @@ func newWiretap(t *testing.T, api *model.API) *wiretap {
 	}
 	client, err := rest.NewClient(config)
 	must(t, err)
-	dispatcherOf := func(catalog sdk.Catalog) *engine.Dispatcher {
+	dispatcherOf := func(catalog sdk.Catalog) *engine.Engine {
 		selection, err := policy.Select(catalog, policy.Filter{}, policy.Access{})
 		must(t, err)
-		bind := func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil }
-		return engine.New(engine.Options{Selection: selection, Bind: bind})
+		return engine.New(engine.Options{Selection: selection, Backends: fixed.Backend(client)})
 	}
 	var twins sdk.Catalog
 	for _, tool := range api.Catalog.Tools {
@@ -172,7 +172,7 @@ func newWiretap(t *testing.T, api *model.API) *wiretap {
 }
 
 // send returns the request of a call, or "" if there was none.
-func (w *wiretap) send(ctx context.Context, d *engine.Dispatcher, tool *sdk.Tool, args string) (string, *sdk.Result) {
+func (w *wiretap) send(ctx context.Context, d *engine.Engine, tool *sdk.Tool, args string) (string, *sdk.Result) {
 	w.last = ""
 	result := d.Call(ctx, tool.Name, []byte(args))
 	return w.last, result

@@ -1,3 +1,5 @@
+// Package approval words the question about a write, and keeps the calls that
+// wait for an answer.
 package approval
 
 import (
@@ -42,9 +44,9 @@ type Asker interface {
 	// Resumed returns what a repeated call claims: the answer, and the state of
 	// the question.
 	Resumed() (accepted bool, state string, ok bool)
-	// Ask waits for the answer. For a stateless client it only makes the question
+	// Approve waits for the answer. For a stateless client it only makes the question
 	// the call's result.
-	Ask(ctx context.Context, question, state string) (accepted bool, err error)
+	Approve(ctx context.Context, question, state string) (accepted bool, err error)
 }
 
 // Subject is what an approval is good for.

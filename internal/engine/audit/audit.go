@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"log/slog"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/plumbing/linelog"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 // Log is an audit log. Each line goes to the file that has its name at the time,
@@ -42,8 +42,8 @@ func (l *Log) Close() error {
 // Err returns why the log cannot be written at present, or nil.
 func (l *Log) Err() error { return l.lines.Err() }
 
-// Journal is a [engine.Options.Journal]. It returns once the line is on disk.
-func (l *Log) Journal(_ context.Context, r *engine.Record) error {
+// Journal is a [dispatch.Hooks.Journal]. It returns once the line is on disk.
+func (l *Log) Journal(_ context.Context, r *dispatch.Record) error {
 	data, err := l.line(r).encode()
 	if err == nil {
 		err = l.lines.Commit(data)
@@ -55,8 +55,8 @@ func (l *Log) Journal(_ context.Context, r *engine.Record) error {
 	return nil
 }
 
-// Observe is one of [engine.Options.Observers].
-func (l *Log) Observe(_ context.Context, r *engine.Record) {
+// Observe is one of [dispatch.Hooks.Observers].
+func (l *Log) Observe(_ context.Context, r *dispatch.Record) {
 	line := l.line(r)
 	data, err := line.encode()
 	if err != nil {

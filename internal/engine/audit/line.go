@@ -6,8 +6,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 // Format is the version of a line. Members may be added within one version;
@@ -18,23 +18,25 @@ const Format = 1
 const maxName = 200
 
 type line struct {
-	Format       int            `json:"format"`
-	Time         string         `json:"time"`
-	ID           string         `json:"id"`
-	Server       string         `json:"server"`
-	Caller       string         `json:"caller,omitempty"`
-	Tool         string         `json:"tool"`
-	Outcome      engine.Outcome `json:"outcome"`
-	Effect       sdk.Effect     `json:"effect,omitzero"`
-	Approved     bool           `json:"approved,omitzero"`
-	Duration     float64        `json:"durationMs"`
-	Target       string         `json:"target,omitempty"`
-	Arguments    jsontext.Value `json:"arguments,omitzero"`
-	Via          string         `json:"via,omitempty"`
-	ViaArguments jsontext.Value `json:"viaArguments,omitzero"`
-	Requests     []request      `json:"requests"`
-	Changes      []sdk.Change   `json:"changes,omitempty"`
-	Error        *failure       `json:"error,omitzero"`
+	Format       int              `json:"format"`
+	Time         string           `json:"time"`
+	ID           string           `json:"id"`
+	Parent       string           `json:"parent,omitempty"`
+	Server       string           `json:"server"`
+	Caller       string           `json:"caller,omitempty"`
+	Tool         string           `json:"tool"`
+	Prompt       bool             `json:"prompt,omitzero"`
+	Outcome      dispatch.Outcome `json:"outcome"`
+	Effect       sdk.Effect       `json:"effect,omitzero"`
+	Approved     bool             `json:"approved,omitzero"`
+	Duration     float64          `json:"durationMs"`
+	Target       string           `json:"target,omitempty"`
+	Arguments    jsontext.Value   `json:"arguments,omitzero"`
+	Via          string           `json:"via,omitempty"`
+	ViaArguments jsontext.Value   `json:"viaArguments,omitzero"`
+	Requests     []request        `json:"requests"`
+	Changes      []sdk.Change     `json:"changes,omitempty"`
+	Error        *failure         `json:"error,omitzero"`
 }
 
 type request struct {
@@ -51,9 +53,9 @@ type failure struct {
 // planned is the outcome of a declared step whose action has not run.
 const planned sdk.Outcome = "planned"
 
-func (l *Log) line(r *engine.Record) *line {
+func (l *Log) line(r *dispatch.Record) *line {
 	out := &line{
-		Format: Format, Time: r.Began.UTC().Format("2006-01-02T15:04:05.000Z"), ID: r.ID, Server: l.server, Caller: r.Caller,
+		Format: Format, Time: r.Began.UTC().Format("2006-01-02T15:04:05.000Z"), ID: r.ID, Parent: r.ParentID, Prompt: r.Prompt, Server: l.server, Caller: r.Caller,
 		Tool: r.Tool[:min(len(r.Tool), maxName)], Outcome: r.Outcome, Effect: r.Effect, Approved: r.Approved,
 		Duration: milliseconds(r.Duration), Target: r.Preview.Target, Arguments: r.Arguments,
 		Via: r.Via, ViaArguments: r.ViaArguments, Changes: r.Preview.Changes,

@@ -3,7 +3,10 @@ package policy
 
 import (
 	"fmt"
+	"slices"
+	"sync"
 
+	"github.com/toolmill/toolmill/internal/engine/problemtype"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -43,6 +46,8 @@ type Selection struct {
 	Secrets []string
 
 	byName map[string]*sdk.Tool
+	// readers is the selection for a caller who may only read.
+	readers func() *Selection
 }
 
 // Select applies a filter and the user's access to a catalog. It is the one
@@ -76,8 +81,29 @@ func Select(catalog sdk.Catalog, filter Filter, access Access) (*Selection, erro
 			s.Tools = append(s.Tools, tool)
 		}
 	}
+	s.readers = sync.OnceValue(s.withoutWriters)
 	return s, nil
 }
+
+// For returns the tools that a caller is listed. One who may only read gets no
+// tool that writes. Any other gets all, since a tool that can delete may also do
+// less. [Selection.Find] still finds a tool that this leaves out, whose calls are
+// judged by their effect.
+func (s *Selection) For(caller sdk.Caller) *Selection {
+	if caller.MaxEffect == sdk.Read {
+		return s.readers()
+	}
+	return s
+}
+
+func (s *Selection) withoutWriters() *Selection {
+	narrowed := *s
+	narrowed.Tools = slices.DeleteFunc(slices.Clone(s.Tools), func(tool *sdk.Tool) bool { return tool.Effect > sdk.Read })
+	return &narrowed
+}
+
+// Has reports whether this very tool is in the catalog.
+func (s *Selection) Has(tool *sdk.Tool) bool { return s.byName[tool.Name] == tool }
 
 // Find returns the served tool with that name or alias. Its error says why
 // there is none.
@@ -87,7 +113,7 @@ func (s *Selection) Find(name string) (*sdk.Tool, error) {
 	if tool != nil && reason == "" {
 		return tool, nil
 	}
-	problem := &sdk.Problem{Type: "unknown_tool", Title: "Unknown Tool", Status: 404}
+	problem := &sdk.Problem{Type: problemtype.UnknownTool, Title: "Unknown Tool", Status: 404}
 	if tool != nil {
 		problem.Detail = fmt.Sprintf("%s (collection %s) is not served because %s", name, tool.Collection, reason)
 		problem.Hint = "Only the person who runs this server can change that."

@@ -8,14 +8,13 @@ import (
 	"crypto/subtle"
 	"errors"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
 )
 
 // Verifier returns the caller that a token stands for. Any error other than
 // those of this package means that the token is no good.
 type Verifier interface {
-	Verify(ctx context.Context, token string) (engine.Caller, error)
+	Verify(ctx context.Context, token string) (sdk.Caller, error)
 }
 
 var (
@@ -61,13 +60,13 @@ func (t *Tokens) Add(name, secret string) {
 }
 
 // Verify takes the same time whatever the token has in common with a known one.
-func (t *Tokens) Verify(_ context.Context, secret string) (engine.Caller, error) {
+func (t *Tokens) Verify(_ context.Context, secret string) (sdk.Caller, error) {
 	digest, found := sha256.Sum256([]byte(secret)), -1
 	for i := range t.known {
 		found = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(digest[:], t.known[i].digest[:]), i, found)
 	}
 	if found < 0 {
-		return engine.Caller{}, errors.New("the token is not known")
+		return sdk.Caller{}, errors.New("the token is not known")
 	}
-	return engine.Caller{Name: t.known[found].name}, nil
+	return sdk.Caller{Name: t.known[found].name}, nil
 }

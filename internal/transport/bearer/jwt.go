@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/sdk"
 )
 
 // skew is how far the issuer's clock may be ahead. Expiry gets no such grace.
@@ -39,19 +39,19 @@ type claims struct {
 
 // Verify checks a JWT's signature, issuer, audience and times. The caller is
 // its subject, and may do what its highest scope allows.
-func (i *Issuer) Verify(ctx context.Context, token string) (engine.Caller, error) {
+func (i *Issuer) Verify(ctx context.Context, token string) (sdk.Caller, error) {
 	payload, err := i.open(ctx, token)
 	if err != nil {
-		return engine.Caller{}, err
+		return sdk.Caller{}, err
 	}
 	var c claims
 	if json.Unmarshal(payload, &c) != nil {
-		return engine.Caller{}, errors.New("the token's claims are malformed")
+		return sdk.Caller{}, errors.New("the token's claims are malformed")
 	}
 	if err := c.check(i.options.URL, i.options.Audience, i.options.Now()); err != nil {
-		return engine.Caller{}, err
+		return sdk.Caller{}, err
 	}
-	caller := engine.Caller{Name: cmp.Or(c.Subject, c.ClientID)}
+	caller := sdk.Caller{Name: cmp.Or(c.Subject, c.ClientID)}
 	granted := strings.Fields(strings.Join(slices.Concat(c.Scope, c.Scp), " "))
 	for _, effect := range scoped() {
 		if slices.Contains(granted, Scope(effect)) {
@@ -59,7 +59,7 @@ func (i *Issuer) Verify(ctx context.Context, token string) (engine.Caller, error
 		}
 	}
 	if caller.MaxEffect == 0 {
-		return engine.Caller{}, ErrNoScope
+		return sdk.Caller{}, ErrNoScope
 	}
 	return caller, nil
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,9 +34,9 @@ type Question struct {
 	// Schema is the form's flat JSON Schema, compact. Nil asks for no more than
 	// accept or decline.
 	Schema jsontext.Value
-	// State comes back from [Caller.Resumed] in the stateless era.
+	// State comes back from [Client.Resumed] in the stateless era.
 	State string
-	// Key tells the questions of one call apart, for [Caller.ResumedWith].
+	// Key tells the questions of one call apart, for [Client.ResumedWith].
 	Key string
 }
 
@@ -46,40 +47,52 @@ type Answer struct {
 	Content jsontext.Value `json:"content"`
 }
 
-// Caller is the client behind one tool call. Use it from one goroutine, and
-// only until the call returns.
-type Caller struct {
+// Client is the client behind one tool call. It is the call's [sdk.Client], and
+// can be used until the call returns.
+type Client struct {
 	request  *Request
 	client   client
 	deferred *Question
 	rejected string
-}
+	asking   sync.Mutex
 
-type callerKey struct{}
-
-// CallerOf returns the client behind a call's context, or nil if the call did
-// not come through a server.
-func CallerOf(ctx context.Context) *Caller {
-	caller, _ := ctx.Value(callerKey{}).(*Caller)
-	return caller
+	// progressToken is nil unless the client asked for progress.
+	progressToken jsontext.Value
+	progressMu    sync.Mutex
+	reported      bool
+	reached       float64
 }
 
 // CanAsk reports whether the client has declared form elicitation: in its
 // handshake or, in the stateless era, with this call.
-func (c *Caller) CanAsk() bool { return c != nil && c.client.elicits }
+func (c *Client) CanAsk() bool { return c.client.elicits }
 
 // Stateless reports that the client answers a question by repeating the call.
-func (c *Caller) Stateless() bool { return c != nil && c.client.stateless() }
+func (c *Client) Stateless() bool { return c.client.stateless() }
 
-// Resumed returns the answer and the state with which a stateless client
-// repeats a call. Both are the client's word alone: unless the state proves
-// that this server asked, about this call, the answer means nothing.
-func (c *Caller) Resumed() (answer Answer, state string, ok bool) {
-	return c.ResumedWith(questionKey)
+// Needs notes that the caller lacks the right to an effect. See [Request.Needed].
+func (c *Client) Needs(effect sdk.Effect) { c.request.needed = effect }
+
+// Approve implements [approval.Asker].
+func (c *Client) Approve(ctx context.Context, question, state string) (accepted bool, err error) {
+	answer, err := c.Ask(ctx, Question{Message: question, State: state})
+	if errors.Is(err, ErrAskedLater) {
+		return false, nil
+	}
+	return answer.Action == string(mcp.ElicitationResponseActionAccept), err
 }
 
-// ResumedWith is [Caller.Resumed] for the question that had this Key.
-func (c *Caller) ResumedWith(key string) (answer Answer, state string, ok bool) {
+// Resumed implements [approval.Asker].
+func (c *Client) Resumed() (accepted bool, state string, ok bool) {
+	answer, state, ok := c.ResumedWith(questionKey)
+	return answer.Action == string(mcp.ElicitationResponseActionAccept), state, ok
+}
+
+// ResumedWith returns the answer to the question that had this Key, and the
+// state, with which a stateless client repeats a call. Both are the client's word
+// alone: unless the state proves that this server asked, about this call, the
+// answer means nothing.
+func (c *Client) ResumedWith(key string) (answer Answer, state string, ok bool) {
 	if !c.Stateless() {
 		return Answer{}, "", false
 	}
@@ -93,12 +106,12 @@ func (c *Caller) ResumedWith(key string) (answer Answer, state string, ok bool) 
 // Reject makes the call's response the protocol error "invalid params", in
 // place of its result. It is for a resumed call whose state fails its check,
 // where asking again would not do.
-func (c *Caller) Reject(reason string) { c.rejected = cmp.Or(reason, "The request is rejected.") }
+func (c *Client) Reject(reason string) { c.rejected = cmp.Or(reason, "The request is rejected.") }
 
 // Ask puts a question to the user. After a handshake it waits for the answer,
 // and other calls run in this one's place meanwhile. In the stateless era it
 // returns [ErrAskedLater].
-func (c *Caller) Ask(ctx context.Context, q Question) (Answer, error) {
+func (c *Client) Ask(ctx context.Context, q Question) (Answer, error) {
 	if !c.CanAsk() {
 		return Answer{}, ErrCannotAsk
 	}
@@ -106,6 +119,9 @@ func (c *Caller) Ask(ctx context.Context, q Question) (Answer, error) {
 		c.deferred = &q
 		return Answer{}, ErrAskedLater
 	}
+	// The children of a call may ask at the same time, and share its one turn.
+	c.asking.Lock()
+	defer c.asking.Unlock()
 	c.request.yieldTurn()
 	response, err := c.request.ask(ctx, mcp.MethodElicitationCreate, q.params())
 	if !c.request.takeTurn() {

@@ -20,8 +20,8 @@ func asking(ctx context.Context, name string, _ jsontext.Value) *sdk.Result {
 	if name != "ask" {
 		return object("{}")
 	}
-	caller := serve.CallerOf(ctx)
-	answer, state, resumed := caller.Resumed()
+	caller := sdk.CallFrom(ctx).Client.(*serve.Client)
+	answer, state, resumed := caller.ResumedWith("question")
 	if !resumed {
 		var err error
 		if answer, err = caller.Ask(ctx, serve.Question{Message: "Delete it?", State: "s1"}); err != nil {

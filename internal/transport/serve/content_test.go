@@ -68,8 +68,8 @@ func TestTheTextOfAResultIsItsJSON(t *testing.T) {
 }
 
 func TestPromptsAreListedAndFilledIn(t *testing.T) {
-	options := serve.Options{Prompts: []serve.Prompt{{
-		Name: "greet", Arguments: []serve.PromptArgument{{Name: "who", Required: true}},
+	options := serve.Options{Dispatcher: answering(echo), Prompts: []sdk.Prompt{{
+		Name: "greet", Arguments: []sdk.PromptArgument{{Name: "who", Required: true}},
 		Text: func(_ context.Context, args map[string]string) (string, error) { return "Greet " + args["who"], nil },
 	}}}
 	for _, era := range []string{`"_meta":{}`, stateless} {

@@ -19,14 +19,18 @@ import (
 const echoSchema = `{"type":"object","properties":{"n":{"type":"integer"}}}`
 
 // twin has the same tools as [reference].
-type twin struct{}
+type twin struct{ answering }
 
-func (twin) Tools() []*sdk.Tool {
+func (twin) Tools(sdk.Caller) []*sdk.Tool {
 	var tools []*sdk.Tool
 	for _, name := range []string{"echo", "fail", "files"} {
 		tools = append(tools, &sdk.Tool{Name: name, Description: `Says "<it>".`, Effect: sdk.Read, Schema: echoSchema})
 	}
 	return tools
+}
+
+func (w twin) Answer(ctx context.Context, call *sdk.Call) *sdk.Result {
+	return answering(w.Call).Answer(ctx, call)
 }
 
 func (twin) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Result {

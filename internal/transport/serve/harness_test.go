@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -12,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -24,10 +27,18 @@ const (
 // answering is a dispatcher with no tools to list, which answers every call.
 type answering func(ctx context.Context, name string, args jsontext.Value) *sdk.Result
 
-func (answering) Tools() []*sdk.Tool { return nil }
+func (answering) Tools(sdk.Caller) []*sdk.Tool { return nil }
 
-func (f answering) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Result {
-	return f(ctx, name, args)
+func (f answering) Answer(ctx context.Context, call *sdk.Call) *sdk.Result {
+	return f(call.Context(ctx), call.Name, call.Input)
+}
+
+func (answering) Prompt(ctx context.Context, call *sdk.Call, prompt sdk.Prompt) *sdk.Result {
+	selection, err := policy.Select(sdk.Catalog{}, policy.Filter{}, policy.Access{})
+	if err != nil {
+		return sdk.Failure(err).Result()
+	}
+	return engine.New(engine.Options{Selection: selection, Log: slog.New(slog.DiscardHandler)}).Prompt(ctx, call, prompt)
 }
 
 func echo(_ context.Context, _ string, args jsontext.Value) *sdk.Result {

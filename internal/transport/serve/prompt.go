@@ -4,62 +4,46 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/go-json-experiment/json"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// Prompt is a message that the user can pick in their client, often as a slash
-// command.
-type Prompt struct {
-	Name, Description string
-	Arguments         []PromptArgument
-	// Text returns the message, which is sent in the user's name.
-	Text func(ctx context.Context, args map[string]string) (string, error)
-	// Media, if set, returns images or files to send ahead of the text.
-	Media func(ctx context.Context, args map[string]string) ([]sdk.Media, error)
-}
-
-// PromptArgument is a value that the client asks the user for.
-type PromptArgument struct {
-	Name, Description string
-	Required          bool
-}
-
-func (p Prompt) addTo(protocol *server.MCPServer) {
-	listed := mcp.Prompt{Name: p.Name, Description: p.Description}
-	for _, a := range p.Arguments {
+func addPrompt(protocol *server.MCPServer, dispatcher Dispatcher, prompt sdk.Prompt) {
+	listed := mcp.Prompt{Name: prompt.Name, Description: prompt.Description}
+	for _, a := range prompt.Arguments {
 		listed.Arguments = append(listed.Arguments, mcp.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required})
 	}
-	protocol.AddPrompt(listed, p.get)
+	protocol.AddPrompt(listed, func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+		return getPrompt(ctx, dispatcher, prompt, request.Params.Arguments)
+	})
 }
 
-func (p Prompt) get(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-	for _, a := range p.Arguments {
-		if a.Required && request.Params.Arguments[a.Name] == "" {
-			return nil, server.NewHandlerError(invalidParams(fmt.Sprintf("The prompt %s needs the argument %s.", p.Name, a.Name)))
+func getPrompt(ctx context.Context, dispatcher Dispatcher, prompt sdk.Prompt, args map[string]string) (*mcp.GetPromptResult, error) {
+	for _, a := range prompt.Arguments {
+		if a.Required && args[a.Name] == "" {
+			return nil, server.NewHandlerError(invalidParams(fmt.Sprintf("The prompt %s needs the argument %s.", prompt.Name, a.Name)))
 		}
 	}
-	text, err := p.Text(ctx, request.Params.Arguments)
+	input, err := json.Marshal(args, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
-	var media []sdk.Media
-	if p.Media != nil {
-		if media, err = p.Media(ctx, request.Params.Arguments); err != nil {
-			return nil, err
-		}
+	result := dispatcher.Prompt(ctx, &sdk.Call{Name: prompt.Name, Input: input, Caller: sdk.CallFrom(ctx).Caller}, prompt)
+	if result.Problem != nil {
+		return nil, result.Problem
 	}
 	var messages []mcp.PromptMessage
-	for _, item := range media {
+	for _, item := range result.Media {
 		content, err := mcp.UnmarshalContent(appendMedia(nil, item, *exchangeOf(ctx).session.client.Load()))
 		if err != nil {
 			return nil, err
 		}
 		messages = append(messages, mcp.NewPromptMessage(mcp.RoleUser, content))
 	}
-	return mcp.NewGetPromptResult(p.Description, append(messages, mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(text)))), nil
+	return mcp.NewGetPromptResult(prompt.Description, messages), nil
 }
 
 type invalidParams string

@@ -72,7 +72,7 @@ func newProtocol(options Options) *server.MCPServer {
 	}
 	protocol := server.NewMCPServer(options.Name, options.Version, settings...)
 	for _, prompt := range options.Prompts {
-		prompt.addTo(protocol)
+		addPrompt(protocol, options.Dispatcher, prompt)
 	}
 	return protocol
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/toolmill/toolmill/internal/plumbing/budget"
+	"github.com/toolmill/toolmill/sdk"
 )
 
 // CodeRefused is the JSON-RPC error of a request that was not run, for a reason
@@ -35,8 +36,13 @@ type Request struct {
 	// account is the caller's, if the transport keeps any.
 	account *budget.Account
 	// turn is the channel in which the request holds a token while it runs.
-	turn chan struct{}
+	turn   chan struct{}
+	needed sdk.Effect
 }
+
+// Needed returns the effect of a call that only the caller's own limit refused,
+// or zero. It is known by the time that the response is sent.
+func (r *Request) Needed() sdk.Effect { return r.needed }
 
 // Serve waits for the request's turn, works on it and sends the response.
 func (r *Request) Serve() {

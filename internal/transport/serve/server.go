@@ -13,7 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/toolmill/toolmill/sdk"
@@ -26,13 +25,15 @@ const (
 )
 
 // Dispatcher is the tools behind a server. Its methods are called concurrently,
-// and only for tools/list and tools/call. They may block, as for a login: the
+// and only for tools and prompts. They may block, as for a login: the
 // handshake does not wait for them.
 type Dispatcher interface {
-	// Tools returns what a client is shown.
-	Tools() []*sdk.Tool
-	// Call answers with a result, whatever the name and the arguments are.
-	Call(ctx context.Context, name string, args jsontext.Value) *sdk.Result
+	// Tools returns what a caller is shown.
+	Tools(sdk.Caller) []*sdk.Tool
+	// Answer gives a result, whatever the call's name and arguments are.
+	Answer(ctx context.Context, call *sdk.Call) *sdk.Result
+	// Prompt gives a prompt's messages as the media of a result.
+	Prompt(ctx context.Context, call *sdk.Call, prompt sdk.Prompt) *sdk.Result
 }
 
 // Options describes a server.
@@ -41,7 +42,7 @@ type Options struct {
 	// Instructions tells the model how to use the tools together.
 	Instructions string
 	Dispatcher   Dispatcher
-	Prompts      []Prompt
+	Prompts      []sdk.Prompt
 	// OnHangup, if set, is called when the client of [Server.Stdio] will send no
 	// more. Calls in flight are waited for, so it should end their waits for a person.
 	OnHangup func()

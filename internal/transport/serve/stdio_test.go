@@ -20,18 +20,19 @@ import (
 
 // gate holds every call until it is opened or the call's context ends.
 type gate struct {
+	answering
 	open               chan struct{}
 	started, cancelled atomic.Int32
 }
 
 func newGate() *gate { return &gate{open: make(chan struct{})} }
 
-func (g *gate) Tools() []*sdk.Tool {
+func (g *gate) Tools(sdk.Caller) []*sdk.Tool {
 	<-g.open
 	return nil
 }
 
-func (g *gate) Call(ctx context.Context, _ string, _ jsontext.Value) *sdk.Result {
+func (g *gate) Answer(ctx context.Context, _ *sdk.Call) *sdk.Result {
 	g.started.Add(1)
 	select {
 	case <-g.open:
@@ -245,9 +246,8 @@ func TestAPanicsValueReachesNeitherTheClientNorTheLog(t *testing.T) {
 		Log:        slog.New(slog.NewTextHandler(&log, nil)),
 		MaxCalls:   1,
 		Dispatcher: answering(func(context.Context, string, jsontext.Value) *sdk.Result { panic(secret) }),
-		Prompts:    []serve.Prompt{{Name: "p", Text: func(context.Context, map[string]string) (string, error) { panic(secret) }}},
 	}
-	messages := transcript(t, options, call(1, "a")+"\n"+request(2, "prompts/get", `"name":"p"`))
+	messages := transcript(t, options, call(1, "a")+"\n"+call(2, "b"))
 	if all := fmt.Sprint(messages, log.String()); len(messages) != 2 || strings.Contains(all, secret) || !strings.Contains(all, "stdio_test.go") {
 		t.Fatalf("want two errors, and a stack in the log, without the value; got %s", all)
 	}

@@ -1,11 +1,6 @@
 package serve
 
 import (
-	"context"
-	"math"
-	"slices"
-	"sync"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -24,28 +19,20 @@ func (r *Request) listTools(c client) []byte {
 		// The list depends on who logged in, so no one else may be given a copy.
 		dst = append(dst, `"ttlMs":0,"cacheScope":"private",`...)
 	}
-	tools := r.session.server.options.Dispatcher.Tools()
-	if engine.CallerOf(r.ctx).MaxEffect == sdk.Read {
-		// Any other caller sees them all: a tool that can delete may also do less.
-		tools = slices.DeleteFunc(slices.Clone(tools), func(t *sdk.Tool) bool { return t.Effect > sdk.Read })
-	}
+	tools := r.session.server.options.Dispatcher.Tools(sdk.CallFrom(r.ctx).Caller)
 	dst = engine.AppendList(append(dst, `"tools":`...), tools)
 	return append(dst, "}}"...)
 }
 
 func (r *Request) callTool(c client) []byte {
 	p, options := &r.message.params, &r.session.server.options
-	caller := &Caller{request: r, client: c}
-	ctx := context.WithValue(r.ctx, callerKey{}, caller)
-	if token := asID(p.Meta.ProgressToken); token != nil {
-		ctx = sdk.WithProgress(ctx, r.progress(token))
-	}
+	caller := &Client{request: r, client: c, progressToken: asID(p.Meta.ProgressToken)}
 	args := p.Arguments
 	if args == nil || args.Kind() == 'n' {
 		args = jsontext.Value("{}")
 	}
 
-	result := options.Dispatcher.Call(ctx, p.Name, args)
+	result := options.Dispatcher.Answer(r.ctx, &sdk.Call{Name: p.Name, Input: args, Caller: sdk.CallFrom(r.ctx).Caller, Client: caller})
 	if caller.rejected != "" {
 		return AppendError(nil, r.message.ID, mcp.INVALID_PARAMS, caller.rejected)
 	}
@@ -68,25 +55,28 @@ func (r *Request) openResult(c client, kind mcp.ResultType) (dst []byte) {
 	return dst
 }
 
-// progress drops a report that does not move forward, which MCP forbids.
-func (r *Request) progress(token jsontext.Value) sdk.ProgressFunc {
-	type report struct {
+// Progress implements [sdk.Client]. It drops a report that does not move
+// forward, which MCP forbids.
+func (c *Client) Progress(done, total float64, message string) {
+	if c.progressToken == nil {
+		return
+	}
+	report := struct {
 		Token    jsontext.Value `json:"progressToken"`
 		Progress float64        `json:"progress"`
 		Total    float64        `json:"total,omitzero"`
 		Message  string         `json:"message,omitzero"`
+	}{c.progressToken, done, total, message}
+	params, err := json.Marshal(report, jsontext.AllowInvalidUTF8(true))
+
+	c.progressMu.Lock()
+	defer c.progressMu.Unlock()
+	if err != nil || c.reported && done <= c.reached {
+		return
 	}
-	var mu sync.Mutex
-	reached := math.Inf(-1)
-	return func(done, total float64, message string) {
-		mu.Lock()
-		defer mu.Unlock()
-		params, err := json.Marshal(report{token, done, total, message}, jsontext.AllowInvalidUTF8(true))
-		if err == nil && done > reached {
-			reached = done
-			r.notify(outgoing(nil, mcp.MethodNotificationProgress, params))
-		}
-	}
+	c.reported = true
+	c.reached = done
+	c.request.notify(outgoing(nil, mcp.MethodNotificationProgress, params))
 }
 
 // outgoing makes a request of the server's own, or a notification if id is nil.

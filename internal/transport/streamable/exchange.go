@@ -13,7 +13,6 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/plumbing/budget"
 	"github.com/toolmill/toolmill/internal/transport/bearer"
 	"github.com/toolmill/toolmill/internal/transport/serve"
@@ -31,7 +30,7 @@ type exchange struct {
 	r     *http.Request
 	began time.Time
 
-	caller    engine.Caller
+	caller    sdk.Caller
 	message   *serve.Message
 	stateless bool
 	// jsonOnly marks a script that takes no stream, and so gets no progress.
@@ -43,8 +42,8 @@ type exchange struct {
 	cost, taken int64
 	// opened is the session whose handshake this is.
 	opened *serve.Session
-	// needed is the effect for which the caller lacks a scope.
-	needed  sdk.Effect
+	// request is set once the message has turned out to be one.
+	request *serve.Request
 	refused *refusal
 	// routine marks a refusal that clients provoke on purpose.
 	routine bool
@@ -55,6 +54,14 @@ type exchange struct {
 	streaming bool
 	over      bool
 	pulse     *time.Timer
+}
+
+// needed returns the effect for which the caller lacks a scope, or zero.
+func (e *exchange) needed() sdk.Effect {
+	if e.Issuer == "" || e.request == nil {
+		return 0
+	}
+	return e.request.Needed()
 }
 
 func (e *exchange) writeHeader(status int) {
@@ -160,8 +167,8 @@ func (e *exchange) finish(wasRequest bool) {
 func (e *exchange) statusOf(response []byte) int {
 	code := errorCode(response, len(e.message.ID))
 	switch {
-	case e.needed != 0:
-		e.challenge("insufficient_scope", bearer.Scope(e.needed))
+	case e.needed() != 0:
+		e.challenge("insufficient_scope", bearer.Scope(e.needed()))
 		return http.StatusForbidden
 	case code == 0 && e.opened != nil:
 		e.w.Header().Set(mcp.HeaderSessionID, newSessionID(e.opened.Handshake(), e.caller.Name))
@@ -187,7 +194,7 @@ func errorCode(response []byte, idLength int) int {
 // record logs the request, with nothing of its headers, query or arguments.
 func (e *exchange) record() {
 	level, what := slog.LevelInfo, "request"
-	if !e.routine && (e.refused != nil || e.needed != 0) {
+	if !e.routine && (e.refused != nil || e.needed() != 0) {
 		level, what = slog.LevelWarn, "refused"
 	}
 	if e.Quiet && level == slog.LevelInfo || (e.refused != nil || e.caller.Name == "") && !e.refusals.Allow() {
@@ -213,8 +220,8 @@ func (e *exchange) record() {
 		text("reason", "The headers do not match the body.")
 	case e.refused != nil:
 		text("reason", e.refused.reason)
-	case e.needed != 0:
-		text("reason", "The token lacks the scope "+bearer.Scope(e.needed)+".")
+	case e.needed() != 0:
+		text("reason", "The token lacks the scope "+bearer.Scope(e.needed())+".")
 	}
 	e.log.LogAttrs(e.r.Context(), level, what, attrs...)
 }

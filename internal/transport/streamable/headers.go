@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/sdk"
 )
 
 func (e *exchange) checkMediaTypes() *refusal {
@@ -87,7 +88,7 @@ func (e *exchange) checkMirrors() *refusal {
 // headerBindings finds the arguments that tools ask to have mirrored in headers.
 func headerBindings(d serve.Dispatcher) map[string][]mcp.ParamHeaderBinding {
 	bindings := map[string][]mcp.ParamHeaderBinding{}
-	for _, tool := range d.Tools() {
+	for _, tool := range d.Tools(sdk.Caller{}) {
 		if strings.Contains(tool.Schema, `"x-mcp-header"`) {
 			for _, name := range append([]string{tool.Name}, tool.Aliases...) {
 				bindings[name] = mcp.ExtractParamHeaderBindings(&mcp.Tool{RawInputSchema: []byte(tool.Schema)})

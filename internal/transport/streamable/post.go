@@ -10,11 +10,10 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/plumbing/budget"
 	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/internal/transport/serve"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 // post takes one message from its body to its response.
@@ -92,11 +91,7 @@ func (e *exchange) read() *refusal {
 }
 
 func (e *exchange) run(session *serve.Session) {
-	caller := e.caller
-	if e.Issuer != "" {
-		caller.Exceeded = func(needed sdk.Effect) { e.needed = needed }
-	}
-	ctx := budget.With(engine.WithCaller(e.calls, caller), e.account)
+	ctx := budget.With(dispatch.WithCaller(e.calls, e.caller), e.account)
 	// Hanging up cancels a stateless request. After a handshake it does not:
 	// the call ends as it would have, and is recorded.
 	if e.stateless {
@@ -108,6 +103,7 @@ func (e *exchange) run(session *serve.Session) {
 	request := session.Receive(ctx, e.message, e.send)
 	if request != nil {
 		e.mu.Lock()
+		e.request = request
 		e.pulse = time.AfterFunc(heartbeat, e.beat)
 		e.mu.Unlock()
 		request.ServeUntil(e.r.Context().Done())

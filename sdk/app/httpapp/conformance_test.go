@@ -141,8 +141,8 @@ func fixture() app.Server {
 	add("test_input_required_result_tampered_state", noArguments, interview(`"ok":{"type":"boolean"}`, "confirm"))
 	add("test_input_required_result_multi_round", noArguments, interview(name, "step1", "step2"))
 
-	prompt := func(name string, media []sdk.Media, arguments ...string) serve.Prompt {
-		p := serve.Prompt{
+	prompt := func(name string, media []sdk.Media, arguments ...string) sdk.Prompt {
+		p := sdk.Prompt{
 			Name: name, Description: "A fixture.",
 			Text: func(_ context.Context, args map[string]string) (string, error) {
 				return "Look at this: " + args["arg1"] + " " + args["arg2"], nil
@@ -150,12 +150,12 @@ func fixture() app.Server {
 			Media: func(context.Context, map[string]string) ([]sdk.Media, error) { return media, nil },
 		}
 		for _, argument := range arguments {
-			p.Arguments = append(p.Arguments, serve.PromptArgument{Name: argument, Required: true})
+			p.Arguments = append(p.Arguments, sdk.PromptArgument{Name: argument, Required: true})
 		}
 		return p
 	}
 	return app.Server{Name: "fixture", Catalog: sdk.Catalog{Tools: tools}, Features: []app.Feature{httpapp.Feature, func(a *app.App) {
-		a.Serve.Prompts = []serve.Prompt{
+		a.Prompts = []sdk.Prompt{
 			prompt("test_simple_prompt", nil), prompt("test_prompt_with_arguments", nil, "arg1", "arg2"),
 			prompt("test_prompt_with_image", []sdk.Media{image}), prompt("test_prompt_with_embedded_resource", []sdk.Media{file}, "resourceUri"),
 		}
@@ -170,7 +170,7 @@ func pause() { time.Sleep(50 * time.Millisecond) }
 func interview(properties string, keys ...string) func(context.Context) (*sdk.Result, error) {
 	secret := rand.Text()
 	return func(ctx context.Context) (*sdk.Result, error) {
-		caller, remaining := serve.CallerOf(ctx), keys
+		caller, remaining := sdk.CallFrom(ctx).Client.(*serve.Client), keys
 		for i, key := range keys {
 			if _, state, ok := caller.ResumedWith(key); ok {
 				if remaining = keys[i+1:]; state != "" && state != secret+key {

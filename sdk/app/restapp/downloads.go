@@ -3,6 +3,7 @@ package restapp
 import (
 	"context"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/fetch"
@@ -24,7 +25,6 @@ func Downloads(a *app.App) {
 			host, _ := fetch.ParseHost(text) // Check has seen it.
 			guard.Allow = append(guard.Allow, host)
 		}
-		return nil
+		return sdk.Provide(a.Backends, "", func(context.Context) (*fetch.Guard, error) { return guard, nil })
 	})
-	a.OnCall(func(ctx context.Context) (context.Context, error) { return fetch.WithGuard(ctx, guard), nil })
 }

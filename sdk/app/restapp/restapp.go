@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/auth"
@@ -62,8 +63,7 @@ func Add(a *app.App, upstream Upstream) *Upstream {
 			return err
 		}
 		a.Conceal(without(client.Secrets, u.identities))
-		a.OnCall(func(ctx context.Context) (context.Context, error) { return rest.WithClient(ctx, client), nil })
-		return nil
+		return sdk.Provide(a.Backends, "", func(context.Context) (*rest.Client, error) { return client, nil })
 	})
 	return u
 }

@@ -18,10 +18,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/plumbing/linelog"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 )
@@ -38,8 +38,8 @@ type commandEntry struct {
 	Arguments []string `json:"arguments"`
 	Message   string   `json:"message"`
 	// Outcome and Reason are ours. The c8y command shows them and needs neither.
-	Outcome engine.Outcome `json:"outcome"`
-	Reason  string         `json:"reason,omitzero"`
+	Outcome dispatch.Outcome `json:"outcome"`
+	Reason  string           `json:"reason,omitzero"`
 }
 
 type requestEntry struct {
@@ -90,7 +90,10 @@ func Offer(a *app.App) func(session.ActivityLog) {
 	return func(first session.ActivityLog) { l.last.Store(&first) }
 }
 
-func (l *log) observe(ctx context.Context, record *engine.Record) {
+func (l *log) observe(ctx context.Context, record *dispatch.Record) {
+	if record.Prompt {
+		return
+	}
 	settings := l.last.Load()
 	if s := session.From(ctx); s != nil {
 		settings = &s.ActivityLog
@@ -141,7 +144,7 @@ func (l *log) closeFile() {
 	}
 }
 
-func (l *log) encode(ctx context.Context, record *engine.Record, methods []string) ([]byte, error) {
+func (l *log) encode(ctx context.Context, record *dispatch.Record, methods []string) ([]byte, error) {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	id := make([]byte, 8)
 	for i := range id {
@@ -169,14 +172,14 @@ func (l *log) encode(ctx context.Context, record *engine.Record, methods []strin
 }
 
 // arguments returns the words of a command line, or else a tool's name and its JSON.
-func arguments(record *engine.Record) []string {
+func arguments(record *dispatch.Record) []string {
 	tool, args := record.Tool, record.Arguments
 	if record.Via != "" {
 		tool, args = record.Via, record.ViaArguments
 	}
 	// A call that is refused for its size must not cost the time to split and mask it.
 	const maxRefusedBytes = 1_000_000
-	if record.Outcome == engine.Refused && len(args) > maxRefusedBytes {
+	if record.Outcome == dispatch.Refused && len(args) > maxRefusedBytes {
 		return []string{tool, fmt.Sprintf("(%d bytes of arguments)", len(args))}
 	}
 	command := gjson.GetBytes(args, "command")

@@ -14,10 +14,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/activity"
@@ -36,7 +36,10 @@ func prepare(ctx context.Context, in args) (sdk.Action, error) {
 	if !strings.HasPrefix(path, "/") {
 		return nil, sdk.Refusedf("the command is denied")
 	}
-	client := session.From(ctx).Client
+	client, err := rest.ClientFrom(ctx)
+	if err != nil {
+		return nil, err
+	}
 	request := client.NewRequest(method, path, rest.Content{})
 	request.SetHeader("Accept", "application/json")
 	return client.Action(request), nil
@@ -54,7 +57,7 @@ func start(t *testing.T, env ...string) (client *sdktest.Client, file string, lo
 		return sdk.Planned(sdk.Tool{Name: name, Description: "Runs.", Collection: "c8y", Slices: []string{"delete"}, Effect: sdk.Delete}, prepare)
 	}
 	decline := func(a *app.App) {
-		a.Dispatch.Confirm = append(a.Dispatch.Confirm, func(context.Context, *engine.Call) error { return engine.Declinedf("the user said no") })
+		a.Dispatch.Confirm = append(a.Dispatch.Confirm, func(context.Context, *dispatch.Call) error { return dispatch.Declinedf("the user said no") })
 	}
 	sessions := func(a *app.App) {
 		session.Feature(session.Options{Client: activity.Watch, FirstLog: activity.Offer(a)})(a)

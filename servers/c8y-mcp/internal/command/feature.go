@@ -7,14 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
@@ -74,9 +73,9 @@ func Offer(a *app.App) *Surface {
 		s.timeout = min(s.timeout, s.maxTimeout)
 		if noDefaultDeny.Get() {
 			// A command that the user lets return credentials is of no use if they are masked.
-			a.Dispatch.Reveal = append(a.Dispatch.Reveal, mask.Everything)
+			a.Reveal = append(a.Reveal, mask.Everything)
 		}
-		lists := rules.Lists{Allow: allow.Get(), Deny: deny.Get(), Read: read.Get(), NoDefaultDeny: noDefaultDeny.Get(), Reveal: a.Dispatch.Reveal}
+		lists := rules.Lists{Allow: allow.Get(), Deny: deny.Get(), Read: read.Get(), NoDefaultDeny: noDefaultDeny.Get(), Reveal: a.Reveal}
 		if s.rules, err = rules.New(s.table, lists, a.Logf); err != nil {
 			return err
 		}
@@ -87,11 +86,10 @@ func Offer(a *app.App) *Surface {
 		} else {
 			a.Instructions = lineInstructions
 			a.Catalog = a.Catalog.With(s.sessionTool(), s.lineTool(sdk.Read), s.lineTool(sdk.Delete))
-			a.Dispatch.Unbound = s.unbound
 		}
 		a.Dispatch.Ceiling = func(ctx context.Context) sdk.Effect { return session.From(ctx).Mode.MaxEffect() }
 		a.Dispatch.Gate = s.rules.Gate
-		a.Dispatch.Guards = slices.Insert(a.Dispatch.Guards, 0, s.guard)
+		a.Dispatch.Guards = append(a.Dispatch.Guards, s.guard)
 		return nil
 	})
 	return s
@@ -109,7 +107,7 @@ func (s *Surface) Ceiling() mode.Mode {
 // MaxTimeout returns the longest that any command may take.
 func (s *Surface) MaxTimeout() time.Duration { return s.maxTimeout }
 
-func (s *Surface) guard(ctx context.Context, call *engine.Call) error {
+func (s *Surface) guard(ctx context.Context, call *dispatch.Call) error {
 	a, isCommand := call.Action.(*action)
 	if !isCommand {
 		return nil

@@ -29,7 +29,7 @@ const maxText = 16 << 20
 // file system, so it is done only by the functions here that open a file.
 func guarded(ctx context.Context) (context.Context, error) {
 	guard, err := files.From(ctx).Denying(session.From(ctx).DeniedPaths...)
-	return files.WithGuard(ctx, guard), err
+	return sdk.WithBackend(ctx, guard), err
 }
 
 // readText returns a file's text, and the label that stands for it.

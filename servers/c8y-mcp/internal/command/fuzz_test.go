@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -24,10 +25,14 @@ func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 	if s.rules, err = rules.New(s.table, rules.Lists{}, f.Logf); err != nil {
 		f.Fatal(err)
 	}
+	backends := new(sdk.Backends)
+	if err := session.Provide(backends, func(context.Context) (*session.Session, error) { return new(session.Session), nil }); err != nil {
+		f.Fatal(err)
+	}
 	starts := []string{"alarms list", "alarms update", "devices delete", "events create", "api"}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		prepare := func(line string, most sdk.Effect) (sdk.Action, error) {
-			return s.prepareLine(session.With(t.Context(), new(session.Session)), gjson.ParseBytes(sdk.AppendMember(nil, "command", sdk.Quote(line))), most)
+			return s.prepareLine((&sdk.Call{Backends: backends}).Context(t.Context()), gjson.ParseBytes(sdk.AppendMember(nil, "command", sdk.Quote(line))), most)
 		}
 		start := starts[int(which)%len(starts)]
 		// --data may name a file, which must not be read.

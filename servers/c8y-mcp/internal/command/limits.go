@@ -21,7 +21,7 @@ const processingModeHeader = "X-Cumulocity-Processing-Mode"
 // forcedDry reports whether the server or the session turns a command into a
 // preview that the caller did not ask for.
 func (s *Surface) forcedDry(ctx context.Context, c *cmdtable.Command, args gjson.Result) bool {
-	if s.app.Dispatch.DryRun && s.effect(c, args) != sdk.Read {
+	if s.app.DryRun && s.effect(c, args) != sdk.Read {
 		return true
 	}
 	limits := session.From(ctx).Limits

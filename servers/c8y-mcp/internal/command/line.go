@@ -11,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
@@ -43,15 +42,6 @@ func (s *Surface) lineTool(most sdk.Effect) *sdk.Tool {
 		return s.prepareLine(ctx, gjson.ParseBytes(args), most)
 	})
 	return tool
-}
-
-// unbound spares the user a login for a line that ends in help or a refusal.
-func (s *Surface) unbound(ctx context.Context, call *engine.Call) bool {
-	if call.Tool.Schema != lineSchema {
-		return false
-	}
-	p, _, _ := s.readLine(ctx, gjson.ParseBytes(call.Args))
-	return p == nil
 }
 
 // readLine does all that needs no session. It returns a parser that has taken
@@ -93,6 +83,10 @@ func (s *Surface) prepareLine(ctx context.Context, in gjson.Result, most sdk.Eff
 	p, help, err := s.readLine(ctx, in)
 	if p == nil {
 		return help, err
+	}
+	// A line that ends in help or a refusal has spared the user a login.
+	if _, err := session.Open(ctx); err != nil {
+		return nil, err
 	}
 	c := p.command
 	args, err := p.arguments(ctx)

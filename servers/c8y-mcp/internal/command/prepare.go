@@ -38,7 +38,7 @@ func (a *action) Run(ctx context.Context) (*sdk.Result, error) {
 	if target(ctx) != a.preview.Target {
 		return nil, sdk.Refusedf("The session changed after this call was prepared for %s.", a.preview.Target)
 	}
-	if a.needsPerson && !sdk.Approved(ctx) {
+	if a.needsPerson && !sdk.CallFrom(ctx).Approved {
 		return nil, sdk.Refusedf("The session's settings.defaults.confirm wants a person to approve each write. " +
 			"That takes --approval auto or elicit, and a client that supports elicitation.")
 	}
@@ -67,6 +67,9 @@ func target(ctx context.Context) string {
 
 // prepare is the handler of every command's tool.
 func (s *Surface) prepare(ctx context.Context, c *cmdtable.Command, in input) (sdk.Action, error) {
+	if _, err := session.Open(ctx); err != nil {
+		return nil, err
+	}
 	args := in.args
 	if err := checkSelect(args.Get("select")); err != nil {
 		return nil, err

@@ -36,15 +36,18 @@ func (s *Surface) sessionTool() *sdk.Tool {
 			"and which commands are allowed or denied. If no session is chosen yet, it waits while the user picks one in the browser.",
 		Schema: `{"type":"object","properties":{}}`,
 	}, func(ctx context.Context, _ struct{}) (report, error) {
-		current := session.From(ctx)
+		current, err := session.Open(ctx)
+		if err != nil {
+			return report{}, err
+		}
 		on := func(name string) bool {
 			entry := s.app.Settings.Lookup(name)
 			return entry != nil && entry.Active()
 		}
 		return report{
 			Host: current.Host, Tenant: current.Tenant, User: current.User, Session: current.Name, SessionMode: current.OwnMode, Mode: current.Mode,
-			Approval: string(s.app.Dispatch.Approval), Confirm: current.Limits.Confirm,
-			DryRun: s.app.Dispatch.DryRun || current.Limits.HasDry(), MaxJobs: current.Limits.MaxJobs,
+			Approval: s.app.Approval, Confirm: current.Limits.Confirm,
+			DryRun: s.app.DryRun || current.Limits.HasDry(), MaxJobs: current.Limits.MaxJobs,
 			DeviceShell: on("allowDeviceShell") && current.Mode >= mode.Qual, ConfirmDeviceShell: on("confirmDeviceShell"),
 			Allow: s.rules.Allow, Deny: s.rules.Deny, ReadCommands: s.rules.Read,
 			TimeoutSeconds: s.timeout.Seconds(), MaxTimeoutSeconds: s.maxTimeout.Seconds(),

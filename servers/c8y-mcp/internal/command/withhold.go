@@ -11,11 +11,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/files"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/shell"
 )
 
 // Reads and previews need no approval, so they must not be a way to see local
@@ -102,8 +103,8 @@ func onlyCertificates(ctx context.Context, path string) bool {
 // withhold judges an action with the content of its files, as it would be sent,
 // and returns the preview that shows only their names and sizes.
 func (s *Surface) withhold(ctx context.Context, a *action, v *values, in input, effect sdk.Effect) (sdk.Action, error) {
-	call := &engine.Call{Tool: s.tool(a.command, effect), Action: a, Preview: a.preview, DryRun: true}
-	for _, guard := range s.app.Dispatch.Guards {
+	call := &sdk.Call{Tool: s.tool(a.command, effect), Action: a, Preview: a.preview, DryRun: true}
+	for _, guard := range []dispatch.Guard{s.guard, shell.Guard} {
 		if err := guard(ctx, call); err != nil {
 			return nil, in.withoutContents(err)
 		}

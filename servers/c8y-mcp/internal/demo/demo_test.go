@@ -25,7 +25,10 @@ func TestTheDemoSaysWhatItIsAndLeavesTheUsersTenantAndFilesAlone(t *testing.T) {
 	t.Cleanup(stop)
 	pump := sdk.Planned(sdk.Tool{Name: "pump", Description: "Reads.", Collection: "c8y", Slices: []string{"read"}, Effect: sdk.Read},
 		func(ctx context.Context, _ struct{}) (sdk.Action, error) {
-			client := session.From(ctx).Client
+			client, err := rest.ClientFrom(ctx)
+			if err != nil {
+				return nil, err
+			}
 			return client.Action(client.NewRequest("GET", "/inventory/managedObjects/"+tenant.PumpID, rest.Content{})), nil
 		})
 	sessions := func(a *app.App) {

@@ -62,7 +62,7 @@ func (d *Desktop) Ask(ctx context.Context, title string, lines []string) error {
 		return ctx.Err()
 	}
 	// The window is no step of the call that it asks about.
-	asking, _ := sdk.WithPermit(ctx)
+	asking := new(sdk.Call).Context(ctx)
 	asking, cancel := context.WithTimeout(asking, d.wait)
 	defer cancel()
 	size := pageLines

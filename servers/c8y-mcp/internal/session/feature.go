@@ -5,9 +5,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/toolmill/toolmill/internal/text/textfile"
-	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -61,13 +62,12 @@ func Feature(options Options) app.Feature {
 			m.attended, a.Serve.OnHangup = context.WithCancel(context.WithoutCancel(ctx))
 			a.OnExit(m.close)
 			a.Conceal(m.secrets)
-			a.OnCall(m.bind)
 			if switchable {
-				a.Serve.Prompts = append(a.Serve.Prompts, serve.Prompt{
+				a.Prompts = append(slices.Clip(a.Prompts), sdk.Prompt{
 					Name: "switch_session", Description: "Choose another Cumulocity session in the browser.", Text: m.switchSession,
 				})
 			}
-			return nil
+			return Provide(a.Backends, m.open)
 		})
 	}
 }

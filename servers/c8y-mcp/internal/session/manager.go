@@ -88,7 +88,8 @@ func (f *flight) wait(ctx context.Context) error {
 // errSuperseded ends a flight whose waiting calls go on to a newer one.
 var errSuperseded = errors.New("a newer choice is under way")
 
-func (m *manager) bind(ctx context.Context) (context.Context, error) {
+// open returns the session that a new call gets.
+func (m *manager) open(ctx context.Context) (*Session, error) {
 	for {
 		m.mu.Lock()
 		if m.active == nil && m.choosing == nil {
@@ -99,10 +100,10 @@ func (m *manager) bind(ctx context.Context) (context.Context, error) {
 		if f == nil {
 			// Renewing here keeps the user's time out of the command's timeout.
 			_, err := c.authorization(ctx)
-			return With(ctx, c.session), err
+			return c.session, err
 		}
 		if err := f.wait(ctx); err != nil && !errors.Is(err, errSuperseded) {
-			return ctx, failure(err)
+			return nil, failure(err)
 		}
 	}
 }

@@ -44,7 +44,10 @@ func server() app.Server {
 		return &sdk.Tool{Name: name, Effect: sdk.Read, Schema: `{"type":"object"}`, Handler: &rest.Operation{Method: "GET", Path: path, Effect: sdk.Read}}
 	}
 	describe := sdk.Func(sdk.Tool{Name: "c8y_session", Effect: sdk.Read}, func(ctx context.Context, _ struct{}) (map[string]any, error) {
-		s := session.From(ctx)
+		s, err := session.Open(ctx)
+		if err != nil {
+			return nil, err
+		}
 		return map[string]any{"name": s.Name, "host": s.Host, "tenant": s.Tenant, "user": s.User, "mode": s.Mode, "denied": s.DeniedPaths}, nil
 	})
 	return app.Server{

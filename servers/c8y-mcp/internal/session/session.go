@@ -5,8 +5,12 @@ package session
 
 import (
 	"context"
+	"errors"
 	"net/http"
+	"sync"
+	"sync/atomic"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
@@ -53,15 +57,47 @@ type ActivityLog struct {
 	Methods []string
 }
 
-type key struct{}
-
-// With returns a context whose calls use s and its client.
-func With(ctx context.Context, s *Session) context.Context {
-	return rest.WithClient(context.WithValue(ctx, key{}, s), s.Client)
+// choice is the session of one call, from when the call first needs one.
+type choice struct {
+	open    func(context.Context) (*Session, error)
+	once    sync.Once
+	session atomic.Pointer[Session]
+	err     error
 }
 
-// From returns the session of a call, or nil outside one.
+// Provide makes sessions and their clients a server's back end. Open runs once
+// for each call that needs a session.
+func Provide(backends *sdk.Backends, open func(context.Context) (*Session, error)) error {
+	newChoice := func(context.Context) (*choice, error) { return &choice{open: open}, nil }
+	client := func(ctx context.Context) (*rest.Client, error) {
+		s, err := Open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return s.Client, nil
+	}
+	return errors.Join(sdk.Provide(backends, "", newChoice), sdk.Provide(backends, "", client))
+}
+
+// Open returns the session of a call. It may wait for the user to log in.
+func Open(ctx context.Context) (*Session, error) {
+	c, err := sdk.Use[*choice](ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.once.Do(func() {
+		var s *Session
+		s, c.err = c.open(ctx)
+		c.session.Store(s)
+	})
+	return c.session.Load(), c.err
+}
+
+// From returns the session that a call has opened, or nil if it has opened none.
 func From(ctx context.Context) *Session {
-	s, _ := ctx.Value(key{}).(*Session)
-	return s
+	c, err := sdk.Use[*choice](ctx)
+	if err != nil {
+		return nil
+	}
+	return c.session.Load()
 }

@@ -45,12 +45,12 @@ func (c *connection) run(ctx context.Context) (*sdk.Result, error) {
 		ctx, cancel = context.WithTimeout(ctx, defaultTimeout)
 		defer cancel()
 	}
-	end, err := sdk.Begin(ctx, c.step)
+	attempt, err := sdk.Begin(ctx, c.step)
 	if err != nil {
 		return nil, err
 	}
 	c.outcome = sdk.Failed
-	defer func() { end(c.outcome, c.status) }()
+	defer func() { attempt.End(c.outcome, c.status) }()
 
 	hosts, err := loadKnownHosts(c.home, c.hostAddress())
 	if err != nil {

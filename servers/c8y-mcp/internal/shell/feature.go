@@ -11,10 +11,10 @@ import (
 	"runtime"
 	"strconv"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/dialog"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
@@ -31,12 +31,13 @@ type setup struct {
 	home, agent, user string
 }
 
-type setupKey struct{}
-
 // setupFrom returns a setup that allows nothing in a server without [Feature].
 func setupFrom(ctx context.Context) *setup {
-	s, _ := ctx.Value(setupKey{}).(*setup)
-	return cmp.Or(s, &setup{})
+	s, err := sdk.Use[*setup](ctx)
+	if err != nil {
+		return new(setup)
+	}
+	return s
 }
 
 // Feature offers --allowDeviceShell and --confirmDeviceShell, and guards every call.
@@ -60,13 +61,12 @@ func Feature(a *app.App) {
 		if limit := a.Settings.Lookup("maxOutput"); limit != nil && len(limit.Values()) > 0 {
 			s.maxOutput, _ = strconv.Atoi(limit.Values()[0]) // The setting is a checked integer.
 		}
-		a.OnCall(func(ctx context.Context) (context.Context, error) { return context.WithValue(ctx, setupKey{}, s), nil })
-		a.Dispatch.Guards = append(a.Dispatch.Guards, s.guard)
+		a.Dispatch.Guards = append(a.Dispatch.Guards, Guard)
 		if confirm.Get() {
 			s.desktop = dialog.New(runtime.GOOS, a.Env, dialog.Wait)
 			a.Dispatch.Confirm = append(a.Dispatch.Confirm, s.confirm)
 		}
-		return nil
+		return sdk.Provide(a.Backends, "", func(context.Context) (*setup, error) { return s, nil })
 	})
 }
 
@@ -81,7 +81,9 @@ func (s *setup) permits(ctx context.Context, deed string) error {
 	return nil
 }
 
-func (s *setup) guard(ctx context.Context, call *engine.Call) error {
+// Guard refuses a call that would run a command on a device, unless the shell is on.
+func Guard(ctx context.Context, call *dispatch.Call) error {
+	s := setupFrom(ctx)
 	reads := call.Preview.Effect() == sdk.Read
 	if s.allowed && !reads && s.permits(ctx, "") == nil {
 		return nil
@@ -97,7 +99,7 @@ func (s *setup) guard(ctx context.Context, call *engine.Call) error {
 	return sdk.Refusedf("This call %s, which --read cannot make a read.", found[0].deed)
 }
 
-func (s *setup) confirm(ctx context.Context, call *engine.Call) error {
+func (s *setup) confirm(ctx context.Context, call *dispatch.Call) error {
 	found, err := find(ctx, call.Preview.Steps)
 	if err != nil || len(found) == 0 {
 		return err
@@ -124,7 +126,7 @@ func (s *setup) confirm(ctx context.Context, call *engine.Call) error {
 	case err == nil || ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, dialog.ErrDenied), errors.Is(err, dialog.ErrNoAnswer):
-		return engine.Declinedf("The command for the device was shown in a dialog, and %v.", err)
+		return dispatch.Declinedf("The command for the device was shown in a dialog, and %v.", err)
 	default:
 		return sdk.Refusedf("The command for the device must be confirmed in a dialog, but %v.", err)
 	}

@@ -31,7 +31,10 @@ type request struct {
 
 // anyRequest sends what it is told to, so that only the guard stands in its way.
 func anyRequest(ctx context.Context, r request) (sdk.Action, error) {
-	client := session.From(ctx).Client
+	client, err := rest.ClientFrom(ctx)
+	if err != nil {
+		return nil, err
+	}
 	prepared := client.NewRequest(r.Method, r.Path, rest.Content{MediaType: "application/json", Bytes: []byte(r.Body), Shown: []byte(r.Body)})
 	action := client.Action(prepared)
 	preview := action.Preview()

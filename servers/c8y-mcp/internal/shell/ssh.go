@@ -41,7 +41,11 @@ func SSH() *sdk.Tool {
 }
 
 func prepareSSH(ctx context.Context, args sshArgs) (sdk.Action, error) {
-	s, current := setupFrom(ctx), session.From(ctx)
+	current, err := session.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := setupFrom(ctx)
 	if err := s.permits(ctx, "runs a command over ssh"); err != nil {
 		return nil, err
 	}

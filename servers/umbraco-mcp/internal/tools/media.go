@@ -142,7 +142,7 @@ func createMediaMultiple(ctx context.Context, in createMediaMultipleArgs) (sdk.A
 
 func (b batch) run(ctx context.Context) (*sdk.Result, error) {
 	// Progress counts files, so the bytes of single uploads are not reported.
-	quiet := sdk.WithProgress(ctx, func(float64, float64, string) {})
+	quiet := sdk.Quiet(ctx)
 	var group errgroup.Group
 	var counting sync.Mutex
 	var done float64

@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// permit holds the writes that a call may still make. It is empty until the
+// call has been admitted, and again once it has been answered.
+type permit struct {
+	mu       sync.Mutex
+	declared []sdk.Step
+	revoked  bool
+}
+
+// Permit implements [sdk.Path].
+func (c *call) Permit(ctx context.Context, step sdk.Step) (renew func(), err error) {
+	for _, gate := range c.engine.hooks.gates {
+		if err := gate(ctx, step); err != nil {
+			return nil, err
+		}
+	}
+	if step.Effect == sdk.Read {
+		return nil, nil
+	}
+	declared, ok := c.permit.take(step)
+	if !ok {
+		return nil, sdk.Refusedf("The tool tried a write that it had not declared, which was not sent: %s", step.String())
+	}
+	// Only a step that is completed as it runs could fare better the next time.
+	if declared.Provisional && !declared.Repeats {
+		renew = func() { c.permit.giveBack(declared) }
+	}
+	return renew, nil
+}
+
+func (p *permit) grant(steps []sdk.Step) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.declared = slices.Clone(steps)
+}
+
+func (p *permit) revoke() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.declared = nil
+	p.revoked = true
+}
+
+// take uses up the declaration of a write, and reports whether there was one.
+func (p *permit) take(step sdk.Step) (sdk.Step, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	at := slices.IndexFunc(p.declared, func(declared sdk.Step) bool { return covers(declared, step) })
+	if at < 0 {
+		return sdk.Step{}, false
+	}
+	declared := p.declared[at]
+	p.declared = usedUp(p.declared, at)
+	return declared, true
+}
+
+func (p *permit) giveBack(declared sdk.Step) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.revoked {
+		p.declared = append(p.declared, declared)
+	}
+}
+
+// handOver uses up the declarations that match the steps of a child, which then
+// has them in its own permit. It reports false, and uses up none, unless the
+// parent declared each write at least as loosely as the child does.
+func (p *permit) handOver(steps []sdk.Step) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	remaining := slices.Clone(p.declared)
+	for _, step := range steps {
+		if step.Effect == sdk.Read {
+			continue
+		}
+		at := slices.IndexFunc(remaining, func(declared sdk.Step) bool {
+			asLoose := (declared.Provisional || !step.Provisional) && (declared.Repeats || !step.Repeats)
+			return asLoose && declared.Note == step.Note && covers(declared, step)
+		})
+		if at < 0 {
+			return false
+		}
+		remaining = usedUp(remaining, at)
+	}
+	p.declared = remaining
+	return true
+}
+
+// usedUp returns the declarations that are left after one has been used.
+func usedUp(declared []sdk.Step, at int) []sdk.Step {
+	if declared[at].Repeats {
+		return declared
+	}
+	return slices.Delete(declared, at, at+1)
+}
+
+// leavesOpen reports whether the call declared work of at least that effect
+// without saying which requests it takes, as the action of an [sdk.Func] does.
+func (p *permit) leavesOpen(effect sdk.Effect) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.ContainsFunc(p.declared, func(step sdk.Step) bool {
+		return isNote(step) && step.MaxEffect() >= effect
+	})
+}
+
+// isNote reports whether a step names no request and no program.
+func isNote(step sdk.Step) bool { return step.Method == "" && len(step.Argv) == 0 }
+
+// covers reports whether a step is the one that was declared.
+func covers(declared, step sdk.Step) bool {
+	switch {
+	case step.MaxEffect() > declared.MaxEffect():
+		return false
+	case declared.Target != "" && step.Target != declared.Target:
+		return false
+	case step.Method != declared.Method || !fills(step.URL, declared.URL) || !slices.Equal(step.Argv, declared.Argv):
+		return false
+	case declared.Provisional:
+		return true
+	default:
+		return bytes.Equal(step.Body, declared.Body) && maps.Equal(step.Header, declared.Header)
+	}
+}
+
+// fills reports whether url is pattern with a value for each placeholder.
+// Real braces are always percent-encoded, so a brace marks a placeholder.
+func fills(url, pattern string) bool {
+	for {
+		literal, rest, found := strings.Cut(pattern, "{")
+		if !found {
+			return url == pattern
+		}
+		var ok bool
+		if url, ok = strings.CutPrefix(url, literal); !ok {
+			return false
+		}
+		_, pattern, _ = strings.Cut(rest, "}")
+		end := strings.IndexAny(url, "/?&")
+		if end < 0 {
+			end = len(url)
+		}
+		if end == 0 {
+			return false
+		}
+		url = url[end:]
+	}
+}
