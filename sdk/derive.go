@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // deriver writes the schema of a Go type in the profile that every client
@@ -37,9 +39,9 @@ func (d *deriver) schema(t reflect.Type, path string, tag reflect.StructTag) jso
 	d.role(path, tag.Get("role"))
 	description := tag.Get("desc")
 	var s jsontext.Value
-	add := func(name string, value jsontext.Value) { s = AppendMember(s, name, value) }
+	add := func(name string, value jsontext.Value) { s = rawjson.AppendMember(s, name, value) }
 	kind := func(name, least, most string) {
-		add("type", Quote(name))
+		add("type", rawjson.Quote(name))
 		if v := tag.Get("min"); v != "" {
 			add(least, jsontext.Value(v))
 		}
@@ -55,13 +57,13 @@ func (d *deriver) schema(t reflect.Type, path string, tag reflect.StructTag) jso
 	case k == reflect.String || t == reflect.TypeFor[[]byte]() || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
 		kind("string", "minLength", "maxLength")
 		if format := tag.Get("format"); format != "" {
-			add("format", Quote(format))
+			add("format", rawjson.Quote(format))
 		}
 		if enum := tag.Get("enum"); enum != "" {
 			add("enum", quoteList(strings.Split(enum, ",")))
 		}
 	case k == reflect.Bool:
-		add("type", Quote("boolean"))
+		add("type", rawjson.Quote("boolean"))
 	case k >= reflect.Int && k <= reflect.Uint64:
 		kind("integer", "minimum", "maximum")
 	case k == reflect.Float32 || k == reflect.Float64:
@@ -79,7 +81,7 @@ func (d *deriver) schema(t reflect.Type, path string, tag reflect.StructTag) jso
 		panic(fmt.Sprintf("sdk: argument %s has type %s, which JSON cannot hold", path, t))
 	}
 	if description != "" {
-		add("description", Quote(description))
+		add("description", rawjson.Quote(description))
 	}
 	return s
 }
@@ -111,17 +113,17 @@ func (d *deriver) object(t reflect.Type, path string) jsontext.Value {
 		if field.Type.Kind() == reflect.Pointer {
 			schema = slices.Concat([]byte(`{"anyOf":[`), schema, []byte(`,{"type":"null"}]}`))
 		}
-		properties = AppendMember(properties, name, schema)
+		properties = rawjson.AppendMember(properties, name, schema)
 		if !strings.Contains(options, "omit") {
 			required = append(required, name)
 		}
 	}
-	s = AppendMember(s, "properties", properties)
+	s = rawjson.AppendMember(s, "properties", properties)
 	if len(required) > 0 {
-		s = AppendMember(s, "required", quoteList(required))
+		s = rawjson.AppendMember(s, "required", quoteList(required))
 	}
 	if closed && path != "" {
-		s = AppendMember(s, "additionalProperties", jsontext.Value("false"))
+		s = rawjson.AppendMember(s, "additionalProperties", jsontext.Value("false"))
 	}
 	return s
 }
@@ -152,7 +154,7 @@ func (d *deriver) role(path, role string) {
 func quoteList(words []string) jsontext.Value {
 	list := jsontext.Value("[")
 	for _, word := range words {
-		list = append(append(list, Quote(word)...), ',')
+		list = append(append(list, rawjson.Quote(word)...), ',')
 	}
 	list[len(list)-1] = ']'
 	return list

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // The marks in a result. A write whose arguments hold one is refused.
@@ -114,24 +116,5 @@ func WrapResult(value jsontext.Value) *Result {
 // Add appends a member to the result's object. The value must be compact JSON
 // and the name new to the object.
 func (r *Result) Add(name string, value jsontext.Value) {
-	r.JSON = AppendMember(r.JSON, name, value)
-}
-
-// AppendMember appends a member to a compact JSON object, which may be empty
-// or nil. Like append, it may reuse the object's storage.
-func AppendMember(object jsontext.Value, name string, value jsontext.Value) jsontext.Value {
-	if len(object) <= len("{}") {
-		object = append(object[:0:0], '{')
-	} else {
-		object[len(object)-1] = ','
-	}
-	// Invalid UTF-8 is the only error, and is replaced in the output.
-	object, _ = jsontext.AppendQuote(object, name)
-	return append(append(append(object, ':'), value...), '}')
-}
-
-// Quote returns text as a JSON string. Invalid UTF-8 is replaced.
-func Quote(text string) jsontext.Value {
-	quoted, _ := jsontext.AppendQuote(nil, text)
-	return quoted
+	r.JSON = rawjson.AppendMember(r.JSON, name, value)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/internal/engine/shape"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -24,7 +25,7 @@ func (c *call) check() error {
 	if !ok {
 		compile, _ = c.engine.schemas.LoadOrStore(key, sync.OnceValues(func() (*check.Schema, error) {
 			if defs != "" {
-				return check.Compile(string(sdk.AppendMember(jsontext.Value(text), "$defs", jsontext.Value(defs))))
+				return check.Compile(string(rawjson.AppendMember(jsontext.Value(text), "$defs", jsontext.Value(defs))))
 			}
 			return check.Compile(text)
 		}))

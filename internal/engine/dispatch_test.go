@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -106,7 +107,7 @@ func TestStringsAreSanitizedByRole(t *testing.T) {
 		"../x": "header text", `a\..\b`: "header text", "a/./b": "header text", "a?b=1": "header text",
 		"100%de": "header text", "Model?.Name && x": "header text", "a\r\nb\t": "text", "a\x00": "", "a\u0085": "",
 	} {
-		quoted := string(sdk.Quote(value))
+		quoted := string(rawjson.Quote(value))
 		for role, args := range map[string]string{
 			"id": `{"id":[{"path":` + quoted + `}]}`, "arg": `{"arg":` + quoted + `}`,
 			"header": `{"header":` + quoted + `}`, "text": `{"text":` + quoted + `}`,

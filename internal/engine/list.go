@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -37,11 +38,11 @@ func AppendList(dst []byte, tools []*sdk.Tool) []byte {
 // Describe returns a tool's entry in the list with what else is known of it.
 func Describe(tool *sdk.Tool) jsontext.Value {
 	kinds, _ := json.Marshal(policy.Slices(tool), jsontext.AllowInvalidUTF8(true)) // Strings always encode.
-	described := sdk.AppendMember(appendTool(nil, tool), "collection", sdk.Quote(tool.Collection))
-	described = sdk.AppendMember(described, "slices", kinds)
-	described = sdk.AppendMember(described, "effect", sdk.Quote(tool.Effect.String()))
+	described := rawjson.AppendMember(appendTool(nil, tool), "collection", rawjson.Quote(tool.Collection))
+	described = rawjson.AppendMember(described, "slices", kinds)
+	described = rawjson.AppendMember(described, "effect", rawjson.Quote(tool.Effect.String()))
 	if tool.Outline != "" {
-		described = sdk.AppendMember(described, "returns", sdk.Quote(tool.Outline))
+		described = rawjson.AppendMember(described, "returns", rawjson.Quote(tool.Outline))
 	}
 	return described
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/engine/shape"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -122,7 +123,7 @@ func (c *call) present(result *sdk.Result) *sdk.Result {
 		return shaped
 	}
 	noted := *shaped
-	noted.JSON = sdk.AppendMember(slices.Clone(shaped.JSON), maskedNote, note)
+	noted.JSON = rawjson.AppendMember(slices.Clone(shaped.JSON), maskedNote, note)
 	return &noted
 }
 
@@ -141,9 +142,9 @@ func howToReveal(fields []string, limit int) []byte {
 		}
 	}
 	if names == "" {
-		return sdk.Quote(noteStart + "'" + mask.Everything + "'")
+		return rawjson.Quote(noteStart + "'" + mask.Everything + "'")
 	}
-	return sdk.Quote(noteStart + names[1:])
+	return rawjson.Quote(noteStart + names[1:])
 }
 
 func showsMask(result *sdk.Result) bool {

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
@@ -55,7 +56,7 @@ func newBank(t *testing.T) *bank {
 	// Like many a create tool, it invents an id each time that it is prepared.
 	request := func(ctx context.Context, method string, in payment) *rest.Action {
 		client, _ := rest.ClientFrom(ctx)
-		body := fmt.Appendf(nil, `{"to":%s,"pin":%s}`, sdk.Quote(in.To), sdk.Quote(in.PIN))
+		body := fmt.Appendf(nil, `{"to":%s,"pin":%s}`, rawjson.Quote(in.To), rawjson.Quote(in.PIN))
 		return client.Action(client.NewRequest(method, "/payments/"+rand.Text(), rest.Content{Bytes: body, Shown: body}))
 	}
 	tool := func(name string, effect sdk.Effect, method string) *sdk.Tool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
@@ -62,7 +63,7 @@ func (a *App) debugConfig() (jsontext.Value, error) {
 		if err != nil {
 			return nil, fmt.Errorf("printing --%s: %w", entry.Name, err)
 		}
-		report.Settings = sdk.AppendMember(report.Settings, entry.Name, member)
+		report.Settings = rawjson.AppendMember(report.Settings, entry.Name, member)
 	}
 	return json.Marshal(report)
 }

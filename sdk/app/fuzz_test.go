@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -44,10 +45,10 @@ func FuzzNoSpecTextLeavesItsPlaceInTheContextFileOrTheTable(f *testing.F) {
 		f.Add(seed)
 	}
 	show := func(t *testing.T, flag, words string) string {
-		coded := sdk.Quote("coded" + words + "<i>")
+		coded := rawjson.Quote("coded" + words + "<i>")
 		tool := &sdk.Tool{
 			Name: "get-it", Effect: sdk.Read, Description: words, Collection: words, Outline: "coded" + words, Handler: &rest.Operation{},
-			Schema: fmt.Sprintf(`{"type":"object","properties":{%s:{"type":"string","format":%s,"default":%[1]s,"description":%[2]s},"b":{"enum":[%[1]s]}}}`, coded, sdk.Quote(words)),
+			Schema: fmt.Sprintf(`{"type":"object","properties":{%s:{"type":"string","format":%s,"default":%[1]s,"description":%[2]s},"b":{"enum":[%[1]s]}}}`, coded, rawjson.Quote(words)),
 		}
 		server := app.Server{Name: "shop", Prefix: "shop", Catalog: sdk.Catalog{Tools: []*sdk.Tool{tool}}, Features: []app.Feature{app.Introspection}}
 		out := sdktest.Run(t, server, sdktest.Options{Args: []string{flag}, Dir: "."})

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -126,7 +127,7 @@ func (o *Output) result() *sdk.Result {
 	switch {
 	case stderr == "":
 	case result.JSON != nil && !gjson.GetBytes(result.JSON, "stderr").Exists():
-		result.Add("stderr", sdk.Quote(stderr))
+		result.Add("stderr", rawjson.Quote(stderr))
 	default:
 		result.Media = append(result.Media, plainText([]byte("stderr: "+stderr)))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -130,7 +131,7 @@ func (d *differ) order(before []*node, order []int, list spot) {
 	labels := func(order []int) *node {
 		out := &node{kind: '[', opened: true}
 		for _, i := range order {
-			out.kids = append(out.kids, parse(string(sdk.Quote(s.label(before[i])))))
+			out.kids = append(out.kids, parse(string(rawjson.Quote(s.label(before[i])))))
 		}
 		return out
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -116,11 +117,11 @@ func (b *Body) value(args arguments) jsontext.Value {
 				args[i].name = b.Fields[at].Name
 			}
 		}
-		object = sdk.AppendMember(object, args[i].name, jsontext.Value(args[i].value.Raw))
+		object = rawjson.AppendMember(object, args[i].name, jsontext.Value(args[i].value.Raw))
 	}
 	for _, field := range b.Fields {
 		if field.Default != "" && !slices.ContainsFunc(args, func(a argument) bool { return a.name == field.Name }) {
-			object = sdk.AppendMember(object, field.Name, jsontext.Value(field.Default))
+			object = rawjson.AppendMember(object, field.Name, jsontext.Value(field.Default))
 		}
 	}
 	return object

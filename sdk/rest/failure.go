@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -96,9 +97,9 @@ func (r *Response) quoteJSON(p *sdk.Problem) {
 			})
 		case key == "status" && value.Type == gjson.Number, value.Type == gjson.Null:
 		case len(p.Upstream)+len(value.Raw) < maxUpstream:
-			p.Upstream = sdk.AppendMember(p.Upstream, key, []byte(value.Raw))
+			p.Upstream = rawjson.AppendMember(p.Upstream, key, []byte(value.Raw))
 		case len(p.Upstream) < maxUpstream:
-			p.Upstream = sdk.AppendMember(p.Upstream, clip(key), sdk.Quote(clip(value.String())))
+			p.Upstream = rawjson.AppendMember(p.Upstream, clip(key), rawjson.Quote(clip(value.String())))
 		}
 		return true
 	})

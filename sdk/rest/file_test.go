@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/files"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -31,7 +32,7 @@ func describeBody(w http.ResponseWriter, r *http.Request) {
 	if r.ContentLength < 0 {
 		text.WriteString(" chunked")
 	}
-	ok(`{"got":`+string(sdk.Quote(text.String()))+`}`)(w, r)
+	ok(`{"got":`+string(rawjson.Quote(text.String()))+`}`)(w, r)
 }
 
 func withFiles(t *testing.T, limit int64) (ctx context.Context, dir string) {
@@ -75,7 +76,7 @@ func TestFilesAndPartsArriveAsGiven(t *testing.T) {
 		t.Run(c.rule, func(t *testing.T) {
 			ctx, _ := withFiles(t, 0)
 			result := newRig(t, describeBody).reading(ctx).dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: c.body})).Call(ctx, "op", []byte(c.args))
-			expect(t, result, `"got":`+string(sdk.Quote(c.want)))
+			expect(t, result, `"got":`+string(rawjson.Quote(c.want)))
 		})
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -66,7 +67,7 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 			if value := jsontext.Value(text); value.IsValid() {
 				return value
 			}
-			return sdk.Quote(text)
+			return rawjson.Quote(text)
 		}
 		style, queryStyle, explode, keepSlash := rest.Style(bits&7), rest.Style(bits>>3&7), bits&64 != 0, bits&128 != 0
 		query := rest.Param{Name: "q", Style: queryStyle, Explode: explode, Reserved: bits&256 != 0}
@@ -80,7 +81,7 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 				{Name: "c", In: rest.InCookie, Reserved: query.Reserved},
 			},
 		}
-		args := fmt.Sprintf(`{"a":%s,"b":%s,"q":%s,"c":%s}`, asJSON(a), asJSON(b), asJSON(q), sdk.Quote(q))
+		args := fmt.Sprintf(`{"a":%s,"b":%s,"q":%s,"c":%s}`, asJSON(a), asJSON(b), asJSON(q), rawjson.Quote(q))
 		_, sent := new(inMemory).call(t, op, args)
 		if sent == nil {
 			return
@@ -132,9 +133,9 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 		if paging.Kind == rest.ByLink {
 			next = "http://127.0.0.1:2/other?admin=1&at=" + url.QueryEscape(text)
 		}
-		upstream := &inMemory{body: fmt.Sprintf(`{"rows":[1,2],"next":%s}`, sdk.Quote(next))}
+		upstream := &inMemory{body: fmt.Sprintf(`{"rows":[1,2],"next":%s}`, rawjson.Quote(next))}
 		turn := func(cursor string) (*sdk.Result, url.Values) {
-			result, sent := upstream.call(t, op, fmt.Sprintf(`{"cursor":%s}`, sdk.Quote(cursor)))
+			result, sent := upstream.call(t, op, fmt.Sprintf(`{"cursor":%s}`, rawjson.Quote(cursor)))
 			if sent == nil {
 				return result, nil
 			}
@@ -158,7 +159,7 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 		// A forger starts from a real cursor.
 		forged, _ := base64.RawURLEncoding.DecodeString(own)
 		for name, value := range gjson.Parse(text).ForEach {
-			forged = fmt.Appendf(nil, "%s", gjson.Parse(fmt.Sprintf(`[%s,{%s:%s}]`, forged, sdk.Quote(name.Str), value.Raw)).Get("@join").Raw)
+			forged = fmt.Appendf(nil, "%s", gjson.Parse(fmt.Sprintf(`[%s,{%s:%s}]`, forged, rawjson.Quote(name.Str), value.Raw)).Get("@join").Raw)
 		}
 		turn(base64.RawURLEncoding.EncodeToString(forged))
 		if encoded {

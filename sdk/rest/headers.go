@@ -121,7 +121,7 @@ func headersObject(header http.Header, names []string) (object jsontext.Value) {
 		if name == "Etag" {
 			name = "ETag"
 		}
-		object = sdk.AppendMember(object, name, sdk.Quote(value))
+		object = rawjson.AppendMember(object, name, rawjson.Quote(value))
 	}
 	return object
 }

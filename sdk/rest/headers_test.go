@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -45,7 +46,7 @@ func TestAResultShowsTheHeadersThatMatter(t *testing.T) {
 	} {
 		want := `{"id":7}`
 		if c.shown {
-			want = `{"id":7,"toolmill:headers":{"` + c.name + `":` + string(sdk.Quote(c.value)) + `}}`
+			want = `{"id":7,"toolmill:headers":{"` + c.name + `":` + string(rawjson.Quote(c.value)) + `}}`
 		}
 		r := newRig(t, answer(c.status, "application/json", `{"id":7}`, c.name, c.value))
 		for _, args := range []string{`{}`, `{"_fields":["id"]}`} {
@@ -96,7 +97,7 @@ func TestHeadersThatAreSentBackWithTheirItemAreNotWritten(t *testing.T) {
 	for _, c := range []struct{ arg, schema, args, want string }{
 		{"", `{"type":"object","properties":{"n":{},"tags":{}}}`, string(read), item},
 		{"body", `{"type":"object","properties":{"body":{"type":"array"}}}`, `{"body":[` + string(read) + `]}`, "[" + item + "]"},
-		{"body", `{"type":"object","properties":{"body":{"type":"object"}}}`, `{"body":` + string(sdk.Quote(string(read))) + `}`, item},
+		{"body", `{"type":"object","properties":{"body":{"type":"object"}}}`, `{"body":` + string(rawjson.Quote(string(read))) + `}`, item},
 	} {
 		tool := toolOf(&rest.Operation{Method: "POST", Path: "/t", Body: &rest.Body{MediaType: "application/json", Arg: c.arg}})
 		tool.Schema = c.schema

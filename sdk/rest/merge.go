@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -131,7 +132,7 @@ func (m *Mapping) resolve(ctx context.Context, c *Client, found gjson.Result) (g
 func (a arguments) object() jsontext.Value {
 	object := jsontext.Value("{}")
 	for _, arg := range a {
-		object = sdk.AppendMember(object, arg.name, jsontext.Value(arg.value.Raw))
+		object = rawjson.AppendMember(object, arg.name, jsontext.Value(arg.value.Raw))
 	}
 	return object
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // more returns the value of [sdk.MoreMember], for an operation with no [Paging]
@@ -29,12 +29,12 @@ func (a *Action) more(response *Response, names []string) jsontext.Value {
 		}
 	}
 	if next != nil {
-		note := sdk.Quote("There is more. Call again with these arguments, and the others unchanged.")
-		return sdk.AppendMember(sdk.AppendMember(nil, "note", note), "arguments", next)
+		note := rawjson.Quote("There is more. Call again with these arguments, and the others unchanged.")
+		return rawjson.AppendMember(rawjson.AppendMember(nil, "note", note), "arguments", next)
 	}
-	note := sdk.Quote("There is more, and these headers lead to it. " +
+	note := rawjson.Quote("There is more, and these headers lead to it. " +
 		"Pass their value in the argument for paging, or narrow the query if the tool has none.")
-	return sdk.AppendMember(sdk.AppendMember(nil, "note", note), "headers", headersObject(response.Header, names))
+	return rawjson.AppendMember(rawjson.AppendMember(nil, "note", note), "headers", headersObject(response.Header, names))
 }
 
 // repeats reports whether a header leads to the page that was just read. Some
@@ -108,9 +108,9 @@ func (a *Action) appendArgument(args jsontext.Value, p *Param, text string) json
 		return args
 	case isNumber && (strings.Contains(types, "integer") || strings.Contains(types, "number")),
 		(text == "true" || text == "false") && strings.Contains(types, "boolean"):
-		return sdk.AppendMember(args, p.arg(), jsontext.Value(text))
+		return rawjson.AppendMember(args, p.arg(), jsontext.Value(text))
 	default:
-		return sdk.AppendMember(args, p.arg(), sdk.Quote(text))
+		return rawjson.AppendMember(args, p.arg(), rawjson.Quote(text))
 	}
 }
 

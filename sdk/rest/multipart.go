@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -34,7 +35,7 @@ func Multipart(ctx context.Context, parts ...Part) (Content, error) {
 	form := newParts()
 	var shown jsontext.Value
 	for _, part := range parts {
-		value := sdk.Quote(part.Text)
+		value := rawjson.Quote(part.Text)
 		if part.File == nil {
 			form.text(part.Name, part.MediaType, part.Text)
 		} else {
@@ -50,7 +51,7 @@ func Multipart(ctx context.Context, parts ...Part) (Content, error) {
 		for slices.ContainsFunc(members(gjson.ParseBytes(shown)), func(a argument) bool { return a.name == name }) {
 			name += "+"
 		}
-		shown = sdk.AppendMember(shown, name, value)
+		shown = rawjson.AppendMember(shown, name, value)
 	}
 	return form.content("multipart/form-data", shown), nil
 }
@@ -66,7 +67,7 @@ func (b *Body) multipart(ctx context.Context, mediaType string, object jsontext.
 	for _, member := range all {
 		if field := b.field(member.name); !field.File {
 			form.value(field, member.value, empties)
-			shown = sdk.AppendMember(shown, member.name, jsontext.Value(member.value.Raw))
+			shown = rawjson.AppendMember(shown, member.name, jsontext.Value(member.value.Raw))
 		}
 	}
 	for _, member := range all {
@@ -87,7 +88,7 @@ func (b *Body) multipart(ctx context.Context, mediaType string, object jsontext.
 		if member.value.IsArray() {
 			value = slices.Concat([]byte("["), value, []byte("]"))
 		}
-		shown = sdk.AppendMember(shown, member.name, value)
+		shown = rawjson.AppendMember(shown, member.name, value)
 	}
 	return form.content(mediaType, shown), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -150,7 +151,7 @@ func (op *Operation) pageResult(at position, query continuation.Query, response 
 	// Ours replaces an API's own member of that name, on the last page too.
 	dropMember(result, sdk.NextCursor)
 	if next != nil {
-		result.Add(sdk.NextCursor, sdk.Quote(next.cursor(query)))
+		result.Add(sdk.NextCursor, rawjson.Quote(next.cursor(query)))
 	}
 	result.Page = &sdk.Page{Resume: func(shown int) string {
 		resumed := at

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -112,7 +113,7 @@ func (r *Response) result(key string) *sdk.Result {
 	result := new(sdk.Result)
 	switch {
 	case value != nil && key != "":
-		result = sdk.WrapResult(sdk.AppendMember(nil, key, value))
+		result = sdk.WrapResult(rawjson.AppendMember(nil, key, value))
 	case value != nil:
 		result = sdk.WrapResult(value)
 	case len(r.Body) > 0:
@@ -122,7 +123,7 @@ func (r *Response) result(key string) *sdk.Result {
 	}
 	if r.Cut != "" {
 		result.Add("truncated", jsontext.Value("true"))
-		result.Add("notice", sdk.Quote("The answer had not ended, and was cut off "+r.Cut+". This is what had come by then."))
+		result.Add("notice", rawjson.Quote("The answer had not ended, and was cut off "+r.Cut+". This is what had come by then."))
 	}
 	return result
 }
@@ -144,10 +145,10 @@ func (r *Response) contentKind() string {
 func (r *Response) describe(result *sdk.Result) {
 	result.Add("status", strconv.AppendInt(nil, int64(r.Status), 10))
 	if r.ID != "" {
-		result.Add("id", sdk.Quote(r.ID))
+		result.Add("id", rawjson.Quote(r.ID))
 	}
 	if location := r.Header.Get("Location"); location != "" && r.ID == "" {
-		result.Add("location", sdk.Quote(withoutCredentials(location)))
+		result.Add("location", rawjson.Quote(withoutCredentials(location)))
 	}
 	if r.isAllHeaders() {
 		names := slices.DeleteFunc(slices.Collect(maps.Keys(r.Header)), func(name string) bool { return name == "Date" })

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -124,7 +125,7 @@ func TestAStreamThatNeverEndsIsCutOffWithANotice(t *testing.T) {
 
 func TestTheUsersHeadersDoNotBreakARequest(t *testing.T) {
 	r := newRig(t, func(w http.ResponseWriter, in *http.Request) {
-		ok(`{"got":`+string(sdk.Quote(in.Host+"|"+in.Header.Get("Cookie")+"|"+in.FormValue("a")))+`}`)(w, in)
+		ok(`{"got":`+string(rawjson.Quote(in.Host+"|"+in.Header.Get("Cookie")+"|"+in.FormValue("a")))+`}`)(w, in)
 	})
 	r.config.Header = http.Header{"Host": {"site.test"}, "Cookie": {"sid=1"}, "Content-Type": {"application/json"}}
 	op := rest.Operation{Method: "POST", Path: "/t", Params: []rest.Param{{Name: "c", In: rest.InCookie}}, Body: formOf()}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -167,7 +168,7 @@ func (m *Merge) itemIn(answer jsontext.Value) (item jsontext.Value, misfit strin
 	case m.Wrapper == m.Envelope:
 		return answer, ""
 	}
-	return sdk.AppendMember(nil, m.Wrapper, item), ""
+	return rawjson.AppendMember(nil, m.Wrapper, item), ""
 }
 
 // within returns a member of an object, or the object if the name is empty.
@@ -185,7 +186,7 @@ func (u *update) withIdentity(item jsontext.Value) jsontext.Value {
 	}
 	for _, member := range members(gjson.ParseBytes(u.op.Body.sparse().value(slices.Clone(u.identity)))) {
 		if len(within(item, member.name)) == 0 {
-			item = sdk.AppendMember(item, member.name, jsontext.Value(member.value.Raw))
+			item = rawjson.AppendMember(item, member.name, jsontext.Value(member.value.Raw))
 		}
 	}
 	return item

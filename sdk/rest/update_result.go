@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -84,7 +85,7 @@ func (w *write) report(result *sdk.Result, verb, notice string) *sdk.Result {
 	for i := range losses {
 		losses[i].Sent, losses[i].Now = echo(losses[i].Sent), echo(losses[i].Now)
 	}
-	added := sdk.AppendMember(nil, verb, encodeList(echoAll(w.Changes)))
+	added := rawjson.AppendMember(nil, verb, encodeList(echoAll(w.Changes)))
 	for _, part := range []struct {
 		name string
 		list jsontext.Value
@@ -95,14 +96,14 @@ func (w *write) report(result *sdk.Result, verb, notice string) *sdk.Result {
 		{"unconfirmed", encodeList(echoAll(w.Unconfirmed))},
 	} {
 		if len(part.list) > len("[]") {
-			added = sdk.AppendMember(added, part.name, part.list)
+			added = rawjson.AppendMember(added, part.name, part.list)
 		}
 	}
 	if w.from.isAbsent() {
-		added = sdk.AppendMember(added, "createdItem", jsontext.Value("true"))
+		added = rawjson.AppendMember(added, "createdItem", jsontext.Value("true"))
 	}
 	if notice != "" {
-		added = sdk.AppendMember(added, "updateNotice", sdk.Quote(notice))
+		added = rawjson.AppendMember(added, "updateNotice", rawjson.Quote(notice))
 	}
 	// The API's own members must not pass for ours.
 	names := []string{verb, "kept", "ignored", "notKept", "unconfirmed", "createdItem", "updateNotice"}
@@ -110,7 +111,7 @@ func (w *write) report(result *sdk.Result, verb, notice string) *sdk.Result {
 		return slices.Contains(names, member.name)
 	})
 	if clashes {
-		result.JSON = sdk.AppendMember(nil, "response", result.JSON)
+		result.JSON = rawjson.AppendMember(nil, "response", result.JSON)
 	}
 	for _, member := range members(gjson.ParseBytes(added)) {
 		result.Add(member.name, jsontext.Value(member.value.Raw))
@@ -138,5 +139,5 @@ func echo(value jsontext.Value) jsontext.Value {
 	if len(value) <= maxEcho {
 		return value
 	}
-	return sdk.Quote(fmt.Sprintf("(%d bytes)", len(value)))
+	return rawjson.Quote(fmt.Sprintf("(%d bytes)", len(value)))
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
@@ -31,7 +31,7 @@ func TestNoOutputShowsAPasswordOrPassphrase(t *testing.T) {
 	host := strings.TrimPrefix(options.Env[3], "C8Y_HOST=")
 	session := func(name, password, login string) {
 		r.write("sessions/"+name+".json", fmt.Sprintf(`{"host":%q,"tenant":"t1","username":"me","password":%s,"settings":{"login":{"type":%q},"session":{"mode":"dev"}}}`,
-			host, sdk.Quote(password), login))
+			host, rawjson.Quote(password), login))
 	}
 	session("basic", awkward.Canary, "BASIC")
 	session("form", awkward.Canary, "OAUTH2_INTERNAL")

@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/rigs/need"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
@@ -172,7 +172,7 @@ func (r *peerRig) call(tool string, args jsontext.Value, answers ...demo.Fault) 
 	r.site.ClearRequests()
 	args = bytes.ReplaceAll(args, []byte(`"fileUrl": "http://127.0.0.1:1/`), []byte(`"fileUrl": "`+r.files.URL+"/"))
 	if r.merges(tool) {
-		args = sdk.AppendMember(args, "replace", jsontext.Value("true"))
+		args = rawjson.AppendMember(args, "replace", jsontext.Value("true"))
 	}
 	out := peerOutcome{Result: r.client.Call(tool, args)}
 	for _, request := range r.site.Requests() {

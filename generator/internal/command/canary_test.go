@@ -18,7 +18,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/command"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 const securedSpec = `{"openapi":"3.0.3","info":{"title":"t","version":"1"},
@@ -82,7 +82,7 @@ func TestNoOutputShowsASecret(t *testing.T) {
 					t.Errorf("%s shows: %s", what, leak)
 				}
 			}
-			note := fmt.Sprintf(`{"text":%s}`, sdk.Quote(canary))
+			note := fmt.Sprintf(`{"text":%s}`, rawjson.Quote(canary))
 			for _, args := range [][]string{
 				{"--help"}, {"--debug-config"}, {"--print-config", "vscode"}, {"--describe-server"}, {"--generate-context"}, {"--bogus"}, {"--timeout", "soon"},
 				{canary}, {"--tokn=" + canary}, {"--header", canary}, {"--base-url", "http://me:" + url.QueryEscape(canary) + "@127.0.0.1:1"},

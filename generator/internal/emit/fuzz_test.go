@@ -18,7 +18,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/emit"
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // specWith has NAME wherever a spec names something, and TEXT wherever it says something.
@@ -40,7 +40,7 @@ func FuzzNoSpecTextLeavesAStringOrCommentInGeneratedCode(f *testing.F) {
 	}
 	path := filepath.Join(f.TempDir(), "spec.json")
 	f.Fuzz(func(t *testing.T, name, text string) {
-		inner := func(s string) string { quoted := sdk.Quote(s); return string(quoted[1 : len(quoted)-1]) }
+		inner := func(s string) string { quoted := rawjson.Quote(s); return string(quoted[1 : len(quoted)-1]) }
 		// A reference would lead out of the file.
 		if strings.Contains(name+text, "$ref") {
 			return

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
@@ -103,7 +103,7 @@ func (m *bundleManifest) ask(settings []app.DescribedSetting) error {
 			continue
 		}
 		// An empty variable counts as not set, which a number field cannot be.
-		f := field{Type: "string", Title: title(s.Name), Description: s.Usage, Default: sdk.Quote(""), Sensitive: s.Secret}
+		f := field{Type: "string", Title: title(s.Name), Description: s.Usage, Default: rawjson.Quote(""), Sensitive: s.Secret}
 		switch {
 		case s.Kind == setting.KindBool:
 			f.Type, f.Default = "boolean", jsontext.Value("false")
@@ -125,7 +125,7 @@ func (m *bundleManifest) ask(settings []app.DescribedSetting) error {
 			return err
 		}
 		key := strings.ReplaceAll(s.Name, "-", "_")
-		m.Form = sdk.AppendMember(m.Form, key, value)
+		m.Form = rawjson.AppendMember(m.Form, key, value)
 		m.Server.Config.Env[s.Variable] = "${user_config." + key + "}"
 	}
 	return nil

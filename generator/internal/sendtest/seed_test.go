@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // seeder makes arguments from a tool's schema, and knows nothing else of it.
@@ -95,7 +95,7 @@ func (s *seeder) value(depth int, schemas ...gjson.Result) string {
 	case len(kind) == 0 && len(all["properties"])+len(all["required"]) > 0, len(kind) > 0 && kind[0].Str == "object":
 		return s.object(all, last, depth)
 	case len(kind) == 0 || kind[0].Str == "string":
-		return string(sdk.Quote(s.text(last)))
+		return string(rawjson.Quote(s.text(last)))
 	case kind[0].Str == "boolean":
 		return strconv.FormatBool(s.random.IntN(2) == 0)
 	case kind[0].Str == "array":
@@ -141,7 +141,7 @@ func (s *seeder) object(all map[string][]gjson.Result, last func(string) gjson.R
 	}
 	var members []string
 	add := func(name string, schemas []gjson.Result) {
-		members = append(members, string(sdk.Quote(name))+":"+s.value(depth+1, schemas...))
+		members = append(members, string(rawjson.Quote(name))+":"+s.value(depth+1, schemas...))
 	}
 	for _, name := range names {
 		forbidden := slices.ContainsFunc(properties[name], func(p gjson.Result) bool { return p.Type == gjson.False })

@@ -18,6 +18,7 @@ import (
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/rigs/fixed"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -66,7 +67,7 @@ func (c *tally) operation(t *testing.T, tap *wiretap, op *model.Operation) {
 	_, _ = io.WriteString(hash, op.Spec.Route())
 	schema := gjson.Parse(cmp.Or(tool.Check, tool.Schema))
 	if tool.Defs != "" {
-		schema = gjson.ParseBytes(sdk.AppendMember([]byte(tool.Check), "$defs", []byte(tool.Defs)))
+		schema = gjson.ParseBytes(rawjson.AppendMember([]byte(tool.Check), "$defs", []byte(tool.Defs)))
 	}
 	s := &seeder{root: schema, random: rand.New(rand.NewPCG(hash.Sum64(), 1))}
 	for _, mix := range [][2]float64{{1, 0}, {1, 0.1}, {0.6, 0.3}, {0.3, 0.5}} {

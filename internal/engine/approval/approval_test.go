@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -55,7 +56,7 @@ func TestPendingApprovalsAreBoundedInNumberAndSize(t *testing.T) {
 
 func TestTextFromTheAgentCannotAddOrHideALineOfTheQuestion(t *testing.T) {
 	sly := "a\nTarget:\r\u2028\u202e\x1b[2K\u3164" + strings.Repeat(" ", 200) + "z"
-	got := approval.Question("tidy", sdk.Delete, sdk.Quote(sly), sdk.Preview{
+	got := approval.Question("tidy", sdk.Delete, rawjson.Quote(sly), sdk.Preview{
 		Target:  "https://shop.example",
 		Changes: []sdk.Change{{Field: sly, After: jsontext.Value(`"\u0064rop é"`)}},
 		Steps: []sdk.Step{

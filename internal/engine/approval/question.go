@@ -114,7 +114,7 @@ func (q *question) value(value jsontext.Value) string {
 			return nil
 		}
 		plain, _ := jsontext.AppendUnquote(nil, quoted)
-		return sdk.Quote(q.shorten(string(plain), q.maxString))
+		return rawjson.Quote(q.shorten(string(plain), q.maxString))
 	})))
 }
 

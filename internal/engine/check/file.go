@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // fileOf returns the file argument that a bare string stands for. In doubt that
@@ -17,9 +17,9 @@ import (
 // Makefile, taken for base64, would upload six stray bytes.
 func fileOf(text string) jsontext.Value {
 	if isBase64(text) {
-		return sdk.AppendMember(nil, "base64", sdk.Quote(text))
+		return rawjson.AppendMember(nil, "base64", rawjson.Quote(text))
 	}
-	return sdk.AppendMember(nil, "path", sdk.Quote(text))
+	return rawjson.AppendMember(nil, "path", rawjson.Quote(text))
 }
 
 func isBase64(text string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -48,7 +49,7 @@ func FuzzAStringIsRefusedExactlyIfItsRoleSaysSo(f *testing.F) {
 			return
 		}
 		for format, bad := range rules {
-			args := fmt.Sprintf(format, sdk.Quote(text))
+			args := fmt.Sprintf(format, rawjson.Quote(text))
 			if got, err := schema.Arguments([]byte(args), &sdk.Tool{Roles: *roles}); (err != nil) != bad.MatchString(text) || err == nil && string(got) != args {
 				t.Errorf("%s gave %s, %v", args, got, err)
 			}

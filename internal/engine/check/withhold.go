@@ -8,6 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -17,7 +18,7 @@ func Withhold(tool *sdk.Tool, arg, reason string) *sdk.Tool {
 	if !gjson.Get(tool.Schema, "properties").Get(gjson.Escape(arg)).Exists() {
 		return tool
 	}
-	refusal := sdk.AppendMember(jsontext.Value(`{"not":{}}`), "$comment", sdk.Quote(reason))
+	refusal := rawjson.AppendMember(jsontext.Value(`{"not":{}}`), "$comment", rawjson.Quote(reason))
 	narrowed := *tool
 	narrowed.Schema = withProperty(tool.Schema, arg, nil)
 	narrowed.Check = withProperty(cmp.Or(tool.Check, tool.Schema), arg, refusal)
@@ -43,11 +44,11 @@ func withProperty(schema, name string, property jsontext.Value) string {
 			text = jsontext.Value("{}")
 			for key, member := range value.ForEach {
 				if key.Str != name {
-					text = sdk.AppendMember(text, key.Str, jsontext.Value(member.Raw))
+					text = rawjson.AppendMember(text, key.Str, jsontext.Value(member.Raw))
 				}
 			}
 			if property != nil {
-				text = sdk.AppendMember(text, name, property)
+				text = rawjson.AppendMember(text, name, property)
 			}
 		case "required":
 			var others []string
@@ -61,7 +62,7 @@ func withProperty(schema, name string, property jsontext.Value) string {
 			}
 			text = jsontext.Value("[" + strings.Join(others, ",") + "]")
 		}
-		out = sdk.AppendMember(out, keyword.Str, text)
+		out = rawjson.AppendMember(out, keyword.Str, text)
 	}
 	return string(out)
 }

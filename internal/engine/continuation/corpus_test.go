@@ -11,7 +11,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
 	"github.com/toolmill/toolmill/internal/rigs/need"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // nested returns an object that holds values at dotted paths.
@@ -21,7 +21,7 @@ func nested(values map[string]string) string {
 	for path, value := range values {
 		name, rest, isNested := strings.Cut(path, ".")
 		if !isNested {
-			object = sdk.AppendMember(object, name, []byte(value))
+			object = rawjson.AppendMember(object, name, []byte(value))
 			continue
 		}
 		if below[name] == nil {
@@ -30,7 +30,7 @@ func nested(values map[string]string) string {
 		below[name][rest] = value
 	}
 	for name, inner := range below {
-		object = sdk.AppendMember(object, name, []byte(nested(inner)))
+		object = rawjson.AppendMember(object, name, []byte(nested(inner)))
 	}
 	return string(object)
 }

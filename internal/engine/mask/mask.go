@@ -16,7 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/redact"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // Masker hides secrets. Its zero value goes by names and forms alone. An entry
@@ -164,7 +164,7 @@ func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
 		if isName && (len(content) < redact.MinSecret || m.isFieldName(content)) {
 			continue
 		}
-		findings = append(findings, finding{start: start, end: end, replacement: string(sdk.Quote(masked))})
+		findings = append(findings, finding{start: start, end: end, replacement: string(rawjson.Quote(masked))})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -211,7 +212,7 @@ func (w *walker) within(start, end int, at place) {
 	if len(findings) == 0 {
 		return
 	}
-	f := finding{start: start, end: end, replacement: string(sdk.Quote(apply(text, findings))), field: at.name}
+	f := finding{start: start, end: end, replacement: string(rawjson.Quote(apply(text, findings))), field: at.name}
 	for _, inner := range findings {
 		f.values = append(f.values, inner.values...)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -23,7 +24,7 @@ func Text(text, secret string) string {
 	text = replace(text, secret)
 	escapable := strings.ContainsFunc(secret, Escapable)
 	if escapable {
-		quoted, query := sdk.Quote(secret), url.QueryEscape(secret)
+		quoted, query := rawjson.Quote(secret), url.QueryEscape(secret)
 		for _, form := range [...]string{query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(secret), string(quoted[1 : len(quoted)-1])} {
 			text = replace(text, form)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -160,9 +161,9 @@ func (c *cutter) endingNote(at jsontext.Pointer) string {
 		}
 		name := e.members[0].At.LastToken()
 		if !c.repeatable {
-			return `,"warning":` + string(sdk.Quote("following "+name+" skips these; ask for smaller pages"))
+			return `,"warning":` + string(rawjson.Quote("following "+name+" skips these; ask for smaller pages"))
 		}
-		return `,"then":` + string(sdk.Quote(name))
+		return `,"then":` + string(rawjson.Quote(name))
 	}
 	return ""
 }

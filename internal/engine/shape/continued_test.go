@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/shape"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -92,9 +93,9 @@ func TestTheLastPartOfEveryKindOfValueIsMarked(t *testing.T) {
 func TestTheRestOfAnObjectNeedsTheSameFields(t *testing.T) {
 	var object jsontext.Value
 	for i := range 200 {
-		object = sdk.AppendMember(object, strings.Repeat("k", i%20+1)+string(rune('a'+i/20)), []byte("1"))
+		object = rawjson.AppendMember(object, strings.Repeat("k", i%20+1)+string(rune('a'+i/20)), []byte("1"))
 	}
-	result := &sdk.Result{JSON: sdk.AppendMember(nil, "v", object)}
+	result := &sdk.Result{JSON: rawjson.AppendMember(nil, "v", object)}
 	request := shape.Request{Fields: []string{"v.kk*"}, Limit: 900, Repeatable: true, Tool: "get"}
 	first, _ := shape.Apply(result, request)
 	part := gjson.GetBytes(first.JSON, "_truncated.parts.0.rest").Str

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -98,10 +99,10 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 		c.release()
 	}
 	if c.cursor != "" {
-		c.out = sdk.AppendMember(c.out, c.next, jsontext.Value(c.cursor))
+		c.out = rawjson.AppendMember(c.out, c.next, jsontext.Value(c.cursor))
 	}
 	if len(c.parts) > 0 {
-		c.out = sdk.AppendMember(c.out, "_truncated", fmt.Appendf(nil, `{"note":%s,"parts":[%s]}`, note, c.parts[1:]))
+		c.out = rawjson.AppendMember(c.out, "_truncated", fmt.Appendf(nil, `{"note":%s,"parts":[%s]}`, note, c.parts[1:]))
 	}
 	return c.out, nil
 }
@@ -119,7 +120,7 @@ func note(result *sdk.Result, r Request) jsontext.Value {
 	default:
 		advice = "The call succeeded. Do not repeat it for the rest; use a read tool."
 	}
-	return sdk.Quote(fmt.Sprintf("%s Over %d bytes. %s", sdk.Cut, r.Limit, advice))
+	return rawjson.Quote(fmt.Sprintf("%s Over %d bytes. %s", sdk.Cut, r.Limit, advice))
 }
 
 // rest writes what follows a place, as the one member of an object.
@@ -132,7 +133,7 @@ func (c *cutter) rest(value gjson.Result, from place, limit int) {
 	if from.sum != "" && from.sum != checksum(value.Str) {
 		c.out = append(c.out, `"_changed":"This text changed since its start was read. Do not join the parts.",`...)
 	}
-	c.out = append(append(c.out, sdk.Quote(name)...), ':')
+	c.out = append(append(c.out, rawjson.Quote(name)...), ':')
 	c.open(value, from, limit-1, 0)
 	c.out = append(c.out, '}')
 }
@@ -149,14 +150,14 @@ func (c *cutter) part(p place, total int, unit string) []byte {
 	if unit == "members" {
 		p.query = c.queries.withFields
 	}
-	part := fmt.Appendf(nil, `,{"path":%s,"leftOut":"%d %s"`, sdk.Quote(string(p.at)), total-p.offset, unit)
+	part := fmt.Appendf(nil, `,{"path":%s,"leftOut":"%d %s"`, rawjson.Quote(string(p.at)), total-p.offset, unit)
 	switch {
 	case c.isPage(p.at) && p.offset > 0 && c.page.Resume(p.offset) != "":
 		part = append(part, `,"use":"`+c.next+`"`...)
 	case c.terse:
-		part = fmt.Appendf(nil, `,{"leftOut":"%d %s","rest":%s`, total-p.offset, unit, sdk.Quote(p.String()))
+		part = fmt.Appendf(nil, `,{"leftOut":"%d %s","rest":%s`, total-p.offset, unit, rawjson.Quote(p.String()))
 	case c.repeatable:
-		part = append(append(part, `,"rest":`...), sdk.Quote(p.String())...)
+		part = append(append(part, `,"rest":`...), rawjson.Quote(p.String())...)
 		part = append(part, c.endingNote(p.at)...)
 	default:
 		part = append(part, c.endingNote(p.at)...)
@@ -187,7 +188,7 @@ func earlierCost(from place) int {
 // resume returns the JSON of the cursor that follows some of a page's items, or "".
 func (c *cutter) resume(shown int) string {
 	if cursor := c.page.Resume(shown); cursor != "" {
-		return string(sdk.Quote(cursor))
+		return string(rawjson.Quote(cursor))
 	}
 	return ""
 }
@@ -209,7 +210,7 @@ func (c *cutter) fit(value gjson.Result, at jsontext.Pointer, limit, depth int) 
 	case len(value.Raw) <= room || value.Type != gjson.JSON && value.Type != gjson.String || len(value.Raw) <= c.cost(at):
 		c.whole(value, at)
 	case depth > maxDescent || room < c.cost(at)+leastText && !c.isPage(at):
-		c.out = append(c.out, sdk.Quote(c.leave(place{at: at}, len(value.Raw), "bytes"))...)
+		c.out = append(c.out, rawjson.Quote(c.leave(place{at: at}, len(value.Raw), "bytes"))...)
 	default:
 		c.open(value, place{at: at}, limit, depth)
 	}
@@ -243,7 +244,7 @@ func (c *cutter) text(text string, from place, limit int) {
 	if from.offset > 0 {
 		lastMark = "…" + earlier(from, "characters")
 	}
-	if quoted := sdk.Quote(text[start:] + lastMark); c.used()+len(quoted) <= limit {
+	if quoted := rawjson.Quote(text[start:] + lastMark); c.used()+len(quoted) <= limit {
 		c.out = append(c.out, quoted...)
 		return
 	}
@@ -265,7 +266,7 @@ func (c *cutter) text(text string, from place, limit int) {
 	} else {
 		shown += lastMark
 	}
-	c.out = append(c.out, sdk.Quote(shown)...)
+	c.out = append(c.out, rawjson.Quote(shown)...)
 }
 
 // entry is an item of a list, or a member of an object with its quoted name.
@@ -339,7 +340,7 @@ func (c *cutter) list(value gjson.Result, from place, limit, depth int) {
 	}
 	// A page is a part of its list whether or not it is cut, and its cursor says so.
 	if mark != "" && !c.isPage(from.at) {
-		c.out = append(c.out, sdk.Quote(mark)...)
+		c.out = append(c.out, rawjson.Quote(mark)...)
 	}
 	c.close(']')
 }
@@ -375,7 +376,7 @@ func (c *cutter) closeObject(from place, end, total int) {
 		mark = earlier(from, "members")
 	}
 	if mark != "" {
-		c.out = append(append(c.out, sdk.Quote(mark)...), ":true"...)
+		c.out = append(append(c.out, rawjson.Quote(mark)...), ":true"...)
 	}
 	c.close('}')
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -55,7 +56,7 @@ func FuzzCutsFitAndLoseNothing(f *testing.F) {
 	}
 	f.Add(uint64(1), uint8(99), strings.Repeat("n", 38), uint16(0))
 	f.Fuzz(func(t *testing.T, seed uint64, depth uint8, name string, above uint16) {
-		if name = string(sdk.Quote(name)); len(name) > 40 || strings.Contains(name, "_truncated") || strings.Contains(name, sdk.Cut) {
+		if name = string(rawjson.Quote(name)); len(name) > 40 || strings.Contains(name, "_truncated") || strings.Contains(name, sdk.Cut) {
 			return
 		}
 		r := rand.New(rand.NewPCG(seed, 1))

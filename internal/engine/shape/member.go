@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk"
 )
 
 // child returns a member of an object or an item of a list, with its offset in the text.
@@ -34,9 +33,9 @@ func withMember(object jsontext.Value, path []string, value string) jsontext.Val
 	case len(below) == 0 && old.Exists():
 		return splice(object, old, jsontext.Value(value))
 	case len(below) == 0:
-		return sdk.AppendMember(object, name, jsontext.Value(value))
+		return rawjson.AppendMember(object, name, jsontext.Value(value))
 	case !old.Exists():
-		return sdk.AppendMember(object, name, withMember(nil, below, value))
+		return rawjson.AppendMember(object, name, withMember(nil, below, value))
 	case old.IsObject():
 		return splice(object, old, withMember(jsontext.Value(old.Raw), below, value))
 	default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -44,7 +45,7 @@ func Select(object jsontext.Value, paths []string) jsontext.Value {
 		}
 	}
 	if report != nil {
-		return sdk.AppendMember(s.out, "_unmatched", encode(report))
+		return rawjson.AppendMember(s.out, "_unmatched", encode(report))
 	}
 	return s.out
 }

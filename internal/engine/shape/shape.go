@@ -128,9 +128,9 @@ func AsJSON(result *sdk.Result) jsontext.Value {
 	}
 	var whole jsontext.Value
 	if len(result.JSON) > 0 {
-		whole = sdk.AppendMember(nil, "result", result.JSON)
+		whole = rawjson.AppendMember(nil, "result", result.JSON)
 	}
-	return sdk.AppendMember(whole, "content", encode(all))
+	return rawjson.AppendMember(whole, "content", encode(all))
 }
 
 // encode is for values of this package's own types, which always encode.

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/shape"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -131,7 +132,7 @@ func randomJSON(r *rand.Rand, depth int) string {
 	case depth == 0 || kind == 0:
 		return strconv.Itoa(r.IntN(1000)) + ".10"
 	case kind < 3:
-		return string(sdk.Quote("x" + strings.Repeat([]string{"é\"", "plain ", "\n\x01😀"}[r.IntN(3)], r.IntN(1+r.IntN(600)))))
+		return string(rawjson.Quote("x" + strings.Repeat([]string{"é\"", "plain ", "\n\x01😀"}[r.IntN(3)], r.IntN(1+r.IntN(600)))))
 	case kind < 5:
 		for i := range r.IntN(1 + r.IntN(24)) {
 			parts = append(parts, fmt.Sprintf(`"k/%d":%s`, i, randomJSON(r, depth-1)))

@@ -7,8 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
-
-	"github.com/toolmill/toolmill/sdk"
 )
 
 // ReplaceStrings offers each string of valid JSON, member names too, to
@@ -51,8 +49,27 @@ func Take(object jsontext.Value, name string) (rest jsontext.Value, value gjson.
 		if key.Str == name {
 			value = member
 		} else {
-			rest = sdk.AppendMember(rest, key.Str, jsontext.Value(member.Raw))
+			rest = AppendMember(rest, key.Str, jsontext.Value(member.Raw))
 		}
 	}
 	return rest, value
+}
+
+// AppendMember appends a member to a compact JSON object, which may be empty
+// or nil. Like append, it may reuse the object's storage.
+func AppendMember(object jsontext.Value, name string, value jsontext.Value) jsontext.Value {
+	if len(object) <= len("{}") {
+		object = append(object[:0:0], '{')
+	} else {
+		object[len(object)-1] = ','
+	}
+	// Invalid UTF-8 is the only error, and is replaced in the output.
+	object, _ = jsontext.AppendQuote(object, name)
+	return append(append(append(object, ':'), value...), '}')
+}
+
+// Quote returns text as a JSON string. Invalid UTF-8 is replaced.
+func Quote(text string) jsontext.Value {
+	quoted, _ := jsontext.AppendQuote(nil, text)
+	return quoted
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -142,21 +143,21 @@ func (q *Question) params() jsontext.Value {
 	if len(schema) == 0 {
 		schema = jsontext.Value(`{"type":"object","properties":{}}`)
 	}
-	return sdk.AppendMember(sdk.AppendMember(nil, "message", sdk.Quote(q.Message)), "requestedSchema", schema)
+	return rawjson.AppendMember(rawjson.AppendMember(nil, "message", rawjson.Quote(q.Message)), "requestedSchema", schema)
 }
 
 func appendInputRequest(dst []byte, q *Question) []byte {
 	if q.State != "" {
-		dst = fmt.Appendf(dst, `"requestState":%s,`, sdk.Quote(q.State))
+		dst = fmt.Appendf(dst, `"requestState":%s,`, rawjson.Quote(q.State))
 	}
 	return fmt.Appendf(dst, `"inputRequests":{%s:{"method":%q,"params":%s}}`,
-		sdk.Quote(cmp.Or(q.Key, questionKey)), mcp.MethodElicitationCreate, q.params())
+		rawjson.Quote(cmp.Or(q.Key, questionKey)), mcp.MethodElicitationCreate, q.params())
 }
 
 // ask sends the client a request and waits for its result.
 func (r *Request) ask(ctx context.Context, method mcp.MCPMethod, params jsontext.Value) (jsontext.Value, error) {
 	// An id that cannot be guessed cannot be answered before it is asked.
-	id, s, responses := sdk.Quote(rand.Text()), r.session, make(chan *Message, 1)
+	id, s, responses := rawjson.Quote(rand.Text()), r.session, make(chan *Message, 1)
 	s.mu.Lock()
 	s.questions[idKey(id)] = responses
 	s.mu.Unlock()
@@ -170,7 +171,7 @@ func (r *Request) ask(ctx context.Context, method mcp.MCPMethod, params jsontext
 	case <-r.abandoned:
 	case <-ctx.Done():
 		// Sent even if the call was cancelled, so that the client closes the form.
-		r.send(outgoing(nil, mcp.MethodNotificationCancelled, sdk.AppendMember(nil, "requestId", id)), false)
+		r.send(outgoing(nil, mcp.MethodNotificationCancelled, rawjson.AppendMember(nil, "requestId", id)), false)
 		return nil, ctx.Err()
 	}
 	if response == nil {

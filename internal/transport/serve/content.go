@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -75,13 +76,13 @@ func appendMedia(dst []byte, media sdk.Media, c client) []byte {
 		return appendBinary(append(dst, `{"type":"audio",`...), kind, "data", media.Data)
 	}
 	dst = append(dst, `{"type":"resource","resource":{"uri":`...)
-	dst = append(append(dst, sdk.Quote(cmp.Or(media.URI, "toolmill:result"))...), ',')
+	dst = append(append(dst, rawjson.Quote(cmp.Or(media.URI, "toolmill:result"))...), ',')
 	return append(appendBinary(dst, kind, "blob", media.Data), '}')
 }
 
 // appendBinary appends the last members of an object, and closes it.
 func appendBinary(dst []byte, kind, member string, data []byte) []byte {
-	dst = append(append(dst, `"mimeType":`...), sdk.Quote(kind)...)
+	dst = append(append(dst, `"mimeType":`...), rawjson.Quote(kind)...)
 	dst = base64.StdEncoding.AppendEncode(append(dst, `,"`+member+`":"`...), data)
 	return append(dst, `"}`...)
 }

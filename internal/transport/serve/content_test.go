@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/transport/serve"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -61,7 +62,7 @@ func TestNumbersKeepTheirDigits(t *testing.T) {
 func TestTheTextOfAResultIsItsJSON(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		text := rapid.StringOf(rapid.OneOf(rapid.RuneFrom([]rune("\"\\\n\x00\u2028")), rapid.Rune())).Draw(r, "text")
-		args := `{"text":` + string(sdk.Quote(strings.Repeat(text, 20))) + `}`
+		args := `{"text":` + string(rawjson.Quote(strings.Repeat(text, 20))) + `}`
 		message := transcript(t, serve.Options{Dispatcher: answering(echo)}, call(1, "echo", `"arguments":`+args))[0]
 		check(t, message, "result.structuredContent", args, "result.content.0.text", args)
 	})

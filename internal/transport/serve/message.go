@@ -9,7 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // Message is one JSON-RPC message from a client.
@@ -106,7 +106,7 @@ func plainID(id jsontext.Value) bool {
 // idKey is the same for two spellings of one id.
 func idKey(id jsontext.Value) string {
 	if bytes.IndexByte(id, '\\') >= 0 {
-		return string(sdk.Quote(gjson.ParseBytes(id).Str))
+		return string(rawjson.Quote(gjson.ParseBytes(id).Str))
 	}
 	return string(id)
 }
@@ -123,5 +123,5 @@ func appendHead(dst []byte, id jsontext.Value) []byte {
 func AppendError(dst []byte, id jsontext.Value, code int, message string) []byte {
 	dst = append(appendHead(dst, id), `,"error":{"code":`...)
 	dst = append(strconv.AppendInt(dst, int64(code), 10), `,"message":`...)
-	return append(append(dst, sdk.Quote(message)...), "}}"...)
+	return append(append(dst, rawjson.Quote(message)...), "}}"...)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // client is what the other side has said about itself.
@@ -50,7 +50,7 @@ func (s *Server) statelessClient(p *params) (client, bool) {
 }
 
 func identityMember(name, version string) string {
-	return `"_meta":{"` + mcp.MetaKeyServerInfo + `":{"name":` + string(sdk.Quote(name)) + `,"version":` + string(sdk.Quote(version)) + `}}`
+	return `"_meta":{"` + mcp.MetaKeyServerInfo + `":{"name":` + string(rawjson.Quote(name)) + `,"version":` + string(rawjson.Quote(version)) + `}}`
 }
 
 // newProtocol sets up mcp-go with no tools. A tools request that is not plain

@@ -6,6 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -83,7 +84,7 @@ func (c *Client) Progress(done, total float64, message string) {
 func outgoing(id jsontext.Value, method mcp.MCPMethod, params jsontext.Value) []byte {
 	message := jsontext.Value(`{"jsonrpc":"2.0"}`)
 	if id != nil {
-		message = sdk.AppendMember(message, "id", id)
+		message = rawjson.AppendMember(message, "id", id)
 	}
-	return sdk.AppendMember(sdk.AppendMember(message, "method", sdk.Quote(string(method))), "params", params)
+	return rawjson.AppendMember(rawjson.AppendMember(message, "method", rawjson.Quote(string(method))), "params", params)
 }

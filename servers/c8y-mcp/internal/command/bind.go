@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
@@ -41,7 +42,7 @@ func bind(ctx context.Context, v *values, effect sdk.Effect) (*job, error) {
 		}
 	}
 	if text := b.query.String(); text != "" {
-		b.params = sdk.AppendMember(b.params, b.query.param, sdk.Quote(text))
+		b.params = rawjson.AppendMember(b.params, b.query.param, rawjson.Quote(text))
 	}
 	client := session.From(ctx).Client
 	addressed := *b.op
@@ -95,9 +96,9 @@ func (b *binding) add(ctx context.Context, flag *cmdtable.Flag) error {
 		b.header.Set(flag.Wire, text)
 	case flag.To == cmdtable.Query, flag.To == cmdtable.Path:
 		if flag.Format != "" {
-			raw = sdk.Quote(text)
+			raw = rawjson.Quote(text)
 		}
-		b.params = sdk.AppendMember(b.params, flag.Wire, raw)
+		b.params = rawjson.AppendMember(b.params, flag.Wire, raw)
 	case flag.To == cmdtable.Body:
 		if flag.Format != "" {
 			raw = jsontext.Value(flag.Format)

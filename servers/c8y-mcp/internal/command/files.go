@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/files"
@@ -63,7 +64,7 @@ func form(ctx context.Context, body jsontext.Value, field, path string, describe
 	}
 	if described {
 		mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
-		own := sdk.AppendMember(sdk.AppendMember(nil, "name", sdk.Quote(filepath.Base(path))), "type", sdk.Quote(cmp.Or(mediaType, "application/octet-stream")))
+		own := rawjson.AppendMember(rawjson.AppendMember(nil, "name", rawjson.Quote(filepath.Base(path))), "type", rawjson.Quote(cmp.Or(mediaType, "application/octet-stream")))
 		body = line.Merge(nest("object", own), body)
 	}
 	var parts []rest.Part
@@ -89,7 +90,7 @@ func (b *binding) addUpload(ctx context.Context, j *job) error {
 	if gjson.GetBytes(b.members, b.file.Wire).Exists() {
 		return sdk.Invalidf(b.file.Name, "and url both say where the file is; give one")
 	}
-	body, err := b.body(nest(b.file.Wire, sdk.Quote(sdk.Later("url of the stored file"))))
+	body, err := b.body(nest(b.file.Wire, rawjson.Quote(sdk.Later("url of the stored file"))))
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,7 @@ func (b *binding) addUpload(ctx context.Context, j *job) error {
 func (u *upload) link(object, file string) request {
 	return request{
 		method: http.MethodPost, target: lookup.Inventory + "/" + object + "/childAdditions", effect: u.store.effect,
-		content: jsonContent("application/vnd.com.nsn.cumulocity.managedobjectreference+json", nest("managedObject.id", sdk.Quote(file))),
+		content: jsonContent("application/vnd.com.nsn.cumulocity.managedobjectreference+json", nest("managedObject.id", rawjson.Quote(file))),
 	}
 }
 
@@ -122,7 +123,7 @@ func (u *upload) run(ctx context.Context, main request) (*sdk.Result, error) {
 	if id == "" {
 		return nil, errors.New("the tenant stored the file and did not tell its id")
 	}
-	main.content = jsonContent(main.content.MediaType, line.Merge(main.content.Shown, nest(u.wire, sdk.Quote(origin+"/inventory/binaries/"+rest.Escape(id)))))
+	main.content = jsonContent(main.content.MediaType, line.Merge(main.content.Shown, nest(u.wire, rawjson.Quote(origin+"/inventory/binaries/"+rest.Escape(id)))))
 	result, err := main.send(ctx)
 	if err != nil {
 		problem := sdk.Failure(err)

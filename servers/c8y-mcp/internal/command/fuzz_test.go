@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
@@ -32,7 +33,7 @@ func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 	starts := []string{"alarms list", "alarms update", "devices delete", "events create", "api"}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		prepare := func(line string, most sdk.Effect) (sdk.Action, error) {
-			return s.prepareLine((&sdk.Call{Backends: backends}).Context(t.Context()), gjson.ParseBytes(sdk.AppendMember(nil, "command", sdk.Quote(line))), most)
+			return s.prepareLine((&sdk.Call{Backends: backends}).Context(t.Context()), gjson.ParseBytes(rawjson.AppendMember(nil, "command", rawjson.Quote(line))), most)
 		}
 		start := starts[int(which)%len(starts)]
 		// --data may name a file, which must not be read.
@@ -54,7 +55,7 @@ func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 		if !ok {
 			t.Fatalf("%q gave %v", text, err)
 		}
-		if got := gjson.ParseBytes(call.Args).Map(); len(got) != 2 || got["text"].Raw != string(sdk.Quote(strings.ReplaceAll(text, "\r\n", "\n"))) {
+		if got := gjson.ParseBytes(call.Args).Map(); len(got) != 2 || got["text"].Raw != string(rawjson.Quote(strings.ReplaceAll(text, "\r\n", "\n"))) {
 			t.Errorf("%q became %s", text, call.Args)
 		}
 	})

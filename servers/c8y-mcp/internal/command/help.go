@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
@@ -42,11 +43,11 @@ func (s *Surface) groupHelp(group string) help {
 		case !slices.ContainsFunc(commands, usable):
 			h.Denied = append(h.Denied, word)
 		case c == nil:
-			h.Groups = sdk.AppendMember(h.Groups, word, sdk.Quote(s.groupDescription(words)))
+			h.Groups = rawjson.AppendMember(h.Groups, word, rawjson.Quote(s.groupDescription(words)))
 		case s.rules.Effect(c, c.Effect) == sdk.Read || c.Words == table.API:
-			h.Reads = sdk.AppendMember(h.Reads, word, sdk.Quote(c.Description))
+			h.Reads = rawjson.AppendMember(h.Reads, word, rawjson.Quote(c.Description))
 		default:
-			h.Writes = sdk.AppendMember(h.Writes, word, sdk.Quote(c.Description))
+			h.Writes = rawjson.AppendMember(h.Writes, word, rawjson.Quote(c.Description))
 		}
 	}
 	if group == "" {
@@ -90,7 +91,7 @@ func flagHelp(flags iter.Seq[*cmdtable.Flag]) (object jsontext.Value) {
 		case flag.Each && namesTarget(flag):
 			text += " Several, as 1,2,3 or one a line in stdin, run the command for each."
 		}
-		object = sdk.AppendMember(object, "--"+flag.Name+value, sdk.Quote(text))
+		object = rawjson.AppendMember(object, "--"+flag.Name+value, rawjson.Quote(text))
 	}
 	return object
 }

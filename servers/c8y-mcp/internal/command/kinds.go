@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
@@ -74,9 +75,9 @@ func (v *values) given(flag *cmdtable.Flag) (value gjson.Result, isDefault bool)
 	case flag.Default == "":
 		return gjson.Result{}, true
 	case flag.Type == cmdtable.String:
-		return gjson.ParseBytes(sdk.Quote(flag.Default)), !flag.Fixed
+		return gjson.ParseBytes(rawjson.Quote(flag.Default)), !flag.Fixed
 	case flag.Type == cmdtable.List:
-		return gjson.ParseBytes(line.Array(sdk.Quote(flag.Default))), !flag.Fixed
+		return gjson.ParseBytes(line.Array(rawjson.Quote(flag.Default))), !flag.Fixed
 	}
 	return gjson.Parse(flag.Default), !flag.Fixed
 }
@@ -96,7 +97,7 @@ func (v *values) resolve(ctx context.Context, flag *cmdtable.Flag) (sent jsontex
 	kind, rest, _ := strings.Cut(flag.Kind, ".")
 	switch {
 	case kind == "tenant" && !value.Exists():
-		return sdk.Quote(session.From(ctx).Tenant), true, nil
+		return rawjson.Quote(session.From(ctx).Tenant), true, nil
 	case kind == "from" && !value.Exists():
 		sent, err = v.inherited(ctx, rest)
 		return sent, true, err
@@ -112,15 +113,15 @@ func (v *values) resolve(ctx context.Context, flag *cmdtable.Flag) (sent jsontex
 			return nil, weak, sdk.Invalidf(flag.Name, "%v", err)
 		}
 		if kind == "date" {
-			return sdk.Quote(at.Format(time.DateOnly)), weak, nil
+			return rawjson.Quote(at.Format(time.DateOnly)), weak, nil
 		}
-		return sdk.Quote(at.Format(timeLayout)), weak, nil
+		return rawjson.Quote(at.Format(timeLayout)), weak, nil
 	case "alternatives":
 		var quoted []string
 		for _, item := range value.Array() {
 			quoted = append(quoted, "'"+lookup.Quote(item.Str)+"'")
 		}
-		return sdk.Quote(strings.Join(quoted, " or ")), weak, nil
+		return rawjson.Quote(strings.Join(quoted, " or ")), weak, nil
 	case "pem":
 		sent, err = v.certificate(ctx, flag.Name, value.Str)
 	default:
@@ -157,14 +158,14 @@ func (v *values) namedBy(ctx context.Context, flag *cmdtable.Flag, text string) 
 		return nil, sdk.Invalidf(flag.Name, "must not be empty")
 	case field == "" && kind.IsID(text) && kind.Label() == "name", field == kind.Label() && (isPlainName || v.text("url") != "" && kind.Parent != ""):
 		// A package that is given by name, version and URL need not be in the repository.
-		return sdk.Quote(text), nil
+		return rawjson.Quote(text), nil
 	case field == "":
 		scope, err := v.scope(ctx, kind)
 		if err != nil {
 			return nil, err
 		}
 		if kind.IsID(text) && scope.Parent == "" {
-			return sdk.Quote(text), nil
+			return rawjson.Quote(text), nil
 		}
 	}
 	object, err := v.find(ctx, kind, text)
@@ -172,7 +173,7 @@ func (v *values) namedBy(ctx context.Context, flag *cmdtable.Flag, text string) 
 		return nil, err
 	}
 	if field == "" {
-		return sdk.Quote(kind.IDOf(object)), nil
+		return rawjson.Quote(kind.IDOf(object)), nil
 	}
 	if value := object.Get(field); value.Exists() {
 		return jsontext.Value(value.Raw), nil
@@ -237,5 +238,5 @@ func (v *values) certificate(ctx context.Context, flag, path string) (jsontext.V
 	if len(found) != 1 {
 		return nil, sdk.Invalidf(flag, "must be a PEM file with one certificate, and has %d", len(found))
 	}
-	return sdk.Quote(base64.StdEncoding.EncodeToString(found[0].Bytes)), nil
+	return rawjson.Quote(base64.StdEncoding.EncodeToString(found[0].Bytes)), nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
@@ -94,7 +95,7 @@ func (s *Surface) prepareLine(ctx context.Context, in gjson.Result, most sdk.Eff
 		return nil, err
 	}
 	if seconds := in.Get(timeoutArg); seconds.Type == gjson.Number {
-		args = sdk.AppendMember(args, timeoutArg, jsontext.Value(seconds.Raw))
+		args = rawjson.AppendMember(args, timeoutArg, jsontext.Value(seconds.Raw))
 	}
 	tool := s.tool(c, s.effect(c, gjson.ParseBytes(args)))
 	if tool.Effect > most && (!gjson.GetBytes(args, "dry").Bool() || c.Words == table.SSH) {

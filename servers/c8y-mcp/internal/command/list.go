@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/lookup"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/pages"
@@ -179,7 +180,7 @@ func nextPage(target string) jsontext.Value {
 	case target == "":
 		return nil
 	case number == 0:
-		return sdk.Quote(target)
+		return rawjson.Quote(target)
 	}
 	return strconv.AppendInt(nil, number, 10)
 }

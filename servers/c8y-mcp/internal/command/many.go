@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
@@ -81,11 +82,11 @@ func (b *batch) mustStop(ctx context.Context, j *job) bool {
 
 // labelled returns an object that names a job's value, and then has these members.
 func (b *batch) labelled(j *job, members jsontext.Value) jsontext.Value {
-	return line.Merge(sdk.AppendMember(nil, b.flag, sdk.Quote(j.value)), members)
+	return line.Merge(rawjson.AppendMember(nil, b.flag, rawjson.Quote(j.value)), members)
 }
 
 func (b *batch) record(j *job, outcome string, details jsontext.Value) {
-	members := line.Merge(sdk.AppendMember(nil, "outcome", sdk.Quote(outcome)), details)
+	members := line.Merge(rawjson.AppendMember(nil, "outcome", rawjson.Quote(outcome)), details)
 	b.outcomes = append(b.outcomes, b.labelled(j, members))
 }
 
@@ -93,13 +94,13 @@ func (b *batch) addList(j *job, found *list) {
 	b.items = append(b.items, found.items...)
 	b.media = append(b.media, found.files...)
 	if found.next != "" {
-		b.more = append(b.more, b.labelled(j, sdk.AppendMember(nil, "nextPage", nextPage(found.next))))
+		b.more = append(b.more, b.labelled(j, rawjson.AppendMember(nil, "nextPage", nextPage(found.next))))
 	}
 	if found.isExport {
 		b.record(j, "succeeded", nil)
 		return
 	}
-	b.record(j, "succeeded", sdk.AppendMember(nil, "items", jsontext.Value(strconv.Itoa(len(found.items)))))
+	b.record(j, "succeeded", rawjson.AppendMember(nil, "items", jsontext.Value(strconv.Itoa(len(found.items)))))
 }
 
 func (b *batch) addAnswer(j *job, result *sdk.Result) {
@@ -116,8 +117,8 @@ func (b *batch) addAnswer(j *job, result *sdk.Result) {
 }
 
 func (b *batch) addFailure(j *job, problem *sdk.Problem) {
-	details := sdk.AppendMember(nil, "error", sdk.Quote(problem.Type))
-	b.record(j, "failed", sdk.AppendMember(details, "detail", sdk.Quote(problem.Detail)))
+	details := rawjson.AppendMember(nil, "error", rawjson.Quote(problem.Type))
+	b.record(j, "failed", rawjson.AppendMember(details, "detail", rawjson.Quote(problem.Detail)))
 	problem.Detail = fmt.Sprintf("at %s %q: %s", b.flag, j.value, problem.Detail)
 	b.failures = append(b.failures, problem)
 }
@@ -131,6 +132,6 @@ func (b *batch) problem(gathered jsontext.Value) *sdk.Problem {
 	problem := b.failures[0]
 	problem.Detail = fmt.Sprintf("%d of %d failed: %s", len(b.failures), len(b.outcomes), strings.Join(details, "; "))
 	// The outcomes go first, so that they are the last to be cut.
-	problem.Extra = line.Merge(sdk.AppendMember(nil, "outcomes", line.Array(b.outcomes...)), gathered)
+	problem.Extra = line.Merge(rawjson.AppendMember(nil, "outcomes", line.Array(b.outcomes...)), gathered)
 	return problem
 }

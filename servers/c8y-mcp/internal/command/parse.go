@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
@@ -76,7 +77,7 @@ func (p *parser) arguments(ctx context.Context) (jsontext.Value, error) {
 			} else if err != nil {
 				p.fail("--"+flag.Name, "%v", err)
 			} else if value != nil {
-				args = sdk.AppendMember(args, flag.Name, value)
+				args = rawjson.AppendMember(args, flag.Name, value)
 			}
 		}
 	}
@@ -104,7 +105,7 @@ func (p *parser) input(args jsontext.Value) input {
 		if !hasFiles {
 			shown = jsontext.Value(value.Raw)
 		}
-		withheld = sdk.AppendMember(withheld, name.Str, shown)
+		withheld = rawjson.AppendMember(withheld, name.Str, shown)
 	}
 	in.withheld = gjson.ParseBytes(withheld)
 	return in
@@ -278,7 +279,7 @@ func (p *parser) convert(ctx context.Context, flag *cmdtable.Flag, text string) 
 	if i := slices.IndexFunc(flag.OneOf, func(known string) bool { return strings.EqualFold(known, text) }); i >= 0 {
 		text = flag.OneOf[i]
 	}
-	return sdk.Quote(text), nil
+	return rawjson.Quote(text), nil
 }
 
 // data reads JSON, shorthand, stdin, or the file that the text names.

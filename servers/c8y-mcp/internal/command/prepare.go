@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
@@ -171,10 +172,10 @@ func (a *action) ssh(ctx context.Context, v *values) error {
 	if err != nil {
 		return err
 	}
-	args := sdk.AppendMember(nil, "device", device)
+	args := rawjson.AppendMember(nil, "device", device)
 	for _, name := range []string{"configuration", "user", "command"} {
 		if value := v.args[name]; value.Exists() {
-			args = sdk.AppendMember(args, name, jsontext.Value(value.Raw))
+			args = rawjson.AppendMember(args, name, jsontext.Value(value.Raw))
 		}
 	}
 	inner, err := shell.SSH().Handler.Prepare(ctx, args)

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/files"
@@ -36,13 +37,13 @@ type input struct {
 
 // fileLabel stands for a file's content.
 func fileLabel(path string, size int64) jsontext.Value {
-	label := sdk.AppendMember(nil, "name", sdk.Quote(filepath.Base(path)))
-	return sdk.AppendMember(label, "size", strconv.AppendInt(nil, size, 10))
+	label := rawjson.AppendMember(nil, "name", rawjson.Quote(filepath.Base(path)))
+	return rawjson.AppendMember(label, "size", strconv.AppendInt(nil, size, 10))
 }
 
 // withLabels adds the labels of files to the rest of a flag's JSON.
 func withLabels(rest jsontext.Value, labels []jsontext.Value) jsontext.Value {
-	return line.Merge(rest, sdk.AppendMember(nil, "localFiles", line.Array(labels...)))
+	return line.Merge(rest, rawjson.AppendMember(nil, "localFiles", line.Array(labels...)))
 }
 
 // filePaths returns the paths that were given to flags of that kind.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // The limits of the shorthand. JSON has none but those of any argument.
@@ -101,7 +101,7 @@ func loose(text string, depth int) (jsontext.Value, error) {
 	}
 	switch {
 	case enclosed(text, "''"), enclosed(text, `""`):
-		return sdk.Quote(text[1 : len(text)-1]), nil
+		return rawjson.Quote(text[1 : len(text)-1]), nil
 	case enclosed(text, "[]"):
 		var items []jsontext.Value
 		for _, piece := range pieces(text[1 : len(text)-1]) {
@@ -124,13 +124,13 @@ func loose(text string, depth int) (jsontext.Value, error) {
 			if !found || strings.ContainsAny(name, "+[ \"'") || member.Kind() == '"' && !isOneString(value) {
 				return nil, errors.New("a member must be name:value, with text in quotes")
 			}
-			object = sdk.AppendMember(object, name, member)
+			object = rawjson.AppendMember(object, name, member)
 		}
 		return object, nil
 	case strings.HasPrefix(text, "{"):
 		return nil, errors.New("a { is never closed")
 	}
-	return sdk.Quote(text), nil
+	return rawjson.Quote(text), nil
 }
 
 func enclosed(text, ends string) bool {

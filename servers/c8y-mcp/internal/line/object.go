@@ -6,13 +6,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // Nest returns an object that has the value at a path.
 func Nest(path []string, value jsontext.Value) jsontext.Value {
 	for _, name := range slices.Backward(path) {
-		value = sdk.AppendMember(nil, name, value)
+		value = rawjson.AppendMember(nil, name, value)
 	}
 	return value
 }
@@ -29,12 +29,12 @@ func Merge(under, over jsontext.Value) jsontext.Value {
 	top := gjson.ParseBytes(over)
 	pending, merged := top.Map(), jsontext.Value("{}")
 	for name, value := range gjson.ParseBytes(under).ForEach {
-		merged = sdk.AppendMember(merged, name.Str, Merge(jsontext.Value(value.Raw), jsontext.Value(pending[name.Str].Raw)))
+		merged = rawjson.AppendMember(merged, name.Str, Merge(jsontext.Value(value.Raw), jsontext.Value(pending[name.Str].Raw)))
 		delete(pending, name.Str)
 	}
 	for name, value := range top.ForEach {
 		if pending[name.Str].Exists() {
-			merged = sdk.AppendMember(merged, name.Str, jsontext.Value(value.Raw))
+			merged = rawjson.AppendMember(merged, name.Str, jsontext.Value(value.Raw))
 		}
 	}
 	return merged

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/match"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/pages"
@@ -63,7 +64,7 @@ func (k Kind) Find(ctx context.Context, text string, in Scope) (gjson.Result, er
 		var err error
 		found, err = k.search(ctx, collection, text, in)
 		if len(found) == 0 && k.Name == auditSource && isAudited(ctx, text) {
-			return gjson.ParseBytes(sdk.AppendMember(nil, "id", sdk.Quote(text))), nil
+			return gjson.ParseBytes(rawjson.AppendMember(nil, "id", rawjson.Quote(text))), nil
 		}
 		if err != nil {
 			problem := sdk.Failure(err)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/internal/rigs/standin"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )
 
@@ -26,7 +26,7 @@ func TestTheBuiltServerGuardsRunsAndLogsCommandLines(t *testing.T) {
 	}
 	t.Cleanup(stop)
 	call := func(line string, flags ...string) gjson.Result {
-		cmd := exec.Command(binary, append(flags, "--call", "c8y_write", "--call-args", `{"command":`+string(sdk.Quote(line))+`}`)...)
+		cmd := exec.Command(binary, append(flags, "--call", "c8y_write", "--call-args", `{"command":`+string(rawjson.Quote(line))+`}`)...)
 		cmd.Dir, cmd.Env = d.dir, append(d.launch().env, "C8Y_SESSION_HOME="+sessions,
 			"C8Y_HOST="+host, "C8Y_TENANT="+tenant.ID, "C8Y_USER="+tenant.User, "C8Y_PASSWORD="+tenant.Password, "C8Y_MODE=qual")
 		out, _ := cmd.Output() // A refusal exits with 1, and is printed all the same.

@@ -17,6 +17,7 @@ import (
 	"github.com/skeema/knownhosts"
 	"golang.org/x/crypto/ssh"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -101,7 +102,7 @@ func (h *hostKeys) check(address string, remote net.Addr, key ssh.PublicKey) err
 		problem.Title = "Host Key Unknown"
 		problem.Detail = fmt.Sprintf("%s is not in ~/.ssh/known_hosts. Its host key is %s. If the user finds that this is the device's, "+
 			"they add the line under knownHostsLine to that file.", name, fingerprint)
-		problem.Extra = sdk.AppendMember(nil, "knownHostsLine", sdk.Quote(knownhosts.Line([]string{address}, key)))
+		problem.Extra = rawjson.AppendMember(nil, "knownHostsLine", rawjson.Quote(knownhosts.Line([]string{address}, key)))
 	}
 	return problem
 }

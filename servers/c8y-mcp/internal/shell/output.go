@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // envelope is room for the members of an answer beside the output.
@@ -37,7 +37,7 @@ func (c *capture) Write(chunk []byte) (int, error) {
 
 // text returns as much as takes at most room bytes in JSON, and the count of what is left.
 func (c *capture) text(room int) (string, int64) {
-	n := sort.Search(len(c.kept), func(n int) bool { return len(sdk.Quote(string(c.kept[:n+1]))) > room })
+	n := sort.Search(len(c.kept), func(n int) bool { return len(rawjson.Quote(string(c.kept[:n+1]))) > room })
 	// The search ends inside a character only if the limit did, whose broken end is then replaced.
 	return strings.ToValidUTF8(string(c.kept[:n]), "\uFFFD"), c.total - int64(n)
 }
@@ -46,8 +46,8 @@ func (c *capture) text(room int) (string, int64) {
 func fit(stdout, stderr *capture, limit int) (out output) {
 	room := max(limit-envelope, limit/2)
 	out.Stderr, _ = stderr.text(room / 5)
-	out.Stdout, out.StdoutOmitted = stdout.text(room - len(sdk.Quote(out.Stderr)))
-	out.Stderr, out.StderrOmitted = stderr.text(room - len(sdk.Quote(out.Stdout)))
+	out.Stdout, out.StdoutOmitted = stdout.text(room - len(rawjson.Quote(out.Stderr)))
+	out.Stderr, out.StderrOmitted = stderr.text(room - len(rawjson.Quote(out.Stdout)))
 	if out.StdoutOmitted+out.StderrOmitted > 0 {
 		out.Note = "The output was cut. Narrow it on the device, with grep, head or tail."
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/command"
@@ -70,7 +71,7 @@ func (c *CLI) explain(args []string, out *command.Output) error {
 		Type: "reauthentication_required", Title: "Reauthentication Required", Status: 401, Detail: detail,
 		Hint: "Unless the message is about something else, ask the operator to run this in their " +
 			"own terminal, then call again: " + line,
-		Extra: sdk.AppendMember(nil, "command", sdk.Quote(line)),
+		Extra: rawjson.AppendMember(nil, "command", rawjson.Quote(line)),
 	}
 }
 

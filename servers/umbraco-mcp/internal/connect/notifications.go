@@ -3,6 +3,7 @@ package connect
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -16,7 +17,7 @@ func addNotifications(response *rest.Response, result *sdk.Result) {
 	}
 	list := jsontext.Value(header[0])
 	if list.Compact() != nil {
-		list = sdk.Quote(header[0])
+		list = rawjson.Quote(header[0])
 	}
 	result.Add("notifications", list)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -140,7 +141,7 @@ func noted(action sdk.Action, note string) sdk.Action {
 		if err != nil {
 			return nil, err
 		}
-		result.Add("note", sdk.Quote(note))
+		result.Add("note", rawjson.Quote(note))
 		return result, nil
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
@@ -130,7 +131,7 @@ func (d *newDraft) orDraftSaved(create sdk.Action, read variantReader) sdk.Actio
 		case slices.ContainsFunc(variants, func(v variant) bool { return v.State == "Published" }):
 			problem.Aftermath = fmt.Sprintf("It was created as %s and is published nonetheless. Do not create it again.", *d.id)
 		case readErr == nil:
-			problem.Extra = sdk.AppendMember(problem.Extra, "draftSaved", jsontext.Value("true"))
+			problem.Extra = rawjson.AppendMember(problem.Extra, "draftSaved", jsontext.Value("true"))
 			problem.Aftermath = fmt.Sprintf("The draft was saved as %s but not published. Do not create it again. Publish the draft on its own, which says what to correct.", *d.id)
 		case sdk.Failure(readErr).Status == http.StatusNotFound && problem.Status < http.StatusInternalServerError:
 			return nil, problem
@@ -138,7 +139,7 @@ func (d *newDraft) orDraftSaved(create sdk.Action, read variantReader) sdk.Actio
 			problem.Aftermath = fmt.Sprintf("The draft may have been saved as %s. Read that id before you create it again.", *d.id)
 		}
 		// The usual advice is to call again, which would make a second item.
-		problem.Hint, problem.Extra = "", sdk.AppendMember(problem.Extra, "id", sdk.Quote(*d.id))
+		problem.Hint, problem.Extra = "", rawjson.AppendMember(problem.Extra, "id", rawjson.Quote(*d.id))
 		return nil, problem
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
@@ -127,7 +128,7 @@ func mediaTypesByID(ctx context.Context, in idsArgs) ([]jsontext.Value, error) {
 		group.Go(func() (err error) {
 			if types[i], err = rest.Do(ctx, asSent, api.GetMediaTypeByIDArgs{ID: id}); err != nil {
 				problem := sdk.Failure(err)
-				problem.Extra = sdk.AppendMember(problem.Extra, "id", sdk.Quote(id))
+				problem.Extra = rawjson.AppendMember(problem.Extra, "id", rawjson.Quote(id))
 				return problem
 			}
 			return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
@@ -125,6 +126,6 @@ func awaitBranch(ctx context.Context, id, taskID string) error {
 	problem := sdk.Failure(err)
 	// A 400 is the task's own verdict. After anything else it may still be running.
 	problem.OutcomeUnknown = problem.Status != http.StatusBadRequest
-	problem.Extra = sdk.AppendMember(problem.Extra, "taskId", sdk.Quote(taskID))
+	problem.Extra = rawjson.AppendMember(problem.Extra, "taskId", rawjson.Quote(taskID))
 	return problem
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/fetch"
@@ -131,7 +132,7 @@ func (u *upload) requests(ctx context.Context, file rest.File) (store, create *r
 	}
 	create, err = rest.Prepare(ctx, api.PostMedia, api.PostMediaArgs{
 		MediaType: api.ReferenceByIDModel{ID: typeID}, Parent: reference(u.parentID), Variants: []api.MediaVariantRequestModel{{Name: u.name}},
-		Values: []api.MediaValueModel{{Alias: "umbracoFile", Value: sdk.AppendMember(nil, "temporaryFileId", sdk.Quote(u.temporaryID))}},
+		Values: []api.MediaValueModel{{Alias: "umbracoFile", Value: rawjson.AppendMember(nil, "temporaryFileId", rawjson.Quote(u.temporaryID))}},
 	})
 	return store, create, err
 }
@@ -163,8 +164,8 @@ func (u *upload) Run(ctx context.Context) (_ *sdk.Result, err error) {
 		}
 		return nil, problem
 	}
-	result.Add("name", sdk.Quote(u.name))
-	result.Add("fileName", sdk.Quote(content.Name))
+	result.Add("name", rawjson.Quote(u.name))
+	result.Add("fileName", rawjson.Quote(content.Name))
 	result.Add("size", strconv.AppendInt(nil, content.Size, 10))
 	return result, nil
 }
