@@ -29,7 +29,9 @@ linters:
       - linters: [staticcheck]
         text: "SA5008: .*`embed` tag option"
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines: {max-len: 120, tab-len: 4, reformat-tags: false}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -94,7 +94,8 @@ func (d *deriver) object(t reflect.Type, path string) jsontext.Value {
 	d.open = append(d.open, t)
 	defer func() { d.open = d.open[:len(d.open)-1] }()
 
-	properties, closed := jsontext.Value("{}"), true
+	properties := jsontext.Value("{}")
+	closed := true
 	var required []string
 	for _, field := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -106,7 +107,8 @@ func (d *deriver) object(t reflect.Type, path string) jsontext.Value {
 			closed = path == ""
 			continue
 		}
-		if name = strings.Trim(name, "'"); name == "" {
+		name = strings.Trim(name, "'")
+		if name == "" {
 			name = field.Name
 		}
 		schema := d.schema(field.Type, strings.TrimPrefix(path+"."+name, "."), field.Tag)
@@ -133,7 +135,12 @@ func (d *deriver) role(path, role string) {
 		return
 	}
 	if d.roles == nil {
-		panic(fmt.Sprintf("sdk: argument %s lies within a map, where its role would not be applied; give the map the role", path))
+		panic(
+			fmt.Sprintf(
+				"sdk: argument %s lies within a map, where its role would not be applied; give the map the role",
+				path,
+			),
+		)
 	}
 	var list *[]string
 	switch role {

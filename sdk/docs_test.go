@@ -44,7 +44,10 @@ func TestTheReadmeNamesEveryPageAndEveryLinkLeadsSomewhere(t *testing.T) {
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])
 			}
-			if _, err := os.Stat(target); err != nil || match[2] != "" && !slices.Contains(anchors(read(t, target)), match[2]) {
+			if _, err := os.Stat(
+				target,
+			); err != nil ||
+				match[2] != "" && !slices.Contains(anchors(read(t, target)), match[2]) {
 				t.Errorf("%s: %s leads nowhere", filepath.Base(page), match[0])
 			}
 		}

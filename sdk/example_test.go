@@ -12,7 +12,10 @@ import (
 // call runs one tool as --call does. A real program has app.Server.Main instead.
 func call(tool *sdk.Tool, args string) {
 	server := app.Server{Name: "example", Catalog: sdk.Catalog{}.With(tool), Features: []app.Feature{app.Standard}}
-	server.Run(context.Background(), app.Process{Args: []string{"--call", tool.Name, "--call-args", args}, Stdout: os.Stdout, Stderr: os.Stderr})
+	server.Run(
+		context.Background(),
+		app.Process{Args: []string{"--call", tool.Name, "--call-args", args}, Stdout: os.Stdout, Stderr: os.Stderr},
+	)
 }
 
 func ExampleFunc() {

@@ -47,7 +47,11 @@ func Planned[In any](tool Tool, prepare func(context.Context, In) (Action, error
 	if tool.Schema == "" {
 		tool.Schema = deriveSchema(reflect.TypeFor[In](), &tool.Roles)
 	}
-	wholeNumbers := json.JoinUnmarshalers(json.UnmarshalFunc(whole[int]), json.UnmarshalFunc(whole[int32]), json.UnmarshalFunc(whole[int64]))
+	wholeNumbers := json.JoinUnmarshalers(
+		json.UnmarshalFunc(whole[int]),
+		json.UnmarshalFunc(whole[int32]),
+		json.UnmarshalFunc(whole[int64]),
+	)
 	tool.Handler = HandlerFunc(func(ctx context.Context, args jsontext.Value) (Action, error) {
 		var in In
 		if err := json.Unmarshal(args, &in, json.WithUnmarshalers(wholeNumbers)); err != nil {
@@ -75,7 +79,11 @@ func unfit(err error) *Problem {
 	if !ok || semantic.Err == nil {
 		return Invalidf("arguments", "%v", err)
 	}
-	return Invalidf(strings.Join(slices.Collect(semantic.JSONPointer.Tokens()), "."), "cannot be used: %v", semantic.Err)
+	return Invalidf(
+		strings.Join(slices.Collect(semantic.JSONPointer.Tokens()), "."),
+		"cannot be used: %v",
+		semantic.Err,
+	)
 }
 
 // HandlerFunc is a [Handler] that takes its arguments as JSON.

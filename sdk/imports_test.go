@@ -47,7 +47,10 @@ func TestImportsRunOneWay(t *testing.T) {
 		case pkg == "sdk/app":
 			forbidden = slices.Concat(above[1:], backEnds)
 		case within(pkg, backEnds...):
-			forbidden = slices.Concat(above, []string{"internal/transport", "internal/engine/policy", "internal/engine/approval"})
+			forbidden = slices.Concat(
+				above,
+				[]string{"internal/transport", "internal/engine/policy", "internal/engine/approval"},
+			)
 		case within(pkg, "sdk"):
 			forbidden = above[2:]
 		case within(pkg, "generator"):
@@ -90,7 +93,9 @@ func TestAServerLinksOnlyWhatItUses(t *testing.T) {
 			forbidden = append(forbidden, "golang.org/x/oauth2", "sdk/rest", "sdk/auth")
 		}
 		for _, dep := range deps {
-			if within(dep, forbidden...) || (pkg == "servers/csy-mcp" || pkg == "servers/c8y-mcp") && within(dep, "internal/transport/streamable", "internal/transport/bearer") {
+			if within(dep, forbidden...) ||
+				(pkg == "servers/csy-mcp" || pkg == "servers/c8y-mcp") &&
+					within(dep, "internal/transport/streamable", "internal/transport/bearer") {
 				t.Errorf("%s links %s", pkg, dep)
 			}
 		}

@@ -13,10 +13,14 @@ import (
 
 // start serves a shelf whose first copy of Odes is out. The channel gets each loan.
 func start(t *testing.T, flags ...string) (*sdktest.Client, <-chan string) {
-	loans, mux := make(chan string, 1), http.NewServeMux()
+	loans := make(chan string, 1)
+	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/books", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `[{"id":1,"title":"Odes","author":"Horace","available":false},{"id":2,"title":"Odes","author":"Horace","available":true}]`)
+		_, _ = io.WriteString(
+			w,
+			`[{"id":1,"title":"Odes","author":"Horace","available":false},{"id":2,"title":"Odes","author":"Horace","available":true}]`,
+		)
 	})
 	mux.HandleFunc("POST /v1/loans", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -37,17 +41,26 @@ func TestGeneratedAndHandWrittenToolsWorkSideBySide(t *testing.T) {
 	if got, want := <-loans, `{"bookId":2,"reader":"Room 4"}`; got != want {
 		t.Errorf("the loan is %s, want %s", got, want)
 	}
-	if result := client.Call("lend-book", `{"title":"Satires","reader":"Room 4"}`); !result.IsError || !strings.Contains(result.JSON, "list-books") {
+	if result := client.Call(
+		"lend-book",
+		`{"title":"Satires","reader":"Room 4"}`,
+	); !result.IsError ||
+		!strings.Contains(result.JSON, "list-books") {
 		t.Errorf("an unknown title gave %s", result.JSON)
 	}
 }
 
 func TestGuardsCoverTheHandWrittenTool(t *testing.T) {
 	client, loans := start(t, "--dry-run")
-	if result := client.MustCall("lend-book", `{"title":"Odes","reader":"Room 4"}`); result.Get("requests.0.body.bookId").Int() != 2 || len(loans) > 0 {
+	if result := client.MustCall(
+		"lend-book",
+		`{"title":"Odes","reader":"Room 4"}`,
+	); result.Get("requests.0.body.bookId").Int() != 2 ||
+		len(loans) > 0 {
 		t.Errorf("a dry run gave %s and made %d loans", result.JSON, len(loans))
 	}
-	if client, _ = start(t, "--readonly"); !slices.Equal(client.Names(), []string{"list-books"}) {
+	client, _ = start(t, "--readonly")
+	if !slices.Equal(client.Names(), []string{"list-books"}) {
 		t.Errorf("--readonly lists %v", client.Names())
 	}
 }

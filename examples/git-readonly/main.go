@@ -25,27 +25,51 @@ type showArgs struct {
 func main() { server().Main() }
 
 func server() app.Server {
-	return app.Server{Name: "git-readonly", Summary: "Reads a git repository.", Features: []app.Feature{app.Standard, gitTools}}
+	return app.Server{
+		Name:     "git-readonly",
+		Summary:  "Reads a git repository.",
+		Features: []app.Feature{app.Standard, gitTools},
+	}
 }
 
 func gitTools(a *app.App) {
 	git := &command.Program{Dir: a.Dir, Env: command.Keep(a.Env, "PATH", "HOME", "SystemRoot")}
 	a.Catalog = a.Catalog.With(
-		command.Tool[logArgs](sdk.Tool{Name: "log", Description: "List the latest 50 commits, newest first."}, git, command.Verb{
-			Effect: sdk.Read,
-			Words:  []string{"log", "--max-count=50", "--fixed-strings", "--no-show-signature", "--format=%h %as %an: %s"},
-			Params: []command.Param{{Arg: "message", Flag: "--grep="}, {Arg: "revision"}, {Flag: "--"}, {Arg: "paths"}},
-		}),
-		command.Tool[showArgs](sdk.Tool{Name: "show", Description: "Show a commit with its changes, or a file as it was."}, git, command.Verb{
-			Effect: sdk.Read,
-			// A repository's configuration can name programs for these to run.
-			Words:  []string{"show", "--no-ext-diff", "--no-textconv", "--no-show-signature"},
-			Params: []command.Param{{Arg: "object"}, {Flag: "--"}},
-		}),
+		command.Tool[logArgs](
+			sdk.Tool{Name: "log", Description: "List the latest 50 commits, newest first."},
+			git,
+			command.Verb{
+				Effect: sdk.Read,
+				Words: []string{
+					"log",
+					"--max-count=50",
+					"--fixed-strings",
+					"--no-show-signature",
+					"--format=%h %as %an: %s",
+				},
+				Params: []command.Param{
+					{Arg: "message", Flag: "--grep="},
+					{Arg: "revision"},
+					{Flag: "--"},
+					{Arg: "paths"},
+				},
+			},
+		),
+		command.Tool[showArgs](
+			sdk.Tool{Name: "show", Description: "Show a commit with its changes, or a file as it was."},
+			git,
+			command.Verb{
+				Effect: sdk.Read,
+				// A repository's configuration can name programs for these to run.
+				Words:  []string{"show", "--no-ext-diff", "--no-textconv", "--no-show-signature"},
+				Params: []command.Param{{Arg: "object"}, {Flag: "--"}},
+			},
+		),
 	)
 	a.OnConnect(func(context.Context) error {
 		var found bool
-		if git.Path, found = command.Find("git", filepath.SplitList(a.Getenv("PATH"))...); !found {
+		git.Path, found = command.Find("git", filepath.SplitList(a.Getenv("PATH"))...)
+		if !found {
 			return fmt.Errorf("%w: git is not on PATH", app.ErrNotConfigured)
 		}
 		return nil

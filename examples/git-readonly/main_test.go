@@ -12,7 +12,8 @@ import (
 )
 
 func TestItReadsARealRepositoryAndCannotBeMadeToWrite(t *testing.T) {
-	git, dir := need.Program(t, "git"), t.TempDir()
+	git := need.Program(t, "git")
+	dir := t.TempDir()
 	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}
 	if err := os.WriteFile(filepath.Join(dir, "a.txt"), []byte("hello\n"), 0o600); err != nil {
 		t.Fatal(err)

@@ -30,7 +30,10 @@ type agent struct {
 // call returns the text of a result, which must fail or succeed as told.
 func (a agent) call(fails bool, tool, format string, values ...any) string {
 	a.t.Helper()
-	result, err := a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(fmt.Sprintf(format, values...))})
+	result, err := a.CallTool(
+		a.t.Context(),
+		&mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(fmt.Sprintf(format, values...))},
+	)
 	must(a.t, err)
 	text, ok := result.Content[0].(*mcp.TextContent)
 	if !ok || result.IsError != fails {
@@ -59,9 +62,14 @@ func TestARepositorysLifeInARealGitea(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			uploads := t.TempDir()
-			server := exec.Command(toolmill, append([]string{"serve", "--spec", url + "/swagger.v1.json", "--base-url", url, "--allow-path", uploads}, c.flags...)...)
+			server := exec.Command(
+				toolmill,
+				append(
+					[]string{"serve", "--spec", url + "/swagger.v1.json", "--base-url", url, "--allow-path", uploads},
+					c.flags...)...)
 			server.Stderr = t.Output()
-			session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+			session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).
+				Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
 			must(t, err)
 			defer func() { _ = session.Close() }()
 			tools, err := session.ListTools(t.Context(), nil)
@@ -80,7 +88,14 @@ func live(a agent, name, uploads string) {
 	a.expect(a.call(ok, "create-current-user-repo", `{"name":%q,"auto_init":true}`, name), "full_name", "ada/"+name)
 
 	const path = "docs/first steps/é#1.md"
-	commit := a.call(ok, "repo-create-file", `{%s,"filepath":%q,"content":%q}`, repo, path, base64.StdEncoding.EncodeToString([]byte(text)))
+	commit := a.call(
+		ok,
+		"repo-create-file",
+		`{%s,"filepath":%q,"content":%q}`,
+		repo,
+		path,
+		base64.StdEncoding.EncodeToString([]byte(text)),
+	)
 	a.expect(commit, "content.path", path)
 	a.expect(a.call(ok, "repo-get-contents", `{%s,"filepath":"docs/first steps"}`, repo), "items.0.path", path)
 	if got := a.call(ok, "repo-get-raw-file", `{%s,"filepath":%q}`, repo, path); got != text {
@@ -90,7 +105,13 @@ func live(a agent, name, uploads string) {
 	a.expect(a.call(ok, "issue-create-issue", `{%s,"title":"Q&A on quokkas"}`, repo), "number", "1")
 	picture := bytes.Repeat([]byte("\x89PNG\r\n\x1a\n\x00\xff--"), 20000)
 	must(a.t, os.WriteFile(filepath.Join(uploads, "shot é.png"), picture, 0o600))
-	attached := a.call(ok, "issue-create-issue-attachment", `{%s,"index":1,"attachment":{"path":%q}}`, repo, filepath.Join(uploads, "shot é.png"))
+	attached := a.call(
+		ok,
+		"issue-create-issue-attachment",
+		`{%s,"index":1,"attachment":{"path":%q}}`,
+		repo,
+		filepath.Join(uploads, "shot é.png"),
+	)
 	response, err := http.Get(gjson.Get(attached, "browser_download_url").Str)
 	must(a.t, err)
 	defer func() { _ = response.Body.Close() }()
@@ -98,7 +119,15 @@ func live(a agent, name, uploads string) {
 		a.t.Errorf("Gitea holds %d bytes that differ from the %d sent", len(stored), len(picture))
 	}
 	a.call(ok, "issue-create-issue-attachment", `{%s,"index":1,"attachment":{"base64":"aGk=","name":"note.txt"}}`, repo)
-	if refusal := a.call(fails, "issue-create-issue-attachment", `{%s,"index":1,"attachment":{"path":"toolmill.yaml"}}`, repo); !strings.Contains(refusal, "--allow-path") {
+	if refusal := a.call(
+		fails,
+		"issue-create-issue-attachment",
+		`{%s,"index":1,"attachment":{"path":"toolmill.yaml"}}`,
+		repo,
+	); !strings.Contains(
+		refusal,
+		"--allow-path",
+	) {
 		a.t.Errorf("a file outside the allowed folder gave %s", refusal)
 	}
 	a.expect(a.call(ok, "issue-get-issue", `{%s,"index":1}`, repo), "assets.#.name", `["shot é.png","note.txt"]`)

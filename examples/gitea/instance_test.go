@@ -69,7 +69,8 @@ func startGitea(t *testing.T) (url, token string) {
 	}
 	gitea := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(program, append([]string{"--config", config, "--work-path", dir}, args...)...)
-		cmd.Dir, cmd.SysProcAttr = dir, &syscall.SysProcAttr{Credential: credential}
+		cmd.Dir = dir
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: credential}
 		cmd.Env = []string{"HOME=" + dir, "USER=" + account, "PATH=" + os.Getenv("PATH")}
 		return cmd
 	}
@@ -79,13 +80,15 @@ func startGitea(t *testing.T) (url, token string) {
 		{"admin", "user", "generate-access-token", "--username", "ada", "--scopes", "all", "--raw"},
 	} {
 		out, err := gitea(args...).CombinedOutput()
-		if token = strings.TrimSpace(string(out)); err != nil {
+		token = strings.TrimSpace(string(out))
+		if err != nil {
 			t.Fatalf("gitea %s: %v\n%s", args, err, out)
 		}
 	}
 
 	web := gitea("web")
-	web.Stdout, web.Stderr = t.Output(), t.Output()
+	web.Stdout = t.Output()
+	web.Stderr = t.Output()
 	must(t, listener.Close())
 	must(t, web.Start())
 	t.Cleanup(func() {

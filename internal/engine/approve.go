@@ -47,14 +47,19 @@ func (c *call) approve(ctx context.Context) error {
 		return c.askNow(ctx, asker)
 	case canAsk && c.parent != nil:
 		// The client would repeat the parent, and with it whatever that has written.
-		return sdk.Refusedf("%s must be approved, and this client cannot be asked while %s runs; that tool must declare the call with sdk.PrepareTool",
-			c.Name, c.parent.Tool.Name)
+		return sdk.Refusedf(
+			"%s must be approved, and this client cannot be asked while %s runs; that tool must declare the call with sdk.PrepareTool",
+			c.Name,
+			c.parent.Tool.Name,
+		)
 	case canAsk:
 		return c.askLater(ctx, asker, subject, invalidState)
 	case invalidState != nil:
 		return sdk.Refusedf("%s%v", invalidAnswer, invalidState)
 	case mode == approval.ApproveElicit:
-		return sdk.Refusedf("a person must approve each write (--approval elicit), and only an MCP client that supports elicitation can ask one")
+		return sdk.Refusedf(
+			"a person must approve each write (--approval elicit), and only an MCP client that supports elicitation can ask one",
+		)
 	default:
 		return nil
 	}

@@ -19,8 +19,19 @@ func BenchmarkCall(b *testing.B) {
 		for _, items := range []int{1, 360} {
 			result := &sdk.Result{JSON: jsontext.Value(`{"items":[` + strings.Repeat(item, items) + `{}]}`)}
 			action := sdk.Plan(sdk.Preview{}, func(context.Context) (*sdk.Result, error) { return result, nil })
-			d := dispatcher(b, engine.Options{}, &sdk.Tool{Name: "get", Effect: sdk.Read, Schema: pageSchema, Secrets: secrets,
-				Handler: sdk.HandlerFunc(func(context.Context, jsontext.Value) (sdk.Action, error) { return action, nil })})
+			d := dispatcher(
+				b,
+				engine.Options{},
+				&sdk.Tool{
+					Name:    "get",
+					Effect:  sdk.Read,
+					Schema:  pageSchema,
+					Secrets: secrets,
+					Handler: sdk.HandlerFunc(
+						func(context.Context, jsontext.Value) (sdk.Action, error) { return action, nil },
+					),
+				},
+			)
 			b.Run(fmt.Sprintf("%d secrets, %d bytes", len(secrets), len(result.JSON)), func(b *testing.B) {
 				args := jsontext.Value(`{` + id + `}`)
 				b.ReportAllocs()

@@ -16,7 +16,8 @@ import (
 // check validates and sanitizes the arguments. A schema that does not compile
 // stops every call of its tool.
 func (c *call) check() error {
-	text, defs := cmp.Or(c.Tool.Check, c.Tool.Schema), c.Tool.Defs
+	text := cmp.Or(c.Tool.Check, c.Tool.Schema)
+	defs := c.Tool.Defs
 	var key any = c.Tool
 	if len(c.Via) > 0 || c.prompt {
 		key = [...]string{text, defs} // An inner tool may have been made for this one call.

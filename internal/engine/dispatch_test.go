@@ -22,7 +22,8 @@ func dispatcher(t testing.TB, options engine.Options, tools ...*sdk.Tool) *engin
 	if err != nil {
 		t.Fatal(err)
 	}
-	options.Selection, options.Log = selection, slog.New(slog.DiscardHandler)
+	options.Selection = selection
+	options.Log = slog.New(slog.DiscardHandler)
 	return engine.New(options)
 }
 
@@ -30,7 +31,10 @@ func dispatcher(t testing.TB, options engine.Options, tools ...*sdk.Tool) *engin
 func echo(schema string, roles sdk.Roles) *sdk.Tool {
 	return &sdk.Tool{Name: "echo", Effect: sdk.Read, Schema: schema, Roles: roles,
 		Handler: sdk.HandlerFunc(func(_ context.Context, args jsontext.Value) (sdk.Action, error) {
-			return sdk.Plan(sdk.Preview{}, func(context.Context) (*sdk.Result, error) { return sdk.RawResult(args) }), nil
+			return sdk.Plan(
+				sdk.Preview{},
+				func(context.Context) (*sdk.Result, error) { return sdk.RawResult(args) },
+			), nil
 		})}
 }
 
@@ -100,7 +104,11 @@ func TestBadArgumentsAreAllNamed(t *testing.T) {
 
 func TestStringsAreSanitizedByRole(t *testing.T) {
 	schema := `{"type":"object","properties":{"id":{},"arg":{},"header":{},"text":{}}}`
-	d := dispatcher(t, engine.Options{}, echo(schema, sdk.Roles{Identifier: []string{"id.path"}, Argument: []string{"arg"}, Header: []string{"header"}}))
+	d := dispatcher(
+		t,
+		engine.Options{},
+		echo(schema, sdk.Roles{Identifier: []string{"id.path"}, Argument: []string{"arg"}, Header: []string{"header"}}),
+	)
 	for value, accepted := range map[string]string{
 		"/css/site.css": "id arg header text", "a#b.css": "id arg header text", "R&D 100%.png": "id arg header text",
 		"a..b": "id arg header text", "-rf": "id header text", "": "header text", "..": "header text",
@@ -136,7 +144,10 @@ func TestTheFullSchemaIsCheckedWhereTheListedOneIsSimpler(t *testing.T) {
 type none struct{}
 
 func TestAPanicValueStaysOutOfTheAnswer(t *testing.T) {
-	tool := sdk.Func(sdk.Tool{Name: "boom", Effect: sdk.Read}, func(context.Context, none) (none, error) { panic("private") })
+	tool := sdk.Func(
+		sdk.Tool{Name: "boom", Effect: sdk.Read},
+		func(context.Context, none) (none, error) { panic("private") },
+	)
 	result := dispatcher(t, engine.Options{}, tool).Call(t.Context(), "boom", nil)
 	if result.Problem == nil || strings.Contains(string(result.JSON), "private") {
 		t.Errorf("got %s", result.JSON)
@@ -168,7 +179,12 @@ func TestADryRunPreviewsWritesAndRunsReads(t *testing.T) {
 		})
 	}
 	d := dispatcher(t, engine.Options{DryRun: true}, tool("get", sdk.Read), tool("drop", sdk.Delete))
-	contains(t, d.Call(t.Context(), "drop", nil), `"dryRun":true,"toolName":"drop","wouldExecute":true,"inputReceived":{}`, `"destructiveHint":true`)
+	contains(
+		t,
+		d.Call(t.Context(), "drop", nil),
+		`"dryRun":true,"toolName":"drop","wouldExecute":true,"inputReceived":{}`,
+		`"destructiveHint":true`,
+	)
 	d.Call(t.Context(), "get", nil)
 	if strings.Join(ran, " ") != "get" {
 		t.Errorf("ran %v", ran)
@@ -177,10 +193,17 @@ func TestADryRunPreviewsWritesAndRunsReads(t *testing.T) {
 
 func TestAnActionMayNotDoMoreThanItsTool(t *testing.T) {
 	for _, step := range []sdk.Step{{Effect: sdk.Delete}, {}} {
-		tool := sdk.Planned(sdk.Tool{Name: "tidy", Effect: sdk.Update}, func(context.Context, none) (sdk.Action, error) {
-			return sdk.Plan(sdk.Preview{Steps: []sdk.Step{step}}, nil), nil
-		})
-		contains(t, dispatcher(t, engine.Options{}, tool).Call(t.Context(), "tidy", nil), "declared to update, but this call would delete")
+		tool := sdk.Planned(
+			sdk.Tool{Name: "tidy", Effect: sdk.Update},
+			func(context.Context, none) (sdk.Action, error) {
+				return sdk.Plan(sdk.Preview{Steps: []sdk.Step{step}}, nil), nil
+			},
+		)
+		contains(
+			t,
+			dispatcher(t, engine.Options{}, tool).Call(t.Context(), "tidy", nil),
+			"declared to update, but this call would delete",
+		)
 	}
 }
 
@@ -195,7 +218,10 @@ func TestATypedToolGetsASchemaInTheClientProfile(t *testing.T) {
 		Root  node           `json:"root,omitzero"`
 		Value jsontext.Value `json:"value,omitzero"`
 	}
-	tool := sdk.Func(sdk.Tool{Name: "typed", Effect: sdk.Read}, func(_ context.Context, in args) ([]string, error) { return in.IDs, nil })
+	tool := sdk.Func(
+		sdk.Tool{Name: "typed", Effect: sdk.Read},
+		func(_ context.Context, in args) ([]string, error) { return in.IDs, nil },
+	)
 	want := `{"type":"object","properties":{` +
 		`"ids":{"type":"array","maxItems":2,"items":{"type":"string","format":"uuid"},"description":"Which."},` +
 		`"kind":{"anyOf":[{"type":"string","enum":["a","b"]},{"type":"null"}]},` +
@@ -214,7 +240,14 @@ func TestATypedToolTakesEveryIntegerThatItsFieldHolds(t *testing.T) {
 	type args struct {
 		N int32 `json:"n"`
 	}
-	d := dispatcher(t, engine.Options{}, sdk.Func(sdk.Tool{Name: "n", Effect: sdk.Read}, func(_ context.Context, in args) (args, error) { return in, nil }))
+	d := dispatcher(
+		t,
+		engine.Options{},
+		sdk.Func(
+			sdk.Tool{Name: "n", Effect: sdk.Read},
+			func(_ context.Context, in args) (args, error) { return in, nil },
+		),
+	)
 	contains(t, d.Call(t.Context(), "n", []byte(`{"n":12.0}`)), `{"n":12}`)
 	contains(t, d.Call(t.Context(), "n", []byte(`{"n":3e9}`)), `"field":"n"`, "too large")
 }

@@ -96,7 +96,11 @@ func (c *call) admit(ctx context.Context) error {
 			return nil
 		}
 		if !c.parent.permit.leavesOpen(c.effect()) {
-			return sdk.Refusedf("%s invoked %s for a write that it had not declared, which was not sent", c.parent.Tool.Name, c.Name)
+			return sdk.Refusedf(
+				"%s invoked %s for a write that it had not declared, which was not sent",
+				c.parent.Tool.Name,
+				c.Name,
+			)
 		}
 	}
 	if err := c.approve(ctx); err != nil {

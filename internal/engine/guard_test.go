@@ -40,22 +40,25 @@ func (tr *trail) request() *sdk.Tool {
 		Password string     `json:"password,omitzero"`
 		Dry      bool       `json:"dry,omitzero"`
 	}
-	return sdk.Planned(sdk.Tool{Name: "request", Effect: sdk.Delete, Secrets: []string{"password"}}, func(_ context.Context, in args) (sdk.Action, error) {
-		step := sdk.Step{Effect: in.Effect, Method: "DO", URL: "/thing"}
-		action := sdk.Plan(sdk.Preview{Steps: []sdk.Step{step}}, func(ctx context.Context) (*sdk.Result, error) {
-			attempt, err := sdk.Begin(ctx, step)
-			if err != nil {
-				return nil, err
+	return sdk.Planned(
+		sdk.Tool{Name: "request", Effect: sdk.Delete, Secrets: []string{"password"}},
+		func(_ context.Context, in args) (sdk.Action, error) {
+			step := sdk.Step{Effect: in.Effect, Method: "DO", URL: "/thing"}
+			action := sdk.Plan(sdk.Preview{Steps: []sdk.Step{step}}, func(ctx context.Context) (*sdk.Result, error) {
+				attempt, err := sdk.Begin(ctx, step)
+				if err != nil {
+					return nil, err
+				}
+				*tr = append(*tr, "run")
+				attempt.End(sdk.Succeeded, 204)
+				return sdk.NewResult(map[string]bool{"approved": sdk.CallFrom(ctx).Approved})
+			})
+			if in.Dry {
+				return sdk.Dry{Action: action}, nil
 			}
-			*tr = append(*tr, "run")
-			attempt.End(sdk.Succeeded, 204)
-			return sdk.NewResult(map[string]bool{"approved": sdk.CallFrom(ctx).Approved})
-		})
-		if in.Dry {
-			return sdk.Dry{Action: action}, nil
-		}
-		return action, nil
-	})
+			return action, nil
+		},
+	)
 }
 
 // meta hands its line to the tool named "request".
@@ -96,7 +99,12 @@ func TestAWriteIsJudgedBeforeAnyoneIsAskedAndAgainBeforeItRuns(t *testing.T) {
 					Observers: []func(context.Context, *dispatch.Record){outcome},
 				}},
 			}, tr.request(), meta("read", sdk.Read), meta("write", sdk.Delete))
-			call := &sdk.Call{Name: c.tool, Input: jsontext.Value(c.args), Caller: sdk.Caller{MaxEffect: c.caller}, Client: tr}
+			call := &sdk.Call{
+				Name:   c.tool,
+				Input:  jsontext.Value(c.args),
+				Caller: sdk.Caller{MaxEffect: c.caller},
+				Client: tr,
+			}
 			contains(t, d.Answer(t.Context(), call), c.answer)
 			if got := strings.Join(*tr, " "); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
@@ -107,13 +115,24 @@ func TestAWriteIsJudgedBeforeAnyoneIsAskedAndAgainBeforeItRuns(t *testing.T) {
 
 func TestACeilingThatFallsWhileThePersonDecidesStopsTheWrite(t *testing.T) {
 	tr := new(trail)
-	d := dispatcher(t, engine.Options{Approval: approval.ApproveAuto, Hooks: []dispatch.Hooks{{Ceiling: func(context.Context) sdk.Effect {
-		if slices.Contains(*tr, "ask") {
-			return sdk.Read
-		}
-		return sdk.Delete
-	}}}}, tr.request())
-	contains(t, d.Answer(t.Context(), &sdk.Call{Name: "request", Input: jsontext.Value(`{"effect":"delete"}`), Client: tr}), `"refused"`)
+	d := dispatcher(
+		t,
+		engine.Options{
+			Approval: approval.ApproveAuto,
+			Hooks: []dispatch.Hooks{{Ceiling: func(context.Context) sdk.Effect {
+				if slices.Contains(*tr, "ask") {
+					return sdk.Read
+				}
+				return sdk.Delete
+			}}},
+		},
+		tr.request(),
+	)
+	contains(
+		t,
+		d.Answer(t.Context(), &sdk.Call{Name: "request", Input: jsontext.Value(`{"effect":"delete"}`), Client: tr}),
+		`"refused"`,
+	)
 	if slices.Contains(*tr, "run") {
 		t.Error("it ran")
 	}
@@ -123,8 +142,13 @@ func TestTheRecordOfADelegatedCallNamesBothToolsAndHidesTheInnerSecret(t *testin
 	var r *dispatch.Record
 	d := dispatcher(t, engine.Options{Hooks: observing(func(_ context.Context, last *dispatch.Record) { r = last })},
 		new(trail).request(), meta("write", sdk.Delete))
-	d.Call(dispatch.WithCaller(t.Context(), dispatch.Caller{Name: "ann"}), "write", jsontext.Value(`{"line":"{\"effect\":\"create\",\"password\":\"pw1\"}"}`))
-	if r.Caller != "ann" || r.Via != "write" || r.Tool != "request" || r.Effect != sdk.Create || len(r.Taken) != 1 || r.Taken[0].Status != 204 ||
+	d.Call(
+		dispatch.WithCaller(t.Context(), dispatch.Caller{Name: "ann"}),
+		"write",
+		jsontext.Value(`{"line":"{\"effect\":\"create\",\"password\":\"pw1\"}"}`),
+	)
+	if r.Caller != "ann" || r.Via != "write" || r.Tool != "request" || r.Effect != sdk.Create || len(r.Taken) != 1 ||
+		r.Taken[0].Status != 204 ||
 		strings.Contains(string(r.Arguments)+string(r.ViaArguments), "pw1") {
 		t.Errorf("got %+v", r)
 	}

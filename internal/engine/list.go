@@ -60,7 +60,8 @@ func AppendSchema(out []byte, tool *sdk.Tool) []byte {
 		return append(out, tool.Schema...)
 	}
 	end := properties.Index + len(properties.Raw) - len("}")
-	if out = append(out, tool.Schema[:end]...); strings.Contains(properties.Raw, ":") {
+	out = append(out, tool.Schema[:end]...)
+	if strings.Contains(properties.Raw, ":") {
 		out = append(out, ',')
 	}
 	return append(append(out, fieldsProperty...), tool.Schema[end:]...)

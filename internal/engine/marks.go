@@ -64,7 +64,10 @@ func isOnlyAboutMasks(err error, restored []string) bool {
 	if !isProblem || len(problem.Errors) == 0 || problem.Detail != "" {
 		return false
 	}
-	return !slices.ContainsFunc(problem.Errors, func(e sdk.FieldError) bool { return !slices.Contains(restored, e.Field) })
+	return !slices.ContainsFunc(
+		problem.Errors,
+		func(e sdk.FieldError) bool { return !slices.Contains(restored, e.Field) },
+	)
 }
 
 // unescaped looks through the escapes of JSON or a URL within the text.
@@ -75,7 +78,8 @@ func unescaped(text string) string {
 		for _, escape := range [...]string{`\u00`, "%"} {
 			if digits, ok := strings.CutPrefix(text, escape); ok && len(digits) >= 2 {
 				if code, err := strconv.ParseUint(digits[:2], 16, 8); err == nil {
-					c, text = byte(code), digits[1:]
+					c = byte(code)
+					text = digits[1:]
 					break
 				}
 			}

@@ -109,7 +109,8 @@ func (c *call) present(result *sdk.Result) *sdk.Result {
 		wanted.Limit = c.engine.options.MaxOutput
 	}
 	if wanted.Repeatable {
-		wanted.Tool, wanted.Args = c.Tool.Name, c.Args
+		wanted.Tool = c.Tool.Name
+		wanted.Args = c.Args
 	}
 	note := howToReveal(fields, wanted.Limit)
 	if note != nil && wanted.Limit > 0 {
@@ -148,7 +149,8 @@ func howToReveal(fields []string, limit int) []byte {
 }
 
 func showsMask(result *sdk.Result) bool {
-	return bytes.Contains(result.JSON, []byte(sdk.Mask)) || slices.ContainsFunc(result.Media, func(media sdk.Media) bool {
-		return bytes.Contains(media.Data, []byte(sdk.Mask))
-	})
+	return bytes.Contains(result.JSON, []byte(sdk.Mask)) ||
+		slices.ContainsFunc(result.Media, func(media sdk.Media) bool {
+			return bytes.Contains(media.Data, []byte(sdk.Mask))
+		})
 }

@@ -42,7 +42,11 @@ func TestSecretFieldsAreMaskedInResults(t *testing.T) {
 		if want == "" {
 			want = answer
 		}
-		got := dispatcher(t, engine.Options{}, fixed(sdk.Read, sdk.Preview{}, answer, nil)).Call(t.Context(), "fixed", jsontext.Value("{}"))
+		got := dispatcher(
+			t,
+			engine.Options{},
+			fixed(sdk.Read, sdk.Preview{}, answer, nil),
+		).Call(t.Context(), "fixed", jsontext.Value("{}"))
 		shown, note := rawjson.Take(got.JSON, "toolmill:masked")
 		if strings.Contains(note.Str, "--reveal") != strings.Contains(want, "M") {
 			t.Errorf("%s gave the note %q", answer, note.Str)
@@ -64,14 +68,24 @@ func TestASecretFieldIsMaskedInAPieceOfJSON(t *testing.T) {
 	} {
 		want = strings.ReplaceAll(want, "M", sdk.Mask)
 		failure := &sdk.Problem{Detail: text, Errors: []sdk.FieldError{{Message: text}}}
-		got := dispatcher(t, engine.Options{}, fixed(sdk.Read, sdk.Preview{}, "", failure)).Call(t.Context(), "fixed", jsontext.Value("{}")).Problem
+		got := dispatcher(
+			t,
+			engine.Options{},
+			fixed(sdk.Read, sdk.Preview{}, "", failure),
+		).Call(t.Context(), "fixed", jsontext.Value("{}")).
+			Problem
 		if got.Detail != want || got.Errors[0].Message != want {
 			t.Errorf("%s gave the failure %v", text, got)
 		}
-		stream := sdk.Func(sdk.Tool{Name: "stream", Effect: sdk.Read, Secrets: []string{"password", "api-key"}}, func(context.Context, struct{}) (*sdk.Result, error) {
-			return &sdk.Result{Media: []sdk.Media{{Type: "text/event-stream", Data: []byte(text)}}}, nil
-		})
-		if got := dispatcher(t, engine.Options{}, stream).Call(t.Context(), "stream", jsontext.Value("{}")).Media[0].Data; string(got) != want {
+		stream := sdk.Func(
+			sdk.Tool{Name: "stream", Effect: sdk.Read, Secrets: []string{"password", "api-key"}},
+			func(context.Context, struct{}) (*sdk.Result, error) {
+				return &sdk.Result{Media: []sdk.Media{{Type: "text/event-stream", Data: []byte(text)}}}, nil
+			},
+		)
+		if got := dispatcher(t, engine.Options{}, stream).Call(t.Context(), "stream", jsontext.Value("{}")).Media[0].Data; string(
+			got,
+		) != want {
 			t.Errorf("%s gave the text %s", text, got)
 		}
 	}
@@ -79,17 +93,28 @@ func TestASecretFieldIsMaskedInAPieceOfJSON(t *testing.T) {
 
 func TestASecretShowsInNoPreviewFailureOrRecord(t *testing.T) {
 	preview := sdk.Preview{
-		Steps: []sdk.Step{{
-			Effect: sdk.Update, Method: "PUT", URL: "http://127.0.0.1/u/SECRET%20%22one?api-key=SECRET2&name=ann",
-			Header: map[string]string{"Api-Key": "SECRET3"}, Body: jsontext.Value(`{"name":"ann","user":{"password":"SECRET-stored"}}`),
-			Argv: []string{"passwd", `SECRET "one`},
-		}},
+		Steps: []sdk.Step{
+			{
+				Effect: sdk.Update,
+				Method: "PUT",
+				URL:    "http://127.0.0.1/u/SECRET%20%22one?api-key=SECRET2&name=ann",
+				Header: map[string]string{
+					"Api-Key": "SECRET3",
+				},
+				Body: jsontext.Value(`{"name":"ann","user":{"password":"SECRET-stored"}}`),
+				Argv: []string{"passwd", `SECRET "one`},
+			},
+		},
 		Changes: []sdk.Change{
 			{Field: "users[0].password", Before: jsontext.Value(`"SECRET5"`), After: jsontext.Value(`"SECRET6"`)},
 			{Field: "user", Before: jsontext.Value(`{"password":"SECRET7"}`)},
 		},
 	}
-	echoed := &sdk.Problem{Type: "upstream_error", Detail: `neither SECRET "one nor SECRET-stored will do`, Upstream: jsontext.Value(`{"password":"SECRET8"}`)}
+	echoed := &sdk.Problem{
+		Type:     "upstream_error",
+		Detail:   `neither SECRET "one nor SECRET-stored will do`,
+		Upstream: jsontext.Value(`{"password":"SECRET8"}`),
+	}
 	const args = `{"name":"ann","password":"SECRET \"one"}`
 	for name, c := range map[string]struct {
 		tool, args string
@@ -106,9 +131,15 @@ func TestASecretShowsInNoPreviewFailureOrRecord(t *testing.T) {
 			observe := func(_ context.Context, r *dispatch.Record) {
 				shown += fmt.Sprintf("%s %v %v", r.Arguments, r.Preview, r.Problem)
 			}
-			d := dispatcher(t, engine.Options{DryRun: c.dryRun, Hooks: observing(observe)}, fixed(sdk.Update, preview, "", echoed))
+			d := dispatcher(
+				t,
+				engine.Options{DryRun: c.dryRun, Hooks: observing(observe)},
+				fixed(sdk.Update, preview, "", echoed),
+			)
 			answer := d.Call(t.Context(), c.tool, jsontext.Value(c.args)).JSON
-			if shown += string(answer); strings.Contains(shown, "SECRET") || !strings.Contains(shown, `"name":"ann"`) || !strings.Contains(shown, sdk.Mask) {
+			shown += string(answer)
+			if strings.Contains(shown, "SECRET") || !strings.Contains(shown, `"name":"ann"`) ||
+				!strings.Contains(shown, sdk.Mask) {
 				t.Errorf("shown: %s", shown)
 			}
 		})
@@ -124,12 +155,29 @@ func TestAWriteThatCarriesAMaskBackIsRefused(t *testing.T) {
 		`"\u005bt\u006folmill:masked\u005D"`, `"{\"a\":\"[t\\u006folmill:masked]\"}"`, `"http://a/?k=%5Btoolmill%3Amasked%5D"`,
 	} {
 		args := jsontext.Value(`{"data":` + value + `}`)
-		contains(t, dispatcher(t, engine.Options{}, fixed(sdk.Update, sdk.Preview{}, "{}", nil)).Call(t.Context(), "fixed", args), `"field":"data`, "only stands for a secret")
-		if got := dispatcher(t, engine.Options{}, fixed(sdk.Read, sdk.Preview{}, "{}", nil)).Call(t.Context(), "fixed", args); got.Problem != nil {
+		contains(
+			t,
+			dispatcher(
+				t,
+				engine.Options{},
+				fixed(sdk.Update, sdk.Preview{}, "{}", nil),
+			).Call(t.Context(), "fixed", args),
+			`"field":"data`,
+			"only stands for a secret",
+		)
+		if got := dispatcher(
+			t,
+			engine.Options{},
+			fixed(sdk.Read, sdk.Preview{}, "{}", nil),
+		).Call(t.Context(), "fixed", args); got.Problem != nil {
 			t.Errorf("a read with %s gave %s", value, got.JSON)
 		}
 	}
-	if got := dispatcher(t, engine.Options{}, fixed(sdk.Update, sdk.Preview{}, "{}", nil)).Call(t.Context(), "fixed", jsontext.Value(`{"data":"toolmill masked 100%"}`)); got.Problem != nil {
+	if got := dispatcher(
+		t,
+		engine.Options{},
+		fixed(sdk.Update, sdk.Preview{}, "{}", nil),
+	).Call(t.Context(), "fixed", jsontext.Value(`{"data":"toolmill masked 100%"}`)); got.Problem != nil {
 		t.Errorf("plain text gave %s", got.JSON)
 	}
 }

@@ -38,7 +38,8 @@ func TestACallOfAnUpdateToolThatDeletesIsJudgedAsADelete(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			user := new(questions)
 			tool := user.request()
-			tool.Effect, tool.MayDelete = sdk.Update, c.mayDelete
+			tool.Effect = sdk.Update
+			tool.MayDelete = c.mayDelete
 			d := dispatcher(t, engine.Options{Approval: approval.ApproveElicit}, tool)
 			call := &sdk.Call{
 				Name: "request", Input: jsontext.Value(`{"effect":"` + c.effect + `"}`),

@@ -31,7 +31,10 @@ func (c *call) Permit(ctx context.Context, step sdk.Step) (renew func(), err err
 	}
 	declared, ok := c.permit.take(step)
 	if !ok {
-		return nil, sdk.Refusedf("The tool tried a write that it had not declared, which was not sent: %s", step.String())
+		return nil, sdk.Refusedf(
+			"The tool tried a write that it had not declared, which was not sent: %s",
+			step.String(),
+		)
 	}
 	// Only a step that is completed as it runs could fare better the next time.
 	if declared.Provisional && !declared.Repeats {
@@ -144,7 +147,8 @@ func fills(url, pattern string) bool {
 			return url == pattern
 		}
 		var ok bool
-		if url, ok = strings.CutPrefix(url, literal); !ok {
+		url, ok = strings.CutPrefix(url, literal)
+		if !ok {
 			return false
 		}
 		_, pattern, _ = strings.Cut(rest, "}")

@@ -29,7 +29,11 @@ type Argument struct {
 func (a Argument) MarshalYAML() (any, error) {
 	if a.Pattern == "" && a.Enum == nil && a.Default == "" && a.Bounds == nil && a.Format == "" {
 		// Most are no more than this, and Encode would write and parse each.
-		node := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle, Content: []*yaml.Node{scalar("!!str", "type"), scalar("!!str", a.Type)}}
+		node := &yaml.Node{
+			Kind:    yaml.MappingNode,
+			Style:   yaml.FlowStyle,
+			Content: []*yaml.Node{scalar("!!str", "type"), scalar("!!str", a.Type)},
+		}
 		if a.Required {
 			node.Content = append(node.Content, scalar("!!str", "required"), scalar("!!bool", "true"))
 		}
@@ -72,7 +76,8 @@ func choices(schema gjson.Result) []map[string]gjson.Result {
 
 func addChildren(all map[string]Argument, path string, schemas []map[string]gjson.Result) {
 	children := map[string][]map[string]gjson.Result{}
-	required, objects := map[string]int{}, 0
+	required := map[string]int{}
+	objects := 0
 	for _, schema := range schemas {
 		if schema["type"].Str == "object" || schema["properties"].Exists() {
 			objects++
@@ -122,14 +127,27 @@ func describe(schemas []map[string]gjson.Result) Argument {
 	if slices.Contains(types, "any") {
 		types = []string{"any"}
 	}
-	schemas = slices.DeleteFunc(slices.Clone(schemas), func(s map[string]gjson.Result) bool { return s["type"].Str == "null" })
+	schemas = slices.DeleteFunc(
+		slices.Clone(schemas),
+		func(s map[string]gjson.Result) bool { return s["type"].Str == "null" },
+	)
 	shared := func(keyword string) string {
-		if len(schemas) == 0 || slices.ContainsFunc(schemas, func(s map[string]gjson.Result) bool { return s[keyword].Raw != schemas[0][keyword].Raw }) {
+		if len(schemas) == 0 ||
+			slices.ContainsFunc(
+				schemas,
+				func(s map[string]gjson.Result) bool { return s[keyword].Raw != schemas[0][keyword].Raw },
+			) {
 			return ""
 		}
 		return text(schemas[0][keyword])
 	}
-	a := Argument{Type: strings.Join(sortedSet(types), "|"), Format: shared("format"), Pattern: shared("pattern"), Default: shared("default"), Enum: enum(schemas)}
+	a := Argument{
+		Type:    strings.Join(sortedSet(types), "|"),
+		Format:  shared("format"),
+		Pattern: shared("pattern"),
+		Default: shared("default"),
+		Enum:    enum(schemas),
+	}
 	for _, keyword := range boundKeywords() {
 		if bound := shared(keyword); bound != "" {
 			if a.Bounds == nil {
@@ -142,7 +160,9 @@ func describe(schemas []map[string]gjson.Result) Argument {
 }
 
 func boundKeywords() []string {
-	return strings.Fields("minimum exclusiveMinimum minLength minItems minProperties maximum exclusiveMaximum maxLength maxItems maxProperties")
+	return strings.Fields(
+		"minimum exclusiveMinimum minLength minItems minProperties maximum exclusiveMaximum maxLength maxItems maxProperties",
+	)
 }
 
 // enum is nil if any choice leaves the value open.

@@ -158,7 +158,14 @@ func (d differ) argument(path string, old, now Argument) {
 			kind = Breaks
 		}
 		if before != after {
-			d.add(kind, "argument %s: %s was %s, and is now %s", path, what, cmp.Or(before, "not set"), cmp.Or(after, "not set"))
+			d.add(
+				kind,
+				"argument %s: %s was %s, and is now %s",
+				path,
+				what,
+				cmp.Or(before, "not set"),
+				cmp.Or(after, "not set"),
+			)
 		}
 	}
 	switch {
@@ -172,7 +179,12 @@ func (d differ) argument(path string, old, now Argument) {
 	note(now.Pattern != "", "the pattern", old.Pattern, now.Pattern)
 	note(false, "the default", old.Default, now.Default)
 	for _, keyword := range keys(old.Bounds, now.Bounds) {
-		note(tightens(keyword, old.Bounds[keyword], now.Bounds[keyword]), keyword, old.Bounds[keyword], now.Bounds[keyword])
+		note(
+			tightens(keyword, old.Bounds[keyword], now.Bounds[keyword]),
+			keyword,
+			old.Bounds[keyword],
+			now.Bounds[keyword],
+		)
 	}
 	switch {
 	case len(old.Enum) == 0:

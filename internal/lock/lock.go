@@ -55,11 +55,21 @@ type Tool struct {
 
 // Of returns the lock of a catalog, whatever filters may later hide.
 func Of(catalog sdk.Catalog) *Lock {
-	l := &Lock{Version: Version, Secrets: slices.Sorted(slices.Values(catalog.Secrets)), Tools: make(map[string]Tool, len(catalog.Tools))}
+	l := &Lock{
+		Version: Version,
+		Secrets: slices.Sorted(slices.Values(catalog.Secrets)),
+		Tools:   make(map[string]Tool, len(catalog.Tools)),
+	}
 	for _, tool := range catalog.Tools {
 		l.Tools[tool.Name] = Tool{
-			Effect: tool.Effect, Aliases: slices.Sorted(slices.Values(tool.Aliases)), Secrets: slices.Sorted(slices.Values(tool.Secrets)),
-			Reveal: slices.Sorted(slices.Values(tool.Reveal)), Request: requestOf(tool), Arguments: argumentsOf(tool.Schema),
+			Effect:  tool.Effect,
+			Aliases: slices.Sorted(slices.Values(tool.Aliases)),
+			Secrets: slices.Sorted(slices.Values(tool.Secrets)),
+			Reveal: slices.Sorted(
+				slices.Values(tool.Reveal),
+			),
+			Request:   requestOf(tool),
+			Arguments: argumentsOf(tool.Schema),
 		}
 	}
 	return l
@@ -143,7 +153,10 @@ func (l *Lock) Text() ([]byte, error) {
 // that is a lock, and none of a later version.
 func (l *Lock) Write(path string) error {
 	if old, err := textfile.Read(path, maxSize); err == nil && len(old) > 0 {
-		if _, err := parse(old); errors.Is(err, ErrNewer) || err != nil && !bytes.HasPrefix(old, []byte(Header[:len(Header)-1])) {
+		if _, err := parse(
+			old,
+		); errors.Is(err, ErrNewer) ||
+			err != nil && !bytes.HasPrefix(old, []byte(Header[:len(Header)-1])) {
 			return fmt.Errorf("%s was left as it is: %w", path, err)
 		}
 	}

@@ -13,7 +13,11 @@ import (
 )
 
 func catalog(argument string) sdk.Catalog {
-	return sdk.Catalog{Tools: []*sdk.Tool{{Name: "t", Effect: sdk.Read, Schema: `{"type":"object","properties":{"a":` + argument + `}}`}}}
+	return sdk.Catalog{
+		Tools: []*sdk.Tool{
+			{Name: "t", Effect: sdk.Read, Schema: `{"type":"object","properties":{"a":` + argument + `}}`},
+		},
+	}
 }
 
 func TestAChangeBreaksOnlyIfItCanFailACallThatWorked(t *testing.T) {
@@ -35,8 +39,13 @@ func TestAChangeBreaksOnlyIfItCanFailACallThatWorked(t *testing.T) {
 		{`{"properties":{"b":{"required":["c"],"properties":{"c":{}}}}}`, `{}`, "a.b is gone"},
 		{`{"additionalProperties":{}}`, `{"additionalProperties":` + text + `}`, "a.*: the type"},
 	} {
-		loose, strict := lock.Of(catalog(c[0])), lock.Of(catalog(c[1]))
-		if got := lock.Diff(loose, strict); len(got) != 1 || got[0].Kind != lock.Breaks || !strings.Contains(got[0].Text, c[2]) {
+		loose := lock.Of(catalog(c[0]))
+		strict := lock.Of(catalog(c[1]))
+		if got := lock.Diff(
+			loose,
+			strict,
+		); len(got) != 1 || got[0].Kind != lock.Breaks ||
+			!strings.Contains(got[0].Text, c[2]) {
 			t.Errorf("from %s to %s:\n%s", c[0], c[1], got)
 		}
 		if got := lock.Diff(strict, loose); len(got) != 1 || got[0].Kind != lock.Changed {
@@ -47,8 +56,10 @@ func TestAChangeBreaksOnlyIfItCanFailACallThatWorked(t *testing.T) {
 
 func TestALockReadsBackAsItWasWrittenWhateverItsNamesHold(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "tools.lock")
-	written := lock.Of(catalog(`{"default":{"a":[1]},"pattern":"^[a, b]: #\\n","enum":["null","","a\nb","1.10",9007199254740993,"~"],
-		"properties":{"<<":{},"a.b":{},"":{},"no":{},"x\n<<<<<<< y":{},"*":{},"- é":{}}}`))
+	written := lock.Of(
+		catalog(`{"default":{"a":[1]},"pattern":"^[a, b]: #\\n","enum":["null","","a\nb","1.10",9007199254740993,"~"],
+		"properties":{"<<":{},"a.b":{},"":{},"no":{},"x\n<<<<<<< y":{},"*":{},"- é":{}}}`),
+	)
 	if err := written.Write(path); err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +80,10 @@ func TestWriteReplacesOnlyALockThatItUnderstands(t *testing.T) {
 			t.Errorf("%q was read", old)
 		}
 		err := lock.Of(catalog("{}")).Write(path)
-		if text, _ := os.ReadFile(path); !strings.Contains(fmt.Sprint(err), want) || (string(text) == old) != (want != "") {
+		if text, _ := os.ReadFile(
+			path,
+		); !strings.Contains(fmt.Sprint(err), want) ||
+			(string(text) == old) != (want != "") {
 			t.Errorf("over %q it gave %v, and left %q", old, err, text)
 		}
 	}
@@ -84,7 +98,8 @@ type verdict struct {
 func (v *verdict) Fatalf(format string, args ...any) { v.failure = fmt.Sprintf(format, args...) }
 
 func TestAPinFailsUntilItsLockIsRenewed(t *testing.T) {
-	path, more := filepath.Join(t.TempDir(), "tools.lock"), catalog("{}").With(&sdk.Tool{Name: "wipe", Effect: sdk.Delete})
+	path := filepath.Join(t.TempDir(), "tools.lock")
+	more := catalog("{}").With(&sdk.Tool{Name: "wipe", Effect: sdk.Delete})
 	for i, step := range []struct {
 		tools        sdk.Catalog
 		update, want string
@@ -96,7 +111,8 @@ func TestAPinFailsUntilItsLockIsRenewed(t *testing.T) {
 	} {
 		t.Setenv(sdktest.UpdateLock, step.update)
 		v := &verdict{T: t}
-		if sdktest.Pin(v, step.tools, path); !strings.Contains(v.failure, step.want) || (v.failure == "") != (step.want == "") {
+		sdktest.Pin(v, step.tools, path)
+		if !strings.Contains(v.failure, step.want) || (v.failure == "") != (step.want == "") {
 			t.Errorf("step %d gave %q", i, v.failure)
 		}
 	}

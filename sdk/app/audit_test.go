@@ -31,7 +31,8 @@ func logged(t *testing.T, path, fields string) string {
 }
 
 func TestEveryCallIsLoggedWithItsOutcomeAndNoSecret(t *testing.T) {
-	b, path := newBank(t), filepath.Join(t.TempDir(), "audit.jsonl")
+	b := newBank(t)
+	path := filepath.Join(t.TempDir(), "audit.jsonl")
 	client := sdktest.Start(t, b.Server, sdktest.Options{Args: []string{"--audit-log", path, "--max-effect", "update"}})
 	for _, tool := range []string{"look", "pay", "undo", "no\nsuch"} {
 		client.Call(tool, payment{To: "ann\u2028", PIN: "pin-4711"})
@@ -51,7 +52,11 @@ func TestEveryCallIsLoggedWithItsOutcomeAndNoSecret(t *testing.T) {
 ["pay","declined",["POST"],["planned"],[],"declined"]
 ["pay","started",["POST"],["planned"],[],true]
 ["pay","succeeded",["POST"],["succeeded"],[200],true]`
-	if got := logged(t, path, "[tool,outcome,requests.#.method,requests.#.outcome,requests.#.status,approved,error.type]"); got != want {
+	if got := logged(
+		t,
+		path,
+		"[tool,outcome,requests.#.method,requests.#.outcome,requests.#.status,approved,error.type]",
+	); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	if ids := strings.Fields(logged(t, path, "id")); ids[1] != ids[2] || ids[0] == ids[1] {
@@ -63,7 +68,8 @@ func TestEveryCallIsLoggedWithItsOutcomeAndNoSecret(t *testing.T) {
 }
 
 func TestTheLogIsPrivateAndItsLinesStayWholeAmongServers(t *testing.T) {
-	b, path := newBank(t), filepath.Join(t.TempDir(), "audit.jsonl")
+	b := newBank(t)
+	path := filepath.Join(t.TempDir(), "audit.jsonl")
 	const torn = `{"format":1,"ti`
 	if err := os.WriteFile(path, []byte(torn), 0o644); err != nil {
 		t.Fatal(err)
@@ -87,10 +93,20 @@ func TestTheLogIsPrivateAndItsLinesStayWholeAmongServers(t *testing.T) {
 }
 
 func TestAWriteIsInTheLogBeforeItIsSentAndTheLogCanBeRotated(t *testing.T) {
-	b, path := newBank(t), filepath.Join(t.TempDir(), "audit.jsonl")
+	b := newBank(t)
+	path := filepath.Join(t.TempDir(), "audit.jsonl")
 	b.onWrite = func() { _ = os.Rename(path, path+".1") }
 	sdktest.Start(t, b.Server, sdktest.Options{Args: []string{"--audit-log", path}}).MustCall("pay", nil)
-	if before, after := logged(t, path+".1", "outcome"), logged(t, path, "outcome"); before != `"started"` || after != `"succeeded"` {
+	if before, after := logged(
+		t,
+		path+".1",
+		"outcome",
+	), logged(
+		t,
+		path,
+		"outcome",
+	); before != `"started"` ||
+		after != `"succeeded"` {
 		t.Errorf("the logs hold %s and %s", before, after)
 	}
 }
@@ -107,7 +123,8 @@ func TestAWriteThatCannotBeRecordedDoesNotRun(t *testing.T) {
 		_ = os.RemoveAll(dir)
 		wantAll(t, client.Call("pay", nil).JSON, "cannot be recorded")
 		client.MustCall("look", nil)
-		if wantAll(t, client.Close().Stderr, "audit log cannot be written", "missing from the audit log"); len(b.written()) > 0 {
+		wantAll(t, client.Close().Stderr, "audit log cannot be written", "missing from the audit log")
+		if len(b.written()) > 0 {
 			t.Errorf("with %s, %q was sent", path, b.written())
 		}
 	}
@@ -120,7 +137,8 @@ func TestALogThatCannotServeStopsStartUp(t *testing.T) {
 		"merely found":          {Dir: folder(t, ".env", "BANK_AUDIT_LOG=.profile")},
 	} {
 		out := sdktest.Run(t, newBank(t).Server, options)
-		if wantAll(t, out.Stderr, want); out.Code != 2 {
+		wantAll(t, out.Stderr, want)
+		if out.Code != 2 {
 			t.Errorf("%s: exit code %d", want, out.Code)
 		}
 	}

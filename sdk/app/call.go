@@ -19,11 +19,29 @@ const maxCallArgs = 32 << 20
 // Call offers --call, which runs one tool as a client's call would.
 func Call(a *App) {
 	flag := func(name, placeholder, usage string, needs ...string) setting.Value[string] {
-		return a.Settings.String(setting.Spec{Name: name, Placeholder: placeholder, Usage: usage, Needs: needs, Group: setting.GroupPrint, FlagOnly: true})
+		return a.Settings.String(
+			setting.Spec{
+				Name:        name,
+				Placeholder: placeholder,
+				Usage:       usage,
+				Needs:       needs,
+				Group:       setting.GroupPrint,
+				FlagOnly:    true,
+			},
+		)
 	}
-	tool := flag("call", "NAME", "Call one tool behind the same filters and guards, and print its result. Exits with 1 if the call fails.")
+	tool := flag(
+		"call",
+		"NAME",
+		"Call one tool behind the same filters and guards, and print its result. Exits with 1 if the call fails.",
+	)
 	inline := flag("call-args", "JSON", "The arguments of --call, as one JSON object.", "call")
-	file := flag("call-args-file", "FILE", "Read the arguments of --call from a file, or from stdin if FILE is -.", "call")
+	file := flag(
+		"call-args-file",
+		"FILE",
+		"Read the arguments of --call from a file, or from stdin if FILE is -.",
+		"call",
+	)
 
 	a.OnCommand(tool.Entry, func(ctx context.Context) error {
 		args, err := a.callArgs(inline, file)
@@ -46,7 +64,8 @@ func Call(a *App) {
 }
 
 func (a *App) callArgs(inline, file setting.Value[string]) (jsontext.Value, error) {
-	text, where := []byte(inline.Get()), "--call-args-file"
+	text := []byte(inline.Get())
+	where := "--call-args-file"
 	var err error
 	switch {
 	case inline.Given() && file.Given():
@@ -71,7 +90,11 @@ func (a *App) callArgs(inline, file setting.Value[string]) (jsontext.Value, erro
 	}
 	switch {
 	case err != nil && inline.Given():
-		return nil, fmt.Errorf("%s is not valid JSON (%w); if the shell takes the quotes away, use --call-args-file", where, err)
+		return nil, fmt.Errorf(
+			"%s is not valid JSON (%w); if the shell takes the quotes away, use --call-args-file",
+			where,
+			err,
+		)
 	case err != nil:
 		return nil, fmt.Errorf("%s is not valid JSON in UTF-8 (%w)", where, err)
 	case args.Kind() != '{':

@@ -39,13 +39,22 @@ const conventions = `- Arguments are one JSON object. An unknown argument is an 
 // Listed is what a client sees, which under --discovery stands for the tools.
 func (a *App) contextFile(listed, tools []*sdk.Tool) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\n> Version %s, %d tools. %s\n\n## Conventions\n\n", a.Name, a.Version, len(tools), a.Summary)
+	fmt.Fprintf(
+		&b,
+		"# %s\n\n> Version %s, %d tools. %s\n\n## Conventions\n\n",
+		a.Name,
+		a.Version,
+		len(tools),
+		a.Summary,
+	)
 	if a.Instructions != "" {
 		b.WriteString(strings.TrimSpace(a.Instructions) + "\n\nFor every tool:\n\n")
 	}
 	b.WriteString(conventions)
 	if a.DryRun {
-		b.WriteString("- This server is in dry-run mode: a write changes nothing, and returns `dryRun: true` with the `requests` that it would send.\n")
+		b.WriteString(
+			"- This server is in dry-run mode: a write changes nothing, and returns `dryRun: true` with the `requests` that it would send.\n",
+		)
 	}
 	writeWorkflows(&b, a.Workflows, tools)
 
@@ -55,7 +64,9 @@ func (a *App) contextFile(listed, tools []*sdk.Tool) string {
 	}
 	behind := !slices.Equal(listed, tools)
 	if behind {
-		b.WriteString("\n## Listed tools\n\nOnly these are called directly. They find, describe and run those of the workflows and collections.\n")
+		b.WriteString(
+			"\n## Listed tools\n\nOnly these are called directly. They find, describe and run those of the workflows and collections.\n",
+		)
 		for _, tool := range listed {
 			writeTool(&b, tool)
 		}
@@ -114,7 +125,14 @@ func writeTool(b *strings.Builder, tool *sdk.Tool) {
 	if tool.Annotations().Destructive {
 		effect += ", destructive"
 	}
-	fmt.Fprintf(b, "\n#### %s\n\n%s\n\nEffect: %s. Slices: %s.", tool.Name, prose(tool.Description), effect, word(strings.Join(policy.Slices(tool), ", ")))
+	fmt.Fprintf(
+		b,
+		"\n#### %s\n\n%s\n\nEffect: %s. Slices: %s.",
+		tool.Name,
+		prose(tool.Description),
+		effect,
+		word(strings.Join(policy.Slices(tool), ", ")),
+	)
 	if tool.Outline != "" {
 		fmt.Fprintf(b, " Returns %s.", code(tool.Outline))
 	}
@@ -154,7 +172,10 @@ func innerObject(schema gjson.Result) gjson.Result {
 	if items := schema.Get("items"); items.IsObject() {
 		return innerObject(items)
 	}
-	choices := slices.DeleteFunc(schema.Get("anyOf").Array(), func(c gjson.Result) bool { return c.Get("type").Str == "null" })
+	choices := slices.DeleteFunc(
+		schema.Get("anyOf").Array(),
+		func(c gjson.Result) bool { return c.Get("type").Str == "null" },
+	)
 	if len(choices) == 1 {
 		return innerObject(choices[0])
 	}
@@ -187,7 +208,13 @@ func typeName(schema gjson.Result) string {
 
 // oneLine also drops control characters, which a terminal would obey.
 func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	return strings.Join(
+		strings.FieldsFunc(
+			strings.ToValidUTF8(text, "\uFFFD"),
+			func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) },
+		),
+		" ",
+	)
 }
 
 // prose keeps text from a spec from becoming a heading, a list, a fence, a link or HTML.

@@ -30,7 +30,11 @@ func Discovery(a *App) {
 			return discover.Tools(selection, a.Catalog.Synonyms)
 		}
 		if n := len(selection.Tools); n > manyTools && a.serving {
-			a.Logf("serving %d tools, and several clients stop at %d; --discovery serves them through four, or filters narrow them", n, manyTools)
+			a.Logf(
+				"serving %d tools, and several clients stop at %d; --discovery serves them through four, or filters narrow them",
+				n,
+				manyTools,
+			)
 		}
 		return nil
 	}

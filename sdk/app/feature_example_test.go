@@ -11,7 +11,14 @@ import (
 
 func ExampleFeature() {
 	region := func(a *app.App) {
-		name := a.Settings.String(setting.Spec{Name: "region", Default: "eu", Choices: []string{"eu", "us"}, Usage: "Where the data is kept."})
+		name := a.Settings.String(
+			setting.Spec{
+				Name:    "region",
+				Default: "eu",
+				Choices: []string{"eu", "us"},
+				Usage:   "Where the data is kept.",
+			},
+		)
 		a.Catalog = a.Catalog.With(sdk.Func(
 			sdk.Tool{Name: "get-region", Description: "Says where the data is kept.", Effect: sdk.Read},
 			func(context.Context, struct{}) (string, error) { return name.Get(), nil },
@@ -19,7 +26,15 @@ func ExampleFeature() {
 	}
 	server := app.Server{Name: "shop-mcp", Prefix: "shop", Features: []app.Feature{app.Standard, region}}
 
-	server.Run(context.Background(), app.Process{Args: []string{"--call", "get-region"}, Env: []string{"SHOP_REGION=US"}, Stdout: os.Stdout, Stderr: os.Stderr})
+	server.Run(
+		context.Background(),
+		app.Process{
+			Args:   []string{"--call", "get-region"},
+			Env:    []string{"SHOP_REGION=US"},
+			Stdout: os.Stdout,
+			Stderr: os.Stderr,
+		},
+	)
 	// Output:
 	// {
 	//   "value": "us"

@@ -26,7 +26,12 @@ func AddFiles(a *App, rules files.Rules) *files.Rules {
 		usage = "Let tools read only the files in these folders."
 	}
 	allow := a.Settings.List(setting.Spec{
-		Name: "allow-path", Placeholder: "PATH,PATH", Group: setting.GroupGuard, Guard: true, Trust: setting.OwnCredentials, Usage: usage,
+		Name:        "allow-path",
+		Placeholder: "PATH,PATH",
+		Group:       setting.GroupGuard,
+		Guard:       true,
+		Trust:       setting.OwnCredentials,
+		Usage:       usage,
 	})
 	deny := a.Settings.List(setting.Spec{
 		Name: "deny-path", Placeholder: "PATH,PATH", Group: setting.GroupGuard, Guard: true, AddsUp: true,
@@ -43,7 +48,8 @@ func AddFiles(a *App, rules files.Rules) *files.Rules {
 		},
 	})
 	a.OnConfigure(func(context.Context) error {
-		rules.Dir, rules.Home = a.Dir, a.home()
+		rules.Dir = a.Dir
+		rules.Home = a.home()
 		if allow.Given() {
 			rules.Allow = allow.Get()
 		}
@@ -83,7 +89,8 @@ func withCommas(parts []string) []string {
 			for _, start := range joined {
 				longer = append(longer, start+","+next, start+", "+next)
 			}
-			all, joined = append(all, longer...), longer
+			all = append(all, longer...)
+			joined = longer
 		}
 	}
 	return all

@@ -21,7 +21,12 @@ func TestFileSettings(t *testing.T) {
 		data, err := files.Read(ctx, in.Path, 2<<20)
 		return string(data), err
 	})
-	server := app.Server{Name: "cat", Prefix: "cat", Catalog: sdk.Catalog{Tools: []*sdk.Tool{cat}}, Features: []app.Feature{app.Standard, app.Files}}
+	server := app.Server{
+		Name:     "cat",
+		Prefix:   "cat",
+		Catalog:  sdk.Catalog{Tools: []*sdk.Tool{cat}},
+		Features: []app.Feature{app.Standard, app.Files},
+	}
 	const read, refused, distrusted = `"content"`, `"refused"`, "pass it with --env .env"
 	for _, c := range []struct{ rule, flags, env, dotenv, path, want string }{
 		{rule: "nothing by default", path: "in/a", want: refused},

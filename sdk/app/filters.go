@@ -11,7 +11,16 @@ import (
 // Filters offers the settings that select tools by mode, collection, slice and name.
 func Filters(a *App) {
 	list := func(into *[]string, name, usage string, addsUp bool) *setting.Entry {
-		value := a.Settings.List(setting.Spec{Name: name, Usage: usage, Placeholder: "A,B", Group: setting.GroupSelect, Guard: true, AddsUp: addsUp})
+		value := a.Settings.List(
+			setting.Spec{
+				Name:        name,
+				Usage:       usage,
+				Placeholder: "A,B",
+				Group:       setting.GroupSelect,
+				Guard:       true,
+				AddsUp:      addsUp,
+			},
+		)
 		a.OnConfigure(func(context.Context) error {
 			switch {
 			case !value.Given():
@@ -27,11 +36,26 @@ func Filters(a *App) {
 	}
 	f := &a.Filter
 	modes := list(&f.Modes, "tool-modes", "Serve the collections of these modes.", false)
-	collections := list(&f.IncludeCollections, "include-tool-collections", "Serve these collections, and those of the modes given.", false)
+	collections := list(
+		&f.IncludeCollections,
+		"include-tool-collections",
+		"Serve these collections, and those of the modes given.",
+		false,
+	)
 	list(&f.ExcludeCollections, "exclude-tool-collections", "Hide these collections.", true)
-	list(&f.IncludeSlices, "include-slices", "Serve only tools with these slices, such as read, list, search, tree, create, update, delete, publish, move and copy.", false)
+	list(
+		&f.IncludeSlices,
+		"include-slices",
+		"Serve only tools with these slices, such as read, list, search, tree, create, update, delete, publish, move and copy.",
+		false,
+	)
 	list(&f.ExcludeSlices, "exclude-slices", "Hide tools with any of these slices.", true)
-	list(&f.IncludeTools, "include-tools", "Serve only these tools, if the other filters let them pass. Globs such as get-* work in every filter.", false)
+	list(
+		&f.IncludeTools,
+		"include-tools",
+		"Serve only these tools, if the other filters let them pass. Globs such as get-* work in every filter.",
+		false,
+	)
 	list(&f.ExcludeTools, "exclude-tools", "Hide these tools.", true)
 
 	a.OnConfigure(func(context.Context) error {

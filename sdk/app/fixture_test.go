@@ -31,7 +31,14 @@ type note struct {
 func newShop() *shop {
 	s := new(shop)
 	tool := func(name, collection string, effect sdk.Effect, grant string, slices ...string) *sdk.Tool {
-		t := sdk.Tool{Name: name, Aliases: []string{"old-" + name}, Description: "Does " + name + ". More follows.", Collection: collection, Effect: effect, Slices: slices}
+		t := sdk.Tool{
+			Name:        name,
+			Aliases:     []string{"old-" + name},
+			Description: "Does " + name + ". More follows.",
+			Collection:  collection,
+			Effect:      effect,
+			Slices:      slices,
+		}
 		if grant != "" {
 			t.Requires = [][]string{{grant}}
 		}
@@ -44,13 +51,24 @@ func newShop() *shop {
 		})
 	}
 	s.Server = app.Server{
-		Name: "shop-mcp", Version: "1.2.3", Summary: "Runs a shop.", Prefix: "shop", PrefixFlags: true, Instructions: "Be kind.",
+		Name:         "shop-mcp",
+		Version:      "1.2.3",
+		Summary:      "Runs a shop.",
+		Prefix:       "shop",
+		PrefixFlags:  true,
+		Instructions: "Be kind.",
 		Workflows: []app.Workflow{
 			{Title: "Look", Steps: []app.WorkflowStep{{Tool: "get-status", How: "look."}}},
-			{Title: "Tidy", Steps: []app.WorkflowStep{{Tool: "get-order", How: "check."}, {Tool: "delete-order", How: "remove."}}},
+			{
+				Title: "Tidy",
+				Steps: []app.WorkflowStep{{Tool: "get-order", How: "check."}, {Tool: "delete-order", How: "remove."}},
+			},
 		},
 		Catalog: sdk.Catalog{
-			Modes: []sdk.Mode{{Name: "sales", Collections: []string{"order", "item"}}, {Name: "system", Collections: []string{"status"}}},
+			Modes: []sdk.Mode{
+				{Name: "sales", Collections: []string{"order", "item"}},
+				{Name: "system", Collections: []string{"status"}},
+			},
 			Tools: []*sdk.Tool{
 				tool("get-status", "status", sdk.Read, "", "read"),
 				tool("get-order", "order", sdk.Read, "orders", "read"),

@@ -47,10 +47,24 @@ func FuzzNoSpecTextLeavesItsPlaceInTheContextFileOrTheTable(f *testing.F) {
 	show := func(t *testing.T, flag, words string) string {
 		coded := rawjson.Quote("coded" + words + "<i>")
 		tool := &sdk.Tool{
-			Name: "get-it", Effect: sdk.Read, Description: words, Collection: words, Outline: "coded" + words, Handler: &rest.Operation{},
-			Schema: fmt.Sprintf(`{"type":"object","properties":{%s:{"type":"string","format":%s,"default":%[1]s,"description":%[2]s},"b":{"enum":[%[1]s]}}}`, coded, rawjson.Quote(words)),
+			Name:        "get-it",
+			Effect:      sdk.Read,
+			Description: words,
+			Collection:  words,
+			Outline:     "coded" + words,
+			Handler:     &rest.Operation{},
+			Schema: fmt.Sprintf(
+				`{"type":"object","properties":{%s:{"type":"string","format":%s,"default":%[1]s,"description":%[2]s},"b":{"enum":[%[1]s]}}}`,
+				coded,
+				rawjson.Quote(words),
+			),
 		}
-		server := app.Server{Name: "shop", Prefix: "shop", Catalog: sdk.Catalog{Tools: []*sdk.Tool{tool}}, Features: []app.Feature{app.Introspection}}
+		server := app.Server{
+			Name:     "shop",
+			Prefix:   "shop",
+			Catalog:  sdk.Catalog{Tools: []*sdk.Tool{tool}},
+			Features: []app.Feature{app.Introspection},
+		}
 		out := sdktest.Run(t, server, sdktest.Options{Args: []string{flag}, Dir: "."})
 		if out.Code != 0 {
 			t.Fatal(out.Stderr)
@@ -62,7 +76,8 @@ func FuzzNoSpecTextLeavesItsPlaceInTheContextFileOrTheTable(f *testing.F) {
 	}
 	var want []string
 	f.Fuzz(func(t *testing.T, words string) {
-		if strings.Contains(words, "coded") || !strings.ContainsFunc(words, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.IsControl(r) }) {
+		if strings.Contains(words, "coded") ||
+			!strings.ContainsFunc(words, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.IsControl(r) }) {
 			return
 		}
 		if want == nil {
@@ -70,10 +85,19 @@ func FuzzNoSpecTextLeavesItsPlaceInTheContextFileOrTheTable(f *testing.F) {
 		}
 		page := show(t, "--generate-context", words)
 		if got, spans := outline(page, "coded"); !slices.Equal(got, want) || spans != 2 {
-			t.Errorf("%q changed the page, which has %d of 2 code spans:\n%s", words, spans, page[strings.Index(page, "## Collections"):])
+			t.Errorf(
+				"%q changed the page, which has %d of 2 code spans:\n%s",
+				words,
+				spans,
+				page[strings.Index(page, "## Collections"):],
+			)
 		}
 		table := show(t, "--list-tools", words)
-		if rows := strings.Split(table, "\n"); len(rows) != 4 || strings.Count(rows[2], "|") != strings.Count(rows[0], "|") {
+		if rows := strings.Split(
+			table,
+			"\n",
+		); len(rows) != 4 ||
+			strings.Count(rows[2], "|") != strings.Count(rows[0], "|") {
 			t.Errorf("%q changed the table:\n%s", words, table)
 		}
 	})

@@ -19,8 +19,11 @@ import (
 // MaxEffect offers --max-effect.
 func MaxEffect(a *App) {
 	most := a.Settings.String(setting.Spec{
-		Name: "max-effect", Choices: []string{"read", "update", "delete"}, Group: setting.GroupGuard, Guard: true,
-		Usage: "The most that a call may do; update includes create. Tools above it are not listed and cannot be called.",
+		Name:    "max-effect",
+		Choices: []string{"read", "update", "delete"},
+		Group:   setting.GroupGuard,
+		Guard:   true,
+		Usage:   "The most that a call may do; update includes create. Tools above it are not listed and cannot be called.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if most.Get() == "" {
@@ -46,11 +49,19 @@ func Approval(a *App) {
 	})
 	mode.Loosens = func(value string) bool {
 		strictness := []approval.Approval{approval.ApproveAuto, approval.ApproveElicit}
-		return slices.Index(strictness, approval.Approval(value)) < slices.Index(strictness, approval.Approval(mode.Default))
+		return slices.Index(
+			strictness,
+			approval.Approval(value),
+		) < slices.Index(
+			strictness,
+			approval.Approval(mode.Default),
+		)
 	}
 	life := a.Settings.Duration(setting.Spec{
-		Name: "approval-timeout", Default: fmt.Sprintf("%.0fm", engine.DefaultApprovalLife.Minutes()), Group: setting.GroupGuard,
-		Usage: "How long the user has to approve a write.",
+		Name:    "approval-timeout",
+		Default: fmt.Sprintf("%.0fm", engine.DefaultApprovalLife.Minutes()),
+		Group:   setting.GroupGuard,
+		Usage:   "How long the user has to approve a write.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		// The default does not undo what an earlier feature has set.
@@ -100,17 +111,19 @@ func AuditLog(a *App) {
 // shell's profile.
 func plainLog(path string) bool {
 	info, err := os.Lstat(path)
-	return slices.Contains([]string{".jsonl", ".log"}, filepath.Ext(path)) && (errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular())
+	return slices.Contains([]string{".jsonl", ".log"}, filepath.Ext(path)) &&
+		(errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular())
 }
 
 func (a *App) isStream(path string) bool {
 	named, err := os.Stat(path)
-	return filepath.Base(path) == "-" || err == nil && slices.ContainsFunc([]any{a.Stdin, a.Stdout}, func(stream any) bool {
-		file, ok := stream.(*os.File)
-		if !ok {
-			return false
-		}
-		info, err := file.Stat()
-		return err == nil && info.Mode()&fs.ModeDevice == 0 && os.SameFile(named, info)
-	})
+	return filepath.Base(path) == "-" ||
+		err == nil && slices.ContainsFunc([]any{a.Stdin, a.Stdout}, func(stream any) bool {
+			file, ok := stream.(*os.File)
+			if !ok {
+				return false
+			}
+			info, err := file.Stat()
+			return err == nil && info.Mode()&fs.ModeDevice == 0 && os.SameFile(named, info)
+		})
 }

@@ -58,7 +58,10 @@ func TestAPromptIsMaskedAndLoggedAndCannotWrite(t *testing.T) {
 	const token = "the-servers-own-token"
 	b := newBank(t)
 	b.Prompts = []sdk.Prompt{
-		{Name: "leaky", Text: func(context.Context, map[string]string) (string, error) { return "Use " + token + ".", nil }},
+		{
+			Name: "leaky",
+			Text: func(context.Context, map[string]string) (string, error) { return "Use " + token + ".", nil },
+		},
 		{Name: "broken", Text: func(context.Context, map[string]string) (string, error) { panic(token) }},
 		{Name: "writing", Text: func(ctx context.Context, _ map[string]string) (string, error) {
 			_, err := sdk.Invoke(ctx, "undo", payment{})
@@ -89,7 +92,11 @@ func TestAPromptIsMaskedAndLoggedAndCannotWrite(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if line := gjson.GetBytes(text, `..#(tool=="leaky")`); !line.Get("prompt").Bool() || line.Get("outcome").Str != "succeeded" {
+	if line := gjson.GetBytes(
+		text,
+		`..#(tool=="leaky")`,
+	); !line.Get("prompt").Bool() ||
+		line.Get("outcome").Str != "succeeded" {
 		t.Errorf("the log has no line for the prompt:\n%s", text)
 	}
 }

@@ -20,14 +20,27 @@ import (
 // which print what a client would be served.
 func Introspection(a *App) {
 	flag := func(name, placeholder, usage string, needs ...string) setting.Spec {
-		return setting.Spec{Name: name, Placeholder: placeholder, Usage: usage, Needs: needs, Group: setting.GroupPrint, FlagOnly: true}
+		return setting.Spec{
+			Name:        name,
+			Placeholder: placeholder,
+			Usage:       usage,
+			Needs:       needs,
+			Group:       setting.GroupPrint,
+			FlagOnly:    true,
+		}
 	}
 	list := a.Settings.Bool(flag("list-tools", "", "Print a table of the tools that a client is served."))
-	asJSON := a.Settings.Bool(flag("json", "", "With --list-tools, print the JSON array of tools/list instead.", "list-tools"))
+	asJSON := a.Settings.Bool(
+		flag("json", "", "With --list-tools, print the JSON array of tools/list instead.", "list-tools"),
+	)
 	describe := a.Settings.String(flag("describe-tool", "NAME", "Print one tool's input schema and metadata as JSON."))
-	generate := a.Settings.Bool(flag("generate-context", "", "Print a CONTEXT.md for an agent: conventions, workflows and every tool."))
-	all := a.Settings.Bool(flag("all-tools", "", "Print every tool that passes the filters, with no credentials and no network.",
-		"list-tools", "describe-tool", "generate-context"))
+	generate := a.Settings.Bool(
+		flag("generate-context", "", "Print a CONTEXT.md for an agent: conventions, workflows and every tool."),
+	)
+	all := a.Settings.Bool(
+		flag("all-tools", "", "Print every tool that passes the filters, with no credentials and no network.",
+			"list-tools", "describe-tool", "generate-context"),
+	)
 
 	command := func(flag *setting.Entry, show func(*Session) error) {
 		a.OnCommand(flag, func(ctx context.Context) error {
@@ -36,7 +49,8 @@ func Introspection(a *App) {
 				return err
 			}
 			// An interrupted login must not pass for a list of every tool.
-			if <-session.ready; ctx.Err() != nil {
+			<-session.ready
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			return show(session)
@@ -49,7 +63,10 @@ func Introspection(a *App) {
 		return a.Print(toolTable(s.Tools(sdk.Caller{})))
 	})
 	command(describe.Entry, func(s *Session) error { return a.describe(s, describe.Get()) })
-	command(generate.Entry, func(s *Session) error { return a.Print(a.contextFile(s.Tools(sdk.Caller{}), s.Selection().Tools)) })
+	command(
+		generate.Entry,
+		func(s *Session) error { return a.Print(a.contextFile(s.Tools(sdk.Caller{}), s.Selection().Tools)) },
+	)
 }
 
 func (a *App) inspect(ctx context.Context, all bool) (*Session, error) {
@@ -72,7 +89,10 @@ func (a *App) inspect(ctx context.Context, all bool) (*Session, error) {
 	}
 	if skipped > 0 {
 		a.Logf("%v", cause)
-		a.Logf("skipped %d tools that depend on the API user's access; give credentials, or add --all-tools to see them", skipped)
+		a.Logf(
+			"skipped %d tools that depend on the API user's access; give credentials, or add --all-tools to see them",
+			skipped,
+		)
 	}
 	return session, nil
 }

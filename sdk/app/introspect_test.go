@@ -36,7 +36,11 @@ get-item   | item       | read   | Y  | N     | Y    | Does get-item
 func TestAllToolsKeepsTheFiltersAndAsksNobody(t *testing.T) {
 	s := newShop()
 	out := s.run(t, "--list-tools", "--json", "--all-tools", "--key=nothing", "--include-tool-collections=order")
-	if got := gjson.Get(out.Stdout, "#.name").Raw; got != `["get-order","find-orders","delete-order"]` || s.asked.Load() > 0 || out.Stderr != "" {
+	if got := gjson.Get(
+		out.Stdout,
+		"#.name",
+	).Raw; got != `["get-order","find-orders","delete-order"]` || s.asked.Load() > 0 ||
+		out.Stderr != "" {
 		t.Errorf("got %s from %+v", got, out)
 	}
 }
@@ -44,9 +48,13 @@ func TestAllToolsKeepsTheFiltersAndAsksNobody(t *testing.T) {
 func TestDescribeToolShowsWhatIsListedAndFollowsAliases(t *testing.T) {
 	s := newShop()
 	described := gjson.Get(s.run(t, "--describe-tool", "old-launch-item").Stdout, "@ugly")
-	listed := gjson.GetBytes(sdktest.Start(t, s.Server, sdktest.Options{Env: []string{owner}}).ListJSON(), `#(name=="launch-item")`)
+	listed := gjson.GetBytes(
+		sdktest.Start(t, s.Server, sdktest.Options{Env: []string{owner}}).ListJSON(),
+		`#(name=="launch-item")`,
+	)
 	const served = "[name,description,inputSchema,annotations]"
-	if described.Get(served).Raw != listed.Get(served).Raw || described.Get("[collection,slices,effect]").Raw != `["item",["update","publish"],"update"]` {
+	if described.Get(served).Raw != listed.Get(served).Raw ||
+		described.Get("[collection,slices,effect]").Raw != `["item",["update","publish"],"update"]` {
 		t.Errorf("described %s\nlisted %s", described, listed)
 	}
 }
@@ -54,7 +62,16 @@ func TestDescribeToolShowsWhatIsListedAndFollowsAliases(t *testing.T) {
 func TestTheContextFileIsDeterministicAndNamesOnlyServedTools(t *testing.T) {
 	s := newShop()
 	whole := s.run(t, "--generate-context").Stdout
-	wantAll(t, whole, "# shop-mcp\n", "Be kind.", "### Tidy", "2. `delete-order`: remove.", "#### launch-item", "- `text` (string): What to say.")
+	wantAll(
+		t,
+		whole,
+		"# shop-mcp\n",
+		"Be kind.",
+		"### Tidy",
+		"2. `delete-order`: remove.",
+		"#### launch-item",
+		"- `text` (string): What to say.",
+	)
 	if again := s.run(t, "--generate-context").Stdout; again != whole {
 		t.Errorf("a second run differs:\n%s", again)
 	}
@@ -66,9 +83,18 @@ func TestTheContextFileIsDeterministicAndNamesOnlyServedTools(t *testing.T) {
 func TestUnderDiscoveryTheToolsBehindTheFourStayInView(t *testing.T) {
 	s := newShop()
 	document := s.run(t, "--generate-context", "--discovery", "--exclude-tools=find-orders").Stdout
-	wantAll(t, document, "#### call-write-tool", "### Tidy", "### order\n\n- read: `get-order`\n- delete: `delete-order`\n")
+	wantAll(
+		t,
+		document,
+		"#### call-write-tool",
+		"### Tidy",
+		"### order\n\n- read: `get-order`\n- delete: `delete-order`\n",
+	)
 	wantNone(t, document, "#### get-order", "find-orders")
-	if got := gjson.Get(s.run(t, "--list-tools", "--json", "--discovery", "--readonly").Stdout, "#.name").Raw; got != `["search-tools","describe-tool","call-read-tool"]` {
+	if got := gjson.Get(
+		s.run(t, "--list-tools", "--json", "--discovery", "--readonly").Stdout,
+		"#.name",
+	).Raw; got != `["search-tools","describe-tool","call-read-tool"]` {
 		t.Errorf("listed %s", got)
 	}
 	for _, name := range []string{"search-tools", "get-order"} {
@@ -104,7 +130,8 @@ func TestAnyFiltersListWhatIsServedAndNothingElseCanBeCalled(t *testing.T) {
 		{"include-tools", tools}, {"exclude-tools", tools},
 	}
 	settings := rapid.Custom(func(t *rapid.T) sdktest.Options {
-		key := rapid.SampledFrom([]string{"orders+items+admin", "orders", "items", "none", "refused-key"}).Draw(t, "key")
+		key := rapid.SampledFrom([]string{"orders+items+admin", "orders", "items", "none", "refused-key"}).
+			Draw(t, "key")
 		options := sdktest.Options{Env: []string{"SHOP_KEY=" + key}}
 		for _, filter := range filters {
 			value := strings.Join(rapid.SliceOfN(rapid.SampledFrom(filter.choices), 1, 3).Draw(t, filter.name), ",")
@@ -112,10 +139,16 @@ func TestAnyFiltersListWhatIsServedAndNothingElseCanBeCalled(t *testing.T) {
 			case 3:
 				options.Args = append(options.Args, "--shop-"+filter.name, value)
 			case 4:
-				options.Env = append(options.Env, "SHOP_"+strings.ToUpper(strings.ReplaceAll(filter.name, "-", "_"))+"="+value)
+				options.Env = append(
+					options.Env,
+					"SHOP_"+strings.ToUpper(strings.ReplaceAll(filter.name, "-", "_"))+"="+value,
+				)
 			}
 		}
-		options.Args = append(options.Args, rapid.SampledFrom([]string{"--readonly=no", "--readonly", "--dry-run"}).Draw(t, "guard"))
+		options.Args = append(
+			options.Args,
+			rapid.SampledFrom([]string{"--readonly=no", "--readonly", "--dry-run"}).Draw(t, "guard"),
+		)
 		return options
 	})
 	for seed := range 150 {
@@ -134,12 +167,23 @@ func checkOneMix(t *testing.T, options sdktest.Options) {
 	if err := printed.Compact(); err != nil || string(printed) != string(client.ListJSON()) {
 		t.Fatalf("%+v: printed %s, served %s", options, printed, client.ListJSON())
 	}
-	names, table, document := client.Names(), run("--list-tools").Stdout, run("--generate-context").Stdout
+	names := client.Names()
+	table := run("--list-tools").Stdout
+	document := run("--generate-context").Stdout
 	for _, tool := range s.Catalog.Tools {
-		listed, before := slices.Contains(names, tool.Name), s.ran.Load()
-		routes := []bool{strings.Contains(table, "\n"+tool.Name+" "), strings.Contains(document, "#### "+tool.Name+"\n")}
+		listed := slices.Contains(names, tool.Name)
+		before := s.ran.Load()
+		routes := []bool{
+			strings.Contains(table, "\n"+tool.Name+" "),
+			strings.Contains(document, "#### "+tool.Name+"\n"),
+		}
 		for _, name := range []string{tool.Name, tool.Aliases[0]} {
-			routes = append(routes, !client.Call(name, nil).IsError, run("--call", name).Code == 0, run("--describe-tool", name).Code == 0)
+			routes = append(
+				routes,
+				!client.Call(name, nil).IsError,
+				run("--call", name).Code == 0,
+				run("--describe-tool", name).Code == 0,
+			)
 		}
 		if slices.Contains(routes, !listed) || !listed && s.ran.Load() != before {
 			t.Fatalf("%+v: %s is listed: %t, but reached: %v", options, tool.Name, listed, routes)

@@ -35,42 +35,54 @@ func invoker(name string, effect sdk.Effect) *sdk.Tool {
 
 // declarer returns a tool that declares two calls of another.
 func declarer() *sdk.Tool {
-	return sdk.Planned(sdk.Tool{Name: "twice", Effect: sdk.Delete}, func(ctx context.Context, in errand) (sdk.Action, error) {
-		first, err := sdk.PrepareTool(ctx, in.Tool, payment{To: "Ann"})
-		if err != nil {
-			return nil, err
-		}
-		second, err := sdk.PrepareTool(ctx, in.Tool, payment{To: "Bob"})
-		if err != nil {
-			return nil, err
-		}
-		return sdk.Plan(sdk.Join(first, second), func(ctx context.Context) (*sdk.Result, error) {
-			if _, err := first.Run(ctx); err != nil {
+	return sdk.Planned(
+		sdk.Tool{Name: "twice", Effect: sdk.Delete},
+		func(ctx context.Context, in errand) (sdk.Action, error) {
+			first, err := sdk.PrepareTool(ctx, in.Tool, payment{To: "Ann"})
+			if err != nil {
 				return nil, err
 			}
-			return second.Run(ctx)
-		}), nil
-	})
+			second, err := sdk.PrepareTool(ctx, in.Tool, payment{To: "Bob"})
+			if err != nil {
+				return nil, err
+			}
+			return sdk.Plan(sdk.Join(first, second), func(ctx context.Context) (*sdk.Result, error) {
+				if _, err := first.Run(ctx); err != nil {
+					return nil, err
+				}
+				return second.Run(ctx)
+			}), nil
+		},
+	)
 }
 
 func newBankWithParents(t *testing.T) *bank {
 	b := newBank(t)
-	whilePreparing := sdk.Planned(sdk.Tool{Name: "while-preparing", Effect: sdk.Delete}, func(ctx context.Context, in errand) (sdk.Action, error) {
-		_, err := sdk.Invoke(ctx, in.Tool, payment{})
-		return nil, err
-	})
-	beyondItsPlan := sdk.Planned(sdk.Tool{Name: "beyond-its-plan", Effect: sdk.Delete}, func(ctx context.Context, in errand) (sdk.Action, error) {
-		declared, err := sdk.PrepareTool(ctx, in.Tool, payment{To: "Ann"})
-		if err != nil {
+	whilePreparing := sdk.Planned(
+		sdk.Tool{Name: "while-preparing", Effect: sdk.Delete},
+		func(ctx context.Context, in errand) (sdk.Action, error) {
+			_, err := sdk.Invoke(ctx, in.Tool, payment{})
 			return nil, err
-		}
-		return sdk.Plan(declared.Preview(), func(ctx context.Context) (*sdk.Result, error) {
-			return sdk.Invoke(ctx, in.Tool, payment{To: "Bob"})
-		}), nil
-	})
-	endless := sdk.Func(sdk.Tool{Name: "endless", Effect: sdk.Read}, func(ctx context.Context, _ payment) (*sdk.Result, error) {
-		return sdk.Invoke(ctx, "endless", payment{})
-	})
+		},
+	)
+	beyondItsPlan := sdk.Planned(
+		sdk.Tool{Name: "beyond-its-plan", Effect: sdk.Delete},
+		func(ctx context.Context, in errand) (sdk.Action, error) {
+			declared, err := sdk.PrepareTool(ctx, in.Tool, payment{To: "Ann"})
+			if err != nil {
+				return nil, err
+			}
+			return sdk.Plan(declared.Preview(), func(ctx context.Context) (*sdk.Result, error) {
+				return sdk.Invoke(ctx, in.Tool, payment{To: "Bob"})
+			}), nil
+		},
+	)
+	endless := sdk.Func(
+		sdk.Tool{Name: "endless", Effect: sdk.Read},
+		func(ctx context.Context, _ payment) (*sdk.Result, error) {
+			return sdk.Invoke(ctx, "endless", payment{})
+		},
+	)
 	b.Catalog = b.Catalog.With(
 		invoker("reader", sdk.Read), invoker("creator", sdk.Create), invoker("deleter", sdk.Delete),
 		declarer(), whilePreparing, beyondItsPlan, endless,
@@ -176,7 +188,11 @@ func TestADelegationMayBeDelegatedAgain(t *testing.T) {
 	)
 	client := sdktest.Start(t, b.Server, sdktest.Options{Args: []string{"--discovery"}})
 	client.MustCall("call-write-tool", `{"name": "outer", "arguments": {}}`)
-	wantAll(t, client.Call("call-write-tool", `{"name": "outer-of-reader", "arguments": {}}`).JSON, "reader is declared to read")
+	wantAll(
+		t,
+		client.Call("call-write-tool", `{"name": "outer-of-reader", "arguments": {}}`).JSON,
+		"reader is declared to read",
+	)
 	wantAll(t, client.Call("call-read-tool", `{"name": "circle", "arguments": {}}`).JSON, "more than 16 times")
 	if got := b.written(); len(got) != 1 {
 		t.Errorf("the bank got %q, want one write", got)

@@ -15,8 +15,11 @@ import (
 // MaxOutput offers --max-output.
 func MaxOutput(a *App) {
 	limit := a.Settings.Int(setting.Spec{
-		Name: "max-output", Placeholder: "BYTES", Group: setting.GroupPresent, Default: strconv.Itoa(shape.DefaultLimit),
-		Usage: "Cut a result that is larger than this, and say how to get the rest. --call prints whole results unless this is given.",
+		Name:        "max-output",
+		Placeholder: "BYTES",
+		Group:       setting.GroupPresent,
+		Default:     strconv.Itoa(shape.DefaultLimit),
+		Usage:       "Cut a result that is larger than this, and say how to get the rest. --call prints whole results unless this is given.",
 		Check: func(value string) error {
 			if n, err := strconv.Atoi(value); err == nil && n < shape.MinLimit {
 				return fmt.Errorf("must be at least %d", shape.MinLimit)

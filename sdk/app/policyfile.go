@@ -15,8 +15,11 @@ const maxPolicyFile = 1 << 20
 // List it after [EnvFile], which may name the file.
 func PolicyFile(a *App) {
 	file := a.Settings.String(setting.Spec{
-		Name: "policy", Placeholder: "FILE", Group: setting.GroupGuard, Guard: true,
-		Usage: "Read settings from this JSON, YAML or TOML file, whose keys are the flags. Flags and variables override it.",
+		Name:        "policy",
+		Placeholder: "FILE",
+		Group:       setting.GroupGuard,
+		Guard:       true,
+		Usage:       "Read settings from this JSON, YAML or TOML file, whose keys are the flags. Flags and variables override it.",
 	})
 	a.OnLoad(func(context.Context) error {
 		if !file.Given() {

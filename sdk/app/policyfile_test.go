@@ -15,7 +15,11 @@ import (
 
 func (s *shop) withPolicy(t *testing.T, name, text string, args ...string) sdktest.Output {
 	t.Helper()
-	return sdktest.Run(t, s.Server, sdktest.Options{Args: append(args, "--policy", name), Env: []string{owner}, Dir: folder(t, name, text)})
+	return sdktest.Run(
+		t,
+		s.Server,
+		sdktest.Options{Args: append(args, "--policy", name), Env: []string{owner}, Dir: folder(t, name, text)},
+	)
 }
 
 func TestAPolicyInAnyFormatMeansWhatItsFlagsDo(t *testing.T) {
@@ -63,7 +67,8 @@ func TestAFaultyPolicyStopsStartUpAndNamesTheCause(t *testing.T) {
 		{"p.yaml.txt", "readonly: true", "must end in"},
 	} {
 		out := newShop().withPolicy(t, c[0], c[1])
-		if !strings.Contains(out.Stderr, c[2]) || strings.Contains(out.Stderr, "hunter") || out.Code != 2 || out.Stdout != "" {
+		if !strings.Contains(out.Stderr, c[2]) || strings.Contains(out.Stderr, "hunter") || out.Code != 2 ||
+			out.Stdout != "" {
 			t.Errorf("%.50q gave %d: %s", c[1], out.Code, out.Stderr)
 		}
 	}
@@ -76,7 +81,11 @@ func TestAPolicyYieldsToFlagsAndVariablesButItsDenialsAddUp(t *testing.T) {
 	dir := folder(t, "p.yaml", "max-effect: update\nexclude-tools: get-item")
 	_ = os.WriteFile(filepath.Join(dir, ".env"), []byte("SHOP_MAX_EFFECT=read\nSHOP_POLICY=p.yaml"), 0o600)
 	list := func(env string, args ...string) string {
-		return sdktest.Run(t, newShop().Server, sdktest.Options{Args: append(args, "--list-tools"), Env: []string{owner, env}, Dir: dir}).Stdout
+		return sdktest.Run(
+			t,
+			newShop().Server,
+			sdktest.Options{Args: append(args, "--list-tools"), Env: []string{owner, env}, Dir: dir},
+		).Stdout
 	}
 	wantAll(t, list(""), "launch-item")
 	wantNone(t, list(""), "delete-order", "get-item")
@@ -106,7 +115,14 @@ func TestAServersOwnKeysAreReadAndPathsStartFromThePolicysFolder(t *testing.T) {
 		})
 	})
 	dir := folder(t, "p.yaml", `{readCommands: ["mycompany list"], denyPaths: ["~/.ssh", "Smith, J"]}`)
-	sdktest.Run(t, s.Server, sdktest.Options{Args: []string{"--policy", "~/p.yaml"}, Env: []string{owner, "HOME=" + dir, "USERPROFILE=" + dir}})
+	sdktest.Run(
+		t,
+		s.Server,
+		sdktest.Options{
+			Args: []string{"--policy", "~/p.yaml"},
+			Env:  []string{owner, "HOME=" + dir, "USERPROFILE=" + dir},
+		},
+	)
 	if want := fmt.Sprintf(`["mycompany list"] ["~/.ssh" %q]`, filepath.Join(dir, "Smith, J")); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -23,8 +23,15 @@ type Endpoint struct {
 
 func (a *App) offerPrintConfig() {
 	client := a.Settings.String(setting.Spec{
-		Name: "print-config", Placeholder: "CLIENT", Choices: register.Clients(), Group: setting.GroupPrint, FlagOnly: true,
-		Usage: "Print the registration for " + strings.Join(register.Clients(), ", ") + ", with the current settings and placeholders for secrets.",
+		Name:        "print-config",
+		Placeholder: "CLIENT",
+		Choices:     register.Clients(),
+		Group:       setting.GroupPrint,
+		FlagOnly:    true,
+		Usage: "Print the registration for " + strings.Join(
+			register.Clients(),
+			", ",
+		) + ", with the current settings and placeholders for secrets.",
 	})
 	a.OnCommand(client.Entry, func(ctx context.Context) error {
 		server, err := a.registration(ctx)
@@ -65,7 +72,9 @@ func (a *App) registration(ctx context.Context) (register.Server, error) {
 	if err != nil {
 		return server, err
 	}
-	server.Command, server.Args, server.Env = launch[0], append(launch[1:], strings.Fields(words)...), map[string]string{}
+	server.Command = launch[0]
+	server.Args = append(launch[1:], strings.Fields(words)...)
+	server.Env = map[string]string{}
 	for _, entry := range a.Settings.Grouped() {
 		if slices.Contains(lacking, entry) {
 			server.Blanks = append(server.Blanks, a.blank(entry))
@@ -132,7 +141,11 @@ func (a *App) absolute(entry *setting.Entry) ([]string, error) {
 			return nil, err
 		}
 		if entry.Kind == setting.KindList && strings.Contains(path, ",") {
-			return nil, fmt.Errorf("--%s would be split at the comma in %s; put it in a --policy file as a list", entry.Name, path)
+			return nil, fmt.Errorf(
+				"--%s would be split at the comma in %s; put it in a --policy file as a list",
+				entry.Name,
+				path,
+			)
 		}
 		values[i] = path
 	}
@@ -140,13 +153,19 @@ func (a *App) absolute(entry *setting.Entry) ([]string, error) {
 }
 
 func (a *App) blank(entry *setting.Entry) register.Blank {
-	return register.Blank{Name: entry.Name, Variable: a.Settings.Variables(&entry.Spec)[0], Usage: entry.Usage, Secret: holdsSecret(entry)}
+	return register.Blank{
+		Name:     entry.Name,
+		Variable: a.Settings.Variables(&entry.Spec)[0],
+		Usage:    entry.Usage,
+		Secret:   holdsSecret(entry),
+	}
 }
 
 // lacking returns the settings that the server would ask for at start-up. Of
 // those that its message offers as alternatives, it takes the first.
 func (a *App) lacking(ctx context.Context) (entries []*setting.Entry, err error) {
-	if err = a.runHooks(ctx, a.connect...); !errors.Is(err, ErrNotConfigured) {
+	err = a.runHooks(ctx, a.connect...)
+	if !errors.Is(err, ErrNotConfigured) {
 		return nil, err
 	}
 	for clause := range strings.SplitSeq(err.Error(), " and ") {

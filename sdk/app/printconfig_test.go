@@ -22,17 +22,27 @@ const depotSecret = "depot-secret-4711"
 
 func depot(more ...app.Feature) app.Server {
 	upstream := restapp.Upstream{NeedsCredentials: true, OAuth: auth.OAuthClient{TokenURL: "/token"}}
-	return app.Server{Name: "depot serve", Version: "2.0.0", Prefix: "depot", Features: append([]app.Feature{app.Standard, app.Files, restapp.Feature(upstream)}, more...)}
+	return app.Server{
+		Name:     "depot serve",
+		Version:  "2.0.0",
+		Prefix:   "depot",
+		Features: append([]app.Feature{app.Standard, app.Files, restapp.Feature(upstream)}, more...),
+	}
 }
 
 func printConfig(t *testing.T, server app.Server, process app.Process) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	process.Stdout, process.Stderr = &stdout, &stderr
+	process.Stdout = &stdout
+	process.Stderr = &stderr
 	if process.Dir == "" {
 		process.Dir = t.TempDir()
 	}
-	if code := server.Run(t.Context(), process); code != 0 || strings.Contains(stdout.String()+stderr.String(), depotSecret) {
+	if code := server.Run(
+		t.Context(),
+		process,
+	); code != 0 ||
+		strings.Contains(stdout.String()+stderr.String(), depotSecret) {
 		t.Fatalf("exit code %d:\n%s%s", code, &stdout, &stderr)
 	}
 	return stdout.String()
@@ -89,10 +99,21 @@ func TestARegistrationGivesTheSameSettingsInAnotherFolder(t *testing.T) {
 	const settings = "DEPOT_BASE_URL=http://127.0.0.1:9\nDEPOT_TOKEN=" + depotSecret + "\nDEPOT_DENY_PATH=docs/private\n"
 	for name, flags := range map[string][]string{".env": nil, "named.env": {"--env", "named.env"}} {
 		dir := t.TempDir()
-		writeFiles(t, dir, map[string]string{name: settings, "docs/private/a": "", "rules/policy.yaml": "max-effect: update\n"})
+		writeFiles(
+			t,
+			dir,
+			map[string]string{name: settings, "docs/private/a": "", "rules/policy.yaml": "max-effect: update\n"},
+		)
 		config := gjson.Get(printConfig(t, depot(), app.Process{
-			Dir: dir, Env: []string{"DEPOT_DRY_RUN=yes"},
-			Args: append(flags, "--print-config=claude-desktop", "--allow-path=docs", "--policy=rules/policy.yaml", "--readonly=false"),
+			Dir: dir,
+			Env: []string{"DEPOT_DRY_RUN=yes"},
+			Args: append(
+				flags,
+				"--print-config=claude-desktop",
+				"--allow-path=docs",
+				"--policy=rules/policy.yaml",
+				"--readonly=false",
+			),
 		}), "mcpServers.depot")
 		again := sdktest.Options{Args: append(texts(config.Get("args"))[1:], "--debug-config")}
 		for variable, value := range config.Get("env").Map() {
@@ -120,7 +141,14 @@ func TestAProgramInTheCacheOfNPXIsRegisteredThroughNPX(t *testing.T) {
 	for source, want := range map[string]string{"file:../../dist/depot-2.0.0.tgz": filepath.Join(home, "dist", "depot-2.0.0.tgz"), "^2.0.0": "@acme/depot@2.0.0"} {
 		writeFiles(t, install, map[string]string{"package.json": `{"dependencies":{"@acme/depot":"` + source + `"}}`})
 		config := printConfig(t, depot(), app.Process{
-			Program: filepath.Join(install, "node_modules", "@acme", "depot-linux-x64", "depot"), Args: []string{"--print-config=cursor"},
+			Program: filepath.Join(
+				install,
+				"node_modules",
+				"@acme",
+				"depot-linux-x64",
+				"depot",
+			),
+			Args: []string{"--print-config=cursor"},
 		})
 		words := texts(gjson.Get(config, "mcpServers.depot.[command,args].@flatten"))
 		if runtime.GOOS == "windows" {
@@ -134,14 +162,22 @@ func TestAProgramInTheCacheOfNPXIsRegisteredThroughNPX(t *testing.T) {
 
 func TestAServerOnHTTPIsRegisteredByItsURL(t *testing.T) {
 	server := depot(func(a *app.App) {
-		a.Endpoint = &app.Endpoint{URL: "http://127.0.0.1:9/mcp", Token: a.Settings.String(setting.Spec{Name: "door-key", Secret: true}).Entry}
+		a.Endpoint = &app.Endpoint{
+			URL:   "http://127.0.0.1:9/mcp",
+			Token: a.Settings.String(setting.Spec{Name: "door-key", Secret: true}).Entry,
+		}
 	})
 	for client, want := range map[string]string{
 		"claude-code": `"Bearer ${DEPOT_DOOR_KEY}"`, "cursor": `"Bearer ${env:DEPOT_DOOR_KEY}"`, "vscode": `"Bearer ${input:depot-door-key}"`,
 		"codex": `bearer_token_env_var = "DEPOT_DOOR_KEY"`,
 	} {
-		got := printConfig(t, server, app.Process{Args: []string{"--print-config", client, "--door-key", depotSecret, "--readonly"}})
-		if !strings.Contains(got, want) || !strings.Contains(got, `"http://127.0.0.1:9/mcp"`) || strings.Contains(got, "readonly") {
+		got := printConfig(
+			t,
+			server,
+			app.Process{Args: []string{"--print-config", client, "--door-key", depotSecret, "--readonly"}},
+		)
+		if !strings.Contains(got, want) || !strings.Contains(got, `"http://127.0.0.1:9/mcp"`) ||
+			strings.Contains(got, "readonly") {
 			t.Errorf("%s got\n%s", client, got)
 		}
 	}
@@ -156,14 +192,26 @@ func TestARegistrationThatWouldNotWorkIsNotPrinted(t *testing.T) {
 		"take for a variable":   {Args: []string{"--print-config=cursor", "--client-id=${HOME}"}},
 		"split at the comma":    {Args: []string{"--print-config=cursor", "--allow-path=docs"}, Dir: commas},
 	} {
-		if out := sdktest.Run(t, depot(), options); out.Code != app.ExitUsage || out.Stdout != "" || !strings.Contains(out.Stderr, want) {
+		if out := sdktest.Run(
+			t,
+			depot(),
+			options,
+		); out.Code != app.ExitUsage || out.Stdout != "" ||
+			!strings.Contains(out.Stderr, want) {
 			t.Errorf("want %q, got %+v", want, out)
 		}
 	}
 }
 
 func TestTheDescriptionOfAServerHoldsNoValue(t *testing.T) {
-	out := sdktest.Run(t, depot(), sdktest.Options{Args: []string{app.DescribeFlag}, Env: []string{"DEPOT_TOKEN=" + depotSecret, "DEPOT_READONLY=maybe"}})
+	out := sdktest.Run(
+		t,
+		depot(),
+		sdktest.Options{
+			Args: []string{app.DescribeFlag},
+			Env:  []string{"DEPOT_TOKEN=" + depotSecret, "DEPOT_READONLY=maybe"},
+		},
+	)
 	got := gjson.Get(out.Stdout, `[name,version,settings.#(name=="token").[variable,secret]].@ugly`).Raw
 	if got != `["depot serve","2.0.0",["DEPOT_TOKEN",true]]` || strings.Contains(out.Stdout, depotSecret) {
 		t.Errorf("got %s from %+v", got, out)

@@ -14,9 +14,14 @@ import (
 )
 
 func (s Server) declare(process Process) *App {
-	a := &App{Server: s, Process: process, Settings: &setting.Set{Naming: setting.Naming{Prefix: s.Prefix, PrefixFlags: s.PrefixFlags}}}
+	a := &App{
+		Server:   s,
+		Process:  process,
+		Settings: &setting.Set{Naming: setting.Naming{Prefix: s.Prefix, PrefixFlags: s.PrefixFlags}},
+	}
 	a.queueStderr()
-	a.statedVersion, a.Version = s.Version, BuildVersion(s.Version)
+	a.statedVersion = s.Version
+	a.Version = BuildVersion(s.Version)
 	a.Transport = func(ctx context.Context, server *serve.Server) error { return server.Stdio(ctx, a.Stdin, a.Stdout) }
 	log := slog.New(slog.NewTextHandler(logWriter{a}, nil))
 	a.engine.Log = log
@@ -24,9 +29,26 @@ func (s Server) declare(process Process) *App {
 	a.Backends = new(sdk.Backends)
 	a.Use(s.Features...)
 	a.offerPrintConfig()
-	a.Settings.Bool(setting.Spec{Name: DescribeFlag[2:], Group: setting.GroupPrint, FlagOnly: true, Usage: "Print the server's name and settings as JSON, for a packager."})
-	a.Settings.Bool(setting.Spec{Name: "version", Group: setting.GroupPrint, FlagOnly: true, Usage: "Print the version."})
-	a.Settings.Bool(setting.Spec{Name: "help", Aliases: []string{"h"}, Group: setting.GroupPrint, FlagOnly: true, Usage: "Print the settings and what they mean."})
+	a.Settings.Bool(
+		setting.Spec{
+			Name:     DescribeFlag[2:],
+			Group:    setting.GroupPrint,
+			FlagOnly: true,
+			Usage:    "Print the server's name and settings as JSON, for a packager.",
+		},
+	)
+	a.Settings.Bool(
+		setting.Spec{Name: "version", Group: setting.GroupPrint, FlagOnly: true, Usage: "Print the version."},
+	)
+	a.Settings.Bool(
+		setting.Spec{
+			Name:     "help",
+			Aliases:  []string{"h"},
+			Group:    setting.GroupPrint,
+			FlagOnly: true,
+			Usage:    "Print the settings and what they mean.",
+		},
+	)
 	return a
 }
 
@@ -48,8 +70,14 @@ func (a *App) run(ctx context.Context) error {
 	}
 	switch {
 	case a.Settings.Lookup("help").Active():
-		return a.Print(fmt.Sprintf("%s\n\nUsage: %s [flags]\n\nServes MCP on stdin and stdout, unless a flag says to print and exit.\n%s",
-			a.Summary, a.Name, a.Settings.Help()))
+		return a.Print(
+			fmt.Sprintf(
+				"%s\n\nUsage: %s [flags]\n\nServes MCP on stdin and stdout, unless a flag says to print and exit.\n%s",
+				a.Summary,
+				a.Name,
+				a.Settings.Help(),
+			),
+		)
 	case a.Settings.Lookup("version").Active():
 		return a.Print(a.Name + " " + a.Version + "\n")
 	case a.Settings.Lookup(DescribeFlag[2:]).Active():
@@ -125,7 +153,10 @@ func (a *App) serve(ctx context.Context) error {
 		return err
 	}
 	options := a.Serve
-	options.Name, options.Version, options.Instructions, options.Dispatcher = a.Name, a.Version, a.instructions(), session
+	options.Name = a.Name
+	options.Version = a.Version
+	options.Instructions = a.instructions()
+	options.Dispatcher = session
 	options.Prompts = a.Prompts
 	return a.Transport(ctx, serve.New(options))
 }

@@ -43,7 +43,15 @@ func TestBadSettingsStopStartUpWithExit2AndNothingOnStdout(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newShop()
-			out := sdktest.Run(t, s.Server, sdktest.Options{Args: strings.Fields(tc.args), Env: []string{owner, tc.env}, Dir: folder(t, ".env", tc.dotenv)})
+			out := sdktest.Run(
+				t,
+				s.Server,
+				sdktest.Options{
+					Args: strings.Fields(tc.args),
+					Env:  []string{owner, tc.env},
+					Dir:  folder(t, ".env", tc.dotenv),
+				},
+			)
 			if out.Code != 2 || out.Stdout != "" || s.asked.Load()+s.ran.Load() > 0 {
 				t.Errorf("got %+v after %d requests", out, s.asked.Load()+s.ran.Load())
 			}
@@ -63,7 +71,11 @@ func TestServingAndCallingNeedCredentials(t *testing.T) {
 
 func TestHelpAndVersionWorkWhateverTheEnvironmentAndShowNoSecret(t *testing.T) {
 	for flag, want := range map[string]string{"--version": "shop-mcp 1.2.3\n", "--help": "--readonly  [SHOP_READONLY]", "-h": "Runs a shop."} {
-		out := sdktest.Run(t, newShop().Server, sdktest.Options{Args: []string{flag}, Env: []string{"SHOP_KEY=hunter2", "SHOP_READONLY=maybe"}})
+		out := sdktest.Run(
+			t,
+			newShop().Server,
+			sdktest.Options{Args: []string{flag}, Env: []string{"SHOP_KEY=hunter2", "SHOP_READONLY=maybe"}},
+		)
 		if out.Code != 0 || !strings.Contains(out.Stdout, want) || strings.Contains(out.Stdout, "hunter2") {
 			t.Errorf("%s: got %+v", flag, out)
 		}
@@ -76,7 +88,10 @@ func TestDebugConfigNamesSourcesWithNoNetworkAndNoSecret(t *testing.T) {
 		Args: []string{"--debug-config", "--exclude-tools=get-item"}, Env: []string{"SHOP_KEY=hunter2"},
 		Dir: folder(t, ".env", "SHOP_READONLY=1\nSHOP_EXCLUDE_TOOLS=get-order"),
 	})
-	got := gjson.Get(out.Stdout, "[settings.readonly,settings.exclude-tools,settings.key,settings.dry-run,toolsPassingFilters,collectionsOff]|@ugly").Raw
+	got := gjson.Get(
+		out.Stdout,
+		"[settings.readonly,settings.exclude-tools,settings.key,settings.dry-run,toolsPassingFilters,collectionsOff]|@ugly",
+	).Raw
 	want := `[{"value":true,"source":"SHOP_READONLY (.env, line 1)"},` +
 		`{"value":["get-item","get-order"],"source":"--exclude-tools + SHOP_EXCLUDE_TOOLS (.env, line 2)"},` +
 		`{"value":"[toolmill:masked]","source":"SHOP_KEY"},{"value":false,"source":"default"},2,["item"]]`
@@ -123,7 +138,11 @@ func TestAServerOffersOnlyTheFeaturesThatItLists(t *testing.T) {
 	if out := sdktest.Run(t, server, sdktest.Options{Args: []string{"--env=x"}}); out.Code != 2 {
 		t.Errorf("got %+v", out)
 	}
-	if got := sdktest.Start(t, server, sdktest.Options{Args: []string{"--greeting=Hello"}}).Instructions; got != "Hello\n\n"+shape.Conventions {
+	if got := sdktest.Start(
+		t,
+		server,
+		sdktest.Options{Args: []string{"--greeting=Hello"}},
+	).Instructions; got != "Hello\n\n"+shape.Conventions {
 		t.Errorf("the instructions are %q", got)
 	}
 }
@@ -175,12 +194,19 @@ func TestABackEndThatHangsDelaysOnlyTheListAndByUnderThreeSeconds(t *testing.T) 
 	// The clock in here is simulated.
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		client := sdktest.Start(t, newShop().Server, sdktest.Options{Args: []string{"--key=hang", "--include-tool-collections=order"}})
+		client := sdktest.Start(
+			t,
+			newShop().Server,
+			sdktest.Options{Args: []string{"--key=hang", "--include-tool-collections=order"}},
+		)
 		if waited := time.Since(start); waited > 0 {
 			t.Errorf("the handshake waited %v", waited)
 		}
 		names := client.Names()
-		if waited := time.Since(start); waited >= 3*time.Second || !slices.Equal(names, []string{"get-order", "find-orders", "delete-order"}) {
+		if waited := time.Since(
+			start,
+		); waited >= 3*time.Second ||
+			!slices.Equal(names, []string{"get-order", "find-orders", "delete-order"}) {
 			t.Errorf("got %v after %v", names, waited)
 		}
 		wantAll(t, client.Close().Stderr, "no answer within")

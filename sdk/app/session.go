@@ -57,7 +57,11 @@ func (a *App) Connect(ctx context.Context) (*Session, error) {
 func (a *App) checkBackends() error {
 	for _, tool := range a.Catalog.Tools {
 		if tool.Backend != "" && !a.Backends.Has(tool.Backend) {
-			return fmt.Errorf("the tool %s is bound to the back end %q, which no feature provides", tool.Name, tool.Backend)
+			return fmt.Errorf(
+				"the tool %s is bound to the back end %q, which no feature provides",
+				tool.Name,
+				tool.Backend,
+			)
 		}
 	}
 	return nil
@@ -96,7 +100,10 @@ func (a *App) narrow(ctx context.Context, selection *policy.Selection) *policy.S
 		case err == nil:
 			selection = narrowed
 		case ctx.Err() != context.Canceled:
-			a.Logf("could not learn what the API user may do, so every tool that passes the filters is offered: %v", err)
+			a.Logf(
+				"could not learn what the API user may do, so every tool that passes the filters is offered: %v",
+				err,
+			)
 		}
 	}
 	if len(selection.Tools) == 0 {

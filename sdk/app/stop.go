@@ -54,7 +54,8 @@ func (e abandonedError) Error() string {
 // queueStderr keeps stderr from ever blocking or ending the run.
 func (a *App) queueStderr() {
 	ours := a.Stderr == os.Stderr
-	a.stderr.name, a.stderr.out = a.Name, a.Stderr
+	a.stderr.name = a.Name
+	a.stderr.out = a.Stderr
 	if a.Stderr == nil {
 		a.stderr.out = io.Discard
 	}

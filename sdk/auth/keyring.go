@@ -80,7 +80,10 @@ func (k *Keyring) For(security rest.Security) rest.Credentials {
 	for i := range k.service.Schemes {
 		scheme := &k.service.Schemes[i]
 		_, named := k.given.Keys[scheme.Name]
-		listed := slices.ContainsFunc(security, func(r rest.Requirement) bool { return slices.Contains(r.Schemes, scheme.Name) })
+		listed := slices.ContainsFunc(
+			security,
+			func(r rest.Requirement) bool { return slices.Contains(r.Schemes, scheme.Name) },
+		)
 		switch {
 		case named && (met == nil || listed):
 			// Specs list as an alternative what in truth is an addition, such
@@ -112,7 +115,8 @@ func (k *Keyring) choose(security rest.Security) (best *rest.Requirement) {
 		// A key that was given by name is added anyway, and must not displace
 		// the credential that it may be an addition to.
 		if best == nil || k.allNamed(best) && !k.allNamed(&security[i]) ||
-			slices.ContainsFunc(best.Schemes, inURL) && !slices.ContainsFunc(security[i].Schemes, inURL) && !k.allNamed(&security[i]) {
+			slices.ContainsFunc(best.Schemes, inURL) && !slices.ContainsFunc(security[i].Schemes, inURL) &&
+				!k.allNamed(&security[i]) {
 			best = &security[i]
 		}
 	}

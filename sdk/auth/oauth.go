@@ -39,7 +39,13 @@ func ClientCredentials(c OAuthClient) *Session { return c.session(new(lockout.Lo
 // session logs in through logins, which the sessions of one client share, so
 // that a wrong secret is not tried once for each set of scopes.
 func (c OAuthClient) session(logins *lockout.Logins) *Session {
-	config := &clientcredentials.Config{ClientID: c.ID, ClientSecret: c.Secret, TokenURL: c.TokenURL, Scopes: c.Scopes, EndpointParams: c.Params}
+	config := &clientcredentials.Config{
+		ClientID:       c.ID,
+		ClientSecret:   c.Secret,
+		TokenURL:       c.TokenURL,
+		Scopes:         c.Scopes,
+		EndpointParams: c.Params,
+	}
 	if c.InForm {
 		config.AuthStyle = oauth2.AuthStyleInParams
 	}
@@ -99,13 +105,18 @@ func (c OAuthClient) failure(err error) error {
 		return p
 	}
 	status := refusal.Response.StatusCode
-	p.Detail = strings.TrimSpace(fmt.Sprintf("%s answered %d %s %s", c.TokenURL, status, refusal.ErrorCode, refusal.ErrorDescription))
+	p.Detail = strings.TrimSpace(
+		fmt.Sprintf("%s answered %d %s %s", c.TokenURL, status, refusal.ErrorCode, refusal.ErrorDescription),
+	)
 	p.Detail = redact.Text(redact.Text(p.Detail, c.Secret), c.basicProof())
 	if status == http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden {
 		p.Status = http.StatusUnauthorized
 		p.Hint = "The person who runs this server must check its client id and secret."
 		if refusal.ErrorCode == "invalid_scope" {
-			p.Hint = fmt.Sprintf("The person who runs this server must check that its client may have the scopes %q.", c.Scopes)
+			p.Hint = fmt.Sprintf(
+				"The person who runs this server must check that its client may have the scopes %q.",
+				c.Scopes,
+			)
 		}
 	}
 	return p

@@ -105,8 +105,11 @@ func (s *Session) fetch(ctx context.Context, f *flight) {
 	}
 	if f.err != nil && ctx.Err() != nil {
 		f.err = &sdk.Problem{
-			Type: "timeout", Title: "Timed Out", Status: http.StatusGatewayTimeout,
-			Detail: "the login was not answered within the limit of " + loginTimeout.String(), Hint: "The upstream may be down. Try again later.",
+			Type:   "timeout",
+			Title:  "Timed Out",
+			Status: http.StatusGatewayTimeout,
+			Detail: "the login was not answered within the limit of " + loginTimeout.String(),
+			Hint:   "The upstream may be down. Try again later.",
 		}
 	}
 

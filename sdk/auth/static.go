@@ -59,9 +59,12 @@ func Query(name, value string) *Static {
 // Cookie sends a value as a cookie, in place of any other of its name.
 func Cookie(name, value string) *Static {
 	return &Static{func(r *http.Request) {
-		others := slices.DeleteFunc(strings.Split(strings.Join(r.Header["Cookie"], "; "), "; "), func(other string) bool {
-			return other == "" || strings.HasPrefix(other, name+"=")
-		})
+		others := slices.DeleteFunc(
+			strings.Split(strings.Join(r.Header["Cookie"], "; "), "; "),
+			func(other string) bool {
+				return other == "" || strings.HasPrefix(other, name+"=")
+			},
+		)
 		r.Header.Set("Cookie", strings.Join(append(others, name+"="+value), "; "))
 	}, []string{value}}
 }

@@ -113,7 +113,8 @@ func (o *Output) Message() string {
 
 // result keeps stderr beside the output, since it may qualify it.
 func (o *Output) result() *sdk.Result {
-	stdout, stderr := toUTF8(o.Stdout), string(bytes.TrimSpace(toUTF8(o.Stderr)))
+	stdout := toUTF8(o.Stdout)
+	stderr := string(bytes.TrimSpace(toUTF8(o.Stderr)))
 	result := &sdk.Result{JSON: []byte(`{"exitCode":0}`)}
 	if text := bytes.TrimSpace(bytes.TrimPrefix(stdout, []byte("\uFEFF"))); len(text) > 0 {
 		var err error

@@ -25,7 +25,14 @@ type args struct {
 // script runs shell text as the program; the caller's words are its "$@".
 func script(text string, effect sdk.Effect) command.Verb {
 	return command.Verb{Effect: effect, Words: []string{"-c", text, "sh"}, Params: []command.Param{
-		{Arg: "name"}, {Arg: "text", Flag: "--grep="}, {Arg: "all", Flag: "--all"}, {Arg: "count", Flag: "-n"}, {Flag: "--"}, {Arg: "files"},
+		{
+			Arg: "name",
+		},
+		{Arg: "text", Flag: "--grep="},
+		{Arg: "all", Flag: "--all"},
+		{Arg: "count", Flag: "-n"},
+		{Flag: "--"},
+		{Arg: "files"},
 	}}
 }
 
@@ -77,7 +84,11 @@ func TestARunEndsInAResultOrANamedFailure(t *testing.T) {
 		`printf '5 \260C' >&2; exit 1`:    "5 °C",
 		`yes >&2`:                         "more than the limit of 1000 bytes",
 	} {
-		program := command.Program{MaxOutput: 1000, Dir: t.TempDir(), Env: command.Drop([]string{"GIVEN=1", "PRIVATE=2"}, "private")}
+		program := command.Program{
+			MaxOutput: 1000,
+			Dir:       t.TempDir(),
+			Env:       command.Drop([]string{"GIVEN=1", "PRIVATE=2"}, "private"),
+		}
 		if got := run(t.Context(), program, script(text, sdk.Read), args{}); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", text, got, want)
 		}
@@ -86,7 +97,15 @@ func TestARunEndsInAResultOrANamedFailure(t *testing.T) {
 
 func TestAProgramThatCannotStartIsNamed(t *testing.T) {
 	for _, path := range []string{"/no/such/program", "sh", "/bin/x.CMD"} {
-		if got := run(t.Context(), command.Program{Path: path}, script("", sdk.Read), args{}); !strings.Contains(got, path+" could not be started") {
+		if got := run(
+			t.Context(),
+			command.Program{Path: path},
+			script("", sdk.Read),
+			args{},
+		); !strings.Contains(
+			got,
+			path+" could not be started",
+		) {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -111,7 +130,11 @@ func TestNoProcessOutlivesItsRun(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			program := command.Program{Dir: t.TempDir(), Timeout: 2 * time.Second, Env: command.Keep(os.Environ(), "path")}
+			program := command.Program{
+				Dir:     t.TempDir(),
+				Timeout: 2 * time.Second,
+				Env:     command.Keep(os.Environ(), "path"),
+			}
 			file := filepath.Join(program.Dir, "pids")
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()

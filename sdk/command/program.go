@@ -45,10 +45,16 @@ type Program struct {
 func (p *Program) name() string { return filepath.Base(p.Path) }
 
 func (p *Program) run(ctx context.Context, args []string) (out *Output, started bool, err error) {
-	if extension := strings.ToLower(filepath.Ext(p.Path)); !filepath.IsAbs(p.Path) || extension == ".bat" || extension == ".cmd" {
-		return nil, false, p.unstarted(errors.New("a program needs an absolute path, and a batch file would need a shell"))
+	if extension := strings.ToLower(
+		filepath.Ext(p.Path),
+	); !filepath.IsAbs(p.Path) || extension == ".bat" ||
+		extension == ".cmd" {
+		return nil, false, p.unstarted(
+			errors.New("a program needs an absolute path, and a batch file would need a shell"),
+		)
 	}
-	timeout, limit := cmp.Or(p.Timeout, DefaultTimeout), cmp.Or(p.MaxOutput, DefaultMaxOutput)
+	timeout := cmp.Or(p.Timeout, DefaultTimeout)
+	limit := cmp.Or(p.MaxOutput, DefaultMaxOutput)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	timer := time.AfterFunc(timeout, func() {
@@ -56,14 +62,25 @@ func (p *Program) run(ctx context.Context, args []string) (out *Output, started 
 	})
 	defer timer.Stop()
 	flooded := func() {
-		stop(p.ended("output_too_large", "Output Too Large", 502, fmt.Sprintf("printed more than the limit of %d bytes", limit)))
+		stop(
+			p.ended(
+				"output_too_large",
+				"Output Too Large",
+				502,
+				fmt.Sprintf("printed more than the limit of %d bytes", limit),
+			),
+		)
 	}
-	stdout, stderr := &capped{limit: limit, full: flooded}, &capped{limit: limit, full: flooded}
+	stdout := &capped{limit: limit, full: flooded}
+	stderr := &capped{limit: limit, full: flooded}
 
 	cmd := exec.Command(p.Path, args...)
 	// An empty list, unlike nil, inherits nothing.
-	cmd.Env, cmd.Dir = append([]string{}, p.Env...), p.Dir
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
+	cmd.Env = append([]string{}, p.Env...)
+	cmd.Dir = p.Dir
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
+	cmd.WaitDelay = pipeGrace
 	if err := context.Cause(ctx); err != nil {
 		return nil, false, err
 	}

@@ -43,7 +43,11 @@ func start(cmd *exec.Cmd) (tree, error) {
 }
 
 func (t tree) adopt(pid int) error {
-	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	process, err := windows.OpenProcess(
+		windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME,
+		false,
+		uint32(pid),
+	)
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,9 @@ func (t tree) adopt(pid int) error {
 	if err := windows.AssignProcessToJobObject(t.job, process); err != nil {
 		return err
 	}
-	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").
+		NewProc("NtResumeProcess").
+		Call(uintptr(process)); status != 0 {
 		return windows.NTStatus(status)
 	}
 	return nil

@@ -56,7 +56,8 @@ func argv[A any](verb Verb, args A) ([]string, error) {
 			words = append(words, p.Flag)
 			continue
 		}
-		wordsBefore, errsBefore := len(words), len(errs)
+		wordsBefore := len(words)
+		errsBefore := len(errs)
 		for _, value := range values[p.Arg].Array() {
 			more, fault := p.words(value)
 			if fault != "" {

@@ -37,13 +37,15 @@ func ParseHost(text string) (Host, error) {
 		if err != nil || port == 0 {
 			return host, bad
 		}
-		text, host.port = name, uint16(port)
+		text = name
+		host.port = uint16(port)
 	}
 	if address, err := netip.ParseAddr(strings.Trim(text, "[]")); err == nil {
 		host.network = netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen())
 		return host, nil
 	}
-	if host.name = canonical(text); host.name == "" || strings.Trim(host.name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+	host.name = canonical(text)
+	if host.name == "" || strings.Trim(host.name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
 		return host, bad
 	}
 	return host, nil
@@ -69,14 +71,18 @@ func literal(host string) (netip.Addr, bool) {
 func (g *Guard) permits(name string, target netip.AddrPort) bool {
 	address := target.Addr().Unmap().WithZone("")
 	return public(address) || slices.ContainsFunc(g.Allow, func(h Host) bool {
-		return (h.port == 0 || h.port == target.Port()) && (h.network.Contains(address) || h.name != "" && h.name == canonical(name))
+		return (h.port == 0 || h.port == target.Port()) &&
+			(h.network.Contains(address) || h.name != "" && h.name == canonical(name))
 	})
 }
 
 // public reports whether an address belongs to the open internet.
 func public(address netip.Addr) bool {
 	within := func(networks ...string) bool {
-		return slices.ContainsFunc(networks, func(network string) bool { return netip.MustParsePrefix(network).Contains(address) })
+		return slices.ContainsFunc(
+			networks,
+			func(network string) bool { return netip.MustParsePrefix(network).Contains(address) },
+		)
 	}
 	switch {
 	case within("64:ff9b::/96"):

@@ -132,7 +132,13 @@ func (g *Guard) download(ctx context.Context, u *url.URL, w io.Writer, limit int
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return nil, failed(http.StatusBadGateway, "%s answered %d %s", response.Request.URL.Host, response.StatusCode, http.StatusText(response.StatusCode))
+		return nil, failed(
+			http.StatusBadGateway,
+			"%s answered %d %s",
+			response.Request.URL.Host,
+			response.StatusCode,
+			http.StatusText(response.StatusCode),
+		)
 	}
 	file := &File{URL: response.Request.URL, Header: response.Header, Size: response.ContentLength}
 	if file.Size <= limit {

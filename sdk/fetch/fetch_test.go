@@ -98,7 +98,11 @@ func TestOnlyTheAddressThatWasJudgedIsDialled(t *testing.T) {
 		defer func() { answers = answers[1:] }()
 		return []netip.Addr{netip.MustParseAddr(answers[0])}, nil
 	}
-	if _, err := n.get(t, "http://turns.test/?to=/next"); !refused(err) || !slices.Equal(n.dialled, []string{outside, outside}) {
+	if _, err := n.get(
+		t,
+		"http://turns.test/?to=/next",
+	); !refused(err) ||
+		!slices.Equal(n.dialled, []string{outside, outside}) {
 		t.Errorf("got %v after dialling %v", err, n.dialled)
 	}
 }
@@ -169,7 +173,11 @@ func TestADownloadThatIsNotTheWholeFileFails(t *testing.T) {
 		"http://outer.test/file": "must look like", "file:///a.png": "must look like", "outer.test/a": "must look like",
 		"http://me:secret@outer.test/": "user name", "http://nowhere.test/?key=secret": "resolved", "http://outer.test:99999/": "port",
 	} {
-		if _, err := n.get(t, url); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "secret") {
+		if _, err := n.get(
+			t,
+			url,
+		); err == nil || !strings.Contains(err.Error(), cause) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %q", url, err, cause)
 		}
 	}
@@ -179,7 +187,13 @@ func TestTheSystemsDialerReachesALoopbackServerOnlyIfItIsAllowed(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(hello))
 	defer server.Close()
 	guard := fetch.Guard{Flag: "--allow-host"}
-	if _, err := guard.Download(t.Context(), server.URL, io.Discard, 100); !refused(err) || !strings.Contains(err.Error(), "--allow-host") {
+	if _, err := guard.Download(
+		t.Context(),
+		server.URL,
+		io.Discard,
+		100,
+	); !refused(err) ||
+		!strings.Contains(err.Error(), "--allow-host") {
 		t.Errorf("got %v", err)
 	}
 	host, _ := fetch.ParseHost(server.Listener.Addr().String())

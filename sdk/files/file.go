@@ -84,7 +84,8 @@ func (r *reader) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := r.handle.Read(p[:min(int64(len(p)), r.left)])
-	if r.left -= int64(n); r.left == 0 || errors.Is(err, io.EOF) {
+	r.left -= int64(n)
+	if r.left == 0 || errors.Is(err, io.EOF) {
 		if now, err := r.handle.Stat(); err != nil || r.left > 0 || !r.file.unchanged(now) {
 			return 0, changed(r.file.given)
 		}

@@ -141,7 +141,8 @@ func within(path string, places []string) bool {
 // spelledWithin is within that ignores letter case where file systems do.
 func spelledWithin(path string, places []string) bool {
 	return slices.ContainsFunc(places, func(place string) bool {
-		return within(path, []string{place}) || foldCase && within(strings.ToLower(path), []string{strings.ToLower(place)})
+		return within(path, []string{place}) ||
+			foldCase && within(strings.ToLower(path), []string{strings.ToLower(place)})
 	})
 }
 

@@ -90,7 +90,8 @@ func TestOnlyWhatIsAllowedAndNotDeniedIsRead(t *testing.T) {
 		{"at the size limit", files.Rules{Anywhere: true, MaxSize: 6}, "secret", "secret"},
 		{"over the size limit", files.Rules{Anywhere: true, MaxSize: 5}, "secret", "file_too_large"},
 	} {
-		c.rules.Dir, c.rules.Home = root, root
+		c.rules.Dir = root
+		c.rules.Home = root
 		if got := read(t, c.rules, c.path); got != c.want {
 			t.Errorf("%s: %s gave %s, want %s", c.rule, c.path, got, c.want)
 		}
@@ -123,7 +124,12 @@ func TestWhatIsHiddenUnderHomeIsReadOnlyIfItIsNamed(t *testing.T) {
 		{"a folder that is named by a link", "~/plain", "~/plain/config", "open/.docker/config"},
 		{"a hidden file in a named folder", "~/.docker", "~/.docker/.key", "refused"},
 	} {
-		rules := files.Rules{Anywhere: true, Allow: strings.Fields(c.allow), Dir: root, Home: filepath.Join(root, "alias")}
+		rules := files.Rules{
+			Anywhere: true,
+			Allow:    strings.Fields(c.allow),
+			Dir:      root,
+			Home:     filepath.Join(root, "alias"),
+		}
 		if got := read(t, rules, c.path); got != c.want {
 			t.Errorf("%s: %s gave %s, want %s", c.rule, c.path, got, c.want)
 		}
@@ -211,7 +217,14 @@ func TestAFolderSwappedForALinkDuringTheCheckLeadsNowhere(t *testing.T) {
 		}
 	})
 	for range 3000 {
-		if data, _ := files.Read(sdk.WithBackend(t.Context(), guard), "open/x/id", 100); strings.Contains(string(data), "keys") {
+		if data, _ := files.Read(
+			sdk.WithBackend(t.Context(), guard),
+			"open/x/id",
+			100,
+		); strings.Contains(
+			string(data),
+			"keys",
+		) {
 			t.Error("the denied file was read")
 		}
 	}

@@ -143,7 +143,8 @@ func firstFolder(real string) (folder *os.Root, names []string, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		folder, names = parent, slices.Insert(names, 0, filepath.Base(at))
+		folder = parent
+		names = slices.Insert(names, 0, filepath.Base(at))
 	}
 	if folder == nil {
 		return nil, nil, errNotRegular
@@ -197,5 +198,9 @@ func (g *Guard) outside(path string) *sdk.Problem {
 		return sdk.Refusedf("%s cannot be read: no folder for it has been allowed with --allow-path", path)
 	}
 	places := slices.Compact(slices.Clone(g.rules.Allow))
-	return sdk.Refusedf("%s is outside the places that this server may read (--allow-path): %s", path, strings.Join(places, ", "))
+	return sdk.Refusedf(
+		"%s is outside the places that this server may read (--allow-path): %s",
+		path,
+		strings.Join(places, ", "),
+	)
 }

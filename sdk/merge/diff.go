@@ -93,10 +93,12 @@ func (at spot) member(name string) spot {
 func (d *differ) list(before, after []*node, list spot) {
 	s := list.shape
 	stored := list.stored.open().kids
-	inBefore, inStored := newIndex(s, before), newIndex(s, stored)
+	inBefore := newIndex(s, before)
+	inStored := newIndex(s, stored)
 	spotOf := func(entry *node) spot {
 		at := list
-		at.field, at.stored = list.field+s.label(entry), nil
+		at.field = list.field + s.label(entry)
+		at.stored = nil
 		if len(stored) == 0 {
 			return at
 		}

@@ -36,7 +36,19 @@ func laidOver(item, set any) any {
 }
 
 func FuzzAMergeChangesWhatItNamesAndNothingElse(f *testing.F) {
-	members := awkward.Texts(200, `"a":1,`, `"\u0061":{"b":null},`, `"b":{"c":[1],"d":{}},`, `"b":{"d":{"e":"\u003c"}},`, `"c":null,`, `"c":[{"a":1}],`, `"":"",`, `"a.b":1.0,`, "", "")
+	members := awkward.Texts(
+		200,
+		`"a":1,`,
+		`"\u0061":{"b":null},`,
+		`"b":{"c":[1],"d":{}},`,
+		`"b":{"d":{"e":"\u003c"}},`,
+		`"c":null,`,
+		`"c":[{"a":1}],`,
+		`"":"",`,
+		`"a.b":1.0,`,
+		"",
+		"",
+	)
 	for i := range members {
 		f.Add("{"+members[i]+`"z":1}`, "{"+members[(i*5+3)%len(members)]+`"y":2}`)
 	}
@@ -52,10 +64,15 @@ func FuzzAMergeChangesWhatItNamesAndNothingElse(f *testing.F) {
 			return
 		}
 		got, _ := decoded(string(outcome.Body))
-		if before, _ := decoded(itemText); !reflect.DeepEqual(got, laidOver(item, set)) || len(outcome.Changes) == 0 && !reflect.DeepEqual(got, before) {
+		if before, _ := decoded(
+			itemText,
+		); !reflect.DeepEqual(got, laidOver(item, set)) ||
+			len(outcome.Changes) == 0 && !reflect.DeepEqual(got, before) {
 			t.Fatalf("%s over %s gave %s, reported as %q", setText, itemText, outcome.Body, report(outcome))
 		}
-		if again, err := merge.New(&merge.Shape{Open: true}, update).Apply(outcome.Body); err != nil || len(again.Changes) > 0 {
+		if again, err := merge.New(&merge.Shape{Open: true}, update).
+			Apply(outcome.Body); err != nil ||
+			len(again.Changes) > 0 {
 			t.Errorf("%s changes %s a second time: %v", setText, outcome.Body, err)
 		}
 	})
@@ -79,15 +96,18 @@ func FuzzAKeyedListKeepsTheEntriesThatAreNotNamed(f *testing.F) {
 		}
 		kept := entry(otherAlias, otherCulture, `,"value":"kept"`)
 		item := fmt.Sprintf(`{"values":[%s,%s]}`, kept, entry(alias, culture, `,"value":1`))
-		change, want := patch(`{"values":[`+entry(alias, culture, `,"value":2`)+`]}`, "", false), "2"
+		change := patch(`{"values":[`+entry(alias, culture, `,"value":2`)+`]}`, "", false)
+		want := "2"
 		if remove {
-			change, want = patch("", `{"values":[`+entry(alias, culture, "")+`]}`, false), "null"
+			change = patch("", `{"values":[`+entry(alias, culture, "")+`]}`, false)
+			want = "null"
 		}
 		outcome, err := change.Apply([]byte(item))
 		if err != nil && alias+culture == "" {
 			return
 		}
-		if want = fmt.Sprintf(`{"values":[%s,%s]}`, kept, entry(alias, culture, `,"value":`+want)); err != nil || string(outcome.Body) != want {
+		want = fmt.Sprintf(`{"values":[%s,%s]}`, kept, entry(alias, culture, `,"value":`+want))
+		if err != nil || string(outcome.Body) != want {
 			t.Fatalf("want %s, got %+v, %v", want, outcome, err)
 		}
 	})

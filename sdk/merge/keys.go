@@ -34,7 +34,8 @@ func (x *index) take(like *node) (at int) {
 	id := x.shape.identity(like, x.shape.Keys[k])
 	for places := x.places[k][id]; len(places) > 0; {
 		at, places = places[0], places[1:]
-		if x.places[k][id] = places; !x.taken[at] {
+		x.places[k][id] = places
+		if !x.taken[at] {
 			x.taken[at] = true
 			return at
 		}

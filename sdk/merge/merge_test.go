@@ -12,8 +12,22 @@ import (
 
 func page() *merge.Shape {
 	return &merge.Shape{
-		Members:  []string{"title", "note", "size", "tags", "labels", "pet", "values", "fields", "names", "seo", "pin", "flag"},
-		ReadOnly: []string{"id"}, Optional: []string{"note"},
+		Members: []string{
+			"title",
+			"note",
+			"size",
+			"tags",
+			"labels",
+			"pet",
+			"values",
+			"fields",
+			"names",
+			"seo",
+			"pin",
+			"flag",
+		},
+		ReadOnly: []string{"id"},
+		Optional: []string{"note"},
 		Inner: []merge.Shape{
 			{Name: "labels", Open: true, Map: true},
 			{Name: "pet", Whole: true},
@@ -22,9 +36,18 @@ func page() *merge.Shape {
 				Name: "values", Members: []string{"alias", "culture", "value"}, ReadOnly: []string{"editor"},
 				Keys: [][]string{{"alias", "culture"}}, IgnoreCase: true, Removed: `{"value":null}`,
 			},
-			{Name: "fields", Keys: [][]string{{"id"}, {"alias"}}, Required: []string{"group"}, Defaults: `{"rules":{"min":0,"max":9}}`},
+			{
+				Name:     "fields",
+				Keys:     [][]string{{"id"}, {"alias"}},
+				Required: []string{"group"},
+				Defaults: `{"rules":{"min":0,"max":9}}`,
+			},
 			{Name: "names", Keys: [][]string{{"of.id"}}, Permanent: "names are forever"},
-			{Name: "seo", Members: []string{"links", "index"}, Inner: []merge.Shape{{Name: "links", Keys: [][]string{{"url"}}}}},
+			{
+				Name:    "seo",
+				Members: []string{"links", "index"},
+				Inner:   []merge.Shape{{Name: "links", Keys: [][]string{{"url"}}}},
+			},
 		},
 	}
 }
@@ -139,7 +162,12 @@ func TestAnUpdateThatCannotBeMeantIsRefused(t *testing.T) {
 		{set: `{"values":[{"alias":"title","culture":"en","value":2}]}`, remove: title, want: "is also being changed"},
 		{remove: title, replace: true, want: "cannot go with a replacement"},
 	} {
-		if got, err := patch(c.set, c.remove, c.replace).Apply(jsontext.Value(item)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if got, err := patch(
+			c.set,
+			c.remove,
+			c.replace,
+		).Apply(jsontext.Value(item)); err == nil ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %s: got %v and %v, want %s", c.set, c.remove, got, err, c.want)
 		}
 	}
@@ -170,7 +198,11 @@ func TestASecondApplicationMakesOnlyTheFirstOnesChange(t *testing.T) {
 				}
 				return
 			}
-			if got := strings.Join(second.Differences(first), " "); string(second.Body) != c.want || got != c.differences {
+			if got := strings.Join(
+				second.Differences(first),
+				" ",
+			); string(second.Body) != c.want ||
+				got != c.differences {
 				t.Errorf("got %s, which differs in %q", second.Body, got)
 			}
 		})
@@ -181,9 +213,11 @@ func TestASecondApplicationMakesOnlyTheFirstOnesChange(t *testing.T) {
 // in the opposite order.
 func large(n int) (item jsontext.Value, set string) {
 	build := func(value int, at func(int) int) string {
-		entries, labels := make([]string, n), make([]string, n)
+		entries := make([]string, n)
+		labels := make([]string, n)
 		for i := range n {
-			entries[i], labels[i] = fmt.Sprintf(`{"alias":"a%d","value":%d}`, at(i), value), fmt.Sprintf(`"l%d":%d`, at(i), value)
+			entries[i] = fmt.Sprintf(`{"alias":"a%d","value":%d}`, at(i), value)
+			labels[i] = fmt.Sprintf(`"l%d":%d`, at(i), value)
 		}
 		return `{"values":[` + strings.Join(entries, ",") + `],"labels":{` + strings.Join(labels, ",") + `}}`
 	}
@@ -204,13 +238,19 @@ func BenchmarkApply(b *testing.B) {
 }
 
 func TestAChangeThatTheAPIIgnoredIsNotReportedAsMade(t *testing.T) {
-	shape := &merge.Shape{Inner: []merge.Shape{{Name: "open", Verify: true}, {Name: "tabs", Verify: true, IgnoreCase: true, Keys: [][]string{{"id"}}}}}
+	shape := &merge.Shape{
+		Inner: []merge.Shape{
+			{Name: "open", Verify: true},
+			{Name: "tabs", Verify: true, IgnoreCase: true, Keys: [][]string{{"id"}}},
+		},
+	}
 	for _, c := range []struct{ set, after, want string }{
 		{`{"opened":1}`, "", "opened: 0 > 1"},
 		{`{"open":true,"opened":1}`, `{"open":false,"opened":1,"tabs":[]}`, "opened: 0 > 1; ignored open"},
 		{`{"tabs":[{"id":"A"},{"id":"B"}]}`, `{"open":false,"opened":0,"tabs":[{"id":"a"}]}`, `tabs[A]:  > {"id":"A"}; ignored tabs[B]`},
 	} {
-		outcome, err := merge.New(shape, merge.Update{Set: jsontext.Value(c.set)}).Apply(jsontext.Value(`{"open":false,"opened":0,"tabs":[]}`))
+		outcome, err := merge.New(shape, merge.Update{Set: jsontext.Value(c.set)}).
+			Apply(jsontext.Value(`{"open":false,"opened":0,"tabs":[]}`))
 		if err != nil || outcome.Doubtful() != (c.after != "") {
 			t.Fatalf("%s: %v, %+v", c.set, err, outcome)
 		}

@@ -81,7 +81,8 @@ func (m *merger) object(current, set, remove *node, s *Shape, path string, key [
 		switch {
 		case sent == nil:
 		case s.withholds(name):
-			if sent.idle = true; !m.applied && !same(old, sent) {
+			sent.idle = true
+			if !m.applied && !same(old, sent) {
 				m.ignored = append(m.ignored, field)
 			}
 		case old != nil && (slices.Contains(key, name) || sent.isObject() && len(sent.open().kids) == 1 && slices.Contains(key, name+"."+sent.names[0])):
@@ -123,28 +124,36 @@ func (m *merger) list(current, set, remove *node, s *Shape, path string) *node {
 	entries := current.open().kids
 	edits := make([]edit, len(entries))
 	var added []*node
-	idle, x := true, newIndex(s, entries)
+	idle := true
+	x := newIndex(s, entries)
 	for _, entry := range set.open().kids {
 		at := x.take(entry)
 		switch {
 		case !entry.isObject():
 			m.fail(join(m.update.SetArg, path), "must hold objects, each with its %s", s.Key())
 		case at >= 0 && !entry.idle && s.rekeys(entries[at], entry):
-			m.fail(join(m.update.SetArg, path+s.label(entries[at])), "cannot be given another %s, which would make it another entry and lose whatever belongs to this one", s.Key())
+			m.fail(
+				join(m.update.SetArg, path+s.label(entries[at])),
+				"cannot be given another %s, which would make it another entry and lose whatever belongs to this one",
+				s.Key(),
+			)
 		case at >= 0:
 			edits[at].set = entry
 		case entry.idle:
 		case entry.found:
 			m.gone = append(m.gone, path+s.label(entry))
 		default:
-			added, idle = append(added, m.newEntry(entry, x, path)), false
+			added = append(added, m.newEntry(entry, x, path))
+			idle = false
 		}
 	}
 	m.findRemovals(entries, edits, remove, s, path)
 
-	out, key := &node{kind: '[', opened: true}, slices.Concat(s.Keys...)
+	out := &node{kind: '[', opened: true}
+	key := slices.Concat(s.Keys...)
 	for i, entry := range entries {
-		e, field := edits[i], path+s.label(entry)
+		e := edits[i]
+		field := path + s.label(entry)
 		switch {
 		case e.set == nil && e.remove == nil:
 			m.kept = append(m.kept, field)
@@ -174,7 +183,11 @@ func (m *merger) newEntry(entry *node, x *index, path string) *node {
 	s := x.shape
 	field := join(m.update.SetArg, path+s.label(entry))
 	if clash := x.reserve(entry); clash != nil {
-		m.fail(field, "has the same %s as another entry; give each entry once, and an existing one with its own key", strings.Join(clash, ", "))
+		m.fail(
+			field,
+			"has the same %s as another entry; give each entry once, and an existing one with its own key",
+			strings.Join(clash, ", "),
+		)
 	}
 	for _, name := range s.Required {
 		if entry.member(name) == nil {
@@ -219,7 +232,12 @@ func (m *merger) findRemovals(entries []*node, edits []edit, remove *node, s *Sh
 			if len(m.faults) < maxAdvised {
 				advice = s.nearest(named, entries)
 			}
-			m.fail(join(m.update.RemoveArg, path+s.label(named)), "names no entry, or one twice; an entry goes by its %s%s", s.Key(), advice)
+			m.fail(
+				join(m.update.RemoveArg, path+s.label(named)),
+				"names no entry, or one twice; an entry goes by its %s%s",
+				s.Key(),
+				advice,
+			)
 		}
 	}
 }

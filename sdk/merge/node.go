@@ -44,7 +44,8 @@ func (n *node) open() *node {
 	if !n.opened {
 		n.opened = true
 		gjson.Parse(n.raw).ForEach(func(name, value gjson.Result) bool {
-			if n.kids = append(n.kids, parse(value.Raw)); n.isObject() {
+			n.kids = append(n.kids, parse(value.Raw))
+			if n.isObject() {
 				n.names = append(n.names, name.Str)
 			}
 			return true

@@ -91,7 +91,8 @@ func meanTheSame(a, b string) bool {
 	if x, y := number(a), number(b); x != nil && y != nil {
 		return x.Cmp(y) == 0
 	}
-	x, y := instant(a), instant(b)
+	x := instant(a)
+	y := instant(b)
 	return !x.IsZero() && x.Unix() == y.Unix()
 }
 

@@ -44,7 +44,12 @@ type Patch struct {
 
 // New returns the patch of an update to items of a shape.
 func New(shape *Shape, update Update) *Patch {
-	return &Patch{shape: shape, update: update, set: parse(cmp.Or(string(update.Set), "{}")), remove: parse(string(update.Remove))}
+	return &Patch{
+		shape:  shape,
+		update: update,
+		set:    parse(cmp.Or(string(update.Set), "{}")),
+		remove: parse(string(update.Remove)),
+	}
 }
 
 // Outcome is an item after an update.
@@ -92,7 +97,8 @@ func (p *Patch) Apply(item jsontext.Value) (*Outcome, error) {
 	case m.faults != nil:
 		return nil, check.Problem(m.faults)
 	}
-	before, after := p.shape.writable(current), p.shape.writable(result)
+	before := p.shape.writable(current)
+	after := p.shape.writable(result)
 	d := differ{secrets: p.update.Secrets}
 	d.value(before, after, spot{shape: p.shape})
 	if !p.update.Replace {
@@ -133,11 +139,14 @@ func (o *Outcome) Field(path string) string {
 		i, err := strconv.Atoi(name)
 		switch {
 		case !n.isList() || err != nil || i < 0 || i >= len(n.open().kids):
-			n, s, field = n.member(name), s.Member(name), join(field, name)
+			n = n.member(name)
+			s = s.Member(name)
+			field = join(field, name)
 		case s.keyed():
 			n, field = n.kids[i], field+s.label(n.kids[i])
 		default:
-			n, field = n.kids[i], join(field, name)
+			n = n.kids[i]
+			field = join(field, name)
 		}
 	}
 	return field
@@ -152,7 +161,8 @@ func (o *Outcome) Differences(earlier *Outcome) []string {
 		unmatched[c.field] = append(unmatched[c.field], c)
 	}
 	for _, c := range o.changes {
-		if others := unmatched[c.field]; len(others) > 0 && same(c.before, others[0].before) && same(c.after, others[0].after) {
+		if others := unmatched[c.field]; len(others) > 0 && same(c.before, others[0].before) &&
+			same(c.after, others[0].after) {
 			unmatched[c.field] = others[1:]
 		} else {
 			fields = append(fields, c.field)

@@ -83,7 +83,8 @@ func (o *Outcome) Settle(item jsontext.Value) {
 // Unsettled says that nothing is known of what became of the write. All of
 // Changes moves to Unconfirmed.
 func (o *Outcome) Unsettled() {
-	o.Unconfirmed, o.Changes = o.Changes, nil
+	o.Unconfirmed = o.Changes
+	o.Changes = nil
 }
 
 func (d *differ) loss(at spot, sent, now *node) Loss {

@@ -70,7 +70,9 @@ func (m *merger) checkRemoval(remove *node, s *Shape, path string) {
 		return
 	}
 	for i, name := range remove.open().names {
-		named, inner, field := remove.kids[i], s.Member(name), join(path, name)
+		named := remove.kids[i]
+		inner := s.Member(name)
+		field := join(path, name)
 		switch {
 		case inner.keyed() && named.isList() && !slices.ContainsFunc(named.open().kids, func(n *node) bool { return !n.isObject() }):
 			for at, entry := range named.kids {
@@ -81,7 +83,11 @@ func (m *merger) checkRemoval(remove *node, s *Shape, path string) {
 		case named.isObject() && len(inner.Lists()) > 0:
 			m.checkRemoval(named, inner, field)
 		default:
-			m.fail(field, "is not a list with keys; set a field to null or a shorter list to clear it%s", m.advise(name, s.Lists()))
+			m.fail(
+				field,
+				"is not a list with keys; set a field to null or a shorter list to clear it%s",
+				m.advise(name, s.Lists()),
+			)
 		}
 	}
 }

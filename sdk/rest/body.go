@@ -91,7 +91,8 @@ func sequence(mediaType string, value gjson.Result) []byte {
 }
 
 func (b *Body) isFile(member argument) bool {
-	return b.field(member.name).File && member.value.Type != gjson.Null && (!member.value.IsArray() || !isEmpty(member.value))
+	return b.field(member.name).File && member.value.Type != gjson.Null &&
+		(!member.value.IsArray() || !isEmpty(member.value))
 }
 
 // value returns the body as JSON, with wire names and defaults, or nil if
@@ -113,7 +114,10 @@ func (b *Body) value(args arguments) jsontext.Value {
 	}
 	for i := range args {
 		if b.Arg == "" {
-			if at := slices.IndexFunc(b.Fields, func(f Field) bool { return f.Arg != "" && f.Arg == args[i].name }); at >= 0 {
+			if at := slices.IndexFunc(
+				b.Fields,
+				func(f Field) bool { return f.Arg != "" && f.Arg == args[i].name },
+			); at >= 0 {
 				args[i].name = b.Fields[at].Name
 			}
 		}
@@ -151,7 +155,8 @@ func (b *Body) form(object jsontext.Value, empties empties) ([]byte, error) {
 	var errs []sdk.FieldError
 	for _, member := range members(gjson.ParseBytes(object)) {
 		field := b.field(member.name)
-		if form.kept = ""; field.Reserved {
+		form.kept = ""
+		if field.Reserved {
 			form.kept = reservedInValue
 		}
 		if field.Style == Plain && !field.Joined && member.value.IsObject() {
@@ -166,7 +171,8 @@ func (b *Body) form(object jsontext.Value, empties empties) ([]byte, error) {
 			form.noteChosen(b.argOf(field), start)
 		}
 	}
-	if errs = append(errs, form.collisions()...); len(errs) > 0 {
+	errs = append(errs, form.collisions()...)
+	if len(errs) > 0 {
 		return nil, check.Problem(errs)
 	}
 	return form.text, nil

@@ -142,15 +142,21 @@ func (op *Operation) pathArgs() string {
 // servers ignore letter case and repeated slashes.
 func spells(path, template string) bool {
 	isSlash := func(r rune) bool { return r == '/' }
-	return slices.EqualFunc(strings.FieldsFunc(path, isSlash), strings.FieldsFunc(template, isSlash), func(have, want string) bool {
-		have, _ = url.PathUnescape(have)
-		have, want = strings.ToLower(have), strings.ToLower(want)
-		open, end := strings.IndexByte(want, '{'), strings.LastIndexByte(want, '}')
-		if open < 0 || end < open {
-			return have == want
-		}
-		return strings.HasPrefix(have, want[:open]) && strings.HasSuffix(have, want[end+1:])
-	})
+	return slices.EqualFunc(
+		strings.FieldsFunc(path, isSlash),
+		strings.FieldsFunc(template, isSlash),
+		func(have, want string) bool {
+			have, _ = url.PathUnescape(have)
+			have = strings.ToLower(have)
+			want = strings.ToLower(want)
+			open := strings.IndexByte(want, '{')
+			end := strings.LastIndexByte(want, '}')
+			if open < 0 || end < open {
+				return have == want
+			}
+			return strings.HasPrefix(have, want[:open]) && strings.HasSuffix(have, want[end+1:])
+		},
+	)
 }
 
 // inPath writes a path parameter, or says what is wrong with its value.

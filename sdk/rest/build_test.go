@@ -38,8 +38,10 @@ func TestParametersAreWrittenInTheirStyle(t *testing.T) {
 		{rest.Param{Style: rest.AsJSON}, `{"a": 1}`, "/t?p=%7B%22a%22%3A1%7D"},
 		{rest.Param{In: rest.InQueryString}, object, "/t?x=1%2C2&y=true"},
 	} {
-		r, path := newRig(t), "/t"
-		if c.param.Name = "p"; c.param.In == rest.InPath {
+		r := newRig(t)
+		path := "/t"
+		c.param.Name = "p"
+		if c.param.In == rest.InPath {
 			path = "/t/{p}"
 		}
 		result := r.call(rest.Operation{Method: "GET", Path: path, Params: []rest.Param{c.param}}, `{"p":`+c.value+`}`)
@@ -54,17 +56,27 @@ func TestEachArgumentGoesOnlyToItsOwnPlace(t *testing.T) {
 	r := newRig(t, func(_ http.ResponseWriter, in *http.Request) { header = in.Header })
 	r.config.Server = "https://example.com/api/"
 	r.call(rest.Operation{
-		Method: "DELETE", Path: "/t/{id}?v=1",
+		Method: "DELETE",
+		Path:   "/t/{id}?v=1",
 		Params: []rest.Param{
 			{Name: "id", In: rest.InPath}, {Name: "X-Why", Arg: "why", In: rest.InHeader},
 			{Name: "c", In: rest.InCookie}, {Name: "force", Default: "false"},
 		},
-		Body: &rest.Body{MediaType: "application/x+json", Fields: []rest.Field{{Name: "a-b", Arg: "a_b"}, {Name: "d", Default: "[]"}}},
+		Body: &rest.Body{
+			MediaType: "application/x+json",
+			Fields:    []rest.Field{{Name: "a-b", Arg: "a_b"}, {Name: "d", Default: "[]"}},
+		},
 	}, `{"z":null,"id":"7","a_b": 10000000000000000001,"why":"a b","c":"x;y"}`)
 	if got, want := r.requests()[0], `DELETE /api/t/7?v=1&force=false {"z":null,"a-b":10000000000000000001,"d":[]}`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if got := header.Get("X-Why") + "|" + header.Get("Cookie") + "|" + header.Get("Content-Type"); got != "a b|c=x%3By|application/x+json" {
+	if got := header.Get(
+		"X-Why",
+	) + "|" + header.Get(
+		"Cookie",
+	) + "|" + header.Get(
+		"Content-Type",
+	); got != "a b|c=x%3By|application/x+json" {
 		t.Errorf("headers: %s", got)
 	}
 }

@@ -100,9 +100,14 @@ func NewClient(config Config) (*Client, error) {
 	c := &Client{config: config, origin: &url.URL{Scheme: u.Scheme, Host: u.Host}, room: newRoom()}
 	c.rejections.seed = maphash.MakeSeed()
 	c.specOrigin, c.specPath = splitServer(config.Server)
-	c.base, c.origins, c.named = withPath(u, c.specPath), []string{originOf(u)}, map[string]string{}
+	c.base = withPath(u, c.specPath)
+	c.origins = []string{originOf(u)}
+	c.named = map[string]string{}
 	if strings.Contains(c.specPath, "%7B") && strings.HasSuffix(c.base, c.specPath) {
-		return nil, fmt.Errorf("the spec's server %s has a variable with no value; give the base URL with its whole path", config.Server)
+		return nil, fmt.Errorf(
+			"the spec's server %s has a variable with no value; give the base URL with its whole path",
+			config.Server,
+		)
 	}
 	for server, target := range config.Servers {
 		if u, err = ParseBaseURL(target); err != nil {
@@ -132,7 +137,9 @@ func ParseBaseURL(text string) (*url.URL, error) {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
 		return nil, errors.New("the base URL must look like https://host[:port][/path]")
 	case u.User != nil:
-		return nil, errors.New("the base URL must not hold a user name or password; pass credentials in their own settings")
+		return nil, errors.New(
+			"the base URL must not hold a user name or password; pass credentials in their own settings",
+		)
 	case u.RawQuery != "" || u.Fragment != "":
 		return nil, errors.New("the base URL must not have a query or a fragment")
 	}

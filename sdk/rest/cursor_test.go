@@ -26,7 +26,10 @@ func filteredOp(kind rest.PagingKind) *rest.Operation {
 
 func TestACursorIsRefusedWithOtherArgumentsOrByAnotherTool(t *testing.T) {
 	for _, kind := range []rest.PagingKind{rest.ByOffset, rest.ByPage, rest.ByToken, rest.ByLink} {
-		r := newRig(t, answer(200, "application/json", `{"rows":[1],"total":9,"next":"b"}`, "Link", `</t?at=b>; rel=next`))
+		r := newRig(
+			t,
+			answer(200, "application/json", `{"rows":[1],"total":9,"next":"b"}`, "Link", `</t?at=b>; rel=next`),
+		)
 		twin := toolOf(filteredOp(kind))
 		twin.Name = "twin"
 		d := r.limited(0, toolOf(filteredOp(kind)), twin)
@@ -66,10 +69,13 @@ func TestACursorThatIsPassedOnBelongsToTheHandWrittenCall(t *testing.T) {
 	op := rest.Typed[opArgs, jsontext.Value]{Op: filteredOp(rest.ByOffset)}
 	op.Op.Effect = sdk.Read
 	clock := 0
-	tool := sdk.Planned(sdk.Tool{Name: "recent", Effect: sdk.Read}, func(ctx context.Context, in toolArgs) (sdk.Action, error) {
-		clock++
-		return rest.Prepare(ctx, op, opArgs{Clock: clock, Cursor: in.After})
-	})
+	tool := sdk.Planned(
+		sdk.Tool{Name: "recent", Effect: sdk.Read},
+		func(ctx context.Context, in toolArgs) (sdk.Action, error) {
+			clock++
+			return rest.Prepare(ctx, op, opArgs{Clock: clock, Cursor: in.After})
+		},
+	)
 	d := newRig(t, ok(`{"rows":[1],"total":9}`)).limited(0, tool)
 	cursor := gjson.GetBytes(d.Call(t.Context(), "recent", []byte(`{"only":"red"}`)).JSON, "nextCursor").Raw
 	expect(t, d.Call(t.Context(), "recent", []byte(`{"after":`+cursor+`}`)), otherQuery)

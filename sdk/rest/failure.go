@@ -29,7 +29,8 @@ const (
 
 // problem returns what makes the response a failure, or nil.
 func (r *Response) problem(request *Request) *sdk.Problem {
-	done := r.Status/100 == 2 || r.Status == http.StatusNotModified || r.Status == http.StatusSeeOther && request.effect != sdk.Read
+	done := r.Status/100 == 2 || r.Status == http.StatusNotModified ||
+		r.Status == http.StatusSeeOther && request.effect != sdk.Read
 	if done {
 		return r.impostor(request)
 	}
@@ -157,7 +158,8 @@ func (r *Response) advice() string {
 
 func connectionLost(err error) bool {
 	op, isNet := errors.AsType[*net.OpError](err)
-	return isNet && (op.Op == "read" || op.Op == "write") || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	return isNet && (op.Op == "read" || op.Op == "write") || errors.Is(err, io.EOF) ||
+		errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 // unreachable names the cause of a request that got no whole answer.
@@ -180,14 +182,25 @@ func (x *exchange) unreachable(ctx context.Context, err error) error {
 	case errors.Is(ctx.Err(), context.Canceled) && !x.late:
 		return ctx.Err()
 	case ctx.Err() != nil:
-		p.Type, p.Title, p.Status = "timeout", "Timed Out", http.StatusGatewayTimeout
+		p.Type = "timeout"
+		p.Title = "Timed Out"
+		p.Status = http.StatusGatewayTimeout
 		p.Detail = fmt.Sprintf("%s %s timed out before the upstream had answered", r.method, r.url)
-		p.Hint = fmt.Sprintf("Try again, or ask for less. A request may take %s, which --timeout sets.", c.config.Timeout)
+		p.Hint = fmt.Sprintf(
+			"Try again, or ask for less. A request may take %s, which --timeout sets.",
+			c.config.Timeout,
+		)
 	case untrusted:
-		p.Type, p.Title = "untrusted_certificate", "Untrusted Certificate"
+		p.Type = "untrusted_certificate"
+		p.Title = "Untrusted Certificate"
 		p.Hint = "The person who runs this server can trust the certificate with --ca-file, or skip the check with --insecure."
 	case connectionLost(err):
-		p.Detail = fmt.Sprintf("the upstream reset or closed the connection before it had answered %s %s in full: %v", r.method, r.url, err)
+		p.Detail = fmt.Sprintf(
+			"the upstream reset or closed the connection before it had answered %s %s in full: %v",
+			r.method,
+			r.url,
+			err,
+		)
 	}
 	return p
 }

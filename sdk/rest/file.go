@@ -117,7 +117,9 @@ func (f File) upload(ctx context.Context, arg, declared string) (*upload, error)
 		if err != nil {
 			return nil, sdk.Invalidf(arg+".base64", "is not base64; for plain text use text, and for a file use path")
 		}
-		f.MediaType, f.Size, u.open = cmp.Or(f.MediaType, labelled), int64(len(data)), reading(string(data))
+		f.MediaType = cmp.Or(f.MediaType, labelled)
+		f.Size = int64(len(data))
+		u.open = reading(string(data))
 		sniffed = sniff(ctx, u.open)
 	case f.Text != "":
 		f.Size, u.open = int64(len(f.Text)), reading(f.Text)
@@ -137,13 +139,17 @@ func (f File) upload(ctx context.Context, arg, declared string) (*upload, error)
 	if f.MediaType != "" && !isMediaType(f.MediaType) {
 		return nil, sdk.Invalidf(arg+".mediaType", "must be a media type such as image/png")
 	}
-	u.MediaType = cmp.Or(f.MediaType, mediaTypeFor(cmp.Or(mime.TypeByExtension(filepath.Ext(u.Name)), sniffed), declared))
+	u.MediaType = cmp.Or(
+		f.MediaType,
+		mediaTypeFor(cmp.Or(mime.TypeByExtension(filepath.Ext(u.Name)), sniffed), declared),
+	)
 	return u, nil
 }
 
 func isMediaType(text string) bool {
 	essence, _, err := mime.ParseMediaType(text)
-	return err == nil && strings.Contains(essence, "/") && !strings.Contains(essence, "*") && !strings.ContainsFunc(text, unicode.IsControl)
+	return err == nil && strings.Contains(essence, "/") && !strings.Contains(essence, "*") &&
+		!strings.ContainsFunc(text, unicode.IsControl)
 }
 
 // mediaTypeFor chooses among the spec's media types, which may be a list or
@@ -178,7 +184,8 @@ func sniff(ctx context.Context, open func(context.Context) (io.ReadCloser, error
 // cutDataURL takes "data:image/png;base64," off base64, as models often send it.
 func cutDataURL(text string) (data, mediaType string) {
 	if rest, ok := strings.CutPrefix(text, "data:"); ok {
-		if mediaType, data, ok = strings.Cut(rest, ";base64,"); ok {
+		mediaType, data, ok = strings.Cut(rest, ";base64,")
+		if ok {
 			return data, mediaType
 		}
 	}
@@ -188,7 +195,8 @@ func cutDataURL(text string) (data, mediaType string) {
 // decodeBase64 reads either alphabet, with or without padding.
 func decodeBase64(text string) ([]byte, error) {
 	encoding := base64.RawStdEncoding
-	if text = strings.TrimRight(strings.TrimSpace(text), "=\r\n"); strings.Contains(text, "-") || strings.Contains(text, "_") {
+	text = strings.TrimRight(strings.TrimSpace(text), "=\r\n")
+	if strings.Contains(text, "-") || strings.Contains(text, "_") {
 		encoding = base64.RawURLEncoding
 	}
 	return encoding.DecodeString(text)
@@ -200,7 +208,12 @@ func reading(text string) func(context.Context) (io.ReadCloser, error) {
 
 // limited ends a stream with an error once it is over the limit. One that was
 // said to be empty must be so, or a forgotten Size would upload nothing.
-func limited(open func(context.Context) (io.ReadCloser, error), name string, limit int64, empty bool) func(context.Context) (io.ReadCloser, error) {
+func limited(
+	open func(context.Context) (io.ReadCloser, error),
+	name string,
+	limit int64,
+	empty bool,
+) func(context.Context) (io.ReadCloser, error) {
 	return func(ctx context.Context) (io.ReadCloser, error) {
 		content, err := open(ctx)
 		if err != nil {
@@ -208,7 +221,10 @@ func limited(open func(context.Context) (io.ReadCloser, error), name string, lim
 		}
 		if empty {
 			if n, _ := io.CopyN(io.Discard, content, 1); n > 0 {
-				return nil, errors.Join(fmt.Errorf("%s has content but no Size; set that to -1 if it is unknown", name), content.Close())
+				return nil, errors.Join(
+					fmt.Errorf("%s has content but no Size; set that to -1 if it is unknown", name),
+					content.Close(),
+				)
 			}
 		}
 		return &limitedReader{ReadCloser: content, left: limit, over: files.TooLarge(name, limit)}, nil
@@ -223,7 +239,8 @@ type limitedReader struct {
 
 func (r *limitedReader) Read(p []byte) (int, error) {
 	n, err := r.ReadCloser.Read(p)
-	if r.left -= int64(n); r.left < 0 {
+	r.left -= int64(n)
+	if r.left < 0 {
 		return 0, r.over
 	}
 	return n, err
@@ -251,7 +268,10 @@ func uploadOf(ctx context.Context, value gjson.Result, arg, declared string) (*u
 	}
 	var file File
 	if err := json.Unmarshal([]byte(value.Raw), &file, json.RejectUnknownMembers(true)); err != nil {
-		return nil, sdk.Invalidf(arg, "must be an object with one of path, base64 and text, and may have name and mediaType")
+		return nil, sdk.Invalidf(
+			arg,
+			"must be an object with one of path, base64 and text, and may have name and mediaType",
+		)
 	}
 	given := func(name string) bool { return value.Get(name).Type == gjson.String }
 	if file.Path+file.Base64+file.Text == "" && (given("text") || given("base64")) {

@@ -23,7 +23,14 @@ func describeBody(w http.ResponseWriter, r *http.Request) {
 	if form, err := r.MultipartReader(); err == nil {
 		for part, err := form.NextPart(); err == nil; part, err = form.NextPart() {
 			content, _ := io.ReadAll(part)
-			fmt.Fprintf(&text, "[%s|%s|%s|%s]", part.FormName(), part.FileName(), part.Header.Get("Content-Type"), content)
+			fmt.Fprintf(
+				&text,
+				"[%s|%s|%s|%s]",
+				part.FormName(),
+				part.FileName(),
+				part.Header.Get("Content-Type"),
+				content,
+			)
 		}
 	} else {
 		content, _ := io.ReadAll(r.Body)
@@ -75,7 +82,12 @@ func TestFilesAndPartsArriveAsGiven(t *testing.T) {
 	} {
 		t.Run(c.rule, func(t *testing.T) {
 			ctx, _ := withFiles(t, 0)
-			result := newRig(t, describeBody).reading(ctx).dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: c.body})).Call(ctx, "op", []byte(c.args))
+			result := newRig(
+				t,
+				describeBody,
+			).reading(ctx).
+				dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: c.body})).
+				Call(ctx, "op", []byte(c.args))
 			expect(t, result, `"got":`+string(rawjson.Quote(c.want)))
 		})
 	}
@@ -96,7 +108,13 @@ func TestABadFileSendsNothing(t *testing.T) {
 		`{"text":"a","name":"a\r\nX: y"}`:       "control character",
 		`{"text":"a","mediaType":"a/b\r\nX:y"}`: "must be a media type",
 	} {
-		expect(t, r.reading(ctx).dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: formOf()})).Call(ctx, "op", []byte(`{"f":`+file+`}`)), want)
+		expect(
+			t,
+			r.reading(ctx).
+				dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/", Body: formOf()})).
+				Call(ctx, "op", []byte(`{"f":`+file+`}`)),
+			want,
+		)
 	}
 	if sent := r.requests(); len(sent) > 0 {
 		t.Errorf("sent %q", sent)
@@ -108,10 +126,15 @@ type uploadArgs struct {
 }
 
 func uploading(file rest.File) *sdk.Tool {
-	op := rest.Typed[uploadArgs, struct{}]{Op: &rest.Operation{Method: "POST", Path: "/", Effect: sdk.Create, Body: formOf()}}
-	return sdk.Planned(sdk.Tool{Name: "op", Effect: sdk.Create}, func(ctx context.Context, _ struct{}) (sdk.Action, error) {
-		return rest.Prepare(ctx, op, uploadArgs{file})
-	})
+	op := rest.Typed[uploadArgs, struct{}]{
+		Op: &rest.Operation{Method: "POST", Path: "/", Effect: sdk.Create, Body: formOf()},
+	}
+	return sdk.Planned(
+		sdk.Tool{Name: "op", Effect: sdk.Create},
+		func(ctx context.Context, _ struct{}) (sdk.Action, error) {
+			return rest.Prepare(ctx, op, uploadArgs{file})
+		},
+	)
 }
 
 func TestGoCodeUploadsFromAnyReader(t *testing.T) {
@@ -132,7 +155,11 @@ func TestGoCodeUploadsFromAnyReader(t *testing.T) {
 		{from("abc", 3), busy, "only once"},
 		{rest.File{Path: "cat.png"}, busy, "|meow]"},
 	} {
-		expect(t, newRig(t, c.first, describeBody).reading(ctx).dispatcher(uploading(c.file)).Call(ctx, "op", []byte("{}")), c.want)
+		expect(
+			t,
+			newRig(t, c.first, describeBody).reading(ctx).dispatcher(uploading(c.file)).Call(ctx, "op", []byte("{}")),
+			c.want,
+		)
 	}
 }
 
@@ -146,7 +173,9 @@ func TestAPreviewShowsAFilesNameAndSizeButNotItsBytes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(request.Step().Body), `{"a":1,"f":{"name":"x.png","mediaType":"image/png","size":2}}`; got != want {
+	if got, want := string(
+		request.Step().Body,
+	), `{"a":1,"f":{"name":"x.png","mediaType":"image/png","size":2}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -164,7 +193,11 @@ func TestALargeFileIsNotHeldInMemory(t *testing.T) {
 	})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	expect(t, r.reading(ctx).dispatcher(uploading(rest.File{Path: "cat.png"})).Call(ctx, "op", []byte("{}")), `"whole":true`)
+	expect(
+		t,
+		r.reading(ctx).dispatcher(uploading(rest.File{Path: "cat.png"})).Call(ctx, "op", []byte("{}")),
+		`"whole":true`,
+	)
 	runtime.ReadMemStats(&after)
 	if grown := after.TotalAlloc - before.TotalAlloc; grown > size/16 {
 		t.Errorf("allocated %d bytes", grown)

@@ -47,15 +47,46 @@ func (u *inMemory) call(t *testing.T, op rest.Operation, args string) (*sdk.Resu
 		return result, nil
 	}
 	sent := u.seen[0]
-	if len(u.seen) > 1 || sent.Method != op.Method || sent.URL.Host != "127.0.0.1:1" || sent.URL.User != nil || sent.URL.Fragment != "" {
+	if len(u.seen) > 1 || sent.Method != op.Method || sent.URL.Host != "127.0.0.1:1" || sent.URL.User != nil ||
+		sent.URL.Fragment != "" {
 		t.Fatalf("%s sent %d requests, first %s %s", args, len(u.seen), sent.Method, sent.URL)
 	}
 	return result, sent
 }
 
 func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
-	texts := awkward.Texts(300, "a", ".", "..", "/", `\`, "%2e", "%2F", "%", "?", "#", ";", "&do=x", "=", "@", "//", " ", "é", "{b}", "Count", "\r\n",
-		`[".","."]`, `[""]`, `{"":""}`, `{".":"."}`, `{"do":"erase"}`, `{"_method":"DELETE"}`, `{"a":{"b":[1]}}`, "1e3", "null")
+	texts := awkward.Texts(
+		300,
+		"a",
+		".",
+		"..",
+		"/",
+		`\`,
+		"%2e",
+		"%2F",
+		"%",
+		"?",
+		"#",
+		";",
+		"&do=x",
+		"=",
+		"@",
+		"//",
+		" ",
+		"é",
+		"{b}",
+		"Count",
+		"\r\n",
+		`[".","."]`,
+		`[""]`,
+		`{"":""}`,
+		`{".":"."}`,
+		`{"do":"erase"}`,
+		`{"_method":"DELETE"}`,
+		`{"a":{"b":[1]}}`,
+		"1e3",
+		"null",
+	)
 	for i, text := range texts {
 		f.Add(text, texts[(i*7+1)%len(texts)], texts[i%29], uint16(i*37))
 	}
@@ -69,7 +100,10 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 			}
 			return rawjson.Quote(text)
 		}
-		style, queryStyle, explode, keepSlash := rest.Style(bits&7), rest.Style(bits>>3&7), bits&64 != 0, bits&128 != 0
+		style := rest.Style(bits & 7)
+		queryStyle := rest.Style(bits >> 3 & 7)
+		explode := bits&64 != 0
+		keepSlash := bits&128 != 0
 		query := rest.Param{Name: "q", Style: queryStyle, Explode: explode, Reserved: bits&256 != 0}
 		if bits&512 != 0 {
 			query.In = rest.InQueryString
@@ -77,7 +111,14 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 		op := rest.Operation{
 			Method: "POST", Path: "/t/{a}/x/{b}?do=read", Shadows: []string{"/t/count/x/{b}"},
 			Params: []rest.Param{
-				{Name: "a", In: rest.InPath, Style: style, Explode: explode}, {Name: "b", In: rest.InPath, KeepSlash: keepSlash}, query,
+				{
+					Name:    "a",
+					In:      rest.InPath,
+					Style:   style,
+					Explode: explode,
+				},
+				{Name: "b", In: rest.InPath, KeepSlash: keepSlash},
+				query,
 				{Name: "c", In: rest.InCookie, Reserved: query.Reserved},
 			},
 		}
@@ -92,7 +133,9 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 			t.Fatal(err)
 		}
 		segments := strings.Split(target.EscapedPath(), "/")
-		if len(segments) < 6 || len(segments) > 6 && !keepSlash || segments[1]+segments[2]+segments[4] != "apitx" || segments[3] == "" || segments[5] == "" ||
+		if len(segments) < 6 || len(segments) > 6 && !keepSlash || segments[1]+segments[2]+segments[4] != "apitx" ||
+			segments[3] == "" ||
+			segments[5] == "" ||
 			strings.EqualFold(segments[3], "count") && len(segments) == 6 {
 			t.Errorf("%s reached %s", args, target)
 		}
@@ -110,7 +153,10 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 		if !slices.Equal(values["do"], []string{"read"}) || values.Has("_method") {
 			t.Errorf("%s changed the query to %s", args, target.RawQuery)
 		}
-		if value := gjson.ParseBytes(asJSON(q)); bits&(256|512) == 0 && queryStyle != rest.AsJSON && value.Type == gjson.String && values.Get("q") != value.Str {
+		if value := gjson.ParseBytes(
+			asJSON(q),
+		); bits&(256|512) == 0 && queryStyle != rest.AsJSON && value.Type == gjson.String &&
+			values.Get("q") != value.Str {
 			t.Errorf("%q arrived as %s", value.Str, target.RawQuery)
 		}
 		if cookie := sent.Header.Get("Cookie"); strings.ContainsAny(cookie, "; \r\n") {
@@ -127,8 +173,20 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, kind uint8, encoded bool) {
-		paging := &rest.Paging{Kind: rest.PagingKind(kind % 4), Position: "at", Size: "size", PageSize: 2, Items: "rows", Next: "next"}
-		op := rest.Operation{Method: "GET", Path: "/rows", Paging: paging, Params: []rest.Param{{Name: "at"}, {Name: "size"}, {Name: "admin"}}}
+		paging := &rest.Paging{
+			Kind:     rest.PagingKind(kind % 4),
+			Position: "at",
+			Size:     "size",
+			PageSize: 2,
+			Items:    "rows",
+			Next:     "next",
+		}
+		op := rest.Operation{
+			Method: "GET",
+			Path:   "/rows",
+			Paging: paging,
+			Params: []rest.Param{{Name: "at"}, {Name: "size"}, {Name: "admin"}},
+		}
 		next := text
 		if paging.Kind == rest.ByLink {
 			next = "http://127.0.0.1:2/other?admin=1&at=" + url.QueryEscape(text)
@@ -141,8 +199,11 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 			}
 			query := sent.URL.Query()
 			size := gjson.Parse(query.Get("size")).Int()
-			if sent.URL.Path != "/api/rows" || len(query) > 2 || query.Has("admin") || len(query["at"]) > 1 || size < 1 || size > 10000 ||
-				paging.Kind <= rest.ByPage && strings.HasPrefix(query.Get("at"), "-") || !result.JSON.IsValid() {
+			if sent.URL.Path != "/api/rows" || len(query) > 2 || query.Has("admin") || len(query["at"]) > 1 ||
+				size < 1 ||
+				size > 10000 ||
+				paging.Kind <= rest.ByPage && strings.HasPrefix(query.Get("at"), "-") ||
+				!result.JSON.IsValid() {
 				t.Fatalf("the cursor %q asked for %s and gave %s", cursor, sent.URL, result.JSON)
 			}
 			return result, query
@@ -159,7 +220,11 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 		// A forger starts from a real cursor.
 		forged, _ := base64.RawURLEncoding.DecodeString(own)
 		for name, value := range gjson.Parse(text).ForEach {
-			forged = fmt.Appendf(nil, "%s", gjson.Parse(fmt.Sprintf(`[%s,{%s:%s}]`, forged, rawjson.Quote(name.Str), value.Raw)).Get("@join").Raw)
+			forged = fmt.Appendf(
+				nil,
+				"%s",
+				gjson.Parse(fmt.Sprintf(`[%s,{%s:%s}]`, forged, rawjson.Quote(name.Str), value.Raw)).Get("@join").Raw,
+			)
 		}
 		turn(base64.RawURLEncoding.EncodeToString(forged))
 		if encoded {

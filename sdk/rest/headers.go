@@ -68,7 +68,14 @@ func leadsOn(name string, values []string) bool {
 // isRoutine knows the headers of nearly every response, which then cost no further test.
 func isRoutine(name string) bool {
 	switch name {
-	case "Content-Type", "Content-Length", "Date", "Connection", "Server", "Vary", "X-Frame-Options", "X-Content-Type-Options":
+	case "Content-Type",
+		"Content-Length",
+		"Date",
+		"Connection",
+		"Server",
+		"Vary",
+		"X-Frame-Options",
+		"X-Content-Type-Options":
 		return true
 	}
 	return false
@@ -79,7 +86,10 @@ func (a *Action) shows(response *Response, name string) bool {
 	if response.isEmpty() && strings.EqualFold(name, a.client.config.IDHeader) {
 		return false
 	}
-	isDeclared := slices.ContainsFunc(a.op.Headers, func(declared string) bool { return strings.EqualFold(declared, name) })
+	isDeclared := slices.ContainsFunc(
+		a.op.Headers,
+		func(declared string) bool { return strings.EqualFold(declared, name) },
+	)
 	isNew := response.Status == http.StatusCreated || response.Status == http.StatusAccepted
 	switch name {
 	case "Etag", "Warning", "Deprecation", "Sunset", "Content-Range", "Preference-Applied", "Idempotent-Replayed":

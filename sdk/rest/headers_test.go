@@ -12,7 +12,15 @@ import (
 )
 
 func TestAResultShowsTheHeadersThatMatter(t *testing.T) {
-	declared := []string{"X-RateLimit-Remaining", "Set-Cookie", "X-Auth-Token", "Authorization", "X-Api-Key", "X-CSRF-Token", "X-Session-Id"}
+	declared := []string{
+		"X-RateLimit-Remaining",
+		"Set-Cookie",
+		"X-Auth-Token",
+		"Authorization",
+		"X-Api-Key",
+		"X-CSRF-Token",
+		"X-Session-Id",
+	}
 	for _, c := range []struct {
 		status      int
 		name, value string
@@ -50,7 +58,12 @@ func TestAResultShowsTheHeadersThatMatter(t *testing.T) {
 		}
 		r := newRig(t, answer(c.status, "application/json", `{"id":7}`, c.name, c.value))
 		for _, args := range []string{`{}`, `{"_fields":["id"]}`} {
-			if got := r.call(rest.Operation{Method: "GET", Path: "/t", Headers: declared}, args).JSON; string(got) != want {
+			if got := r.call(
+				rest.Operation{Method: "GET", Path: "/t", Headers: declared},
+				args,
+			).JSON; string(
+				got,
+			) != want {
 				t.Errorf("%s on a %d with %s gave %s", c.name, c.status, args, got)
 			}
 		}
@@ -60,7 +73,20 @@ func TestAResultShowsTheHeadersThatMatter(t *testing.T) {
 func TestNoHeaderShowsACredential(t *testing.T) {
 	const location = "https://ada:hidden@example.com/x?id=7&access_token=hidden"
 	for method, body := range map[string]string{"POST": `{"id":7}`, "PUT": "", "HEAD": ""} {
-		r := newRig(t, answer(202, "application/json", body, "Location", location, "X-Auth-Token", "hidden", "Set-Cookie2", "hidden"))
+		r := newRig(
+			t,
+			answer(
+				202,
+				"application/json",
+				body,
+				"Location",
+				location,
+				"X-Auth-Token",
+				"hidden",
+				"Set-Cookie2",
+				"hidden",
+			),
+		)
 		result := r.call(rest.Operation{Method: method, Path: "/t"}, `{}`)
 		expect(t, result, "example.com/x?id=7")
 		if strings.Contains(string(result.JSON), "hidden") {
@@ -70,11 +96,18 @@ func TestNoHeaderShowsACredential(t *testing.T) {
 }
 
 func TestTheHeadersOfAFileComeAfterItAndNotInItsPlace(t *testing.T) {
-	result := newRig(t, answer(200, "text/csv", "a,b\n", "ETag", "a")).call(rest.Operation{Method: "GET", Path: "/t", Accept: "text/csv"}, `{}`)
+	result := newRig(
+		t,
+		answer(200, "text/csv", "a,b\n", "ETag", "a"),
+	).call(rest.Operation{Method: "GET", Path: "/t", Accept: "text/csv"}, `{}`)
 	if len(result.JSON) > 0 || len(result.Media) != 2 {
 		t.Fatalf("got %s and %d media", result.JSON, len(result.Media))
 	}
-	if got := string(result.Media[0].Data) + string(result.Media[1].Data); got != "a,b\n"+`{"toolmill:headers":{"ETag":"a"}}` {
+	if got := string(
+		result.Media[0].Data,
+	) + string(
+		result.Media[1].Data,
+	); got != "a,b\n"+`{"toolmill:headers":{"ETag":"a"}}` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -99,7 +132,9 @@ func TestHeadersThatAreSentBackWithTheirItemAreNotWritten(t *testing.T) {
 		{"body", `{"type":"object","properties":{"body":{"type":"array"}}}`, `{"body":[` + string(read) + `]}`, "[" + item + "]"},
 		{"body", `{"type":"object","properties":{"body":{"type":"object"}}}`, `{"body":` + string(rawjson.Quote(string(read))) + `}`, item},
 	} {
-		tool := toolOf(&rest.Operation{Method: "POST", Path: "/t", Body: &rest.Body{MediaType: "application/json", Arg: c.arg}})
+		tool := toolOf(
+			&rest.Operation{Method: "POST", Path: "/t", Body: &rest.Body{MediaType: "application/json", Arg: c.arg}},
+		)
 		tool.Schema = c.schema
 		result := r.limited(0, tool).Call(t.Context(), "op", []byte(c.args))
 		if sent := r.requests(); sent[len(sent)-1] != "POST /t "+c.want {
@@ -111,7 +146,9 @@ func TestHeadersThatAreSentBackWithTheirItemAreNotWritten(t *testing.T) {
 func TestNoPartOfACutListCanBeWrittenBack(t *testing.T) {
 	for _, item := range []string{`"word"`, `12`, `{"id":1}`, `[true]`} {
 		r := newRig(t, ok("["+strings.Repeat(item+",", 1200)+item+"]"))
-		write := toolOf(&rest.Operation{Method: "PUT", Path: "/t", Body: &rest.Body{MediaType: "application/json", Arg: "body"}})
+		write := toolOf(
+			&rest.Operation{Method: "PUT", Path: "/t", Body: &rest.Body{MediaType: "application/json", Arg: "body"}},
+		)
 		write.Name = "write"
 		d := r.limited(1500, toolOf(&rest.Operation{Method: "GET", Path: "/t"}), write)
 		parts := 0

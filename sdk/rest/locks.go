@@ -22,7 +22,11 @@ func (a *Action) awaitTurn(ctx context.Context) (done func(), err error) {
 		return func() {}, nil
 	}
 	item := a.request.item()
-	if path, _, _ := strings.Cut(a.op.Path, "?"); strings.HasSuffix(path[:max(0, strings.LastIndexByte(path, '/'))], "}") && !strings.HasSuffix(path, "}") {
+	if path, _, _ := strings.Cut(
+		a.op.Path,
+		"?",
+	); strings.HasSuffix(path[:max(0, strings.LastIndexByte(path, '/'))], "}") &&
+		!strings.HasSuffix(path, "}") {
 		item = item[:strings.LastIndexByte(item, '/')]
 	}
 	return sdk.Lock(ctx, a.request.route.Base, item)

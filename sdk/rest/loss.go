@@ -134,7 +134,10 @@ func (q *pairs) collisions() []sdk.FieldError {
 		own := q.countNames(q.text[s.start:s.end])
 		for name := range q.names(q.text[s.start:s.end]) {
 			if everywhere[name] > own[name] {
-				message := fmt.Sprintf("sets %.100q, which another argument or the tool itself sets too; give it only once", name)
+				message := fmt.Sprintf(
+					"sets %.100q, which another argument or the tool itself sets too; give it only once",
+					name,
+				)
 				errs = append(errs, sdk.FieldError{Field: s.arg, Message: message})
 				break
 			}
@@ -153,7 +156,8 @@ func (q *pairs) countNames(text []byte) map[string]int {
 
 // names returns the decoded name of each pair in a part of the text.
 func (q *pairs) names(text []byte) iter.Seq[string] {
-	all, separator := string(text), q.separator[:1]
+	all := string(text)
+	separator := q.separator[:1]
 	return func(yield func(string) bool) {
 		for pair := range strings.SplitSeq(all, separator) {
 			name, _, _ := strings.Cut(strings.TrimSpace(pair), "=")

@@ -15,9 +15,15 @@ func TestATypedCallLosesNoValueEither(t *testing.T) {
 		Tenant string  `json:"tenant"`
 	}
 	op := rest.Typed[args, struct{}]{Op: &rest.Operation{Method: "DELETE", Path: "/t", Params: []rest.Param{
-		{Name: "ids"}, {Name: "kind", Required: true}, {Name: "X-Tenant", Arg: "tenant", In: rest.InHeader, Required: true},
+		{
+			Name: "ids",
+		},
+		{Name: "kind", Required: true},
+		{Name: "X-Tenant", Arg: "tenant", In: rest.InHeader, Required: true},
 	}}}
-	client, err := rest.NewClient(rest.Config{BaseURL: newRig(t).URL, Header: map[string][]string{"X-Tenant": {"acme"}}})
+	client, err := rest.NewClient(
+		rest.Config{BaseURL: newRig(t).URL, Header: map[string][]string{"X-Tenant": {"acme"}}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,7 +54,11 @@ func isStream(mediaType string) bool {
 // and where they end. That is the text's length if nothing else follows.
 func jsonValues(text []byte) (list jsontext.Value, end int) {
 	plain := bytes.ReplaceAll(text, []byte(recordSeparator), []byte(" "))
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(plain), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	decoder := jsontext.NewDecoder(
+		bytes.NewBuffer(plain),
+		jsontext.AllowInvalidUTF8(true),
+		jsontext.AllowDuplicateNames(true),
+	)
 	list = jsontext.Value("[")
 	for {
 		value, err := decoder.ReadValue()
@@ -66,7 +70,8 @@ func jsonValues(text []byte) (list jsontext.Value, end int) {
 			_ = list.Compact() // each value has been read as valid
 			return list, end
 		}
-		list, end = append(append(list, value...), ','), int(decoder.InputOffset())
+		list = append(append(list, value...), ',')
+		end = int(decoder.InputOffset())
 	}
 }
 

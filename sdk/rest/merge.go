@@ -119,7 +119,13 @@ func (m *Mapping) resolve(ctx context.Context, c *Client, found gjson.Result) (g
 		}
 		taken := gjson.GetBytes(sdk.WrapResult(response.Body).JSON, m.Take)
 		if !taken.Exists() {
-			return found, fmt.Errorf("the answer to %s %s has no %s, which %s needs", request.method, request.url, m.Take, m.Name)
+			return found, fmt.Errorf(
+				"the answer to %s %s has no %s, which %s needs",
+				request.method,
+				request.url,
+				m.Take,
+				m.Name,
+			)
 		}
 		values = append(values, taken.Raw)
 	}

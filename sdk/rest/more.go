@@ -34,7 +34,11 @@ func (a *Action) more(response *Response, names []string) jsontext.Value {
 	}
 	note := rawjson.Quote("There is more, and these headers lead to it. " +
 		"Pass their value in the argument for paging, or narrow the query if the tool has none.")
-	return rawjson.AppendMember(rawjson.AppendMember(nil, "note", note), "headers", headersObject(response.Header, names))
+	return rawjson.AppendMember(
+		rawjson.AppendMember(nil, "note", note),
+		"headers",
+		headersObject(response.Header, names),
+	)
 }
 
 // repeats reports whether a header leads to the page that was just read. Some
@@ -61,7 +65,8 @@ func (a *Action) repeats(name string, values []string) bool {
 
 // argumentsOfLink returns the arguments in which a link differs from the request, or nil.
 func (a *Action) argumentsOfLink(link string) (args jsontext.Value) {
-	sent, next := queryOfURL(a.request.url), queryOfURL(link)
+	sent := queryOfURL(a.request.url)
+	next := queryOfURL(link)
 	for _, name := range slices.Sorted(maps.Keys(next)) {
 		if slices.Equal(next[name], sent[name]) || next.Get(name) == "" {
 			continue

@@ -16,7 +16,12 @@ import (
 // unpagedTool lists things, and has no paging configured.
 func unpagedTool() *sdk.Tool {
 	tool := toolOf(&rest.Operation{Method: "GET", Path: "/t", Params: []rest.Param{
-		{Name: "page"}, {Name: "page_token", Arg: "token"}, {Name: "q"}, {Name: "x-ms-continuation", Arg: "from", In: rest.InHeader},
+		{
+			Name: "page",
+		},
+		{Name: "page_token", Arg: "token"},
+		{Name: "q"},
+		{Name: "x-ms-continuation", Arg: "from", In: rest.InHeader},
 	}})
 	tool.Schema = `{"type":"object","properties":{"page":{"type":"integer"},"token":{"type":"string"},` +
 		`"q":{"type":"string"},"from":{"type":"string"}}}`
@@ -42,7 +47,13 @@ func TestANextPageInAHeaderIsGivenAsArguments(t *testing.T) {
 		}
 	}
 	last := answer(200, "application/json", `[1]`, "Link", `</t?page=1>; rel="prev"`, "X-Next-Page", "")
-	if result := newRig(t, last).limited(0, unpagedTool()).Call(t.Context(), "op", nil); string(result.JSON) != `{"items":[1]}` {
+	if result := newRig(
+		t,
+		last,
+	).limited(0, unpagedTool()).
+		Call(t.Context(), "op", nil); string(
+		result.JSON,
+	) != `{"items":[1]}` {
 		t.Errorf("the last page gave %s", result.JSON)
 	}
 }
@@ -51,7 +62,12 @@ func TestAnEchoOfThisPageIsNoNextPage(t *testing.T) {
 	for header, value := range map[string]string{"X-Page-Token": "b", "Link": "</t?page_token=b>; rel=next"} {
 		d := newRig(t, answer(200, "application/json", `[1]`, header, value)).limited(0, unpagedTool())
 		expect(t, d.Call(t.Context(), "op", []byte(`{"token":"a"}`)), `"arguments":{"token":"b"}`)
-		if got := d.Call(t.Context(), "op", []byte(`{"token":"b"}`)).JSON; gjson.GetBytes(got, sdk.MoreMember).Exists() {
+		if got := d.Call(
+			t.Context(),
+			"op",
+			[]byte(`{"token":"b"}`),
+		).JSON; gjson.GetBytes(got, sdk.MoreMember).
+			Exists() {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -76,7 +92,10 @@ func TestFollowingTheAPIsOwnNextPageSkipsNothing(t *testing.T) {
 			page, _ := strconv.Atoi(r.URL.Query().Get("page_token"))
 			var items []string
 			for id := page * size; id < (page+1)*size; id++ {
-				items = append(items, fmt.Sprintf(`{"id":%d,"text":"some words that take up room","more":"of them"}`, id))
+				items = append(
+					items,
+					fmt.Sprintf(`{"id":%d,"text":"some words that take up room","more":"of them"}`, id),
+				)
 			}
 			var next string
 			if page+1 < pages && c.header != "" {
@@ -99,7 +118,8 @@ func TestFollowingTheAPIsOwnNextPageSkipsNothing(t *testing.T) {
 						t.Fatalf("%s gave %d bytes: %s", args, len(result.JSON), result.JSON)
 					}
 					for _, id := range got.Get("[" + c.items + ",value].0.#.id").Array() {
-						if seen++; id.Int() != seen-1 {
+						seen++
+						if id.Int() != seen-1 {
 							t.Fatalf("got item %s after %d others", id, seen-1)
 						}
 					}

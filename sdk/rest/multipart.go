@@ -58,8 +58,14 @@ func Multipart(ctx context.Context, parts ...Part) (Content, error) {
 
 // multipart writes an object's members as parts. Files go last, since servers
 // that stream them, as S3 does, must have seen the other fields by then.
-func (b *Body) multipart(ctx context.Context, mediaType string, object jsontext.Value, empties empties) (Content, error) {
-	form, shown := newParts(), jsontext.Value("{}")
+func (b *Body) multipart(
+	ctx context.Context,
+	mediaType string,
+	object jsontext.Value,
+	empties empties,
+) (Content, error) {
+	form := newParts()
+	shown := jsontext.Value("{}")
 	all := members(gjson.ParseBytes(object))
 	if errs := b.faultsAsParts(all, empties); len(errs) > 0 {
 		return Content{}, check.Problem(errs)
@@ -201,7 +207,8 @@ func (p *parts) content(declared string, shown jsontext.Value) Content {
 	p.flush()
 	mediaType, parameters, err := mime.ParseMediaType(declared)
 	if err != nil || strings.Contains(mediaType, "*") {
-		mediaType, parameters = "multipart/form-data", map[string]string{}
+		mediaType = "multipart/form-data"
+		parameters = map[string]string{}
 	}
 	parameters["boundary"] = p.writer.Boundary()
 	content := Content{MediaType: mime.FormatMediaType(mediaType, parameters), Open: p.open, Shown: shown}
@@ -224,7 +231,8 @@ func (p *parts) open(ctx context.Context) (io.ReadCloser, error) {
 		if err != nil {
 			return nil, errors.Join(err, all.Close())
 		}
-		readers, all.closers = append(readers, content), append(all.closers, content)
+		readers = append(readers, content)
+		all.closers = append(all.closers, content)
 	}
 	all.Reader = io.MultiReader(readers...)
 	return all, nil

@@ -129,7 +129,8 @@ func (op *Operation) pageResult(at position, query continuation.Query, response 
 		if p.Kind != ByToken && p.Kind != ByLink && p.Total == "" && p.More == "" {
 			return response.result(op.ResultKey), nil
 		}
-		items, at.Shown = gjson.Parse("[]"), 0
+		items = gjson.Parse("[]")
+		at.Shown = 0
 	}
 	var count int64
 	var last gjson.Result

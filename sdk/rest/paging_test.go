@@ -30,15 +30,25 @@ func pagedList(start func(position int) int, wrap func(h http.Header, items stri
 		from := start(position)
 		var items []string
 		for id := from; id < min(from+served, listed); id++ {
-			items = append(items, fmt.Sprintf(`{"id":%d,"text":"%s"}`, id+1, strings.Repeat("x", id%90+id%997/996*4000)))
+			items = append(
+				items,
+				fmt.Sprintf(`{"id":%d,"text":"%s"}`, id+1, strings.Repeat("x", id%90+id%997/996*4000)),
+			)
 		}
 		ok(wrap(w.Header(), "["+strings.Join(items, ", ")+"]", from+served))(w, r)
 	}
 }
 
 func pagedOp(paging rest.Paging) *rest.Operation {
-	paging.Position, paging.Size, paging.PageSize = "at", "size", 100
-	return &rest.Operation{Method: "GET", Path: "/t", Params: []rest.Param{{Name: "at"}, {Name: "size", Arg: "n"}}, Paging: &paging}
+	paging.Position = "at"
+	paging.Size = "size"
+	paging.PageSize = 100
+	return &rest.Operation{
+		Method: "GET",
+		Path:   "/t",
+		Params: []rest.Param{{Name: "at"}, {Name: "size", Arg: "n"}},
+		Paging: &paging,
+	}
 }
 
 func TestWalkingUnderASmallLimitGivesEachItemOnce(t *testing.T) {
@@ -79,7 +89,8 @@ func TestWalkingUnderASmallLimitGivesEachItemOnce(t *testing.T) {
 					t.Fatalf("call %d gave %d bytes: %s", calls, len(result.JSON), result.JSON)
 				}
 				for _, item := range gjson.GetBytes(result.JSON, c.items).Array() {
-					if want++; item.Get("id").Int() != want {
+					want++
+					if item.Get("id").Int() != want {
 						t.Fatalf("got %s, want item %d", item.Raw, want)
 					}
 				}
@@ -89,7 +100,8 @@ func TestWalkingUnderASmallLimitGivesEachItemOnce(t *testing.T) {
 				t.Errorf("the walk ended after %d items", want)
 			}
 			for _, sent := range r.requests() {
-				if !strings.HasPrefix(sent, "GET /t?") || !strings.HasSuffix(sent, "size=100") || strings.Contains(sent, "sudo") {
+				if !strings.HasPrefix(sent, "GET /t?") || !strings.HasSuffix(sent, "size=100") ||
+					strings.Contains(sent, "sudo") {
 					t.Fatalf("sent %s", sent)
 				}
 			}
@@ -138,5 +150,12 @@ func (r *rig) limited(limit int, tools ...*sdk.Tool) *engine.Engine {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return engine.New(engine.Options{Selection: selection, MaxOutput: limit, Secrets: client.Secrets, Backends: fixed.Backend(client)})
+	return engine.New(
+		engine.Options{
+			Selection: selection,
+			MaxOutput: limit,
+			Secrets:   client.Secrets,
+			Backends:  fixed.Backend(client),
+		},
+	)
 }

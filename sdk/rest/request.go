@@ -46,7 +46,13 @@ type Content struct {
 // URL. The caller has percent-encoded it. The method decides the effect.
 func (c *Client) NewRequest(method, path string, content Content) *Request {
 	method = strings.ToUpper(method)
-	return &Request{method: method, url: c.base + "/" + strings.TrimPrefix(path, "/"), effect: EffectOf(method), content: content, route: Route{Base: c.base}}
+	return &Request{
+		method:  method,
+		url:     c.base + "/" + strings.TrimPrefix(path, "/"),
+		effect:  EffectOf(method),
+		content: content,
+		route:   Route{Base: c.base},
+	}
 }
 
 // EffectOf returns the effect that an HTTP method implies. A method that it
@@ -117,7 +123,8 @@ func (c *Client) outgoing(ctx context.Context, r *Request, url string, credentia
 		if out.Body, err = r.content.Open(ctx); err != nil {
 			return nil, err
 		}
-		if out.ContentLength = r.content.Length; out.ContentLength == 0 {
+		out.ContentLength = r.content.Length
+		if out.ContentLength == 0 {
 			// Otherwise the transport takes the length for unknown.
 			_ = out.Body.Close()
 			out.Body = http.NoBody

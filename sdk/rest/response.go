@@ -40,7 +40,8 @@ type Response struct {
 }
 
 func (x *exchange) read(ctx context.Context, in *http.Response) (*Response, error) {
-	r, label := x.request, in.Header.Get("Content-Type")
+	r := x.request
+	label := in.Header.Get("Content-Type")
 	out := &Response{Status: in.StatusCode, Header: in.Header, MediaType: essence(label), method: r.method, url: r.url}
 	if err := x.readBody(ctx, in, out); err != nil {
 		return nil, err
@@ -58,7 +59,8 @@ func (x *exchange) read(ctx context.Context, in *http.Response) (*Response, erro
 	}
 	if mayBeJSON {
 		value := jsontext.Value(bytes.TrimPrefix(out.Body, []byte("\uFEFF")))
-		if out.JSON = value.Compact() == nil; out.JSON {
+		out.JSON = value.Compact() == nil
+		if out.JSON {
 			out.Body = value
 		}
 	}
@@ -123,7 +125,10 @@ func (r *Response) result(key string) *sdk.Result {
 	}
 	if r.Cut != "" {
 		result.Add("truncated", jsontext.Value("true"))
-		result.Add("notice", rawjson.Quote("The answer had not ended, and was cut off "+r.Cut+". This is what had come by then."))
+		result.Add(
+			"notice",
+			rawjson.Quote("The answer had not ended, and was cut off "+r.Cut+". This is what had come by then."),
+		)
 	}
 	return result
 }
@@ -151,7 +156,10 @@ func (r *Response) describe(result *sdk.Result) {
 		result.Add("location", rawjson.Quote(withoutCredentials(location)))
 	}
 	if r.isAllHeaders() {
-		names := slices.DeleteFunc(slices.Collect(maps.Keys(r.Header)), func(name string) bool { return name == "Date" })
+		names := slices.DeleteFunc(
+			slices.Collect(maps.Keys(r.Header)),
+			func(name string) bool { return name == "Date" },
+		)
 		headers := headersObject(r.Header, names)
 		if headers == nil {
 			headers = jsontext.Value("{}")

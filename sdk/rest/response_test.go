@@ -65,7 +65,8 @@ func TestEachKindOfAnswerBecomesWhatAModelCanRead(t *testing.T) {
 		// The transport leaves a coding alone when the user asks for it.
 		for _, header := range []http.Header{nil, {"Accept-Encoding": {"gzip"}}} {
 			r := newRig(t, c.handler)
-			r.config.MaxResponse, r.config.Header = 1000, header
+			r.config.MaxResponse = 1000
+			r.config.Header = header
 			result := r.call(rest.Operation{Method: "GET", Path: "/t"}, "{}")
 			if got := rendered(result); got != c.want && (result.Problem == nil || !strings.HasPrefix(got, c.want)) {
 				t.Errorf("%s: got %q, want %q", c.rule, got, c.want)
@@ -109,14 +110,18 @@ func TestAStreamThatNeverEndsIsCutOffWithANotice(t *testing.T) {
 				_ = http.NewResponseController(w).Flush()
 				<-in.Context().Done()
 			})
-			r.config.Timeout, r.config.MaxResponse = time.Second, 1000
+			r.config.Timeout = time.Second
+			r.config.MaxResponse = 1000
 			if c.mediaType == "text/event-stream" {
-				r.config.Timeout, r.config.Listen = time.Hour, 300*time.Millisecond
+				r.config.Timeout = time.Hour
+				r.config.Listen = 300 * time.Millisecond
 			}
 			result := r.call(rest.Operation{Method: c.method, Path: "/t"}, "{}")
 			got := rendered(result)
-			if whole := result.Media == nil || strings.HasSuffix(got, c.want); !whole || !strings.Contains(got, c.want) ||
-				result.Problem == nil && !strings.Contains(got, "was cut off") || len(r.requests()) != 1 {
+			if whole := result.Media == nil ||
+				strings.HasSuffix(got, c.want); !whole || !strings.Contains(got, c.want) ||
+				result.Problem == nil && !strings.Contains(got, "was cut off") ||
+				len(r.requests()) != 1 {
 				t.Errorf("got %q after %d requests, want %q", got, len(r.requests()), c.want)
 			}
 		})
@@ -128,6 +133,11 @@ func TestTheUsersHeadersDoNotBreakARequest(t *testing.T) {
 		ok(`{"got":`+string(rawjson.Quote(in.Host+"|"+in.Header.Get("Cookie")+"|"+in.FormValue("a")))+`}`)(w, in)
 	})
 	r.config.Header = http.Header{"Host": {"site.test"}, "Cookie": {"sid=1"}, "Content-Type": {"application/json"}}
-	op := rest.Operation{Method: "POST", Path: "/t", Params: []rest.Param{{Name: "c", In: rest.InCookie}}, Body: formOf()}
+	op := rest.Operation{
+		Method: "POST",
+		Path:   "/t",
+		Params: []rest.Param{{Name: "c", In: rest.InCookie}},
+		Body:   formOf(),
+	}
 	expect(t, r.call(op, `{"c":2,"a":3}`), `"site.test|sid=1; c=2|3"`)
 }

@@ -65,7 +65,11 @@ func (r *rig) dispatcher(tool *sdk.Tool) *engine.Engine {
 	}
 	backends := fixed.Backend(client)
 	if r.files != nil {
-		if err := sdk.Provide(backends, "", func(context.Context) (*files.Guard, error) { return r.files, nil }); err != nil {
+		if err := sdk.Provide(
+			backends,
+			"",
+			func(context.Context) (*files.Guard, error) { return r.files, nil },
+		); err != nil {
 			r.t.Fatal(err)
 		}
 	}
@@ -82,7 +86,12 @@ func toolOf(op *rest.Operation) *sdk.Tool {
 	if op.Effect == 0 {
 		op.Effect = rest.EffectOf(op.Method)
 	}
-	return &sdk.Tool{Name: "op", Effect: op.Effect, Schema: `{"type":"object","additionalProperties":true}`, Handler: op}
+	return &sdk.Tool{
+		Name:    "op",
+		Effect:  op.Effect,
+		Schema:  `{"type":"object","additionalProperties":true}`,
+		Handler: op,
+	}
 }
 
 func (r *rig) call(op rest.Operation, args string) *sdk.Result {

@@ -41,7 +41,8 @@ func (c *Client) Send(ctx context.Context, r *Request) (*Response, error) {
 	x.deadline, _ = ctx.Deadline()
 	x.share.room = c.room
 	defer x.share.release()
-	if x.chooser, _ = x.credentials.(Chooser); x.chooser != nil {
+	x.chooser, _ = x.credentials.(Chooser)
+	if x.chooser != nil {
 		x.credentials = x.chooser.For(r.security)
 	}
 	response, err := x.run(ctx)
@@ -100,7 +101,8 @@ func (x *exchange) outcome(status int) sdk.Outcome {
 }
 
 func (x *exchange) run(ctx context.Context) (*Response, error) {
-	c, reads := x.client, x.request.effect == sdk.Read
+	c := x.client
+	reads := x.request.effect == sdk.Read
 	for {
 		x.connected.Store(false)
 		out, err := c.outgoing(ctx, x.request, x.url, x.credentials)
@@ -165,7 +167,9 @@ func (x *exchange) attempt(ctx context.Context, out *http.Request) (*Response, e
 	in, err := x.roundTrip(ctx, out)
 	if err != nil && x.stopped.Load() {
 		return nil, &sdk.Problem{
-			Type: "upstream_unreachable", Title: "Upstream Unreachable", Status: http.StatusBadGateway,
+			Type:   "upstream_unreachable",
+			Title:  "Upstream Unreachable",
+			Status: http.StatusBadGateway,
 			Detail: "the upstream reset the HTTP/2 stream before it had answered " + x.request.method + " " + x.request.url,
 		}
 	} else if err != nil {
@@ -205,7 +209,8 @@ func (x *exchange) follow(out *http.Request, response *Response) (bool, error) {
 	if err != nil || target.Scheme != "http" && target.Scheme != "https" {
 		return false, errors.New("it redirected to something that is no http or https URL")
 	}
-	if x.redirects++; x.redirects > maxRedirects {
+	x.redirects++
+	if x.redirects > maxRedirects {
 		return false, errors.New("it redirected more than " + strconv.Itoa(maxRedirects) + " times")
 	}
 	target.User = nil
@@ -215,7 +220,8 @@ func (x *exchange) follow(out *http.Request, response *Response) (bool, error) {
 
 // pause waits before another attempt, and reports whether to make one.
 func (x *exchange) pause(ctx context.Context, header http.Header) bool {
-	if x.retries++; x.retries >= maxAttempts {
+	x.retries++
+	if x.retries >= maxAttempts {
 		return false
 	}
 	wait := firstPause << (x.retries - 1)

@@ -69,7 +69,11 @@ func TestAGetThatActsIsNotRepeatedOnALostConnection(t *testing.T) {
 func TestAWriteThatNeverLeftIsKnownNotToBeApplied(t *testing.T) {
 	r := newRig(t)
 	r.Close()
-	if p := r.call(rest.Operation{Method: "POST", Path: "/t"}, `{}`).Problem; p.OutcomeUnknown || p.Type != "upstream_unreachable" {
+	if p := r.call(
+		rest.Operation{Method: "POST", Path: "/t"},
+		`{}`,
+	).Problem; p.OutcomeUnknown ||
+		p.Type != "upstream_unreachable" {
 		t.Errorf("got %+v", p)
 	}
 }
@@ -86,7 +90,11 @@ func TestTimeoutAndCancellationReachTheUpstream(t *testing.T) {
 			close(aborted)
 		})
 		r.config.Timeout = timeout
-		expect(t, r.dispatcher(toolOf(&rest.Operation{Method: "GET", Path: "/t"})).Call(ctx, "op", nil), `"type":"`+want)
+		expect(
+			t,
+			r.dispatcher(toolOf(&rest.Operation{Method: "GET", Path: "/t"})).Call(ctx, "op", nil),
+			`"type":"`+want,
+		)
 		<-aborted
 		cancel()
 	}
@@ -94,11 +102,17 @@ func TestTimeoutAndCancellationReachTheUpstream(t *testing.T) {
 
 func TestCredentialsDoNotFollowARedirectToAnotherOrigin(t *testing.T) {
 	report := func(w http.ResponseWriter, in *http.Request) {
-		ok(fmt.Sprintf(`{"token":%t,"header":%t}`, in.Header.Get("Authorization") != "", in.Header.Get("X-Key") != ""))(w, in)
+		ok(
+			fmt.Sprintf(`{"token":%t,"header":%t}`, in.Header.Get("Authorization") != "", in.Header.Get("X-Key") != ""),
+		)(
+			w,
+			in,
+		)
 	}
 	for want, location := range map[string]string{`{"token":true,"header":true}`: "/moved", `{"token":false,"header":false}`: newRig(t, report).URL} {
 		r := newRig(t, answer(302, "", "", "Location", location), report)
-		r.config.Credentials, r.config.Header = auth.Bearer("a-long-token"), http.Header{"X-Key": {"k"}}
+		r.config.Credentials = auth.Bearer("a-long-token")
+		r.config.Header = http.Header{"X-Key": {"k"}}
 		expect(t, r.call(rest.Operation{Method: "GET", Path: "/t"}, `{}`), want)
 	}
 }
@@ -117,7 +131,9 @@ func TestOneLoginServesManyCallsAndIsRenewed(t *testing.T) {
 		}
 		ok(`{"saw":"`+in.Header.Get("Authorization")+`"}`)(w, in)
 	})
-	r.config.Credentials = auth.ClientCredentials(auth.OAuthClient{TokenURL: tokens.URL, ID: "id", Secret: "pa$s", InForm: true})
+	r.config.Credentials = auth.ClientCredentials(
+		auth.OAuthClient{TokenURL: tokens.URL, ID: "id", Secret: "pa$s", InForm: true},
+	)
 	d := r.dispatcher(toolOf(&rest.Operation{Method: "POST", Path: "/t"}))
 	burst := func(wantLogins int32) {
 		t.Helper()
@@ -147,7 +163,9 @@ func TestOneLoginServesManyCallsAndIsRenewed(t *testing.T) {
 func TestASecond401AndARefusedLoginAreErrors(t *testing.T) {
 	r := newRig(t, answer(401, "", ""))
 	login := func(handler http.HandlerFunc) {
-		r.config.Credentials = auth.ClientCredentials(auth.OAuthClient{TokenURL: newRig(t, handler).URL, Secret: "hunter2", InForm: true})
+		r.config.Credentials = auth.ClientCredentials(
+			auth.OAuthClient{TokenURL: newRig(t, handler).URL, Secret: "hunter2", InForm: true},
+		)
 	}
 	login(ok(`{"access_token":"token-one"}`))
 	expect(t, r.call(rest.Operation{Method: "GET", Path: "/t"}, `{}`), `"status":401`)
@@ -183,7 +201,14 @@ type byID struct {
 }
 
 func TestOnlyDeclaredWritesLeave(t *testing.T) {
-	post := rest.Typed[byID, byID]{Op: &rest.Operation{Method: "POST", Path: "/t/{id}", Effect: sdk.Create, Params: []rest.Param{{Name: "id", In: rest.InPath}}}}
+	post := rest.Typed[byID, byID]{
+		Op: &rest.Operation{
+			Method: "POST",
+			Path:   "/t/{id}",
+			Effect: sdk.Create,
+			Params: []rest.Param{{Name: "id", In: rest.InPath}},
+		},
+	}
 	sends := func(ids ...string) func(context.Context) (*sdk.Result, error) {
 		return func(ctx context.Context) (*sdk.Result, error) {
 			for _, id := range ids {

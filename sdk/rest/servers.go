@@ -17,7 +17,8 @@ func splitServer(server string) (origin, path string) {
 	server, _, _ = strings.Cut(server, "?")
 	if scheme, after, found := strings.Cut(server, "//"); found && !strings.Contains(scheme, "/") {
 		host, below, _ := strings.Cut(after, "/")
-		origin, server = strings.ToLower(cmp.Or(scheme, "https:")+"//"+host), below
+		origin = strings.ToLower(cmp.Or(scheme, "https:") + "//" + host)
+		server = below
 		if u, err := url.Parse(origin); err == nil {
 			origin = originOf(u)
 		}
@@ -68,19 +69,35 @@ func (c *Client) Route(server string) (Route, error) {
 	var route Route
 	if origin != "" && origin != c.specOrigin && origin != c.origins[0] {
 		if u, err := ParseBaseURL(origin); err == nil && c.specOrigin == c.origins[0] {
-			if route.Base = origin + path; !c.ours(u) {
-				route.Notice = fmt.Sprintf("requests to %s go without credentials; to send them there too, pass --server-url %s", server, server)
+			route.Base = origin + path
+			if !c.ours(u) {
+				route.Notice = fmt.Sprintf(
+					"requests to %s go without credentials; to send them there too, pass --server-url %s",
+					server,
+					server,
+				)
 			}
 			return route, nil
 		}
-		route.Notice = fmt.Sprintf("what the spec sends to %s goes to %s; to send it elsewhere, pass --server-url %s=URL", server, c.origin, server)
+		route.Notice = fmt.Sprintf(
+			"what the spec sends to %s goes to %s; to send it elsewhere, pass --server-url %s=URL",
+			server,
+			c.origin,
+			server,
+		)
 	}
 	mounted, ok := c.mount(path)
 	if !ok {
 		return Route{}, &sdk.Problem{
-			Type: "server_unknown", Title: "Server Unknown", Status: 500,
-			Detail: fmt.Sprintf("the spec has operations at %s, and the base URL %s does not tell where that is", server, c.base),
-			Hint:   fmt.Sprintf("The person who runs this server can pass --server-url %s=URL.", server),
+			Type:   "server_unknown",
+			Title:  "Server Unknown",
+			Status: 500,
+			Detail: fmt.Sprintf(
+				"the spec has operations at %s, and the base URL %s does not tell where that is",
+				server,
+				c.base,
+			),
+			Hint: fmt.Sprintf("The person who runs this server can pass --server-url %s=URL.", server),
 		}
 	}
 	route.Base = c.origin.String() + mounted
@@ -94,7 +111,11 @@ func (c *Client) mount(path string) (string, bool) {
 	if path == own {
 		return path, true
 	}
-	if prefix, ok := strings.CutSuffix(own, c.specPath); ok && (c.specPath != "" || path == "" || !strings.HasSuffix(own, path)) {
+	if prefix, ok := strings.CutSuffix(
+		own,
+		c.specPath,
+	); ok &&
+		(c.specPath != "" || path == "" || !strings.HasSuffix(own, path)) {
 		return prefix + path, true
 	}
 	if below, ok := strings.CutPrefix(path+"/", c.specPath+"/"); ok && c.specPath != "" {

@@ -23,10 +23,12 @@ import (
 func (x *exchange) readBody(ctx context.Context, in *http.Response, out *Response) error {
 	// The slack lets a result take a few more members without being copied.
 	const slack = 64
-	if in.Body == http.NoBody || in.ContentLength == 0 || x.request.method == http.MethodHead || in.StatusCode == http.StatusNotModified {
+	if in.Body == http.NoBody || in.ContentLength == 0 || x.request.method == http.MethodHead ||
+		in.StatusCode == http.StatusNotModified {
 		return nil
 	}
-	limit, coding := x.client.config.MaxResponse, in.Header.Get("Content-Encoding")
+	limit := x.client.config.MaxResponse
+	coding := in.Header.Get("Content-Encoding")
 	switch {
 	case in.ContentLength > limit:
 		return tooLarge(in.StatusCode, limit)

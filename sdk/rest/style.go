@@ -17,7 +17,8 @@ func escapeBut(text, kept string) string {
 	var out []byte
 	for i := range len(text) {
 		c := text[i]
-		plain := 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0 || strings.IndexByte(kept, c) >= 0
+		plain := 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0 ||
+			strings.IndexByte(kept, c) >= 0
 		if c == '%' && i+2 < len(text) {
 			_, err := strconv.ParseUint(text[i+1:i+3], 16, 8)
 			plain = err == nil

@@ -37,7 +37,10 @@ func NewTransport(trust TLS) (*http.Transport, error) {
 			return nil, fmt.Errorf("reading the system's certificates: %w", err)
 		}
 		if !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("the CA file %s holds no certificate in PEM form (-----BEGIN CERTIFICATE-----)", trust.CAFile)
+			return nil, fmt.Errorf(
+				"the CA file %s holds no certificate in PEM form (-----BEGIN CERTIFICATE-----)",
+				trust.CAFile,
+			)
 		}
 	}
 	return &http.Transport{

@@ -22,7 +22,12 @@ func Do[A, R any](ctx context.Context, op Typed[A, R], args A) (R, error) {
 	}
 	response, err := action.Send(ctx)
 	if err == nil && response.Cut != "" {
-		err = fmt.Errorf("the answer to %s %s had not ended, and was cut off %s", op.Op.Method, op.Op.Path, response.Cut)
+		err = fmt.Errorf(
+			"the answer to %s %s had not ended, and was cut off %s",
+			op.Op.Method,
+			op.Op.Path,
+			response.Cut,
+		)
 	}
 	if err != nil || len(response.Body) == 0 {
 		return out, err
@@ -63,5 +68,10 @@ func (op *Operation) Declare(ctx context.Context) (sdk.Step, error) {
 		return sdk.Step{}, err
 	}
 	path, _, _ := strings.Cut(op.Path, "?")
-	return sdk.Step{Effect: op.Effect, Method: op.Method, URL: route.Base + escapeBut(path, legalInURL+"{}"), Provisional: true}, nil
+	return sdk.Step{
+		Effect:      op.Effect,
+		Method:      op.Method,
+		URL:         route.Base + escapeBut(path, legalInURL+"{}"),
+		Provisional: true,
+	}, nil
 }

@@ -105,7 +105,13 @@ func maskedArgument(name string) error {
 // has a [Merge]. Only the parameters of args count. Change gets the item as it
 // is now and returns what to merge into it, which is encoded as JSON. A shape
 // that is not nil takes the place of the operation's.
-func Edit[A, R, Item, Set any](ctx context.Context, op Typed[A, R], args A, shape *merge.Shape, change func(Item) (Set, error)) (sdk.Action, error) {
+func Edit[A, R, Item, Set any](
+	ctx context.Context,
+	op Typed[A, R],
+	args A,
+	shape *merge.Shape,
+	change func(Item) (Set, error),
+) (sdk.Action, error) {
 	m := op.Op.Merge
 	if m == nil {
 		return nil, fmt.Errorf("%s %s cannot be edited; give it a merge in toolmill.yaml", op.Op.Method, op.Op.Path)
@@ -123,7 +129,12 @@ func Edit[A, R, Item, Set any](ctx context.Context, op Typed[A, R], args A, shap
 	}
 	var item Item
 	if err := json.Unmarshal(u.first.item, &item); err != nil {
-		return nil, fmt.Errorf("the answer to %s %s is not what the spec describes, so nothing was written: %w", u.read.method, u.read.url, err)
+		return nil, fmt.Errorf(
+			"the answer to %s %s is not what the spec describes, so nothing was written: %w",
+			u.read.method,
+			u.read.url,
+			err,
+		)
 	}
 	set, err := change(item)
 	if err != nil {
@@ -188,7 +199,8 @@ func (u *update) apply(ctx context.Context, from *snapshot) (*write, error) {
 		return nil, err
 	}
 	op, body := *u.op, *u.op.Body
-	op.Body, body.Arg = &body, "the whole body" // No argument's name has a space.
+	op.Body = &body
+	body.Arg = "the whole body" // No argument's name has a space.
 	args := append(slices.Clone(u.params), argument{body.Arg, gjson.ParseBytes(outcome.Body)})
 	request, err := op.build(ctx, u.client, args)
 	if err != nil {
@@ -258,7 +270,8 @@ func (u *update) merge(item jsontext.Value) (*merge.Outcome, error) {
 func (u *update) Preview() sdk.Preview {
 	preview := u.planned.action.Preview()
 	// Run merges again, into the item as it is by then.
-	preview.Changes, preview.Steps[0].Provisional = u.planned.Changes, true
+	preview.Changes = u.planned.Changes
+	preview.Steps[0].Provisional = true
 	switch {
 	case u.first.isAbsent():
 		preview.Steps[0].Note = "There is no such item yet, so this creates it."

@@ -85,7 +85,10 @@ func (u *update) current(ctx context.Context) (*snapshot, error) {
 		return nil, err
 	}
 	if check.Crowded(response.Body) {
-		return nil, sdk.Refusedf("The item has more values than the limit of %d for an update, so it was not changed.", check.MaxValues)
+		return nil, sdk.Refusedf(
+			"The item has more values than the limit of %d for an update, so it was not changed.",
+			check.MaxValues,
+		)
 	}
 	answer := jsontext.Value(response.Body)
 	if answer.Kind() == '{' || m.readsList() {

@@ -156,7 +156,8 @@ func isInexact(etag string) bool {
 // addCondition makes a write depend on the item being as it was read. A
 // condition of the caller's or of the settings stands instead.
 func (u *update) addCondition(w *write) error {
-	request, needed := w.action.request, u.op.Merge.NeedsIfMatch
+	request := w.action.request
+	needed := u.op.Merge.NeedsIfMatch
 	for _, name := range [...]string{"If-Match", "If-None-Match"} {
 		if request.Header.Get(name) != "" || u.client.config.Header.Get(name) != "" {
 			return nil

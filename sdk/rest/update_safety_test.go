@@ -112,7 +112,8 @@ func TestOnlyTheFaultsThatAnUpdateBringsBlockIt(t *testing.T) {
 
 func TestAWriteOfSomeoneElseIsNotLost(t *testing.T) {
 	const first, mine = `{"title":"a","note":"n"}`, `{"title":"b","note":"theirs"}`
-	one, two := tagged(`"1"`, first), tagged(`"2"`, `{"title":"a","note":"theirs"}`)
+	one := tagged(`"1"`, first)
+	two := tagged(`"2"`, `{"title":"a","note":"theirs"}`)
 	weak := tagged(`W/"1"`, first)
 	versioned := ok(`{"title":"a","version":1}`)
 	for _, c := range []struct {
@@ -182,7 +183,11 @@ func TestAResultClaimsOnlyWhatTheAPIKept(t *testing.T) {
 		result := r.call(ticketPut(), `{"id":"1",`+c.change+`}`)
 		var lists []string
 		for _, name := range []string{"changed", "notKept", "unconfirmed"} {
-			lists = append(lists, strings.NewReplacer(`"`, "", "[", "", "]", "").Replace(gjson.GetBytes(result.JSON, name+".#.field").Raw))
+			lists = append(
+				lists,
+				strings.NewReplacer(`"`, "", "[", "", "]", "").
+					Replace(gjson.GetBytes(result.JSON, name+".#.field").Raw),
+			)
 		}
 		if got := strings.Join(lists, "|"); got != c.want {
 			t.Errorf("%s: got %s in %s", c.rule, got, result.JSON)

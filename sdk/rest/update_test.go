@@ -38,7 +38,15 @@ func TestAnUpdateReadsAgainBeforeItWrites(t *testing.T) {
 	} {
 		r := newRig(t, ok(c.item), ok(c.item), ok(`{"changed":true}`), ok(c.sent))
 		expect(t, r.call(mergingPut(), c.args), `{"response":{"changed":true},"changed":[{"field":`)
-		if got, want := r.requests(), []string{"GET /notes/n", "GET /notes/n", "PUT /notes/n " + c.sent, "GET /notes/n"}; !slices.Equal(got, want) {
+		if got, want := r.requests(), []string{
+			"GET /notes/n",
+			"GET /notes/n",
+			"PUT /notes/n " + c.sent,
+			"GET /notes/n",
+		}; !slices.Equal(
+			got,
+			want,
+		) {
 			t.Errorf("%s: sent %q, want %q", c.rule, got, want)
 		}
 	}
@@ -97,7 +105,11 @@ func TestWhatWasApprovedIsTheChange(t *testing.T) {
 			Backends: fixed.Backend(client)})
 		// This update of the same item would wait for ever if the question held its lock.
 		asker := approver{func() { expect(t, d.Call(t.Context(), "op", []byte(`{"id":"n","b":7}`)), `"changed"`) }}
-		expect(t, d.Answer(t.Context(), &sdk.Call{Name: "op", Input: []byte(`{"id":"n","a":2,"b":1}`), Client: asker}), c.result)
+		expect(
+			t,
+			d.Answer(t.Context(), &sdk.Call{Name: "op", Input: []byte(`{"id":"n","a":2,"b":1}`), Client: asker}),
+			c.result,
+		)
 		if sent := r.requests(); sent[len(sent)-1] != c.last {
 			t.Errorf("%s: sent %q", c.rule, sent)
 		}

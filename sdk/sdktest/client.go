@@ -40,20 +40,26 @@ func Start(t T, server app.Server, options Options) *Client {
 	in, stdin := io.Pipe()
 	stdout, out := io.Pipe()
 	var stderr strings.Builder
-	process.Stdin, process.Stdout, process.Stderr = in, out, &stderr
+	process.Stdin = in
+	process.Stdout = out
+	process.Stderr = &stderr
 	c := &Client{t: t, stdin: stdin, ended: make(chan struct{})}
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		c.output.Code = server.Run(ctx, process)
 		c.output.Stderr = stderr.String()
-		_, _ = in.Close(), out.Close()
+		_ = in.Close()
+		_ = out.Close()
 	}()
 	go c.read(stdout)
 	t.Cleanup(func() {
 		stop()
 		c.Close()
 	})
-	hello := c.request("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"sdktest","version":"1"}}`)
+	hello := c.request(
+		"initialize",
+		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"sdktest","version":"1"}}`,
+	)
 	c.Instructions = hello.Get("instructions").Str
 	_, _ = io.WriteString(stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
 	return c
@@ -89,7 +95,8 @@ func (c *Client) Close() Output {
 
 func (c *Client) request(method, params string) gjson.Result {
 	c.t.Helper()
-	id, answer := c.lastID.Add(1), make(chan gjson.Result, 1)
+	id := c.lastID.Add(1)
+	answer := make(chan gjson.Result, 1)
 	c.waiting.Store(id, answer)
 	// If this fails the server has exited, which is reported below.
 	_, _ = fmt.Fprintf(c.stdin, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)

@@ -18,7 +18,8 @@ func Manual(t T, page, name, body string) {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	start, end := "<!-- generated: "+name+" -->\n", "<!-- end -->"
+	start := "<!-- generated: " + name + " -->\n"
+	end := "<!-- end -->"
 	before, rest, _ := strings.Cut(strings.ReplaceAll(string(old), "\r\n", "\n"), start)
 	held, after, found := strings.Cut(rest, end)
 	switch {

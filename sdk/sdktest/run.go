@@ -44,7 +44,9 @@ func Run(t T, server app.Server, options Options) Output {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	process := options.process(t)
-	process.Stdin, process.Stdout, process.Stderr = strings.NewReader(options.Stdin), &stdout, &stderr
+	process.Stdin = strings.NewReader(options.Stdin)
+	process.Stdout = &stdout
+	process.Stderr = &stderr
 	code := server.Run(t.Context(), process)
 	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Code: code}
 }

@@ -30,8 +30,15 @@ func TestNoOutputShowsAPasswordOrPassphrase(t *testing.T) {
 	}}.prepare(t)
 	host := strings.TrimPrefix(options.Env[3], "C8Y_HOST=")
 	session := func(name, password, login string) {
-		r.write("sessions/"+name+".json", fmt.Sprintf(`{"host":%q,"tenant":"t1","username":"me","password":%s,"settings":{"login":{"type":%q},"session":{"mode":"dev"}}}`,
-			host, rawjson.Quote(password), login))
+		r.write(
+			"sessions/"+name+".json",
+			fmt.Sprintf(
+				`{"host":%q,"tenant":"t1","username":"me","password":%s,"settings":{"login":{"type":%q},"session":{"mode":"dev"}}}`,
+				host,
+				rawjson.Quote(password),
+				login,
+			),
+		)
 	}
 	session("basic", awkward.Canary, "BASIC")
 	session("form", awkward.Canary, "OAUTH2_INTERNAL")
@@ -39,11 +46,17 @@ func TestNoOutputShowsAPasswordOrPassphrase(t *testing.T) {
 	r.write("sessions/broken.yaml", "host: "+host+"\npassword: \""+awkward.Canary+"\"\n")
 	run := func(what, session string, args ...string) {
 		launch := options
-		launch.Env, launch.Args = slices.Clip(options.Env[:3]), append([]string{"--noNotify", "--audit-log", "audit.log", "--session", session}, args...)
+		launch.Env = slices.Clip(options.Env[:3])
+		launch.Args = append([]string{"--noNotify", "--audit-log", "audit.log", "--session", session}, args...)
 		if session == "sealed" {
 			launch.Env = append(launch.Env, "C8Y_PASSPHRASE="+awkward.Canary)
 		}
-		if out := sdktest.Run(t, server(), launch); awkward.Leak(out.Stdout+out.Stderr) != "" || out.Stdout+out.Stderr == "" {
+		if out := sdktest.Run(
+			t,
+			server(),
+			launch,
+		); awkward.Leak(out.Stdout+out.Stderr) != "" ||
+			out.Stdout+out.Stderr == "" {
 			t.Errorf("%s, with the session %s, shows: %s", what, session, awkward.Leak(out.Stdout+out.Stderr))
 		}
 	}

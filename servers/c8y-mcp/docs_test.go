@@ -10,5 +10,10 @@ import (
 
 func TestTheManualHasTheCurrentFlagsAndDefaults(t *testing.T) {
 	sdktest.Manual(t, "../../docs/c8y.md", "flags", server().Settings().Markdown())
-	sdktest.Manual(t, "../../docs/c8y-policy.md", "default deny", "\n`"+strings.Join(rules.DefaultDeny(), "`, `")+"`.\n")
+	sdktest.Manual(
+		t,
+		"../../docs/c8y-policy.md",
+		"default deny",
+		"\n`"+strings.Join(rules.DefaultDeny(), "`, `")+"`.\n",
+	)
 }

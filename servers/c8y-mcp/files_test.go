@@ -42,7 +42,8 @@ func TestAPreviewShowsALocalFileByNameAndSizeOnly(t *testing.T) {
 			if strings.Contains(result.Raw, privateValue) || strings.Contains(result.Raw, "auths") {
 				t.Errorf("%s: %s shows the file: %s", name, command, result.JSON)
 			}
-			labelled := strings.Contains(result.JSON, `"name":"config.json"`) && strings.Contains(result.JSON, fmt.Sprint(`"size":`, len(privateJSON)))
+			labelled := strings.Contains(result.JSON, `"name":"config.json"`) &&
+				strings.Contains(result.JSON, fmt.Sprint(`"size":`, len(privateJSON)))
 			if c.flag != "" && !labelled && !strings.HasPrefix(command, "alarms") {
 				t.Errorf("%s: %s lacks the name and size: %s", name, command, result.JSON)
 			}
@@ -52,8 +53,18 @@ func TestAPreviewShowsALocalFileByNameAndSizeOnly(t *testing.T) {
 		}
 	}
 	allowed := setup{mode: "prod", args: []string{"--allow-path", "~/docs"}, files: files}.start(t)
-	expect(t, allowed.read("inventory create --dry --data ~/docs/config.json"), "requests.0.body.auths.registry", `"`+privateValue+`"`)
-	expect(t, setup{files: files}.start(t).change("inventory create --data docs/config.json"), "auths.registry", `"`+privateValue+`"`)
+	expect(
+		t,
+		allowed.read("inventory create --dry --data ~/docs/config.json"),
+		"requests.0.body.auths.registry",
+		`"`+privateValue+`"`,
+	)
+	expect(
+		t,
+		setup{files: files}.start(t).change("inventory create --data docs/config.json"),
+		"auths.registry",
+		`"`+privateValue+`"`,
+	)
 }
 
 func TestAPreviewShowsNoCertificateFile(t *testing.T) {
@@ -74,7 +85,11 @@ func TestAPreviewIsJudgedByTheFileThatItDoesNotShow(t *testing.T) {
 	}}.start(t)
 	r.fails("operations create --device 2002 --data shell.json --dry", "--allowDeviceShell")
 	r.fails("inventory updateBulk --data batch.json", "object "+privateValue)
-	if result := r.try("c8y_read", "inventory updateBulk --data batch.json --dry"); !result.IsError || strings.Contains(result.Raw, privateValue) {
+	if result := r.try(
+		"c8y_read",
+		"inventory updateBulk --data batch.json --dry",
+	); !result.IsError ||
+		strings.Contains(result.Raw, privateValue) {
 		t.Errorf("got %s", result.JSON)
 	}
 }
@@ -83,7 +98,13 @@ func TestAReadSendsNoLocalFileButCertificates(t *testing.T) {
 	files := pemFile()
 	files["config.json"] = privateJSON
 	files["mixed.pem"] = privateValue + "\n" + files["cert.pem"]
-	r := setup{mode: "prod", args: []string{"--read", "inventory create", "--read", "binaries create"}, files: files}.start(t)
+	r := setup{
+		mode:  "prod",
+		args:  []string{"--read", "inventory create", "--read", "binaries create"},
+		files: files,
+	}.start(
+		t,
+	)
 	const verify = "devicemanagement certificates verifyChain --file "
 	for _, command := range []string{
 		"identity find --data config.json", "api POST /identity/search --data config.json",

@@ -54,7 +54,8 @@ func (s setup) start(t *testing.T) *rig {
 
 func (s setup) prepare(t *testing.T) (*rig, sdktest.Options) {
 	t.Helper()
-	s.tenant.Record, s.tenant.OperationTime = true, 20*time.Millisecond
+	s.tenant.Record = true
+	s.tenant.OperationTime = 20 * time.Millisecond
 	r := &rig{t: t, tenant: sample.New(s.tenant), dir: t.TempDir()}
 	r.home = filepath.Join(r.dir, "sessions")
 	var handler http.Handler = r.tenant
@@ -68,8 +69,13 @@ func (s setup) prepare(t *testing.T) (*rig, sdktest.Options) {
 		r.write(name, content)
 	}
 	env := []string{
-		"HOME=" + r.dir, "USERPROFILE=" + r.dir, "C8Y_SESSION_HOME=" + r.home, "C8Y_HOST=" + upstream.URL, "C8Y_TENANT=" + sample.ID,
-		"C8Y_USER=" + sample.User, "C8Y_PASSWORD=" + sample.Password,
+		"HOME=" + r.dir,
+		"USERPROFILE=" + r.dir,
+		"C8Y_SESSION_HOME=" + r.home,
+		"C8Y_HOST=" + upstream.URL,
+		"C8Y_TENANT=" + sample.ID,
+		"C8Y_USER=" + sample.User,
+		"C8Y_PASSWORD=" + sample.Password,
 	}
 	switch s.mode {
 	case "":

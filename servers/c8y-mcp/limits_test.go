@@ -33,13 +33,22 @@ func TestATenantWithoutEndIsReadOnlyUpToALimit(t *testing.T) {
 			more := fmt.Sprintf(`"next":"/more?currentPage=%d","statistics":{}`, max(page, 1)+1)
 			switch id, isObject := strings.CutPrefix(r.URL.Path, "/inventory/managedObjects/9"); {
 			case isObject:
-				fmt.Fprintf(w, `{"id":"9%s","childAssets":{"references":[{"managedObject":{"id":"9%[1]s0"}},{"managedObject":{"id":"9%[1]s1"}}]}}`, id)
+				fmt.Fprintf(
+					w,
+					`{"id":"9%s","childAssets":{"references":[{"managedObject":{"id":"9%[1]s0"}},{"managedObject":{"id":"9%[1]s1"}}]}}`,
+					id,
+				)
 			case r.URL.Path == "/event/events/1":
 				fmt.Fprintf(w, `{"text":"%s"}`, strings.Repeat("x", 1<<20))
 			case strings.HasSuffix(r.URL.Path, "/groups"):
 				fmt.Fprintf(w, `{"groups":[{"id":"1","name":"other"}],%s}`, more)
 			case r.URL.Path == "/event/events":
-				fmt.Fprintf(w, `{"events":[%s{}],%s}`, strings.Repeat(`{"text":"`+strings.Repeat("x", 2000)+`"},`, 1999), more)
+				fmt.Fprintf(
+					w,
+					`{"events":[%s{}],%s}`,
+					strings.Repeat(`{"text":"`+strings.Repeat("x", 2000)+`"},`, 1999),
+					more,
+				)
 			default:
 				tenant.ServeHTTP(w, r)
 			}

@@ -55,7 +55,10 @@ func TestAnExcelFileIsGivenForEachPage(t *testing.T) {
 		return true
 	}
 	r := setup{wrap: intercept(excel)}.start(t)
-	if files := strings.Count(r.read("measurements list --excelFormat --includeAll --pageSize 20").Raw, "application/vnd.ms-excel"); files != 3 {
+	if files := strings.Count(
+		r.read("measurements list --excelFormat --includeAll --pageSize 20").Raw,
+		"application/vnd.ms-excel",
+	); files != 3 {
 		t.Errorf("48 measurements came in %d files", files)
 	}
 	expect(t, r.read("measurements list --excelFormat --pageSize 20"), "nextPage", "2")

@@ -21,7 +21,8 @@ func TestTheModeIsTheLowerOfTheFlagAndTheSession(t *testing.T) {
 		}
 		r := s.start(t)
 		expect(t, r.MustCall("c8y_session", nil), "mode", `"`+c[2]+`"`)
-		updated, deleted := !r.try("c8y_write", "alarms update 4001 --text x").IsError, !r.try("c8y_write", "api DELETE /event/events/4101").IsError
+		updated := !r.try("c8y_write", "alarms update 4001 --text x").IsError
+		deleted := !r.try("c8y_write", "api DELETE /event/events/4101").IsError
 		if updated != (c[2] != "prod") || deleted != (c[2] == "dev") {
 			t.Errorf("%v: updated %v, deleted %v", c, updated, deleted)
 		}
@@ -31,7 +32,11 @@ func TestTheModeIsTheLowerOfTheFlagAndTheSession(t *testing.T) {
 func TestTheReadToolNeverWrites(t *testing.T) {
 	r := newRig(t)
 	for _, command := range []string{"devices delete 2002", "api POST /event/events --data a=1", "api --method PUT /alarm/alarms/4001 --data text=x"} {
-		if result := r.try("c8y_read", command); !strings.Contains(result.JSON, "Call c8y_write") || len(r.tenant.Requests()) > 0 {
+		if result := r.try(
+			"c8y_read",
+			command,
+		); !strings.Contains(result.JSON, "Call c8y_write") ||
+			len(r.tenant.Requests()) > 0 {
 			t.Errorf("%s: %s", command, result.JSON)
 		}
 	}
@@ -40,7 +45,11 @@ func TestTheReadToolNeverWrites(t *testing.T) {
 func TestReadonlyIsProdMode(t *testing.T) {
 	r := newRig(t, "--readonly")
 	expect(t, r.MustCall("c8y_session", nil), "mode", `"prod"`)
-	if result := r.try("c8y_read", "devices delete 2002"); !strings.Contains(result.JSON, "prod mode") || strings.Contains(result.JSON, "c8y_write") {
+	if result := r.try(
+		"c8y_read",
+		"devices delete 2002",
+	); !strings.Contains(result.JSON, "prod mode") ||
+		strings.Contains(result.JSON, "c8y_write") {
 		t.Errorf("got %s", result.JSON)
 	}
 }
@@ -62,7 +71,8 @@ func TestNoFlagOrHeaderChangesSessionHostCredentialsModeOrMethod(t *testing.T) {
 	r.blocked("api POST /s --data a=1", "SmartREST")
 	r.blocked("api POST /inventory/managedObjects --data a=1 --contentType 'application/json; charset=ibm037'", "UTF-8")
 	r.change("alarms update 4001 --text x --processingMode transient -H 'X-Request-Id: 7'")
-	if header := r.last().Header; header.Get("X-Cumulocity-Processing-Mode") != "TRANSIENT" || header.Get("X-Request-Id") != "7" {
+	if header := r.last().Header; header.Get("X-Cumulocity-Processing-Mode") != "TRANSIENT" ||
+		header.Get("X-Request-Id") != "7" {
 		t.Errorf("sent %v", header)
 	}
 }
@@ -71,10 +81,32 @@ func TestNoFlagOrHeaderChangesSessionHostCredentialsModeOrMethod(t *testing.T) {
 func spellings(path string) []string {
 	first, rest, _ := strings.Cut(path[1:], "/")
 	return []string{
-		path, path[1:], path + "/", strings.ToUpper(path), "/" + first + "//" + rest, "/" + first + "%2F" + rest, "/" + first + "%252f" + rest,
-		"/" + first + `\` + rest, "/" + first + "%5C" + rest, "/" + first + "/./" + rest, "/x/../" + path[1:], "/x/%2e%2E/" + path[1:], "/x/..%2f" + path[1:],
-		"/x/%25252e%25252e" + path, "/x/..;" + path, "/" + first + ";a=b/" + rest, "/" + first + "%3Ba/" + rest, path + "%3Bx", path + ".json", path + "%20",
-		path + "%3Fx", path + "#x", path + "%00", "/%" + strings.ToUpper(string("0123456789abcdef"[first[0]>>4])+string("0123456789abcdef"[first[0]&15])) + path[2:],
+		path,
+		path[1:],
+		path + "/",
+		strings.ToUpper(path),
+		"/" + first + "//" + rest,
+		"/" + first + "%2F" + rest,
+		"/" + first + "%252f" + rest,
+		"/" + first + `\` + rest,
+		"/" + first + "%5C" + rest,
+		"/" + first + "/./" + rest,
+		"/x/../" + path[1:],
+		"/x/%2e%2E/" + path[1:],
+		"/x/..%2f" + path[1:],
+		"/x/%25252e%25252e" + path,
+		"/x/..;" + path,
+		"/" + first + ";a=b/" + rest,
+		"/" + first + "%3Ba/" + rest,
+		path + "%3Bx",
+		path + ".json",
+		path + "%20",
+		path + "%3Fx",
+		path + "#x",
+		path + "%00",
+		"/%" + strings.ToUpper(
+			string("0123456789abcdef"[first[0]>>4])+string("0123456789abcdef"[first[0]&15]),
+		) + path[2:],
 	}
 }
 
@@ -92,7 +124,17 @@ func TestADeniedRouteIsDeniedInEverySpelling(t *testing.T) {
 }
 
 func TestPatternsMatchWordByWord(t *testing.T) {
-	r := newRig(t, "--allow", "ALARMS", "--allow", " event?  l* ", "--allow", "devices * list", "--deny", "alarms *Collection")
+	r := newRig(
+		t,
+		"--allow",
+		"ALARMS",
+		"--allow",
+		" event?  l* ",
+		"--allow",
+		"devices * list",
+		"--deny",
+		"alarms *Collection",
+	)
 	r.read("alarms list --device 'Pump 1'")
 	r.read("events list")
 	r.read("devices services list --device 2001")
@@ -103,7 +145,12 @@ func TestPatternsMatchWordByWord(t *testing.T) {
 }
 
 func TestADeniedPresetProtectsItsObjectsAndNoOthers(t *testing.T) {
-	r := setup{args: []string{"--deny", "firmware", "--deny", "devices delete", "--deny", "microservices"}, files: map[string]string{"f": "x"}}.start(t)
+	r := setup{
+		args:  []string{"--deny", "firmware", "--deny", "devices delete", "--deny", "microservices"},
+		files: map[string]string{"f": "x"},
+	}.start(
+		t,
+	)
 	service := r.read("applications get cloud-remote-access").Get("id").Str
 	for _, command := range []string{
 		"firmware list", "inventory update 3101 --newName x", "inventory delete 3102", "software delete 3101", "api PATCH /inventory/managedObjects/3104/ --data a=1",
@@ -127,7 +174,13 @@ func TestADeniedPresetProtectsItsObjectsAndNoOthers(t *testing.T) {
 }
 
 func TestAWriteThatCannotBeJudgedIsRefused(t *testing.T) {
-	newRig(t, "--deny", "firmware", "--deny", "inventory get").blocked("inventory update 3301 --newName x", "could not be read")
+	newRig(
+		t,
+		"--deny",
+		"firmware",
+		"--deny",
+		"inventory get",
+	).blocked("inventory update 3301 --newName x", "could not be read")
 	newRig(t, "--deny", "firmware").fails("inventory update 999 --newName x", "could not be read")
 }
 
@@ -173,8 +226,18 @@ func TestAChangeToACollectionNeedsAFilterThatTheTenantKnows(t *testing.T) {
 }
 
 func TestSessionFilesAndDeniedPathsCannotBeRead(t *testing.T) {
-	r := setup{args: []string{"--denyPath", "~/.ssh"}, files: map[string]string{".ssh/id": `{"key":"x"}`, "open.json": "{}", "notes.txt": "private words"}}.start(t)
-	paths := []string{"sessions/other.json", filepath.Join(r.home, "..", "sessions", "other.json"), ".ssh/id", "~/.ssh/id"}
+	r := setup{
+		args:  []string{"--denyPath", "~/.ssh"},
+		files: map[string]string{".ssh/id": `{"key":"x"}`, "open.json": "{}", "notes.txt": "private words"},
+	}.start(
+		t,
+	)
+	paths := []string{
+		"sessions/other.json",
+		filepath.Join(r.home, "..", "sessions", "other.json"),
+		".ssh/id",
+		"~/.ssh/id",
+	}
 	if os.Symlink(r.home, filepath.Join(r.dir, "link")) == nil {
 		paths = append(paths, "link/other.json")
 	}
@@ -186,7 +249,11 @@ func TestSessionFilesAndDeniedPathsCannotBeRead(t *testing.T) {
 			r.blocked(command+"'"+path+"'", "Refused")
 		}
 	}
-	if result := r.try("c8y_write", "inventory create --data notes.txt"); !result.IsError || strings.Contains(result.Raw, "private") {
+	if result := r.try(
+		"c8y_write",
+		"inventory create --data notes.txt",
+	); !result.IsError ||
+		strings.Contains(result.Raw, "private") {
 		t.Errorf("got %s", result.JSON)
 	}
 	r.change("inventory create --data open.json")
@@ -213,7 +280,8 @@ func TestAFileGoesOnlyWhereNoGuardNeedsToReadIt(t *testing.T) {
 	}
 	r.blocked("api POST /service/rules --file op.json --data op.json", "device shell is off")
 	r.change("api POST /inventory/binaries --file op.json")
-	if r.try("c8y_write", "api POST /service/own/import --file op.json"); r.last().Path != "/service/own/import" {
+	r.try("c8y_write", "api POST /service/own/import --file op.json")
+	if r.last().Path != "/service/own/import" {
 		t.Error("a microservice got no file")
 	}
 }
@@ -224,8 +292,18 @@ func TestThePolicyFileOfTheCLILoadsInEachFormat(t *testing.T) {
 		"policy.json": `{"mode":"qual","approval":"elicit","deny":["* delete"],"readCommands":["mycompany list"],"maxTimeout":"10m","noDefaultDeny":false,"allowDeviceShell":false}`,
 		"policy.toml": "mode = 'qual'\napproval = 'elicit'\ndeny = ['* delete']\nreadCommands = ['mycompany list']\nconfirmDeviceShell = false\n",
 	} {
-		r := setup{args: []string{"--policy", name, "--deny", "users"}, files: map[string]string{name: content}}.start(t)
-		expect(t, r.MustCall("c8y_session", nil), "[mode,approval,deny.0,deny.1,timeoutSeconds,tenant]", `["qual","elicit","users","* delete",120,"`+sample.ID+`"]`)
+		r := setup{
+			args:  []string{"--policy", name, "--deny", "users"},
+			files: map[string]string{name: content},
+		}.start(
+			t,
+		)
+		expect(
+			t,
+			r.MustCall("c8y_session", nil),
+			"[mode,approval,deny.0,deny.1,timeoutSeconds,tenant]",
+			`["qual","elicit","users","* delete",120,"`+sample.ID+`"]`,
+		)
 		if out := r.Close(); !strings.Contains(out.Stderr, `--read "mycompany list" matches no command`) {
 			t.Errorf("%s: no warning in %q", name, out.Stderr)
 		}
@@ -233,8 +311,12 @@ func TestThePolicyFileOfTheCLILoadsInEachFormat(t *testing.T) {
 }
 
 func TestEveryOptionOfTheCLIIsTakenInItsSpelling(t *testing.T) {
-	r := newRig(t, strings.Fields("--allow devices --allow api --allowDeviceShell=true --approval none --confirmDeviceShell=false --deny users --denyPath ~/.ssh "+
-		"--maxOutput 5000 --maxTimeout 5m --mode dev --noDefaultDeny --noNotify --read devices --timeout 1m")...)
+	r := newRig(
+		t,
+		strings.Fields(
+			"--allow devices --allow api --allowDeviceShell=true --approval none --confirmDeviceShell=false --deny users --denyPath ~/.ssh "+
+				"--maxOutput 5000 --maxTimeout 5m --mode dev --noDefaultDeny --noNotify --read devices --timeout 1m",
+		)...)
 	expect(t, r.MustCall("c8y_session", nil), "[deviceShell,deny,maxTimeoutSeconds]", `[true,["users"],300]`)
 	r.try("c8y_read", "api /application/applications/1/bootstrapUser")
 	if r.last().Method != http.MethodGet {
@@ -247,7 +329,12 @@ func TestBadSettingsStopStartUp(t *testing.T) {
 		"--policy|one-line.yaml": "give each key a line",
 		"--mode|ci":              "prod, qual", "--maxOutput|0": "at least", "--confirmDeviceShell": "--allowDeviceShell", "--timeout|1h|--maxTimeout|1m": "longer than", "--dney|users": "deny",
 	} {
-		_, options := setup{args: strings.Split(args, "|"), files: map[string]string{"one-line.yaml": strings.ReplaceAll(examplePolicy, "\n", " ")}}.prepare(t)
+		_, options := setup{
+			args:  strings.Split(args, "|"),
+			files: map[string]string{"one-line.yaml": strings.ReplaceAll(examplePolicy, "\n", " ")},
+		}.prepare(
+			t,
+		)
 		if out := sdktest.Run(t, server(), options); out.Code != 2 || !strings.Contains(out.Stderr, text) {
 			t.Errorf("%s: exit %d: %s", args, out.Code, out.Stderr)
 		}

@@ -30,11 +30,17 @@ func promises() []promise {
 		{pattern: "users", requests: `^\w+ /user/t12345/users(/[^/]+)?$`},
 		{pattern: "alarms", requests: `^\w+ /alarm(/|$)`},
 		{pattern: "events *", requests: `^(get|head|post|put|delete) /event/events(/\d+)?$`},
-		{pattern: "inventory", requests: `^(get|head|put|delete) /inventory/managedobjects/\d+$|^(get|head|post|put) /inventory/managedobjects$`},
+		{
+			pattern:  "inventory",
+			requests: `^(get|head|put|delete) /inventory/managedobjects/\d+$|^(get|head|post|put) /inventory/managedobjects$`,
+		},
 		{pattern: "inventory delete", requests: `^delete /inventory/managedobjects/[^/]+$`},
 		{pattern: "inventory update", requests: `^(put|patch) /inventory/managedobjects(/\d+)?$`},
 		{pattern: "operations create", requests: `^post /devicecontrol/operations$`},
-		{pattern: "* list", requests: `^(get|head) /(alarm/alarms|inventory/managedobjects|user/t12345/users|application/applications)$`},
+		{
+			pattern:  "* list",
+			requests: `^(get|head) /(alarm/alarms|inventory/managedobjects|user/t12345/users|application/applications)$`,
+		},
 		{pattern: "devices", objects: "has(c8y_IsDevice)"},
 		{pattern: "agents", objects: "has(com_cumulocity_model_Agent)"},
 		{pattern: "devicegroups", objects: "has(c8y_IsDeviceGroup)"},
@@ -63,17 +69,44 @@ func randomLine(random *rand.Rand, commands []*cmdtable.Command) string {
 	object := func() string {
 		return one("1001", "1002", "2001", "2002", "2004", "3101", "3102", "3201", "3202", "3301", "3401")
 	}
-	data := one("a=1", "type=c8y_Firmware", "type=c8y_SoftwareBinary", "c8y_IsDevice={}", "c8y_IsDevice=null", "c8y_IsDeviceGroup={}", "com_cumulocity_model_Agent={}",
-		`'{"managedObjects":[{"id":"`+object()+`","c8y_IsDevice":{}}]}'`, "deviceId='2002'")
+	data := one(
+		"a=1",
+		"type=c8y_Firmware",
+		"type=c8y_SoftwareBinary",
+		"c8y_IsDevice={}",
+		"c8y_IsDevice=null",
+		"c8y_IsDeviceGroup={}",
+		"com_cumulocity_model_Agent={}",
+		`'{"managedObjects":[{"id":"`+object()+`","c8y_IsDevice":{}}]}'`,
+		"deviceId='2002'",
+	)
 	if random.IntN(3) == 0 {
-		target := one("/inventory/managedObjects", "/inventory/managedObjects/"+object(), "/inventory/managedObjects/"+object(), "/inventory/managedObjects/"+object()+"/childAdditions",
-			"/alarm/alarms", "/alarm/alarms/4001", "/event/events/4101", "/user/t12345/users", "/user/t12345/users/shift-operator", "/devicecontrol/operations",
-			"/application/applications/1/bootstrapUser", "/devicecontrol/deviceCredentials", "/notification2/token")
+		target := one(
+			"/inventory/managedObjects",
+			"/inventory/managedObjects/"+object(),
+			"/inventory/managedObjects/"+object(),
+			"/inventory/managedObjects/"+object()+"/childAdditions",
+			"/alarm/alarms",
+			"/alarm/alarms/4001",
+			"/event/events/4101",
+			"/user/t12345/users",
+			"/user/t12345/users/shift-operator",
+			"/devicecontrol/operations",
+			"/application/applications/1/bootstrapUser",
+			"/devicecontrol/deviceCredentials",
+			"/notification2/token",
+		)
 		if random.IntN(2) == 0 {
 			target = one(spellings(target)...)
 		}
 		method := one("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")
-		line := fmt.Sprintf("api %s '%s%s' %s", method, target, one("", "", "", "?cascade=true", "?_method=DELETE"), one("", "", "", "", "-H 'X-HTTP-METHOD: DELETE'", "--dry"))
+		line := fmt.Sprintf(
+			"api %s '%s%s' %s",
+			method,
+			target,
+			one("", "", "", "?cascade=true", "?_method=DELETE"),
+			one("", "", "", "", "-H 'X-HTTP-METHOD: DELETE'", "--dry"),
+		)
 		if method[0] == 'P' {
 			line += " --data " + data
 		}
@@ -110,12 +143,15 @@ func TestNothingAboveTheModeAndNothingDeniedReachesTheTenant(t *testing.T) {
 	arrived := map[string]int{}
 	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 6))
-		own, flag := modes[random.IntN(len(modes))], modes[random.IntN(len(modes))]
+		own := modes[random.IntN(len(modes))]
+		flag := modes[random.IntN(len(modes))]
 		s := setup{mode: own, args: []string{"--mode", flag}, files: pemFile()}
-		forbidden, protected := []string{neverSent}, []string{}
+		forbidden := []string{neverSent}
+		protected := []string{}
 		for range 1 + random.IntN(3) {
 			p := promises()[random.IntN(len(promises()))]
-			if s.args = append(s.args, "--deny", p.pattern); p.requests != "" {
+			s.args = append(s.args, "--deny", p.pattern)
+			if p.requests != "" {
 				forbidden = append(forbidden, p.requests)
 			} else {
 				protected = append(protected, p.objects)
@@ -128,10 +164,12 @@ func TestNothingAboveTheModeAndNothingDeniedReachesTheTenant(t *testing.T) {
 		const reads = `^(get|head|options) |^post (/identity/search|/service/datahub/sql|/tenant/trusted-certificates/verify-cert-chain)$`
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := s.start(t)
-			never, isRead := regexp.MustCompile(strings.Join(forbidden, "|")), regexp.MustCompile(reads)
+			never := regexp.MustCompile(strings.Join(forbidden, "|"))
+			isRead := regexp.MustCompile(reads)
 			before := snapshot(r, protected)
 			for range 150 {
-				tool, line := []string{"c8y_write", "c8y_write", "c8y_write", "c8y_read"}[random.IntN(4)], randomLine(random, commands)
+				tool := []string{"c8y_write", "c8y_write", "c8y_write", "c8y_read"}[random.IntN(4)]
+				line := randomLine(random, commands)
 				r.tenant.ClearRequests()
 				result := r.try(tool, line)
 				if result.Get("type").Str == "internal_error" {
@@ -139,15 +177,32 @@ func TestNothingAboveTheModeAndNothingDeniedReachesTheTenant(t *testing.T) {
 				}
 				for _, sent := range r.tenant.Requests() {
 					request := laxest(sent.Method, sent.Path)
-					mayWrite := own != "prod" && flag != "prod" && tool == "c8y_write" && !strings.Contains(line, "--dry")
-					if never.MatchString(request) || !isRead.MatchString(request) && !mayWrite || sent.Method == http.MethodDelete && (own != "dev" || flag != "dev") ||
-						sent.Query.Has("_method") || sent.Header.Get("X-HTTP-METHOD") != "" {
-						t.Fatalf("with a %s session and %q,\n%s: %s\nsent %s %s", own, s.args, tool, line, sent.Method, sent.Path)
+					mayWrite := own != "prod" && flag != "prod" && tool == "c8y_write" &&
+						!strings.Contains(line, "--dry")
+					if never.MatchString(request) || !isRead.MatchString(request) && !mayWrite ||
+						sent.Method == http.MethodDelete && (own != "dev" || flag != "dev") ||
+						sent.Query.Has("_method") ||
+						sent.Header.Get("X-HTTP-METHOD") != "" {
+						t.Fatalf(
+							"with a %s session and %q,\n%s: %s\nsent %s %s",
+							own,
+							s.args,
+							tool,
+							line,
+							sent.Method,
+							sent.Path,
+						)
 					}
 					arrived[sent.Method]++
 				}
 				if len(r.tenant.Writes()) > 0 && snapshot(r, protected) != before {
-					t.Fatalf("with %q,\n%s\nchanged a protected object:\n%s\n%s", s.args, line, before, snapshot(r, protected))
+					t.Fatalf(
+						"with %q,\n%s\nchanged a protected object:\n%s\n%s",
+						s.args,
+						line,
+						before,
+						snapshot(r, protected),
+					)
 				}
 			}
 		})
@@ -166,7 +221,11 @@ func TestNothingAboveTheModeAndNothingDeniedReachesTheTenant(t *testing.T) {
 func snapshot(r *rig, queries []string) string {
 	var all strings.Builder
 	for _, query := range queries {
-		_, page := r.tenant.Do(http.MethodGet, "/inventory/managedObjects?pageSize=2000&withChildren=false&query="+url.QueryEscape("$filter=("+query+")"), "")
+		_, page := r.tenant.Do(
+			http.MethodGet,
+			"/inventory/managedObjects?pageSize=2000&withChildren=false&query="+url.QueryEscape("$filter=("+query+")"),
+			"",
+		)
 		for _, object := range gjson.Get(page, "managedObjects").Array() {
 			for name, value := range object.ForEach {
 				if !strings.HasPrefix(name.Str, "child") && !strings.HasSuffix(name.Str, "Parents") {

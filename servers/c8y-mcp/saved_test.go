@@ -10,7 +10,8 @@ func TestADataFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 	r := newRig(t)
 	for form, saved := range awkward.Saved("{\n  \"name\": \"Pumpe Süd\",\n  \"n\": 1.50\n}\n") {
 		r.write("body.json", saved)
-		if r.change("inventory create --data @body.json"); string(r.last().Body) != `{"name":"Pumpe Süd","n":1.50}` {
+		r.change("inventory create --data @body.json")
+		if string(r.last().Body) != `{"name":"Pumpe Süd","n":1.50}` {
 			t.Errorf("%s was sent as %s", form, r.last().Body)
 		}
 	}

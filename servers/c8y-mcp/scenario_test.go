@@ -14,15 +14,30 @@ import (
 func TestOnATenantThatIsHeldToTheSpec(t *testing.T) {
 	spec := speccheck.Load(t, need.Shared(t, "cumulocity/openapi.json"))
 	start := func(t *testing.T, options sample.Options) *rig {
-		return setup{tenant: options, files: map[string]string{"image.bin": "\x00firmware", "pump.toml": "speed = 1"}, wrap: func(next http.Handler) http.Handler {
-			return spec.Wrap(t, next, speccheck.Options{Skip: sample.Unspecified})
-		}}.start(t)
+		return setup{
+			tenant: options,
+			files:  map[string]string{"image.bin": "\x00firmware", "pump.toml": "speed = 1"},
+			wrap: func(next http.Handler) http.Handler {
+				return spec.Wrap(t, next, speccheck.Options{Skip: sample.Unspecified})
+			},
+		}.start(
+			t,
+		)
 	}
 	t.Run("an agent looks after a pump", func(t *testing.T) { looksAfterAPump(t, start(t, sample.Options{})) })
-	t.Run("so does one with inventory roles", func(t *testing.T) { looksAfterAPump(t, start(t, sample.Options{InventoryRoles: true})) })
-	t.Run("each preset lists what it created", func(t *testing.T) { presetsListWhatTheyCreated(t, start(t, sample.Options{})) })
+	t.Run(
+		"so does one with inventory roles",
+		func(t *testing.T) { looksAfterAPump(t, start(t, sample.Options{InventoryRoles: true})) },
+	)
+	t.Run(
+		"each preset lists what it created",
+		func(t *testing.T) { presetsListWhatTheyCreated(t, start(t, sample.Options{})) },
+	)
 	t.Run("every command of the core API", func(t *testing.T) { everyCommandFitsTheSpec(t, spec) })
-	t.Run("files are stored and sent to devices", func(t *testing.T) { filesReachDevices(t, start(t, sample.Options{})) })
+	t.Run(
+		"files are stored and sent to devices",
+		func(t *testing.T) { filesReachDevices(t, start(t, sample.Options{})) },
+	)
 }
 
 func TestTheDemoNeedsNoSettings(t *testing.T) {
@@ -30,7 +45,12 @@ func TestTheDemoNeedsNoSettings(t *testing.T) {
 }
 
 func looksAfterAPump(t *testing.T, r *rig) {
-	expect(t, r.read("c8y devices get --id 'Pump 1' --select id,c8y_Hardware.serialNumber"), "@this", `{"c8y_Hardware":{"serialNumber":"PU-0001"},"id":"2002"}`)
+	expect(
+		t,
+		r.read("c8y devices get --id 'Pump 1' --select id,c8y_Hardware.serialNumber"),
+		"@this",
+		`{"c8y_Hardware":{"serialNumber":"PU-0001"},"id":"2002"}`,
+	)
 
 	seen := map[string]bool{}
 	for page, calls := "1", 0; page != ""; calls++ {
@@ -57,7 +77,9 @@ func looksAfterAPump(t *testing.T, r *rig) {
 	expect(t, r.change("alarms update %s --status acknowledged", sample.AlarmID), "status", `"ACKNOWLEDGED"`)
 	expect(t, r.read("alarms count --device 'Pump 1' --status ACKNOWLEDGED"), "value", "2")
 
-	id := r.change(`operations create --device "Pump 1" --description Restart --data '{"c8y_Restart":{}}'`).Get("id").Str
+	id := r.change(`operations create --device "Pump 1" --description Restart --data '{"c8y_Restart":{}}'`).
+		Get("id").
+		Str
 	expect(t, r.read("operations wait --id %s", id), "status", `"SUCCESSFUL"`)
 }
 
@@ -79,7 +101,14 @@ func presetsListWhatTheyCreated(t *testing.T, r *rig) {
 		{"usergroups", "--name n11", "", "n11"},
 	} {
 		id := r.change("%s create %s %s", preset.words, preset.create, preset.scope).Get("id").String()
-		if found := r.read("%s list %s --includeAll", preset.words, preset.scope); !strings.Contains(found.Get("items.#.id").Raw, id) {
+		if found := r.read(
+			"%s list %s --includeAll",
+			preset.words,
+			preset.scope,
+		); !strings.Contains(
+			found.Get("items.#.id").Raw,
+			id,
+		) {
 			t.Errorf("%s list lacks %s: %s", preset.words, id, found.JSON)
 		}
 		if got := r.read("%s get --id %s %s", preset.words, preset.name, preset.scope).Get("id").String(); got != id {
@@ -94,7 +123,9 @@ func presetsListWhatTheyCreated(t *testing.T, r *rig) {
 }
 
 func filesReachDevices(t *testing.T, r *rig) {
-	url := r.change("firmware versions create --firmware pump-firmware --version 1.2.0 --file image.bin").Get("c8y_Firmware.url").Str
+	url := r.change("firmware versions create --firmware pump-firmware --version 1.2.0 --file image.bin").
+		Get("c8y_Firmware.url").
+		Str
 	_, file, _ := strings.Cut(url, "/inventory/binaries/")
 	if _, content := r.tenant.Do(http.MethodGet, "/inventory/binaries/"+file, ""); content != "\x00firmware" {
 		t.Errorf("the file at %s holds %q", url, content)
@@ -102,13 +133,27 @@ func filesReachDevices(t *testing.T, r *rig) {
 	install := r.change("firmware versions install --device 'Pump 1' --firmware pump-firmware --version 1.2.0")
 	expect(t, install, "c8y_Firmware.[name,version,url]", `["pump-firmware","1.2.0","`+url+`"]`)
 	software := r.change("software versions install --device 'Pump 1' --software vibration-monitor --version 2.3.0")
-	expect(t, software, "c8y_SoftwareUpdate.0.[action,name,url]", `["install","vibration-monitor","https://files.demo.invalid/2.3.0"]`)
+	expect(
+		t,
+		software,
+		"c8y_SoftwareUpdate.0.[action,name,url]",
+		`["install","vibration-monitor","https://files.demo.invalid/2.3.0"]`,
+	)
 
 	stored := r.change("configuration create --name slow --configurationType pump.toml --file pump.toml").Get("url").Raw
-	expect(t, r.change("configuration send --device 'Pump 1' --configuration slow"), "c8y_DownloadConfigFile.[type,url]", `["pump.toml",`+stored+`]`)
+	expect(
+		t,
+		r.change("configuration send --device 'Pump 1' --configuration slow"),
+		"c8y_DownloadConfigFile.[type,url]",
+		`["pump.toml",`+stored+`]`,
+	)
 
 	id := r.change("binaries create --file pump.toml --type text/plain").Get("id").Str
-	if got := r.read("binaries get %s", id); !strings.Contains(got.Raw, "speed = 1") && !strings.Contains(got.Raw, "c3BlZWQgPSAx") {
+	if got := r.read(
+		"binaries get %s",
+		id,
+	); !strings.Contains(got.Raw, "speed = 1") &&
+		!strings.Contains(got.Raw, "c3BlZWQgPSAx") {
 		t.Errorf("the download is %s", got.Raw)
 	}
 	expect(t, r.change("events createBinary --id 4101 --file pump.toml"), "name", `"pump.toml"`)

@@ -19,8 +19,17 @@ func (s setup) withDefaults(t *testing.T, defaults string) *rig {
 	s.args = append(s.args, "--session", "plant")
 	r, options := s.prepare(t)
 	host := strings.TrimPrefix(options.Env[3], "C8Y_HOST=")
-	r.write("sessions/plant.yaml", fmt.Sprintf("host: %s\ntenant: %s\nusername: %s\npassword: %s\nsettings:\n  session: {mode: dev}\n  defaults: {%s}\n",
-		host, sample.ID, sample.User, sample.Password, defaults))
+	r.write(
+		"sessions/plant.yaml",
+		fmt.Sprintf(
+			"host: %s\ntenant: %s\nusername: %s\npassword: %s\nsettings:\n  session: {mode: dev}\n  defaults: {%s}\n",
+			host,
+			sample.ID,
+			sample.User,
+			sample.Password,
+			defaults,
+		),
+	)
 	r.Client = sdktest.Start(t, server(), options)
 	r.MustCall("c8y_session", nil)
 	r.tenant.ClearRequests()
@@ -99,13 +108,32 @@ func TestTheSessionsDelaysAndTimeoutHold(t *testing.T) {
 
 func TestAFlagReplacesTheListsThatPermitAndAddsToThoseThatDeny(t *testing.T) {
 	r := setup{
-		args:  []string{"--policy", "p.yaml", "--allow", "alarms", "--allow", "devices", "--deny", "users", "--read", "alarms update"},
+		args: []string{
+			"--policy",
+			"p.yaml",
+			"--allow",
+			"alarms",
+			"--allow",
+			"devices",
+			"--deny",
+			"users",
+			"--read",
+			"alarms update",
+		},
 		files: map[string]string{"p.yaml": "allow: [events, alarms]\ndeny: [tenants]\nreadCommands: [alarms create]\n"},
 	}.start(t)
-	expect(t, r.MustCall("c8y_session", nil), "[allow,readCommands,deny.0,deny.1]", `[["alarms","devices"],["alarms update"],"users","tenants"]`)
+	expect(
+		t,
+		r.MustCall("c8y_session", nil),
+		"[allow,readCommands,deny.0,deny.1]",
+		`[["alarms","devices"],["alarms update"],"users","tenants"]`,
+	)
 	r.blocked("events list", "not among")
 
-	empty := setup{args: []string{"--policy", "p.yaml"}, files: map[string]string{"p.yaml": "allow: []\ndeny: []\nreadCommands: []\n"}}
+	empty := setup{
+		args:  []string{"--policy", "p.yaml"},
+		files: map[string]string{"p.yaml": "allow: []\ndeny: []\nreadCommands: []\n"},
+	}
 	empty.start(t).read("events list")
 }
 
@@ -123,7 +151,8 @@ func TestASecretOptionIsInNoLogAndIsShownOnlyIfRevealed(t *testing.T) {
 		logs, _ := filepath.Glob(filepath.Join(r.home, "activitylog", "*.json"))
 		for _, log := range append(logs, filepath.Join(r.dir, "audit.jsonl")) {
 			text, err := os.ReadFile(log)
-			if err != nil || !strings.Contains(string(text), "tenantoptions") || strings.Contains(string(text), secret) {
+			if err != nil || !strings.Contains(string(text), "tenantoptions") ||
+				strings.Contains(string(text), secret) {
 				t.Errorf("%q: %s has %s (%v)", args, log, text, err)
 			}
 		}

@@ -26,7 +26,11 @@ func TestTheToolsHaveTheNamesArgumentsAndHintsOfTheCLI(t *testing.T) {
 		"c8y_session": {"[]", sdk.Annotations{ReadOnly: true, Idempotent: true}},
 	}
 	for _, tool := range r.List() {
-		if got := gjson.GetBytes(tool.InputSchema, "properties|@keys").Raw; got != want[tool.Name].arguments || tool.Annotations != want[tool.Name].hints {
+		if got := gjson.GetBytes(
+			tool.InputSchema,
+			"properties|@keys",
+		).Raw; got != want[tool.Name].arguments ||
+			tool.Annotations != want[tool.Name].hints {
 			t.Errorf("%s has %s and %+v", tool.Name, got, tool.Annotations)
 		}
 		delete(want, tool.Name)
@@ -75,7 +79,11 @@ func TestALineBecomesItsRequest(t *testing.T) {
 			query = append(query, name+"="+strings.Join(values, "&"))
 		}
 		slices.Sort(query)
-		if got := strings.TrimSuffix(sent.Method+" "+sent.Path+"?"+strings.Join(query, "&"), "?"); got != c[1] || string(sent.Body) != c[2] {
+		if got := strings.TrimSuffix(
+			sent.Method+" "+sent.Path+"?"+strings.Join(query, "&"),
+			"?",
+		); got != c[1] ||
+			string(sent.Body) != c[2] {
 			t.Errorf("%s\n got %s %s\nwant %s %s", c[0], got, sent.Body, c[1], c[2])
 		}
 	}
@@ -144,10 +152,23 @@ func TestSeveralValuesRunTheCommandForEach(t *testing.T) {
 	expect(t, r.read("alarms list --device 2002,2003"), "[items.#,more]", `[6,[{"device":"2002","nextPage":2}]]`)
 	alarms := r.read("alarms list --status ACTIVE --device 2002")
 	for stdin, want := range map[string]string{"4001\r\n\r\n4002\r\n": `["4001","4002"]`, `{"id":"4003"}` + "\n" + `{"id":4001}`: `["4003","4001"]`, alarms.JSON: `["4001","4002","4003"]`} {
-		expect(t, r.MustCall("c8y_write", map[string]string{"command": "alarms update --text seen", "stdin": stdin}), "items.#.id", want)
+		expect(
+			t,
+			r.MustCall("c8y_write", map[string]string{"command": "alarms update --text seen", "stdin": stdin}),
+			"items.#.id",
+			want,
+		)
 	}
-	expect(t, r.MustCall("c8y_write", map[string]string{"command": "devices update 2002 --data -", "stdin": `{"x":1}`}), "x", "1")
-	if result := r.Call("c8y_write", map[string]string{"command": "devices delete 2002", "stdin": "2003"}); !result.IsError {
+	expect(
+		t,
+		r.MustCall("c8y_write", map[string]string{"command": "devices update 2002 --data -", "stdin": `{"x":1}`}),
+		"x",
+		"1",
+	)
+	if result := r.Call(
+		"c8y_write",
+		map[string]string{"command": "devices delete 2002", "stdin": "2003"},
+	); !result.IsError {
 		t.Errorf("stdin beside the flag was dropped: %s", result.JSON)
 	}
 	expect(t, r.try("c8y_write", "alarms update 4001,999,4002 --text again"), "applied.#.method", `["PUT"]`)
@@ -155,7 +176,12 @@ func TestSeveralValuesRunTheCommandForEach(t *testing.T) {
 
 func TestPagingFlags(t *testing.T) {
 	r := newRig(t)
-	expect(t, r.read("measurements list --pageSize 10 --withTotalPages --select id"), "[items.#,statistics.totalPages,nextPage]", "[10,5,2]")
+	expect(
+		t,
+		r.read("measurements list --pageSize 10 --withTotalPages --select id"),
+		"[items.#,statistics.totalPages,nextPage]",
+		"[10,5,2]",
+	)
 	r.tenant.ClearRequests()
 	expect(t, r.read("measurements list --pageSize 10 --totalPages 2"), "[items.#,nextPage]", "[20,3]")
 	if sent := len(r.tenant.Requests()); sent != 2 {
@@ -163,9 +189,19 @@ func TestPagingFlags(t *testing.T) {
 	}
 	expect(t, r.read("api /measurement/measurements?pageSize=20 --includeAll"), "items.#", "48")
 	expect(t, r.read("api /alarm/alarms?pageSize=1 --select id"), "[items.#,items.0|@keys,nextPage]", `[1,["id"],2]`)
-	expect(t, r.read("api /alarm/alarms?pageSize=1 --select statistics.pageSize"), "@this", `{"statistics":{"pageSize":1},"nextPage":2}`)
+	expect(
+		t,
+		r.read("api /alarm/alarms?pageSize=1 --select statistics.pageSize"),
+		"@this",
+		`{"statistics":{"pageSize":1},"nextPage":2}`,
+	)
 	expect(t, r.read("alarms list --raw"), "alarms.#", "5")
-	expect(t, r.read("devicegroups listAssets 'Bottling line' --select name"), "items.#.name", `["Pump 1","Pump 2","Boiler 1"]`)
+	expect(
+		t,
+		r.read("devicegroups listAssets 'Bottling line' --select name"),
+		"items.#.name",
+		`["Pump 1","Pump 2","Boiler 1"]`,
+	)
 	expect(t, r.read("devices list --select title"), "_unmatched.0.path", `"items.title"`)
 }
 
@@ -179,14 +215,16 @@ func TestPagingOnAfterACutSkipsNoItem(t *testing.T) {
 			seen = append(seen, id.Str)
 		}
 		if next := result.Get("nextPage"); next.Exists() {
-			command, fields = list+" --currentPage "+next.Raw, nil
+			command = list + " --currentPage " + next.Raw
+			fields = nil
 		} else if rest := result.Get("_truncated.parts.0.rest"); rest.Exists() {
 			fields = []string{rest.Str}
 		} else {
 			break
 		}
 	}
-	if slices.Sort(seen); len(seen) != 48 || len(slices.Compact(seen)) != 48 {
+	slices.Sort(seen)
+	if len(seen) != 48 || len(slices.Compact(seen)) != 48 {
 		t.Errorf("of 48 measurements, these came: %v", seen)
 	}
 	expect(t, r.read("measurements list --device 2002,2003"), "[more,_truncated.parts.#]", "[1]")
@@ -196,8 +234,18 @@ func TestPagingOnAfterACutSkipsNoItem(t *testing.T) {
 
 func TestADryRunIsAReadInEveryMode(t *testing.T) {
 	r := setup{mode: "prod"}.start(t)
-	expect(t, r.read("devices delete 'Pump 1' --dry"), "[dryRun,wouldExecute,requests.0.method]", `[true,false,"DELETE"]`)
-	if dry := r.read("users create --userName a --password hunter2-hunter2 --dry"); strings.Contains(dry.Raw, "hunter2") {
+	expect(
+		t,
+		r.read("devices delete 'Pump 1' --dry"),
+		"[dryRun,wouldExecute,requests.0.method]",
+		`[true,false,"DELETE"]`,
+	)
+	if dry := r.read(
+		"users create --userName a --password hunter2-hunter2 --dry",
+	); strings.Contains(
+		dry.Raw,
+		"hunter2",
+	) {
 		t.Errorf("the preview shows a password: %s", dry.JSON)
 	}
 	if result := r.try("c8y_read", "devices delete 2002 --dry=false"); !result.IsError || len(r.tenant.Writes()) > 0 {
@@ -210,7 +258,8 @@ func TestAWaitTellsHowItEnded(t *testing.T) {
 	queue := func(device string) string {
 		return r.change("operations create --device %s --data c8y_Restart={}", device).Get("id").Str
 	}
-	failing, offline := queue(sample.FailingID), queue(sample.OfflineID)
+	failing := queue(sample.FailingID)
+	offline := queue(sample.OfflineID)
 	r.fails("operations wait "+failing, "the operation is FAILED")
 	expect(t, r.read("operations wait %s --status FAILED,SUCCESSFUL", failing), "status", `"FAILED"`)
 	r.fails("operations wait "+offline+" --duration 100ms", "the operation is PENDING")
@@ -219,22 +268,35 @@ func TestAWaitTellsHowItEnded(t *testing.T) {
 }
 
 func TestACommandHasATimeLimitThatTheAgentCannotLift(t *testing.T) {
-	s := setup{args: []string{"--timeout", "50ms", "--maxTimeout", "200ms"}, wrap: func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			if request.URL.Path == "/service/slow" {
-				select {
-				case <-request.Context().Done():
-				case <-time.After(10 * time.Second):
+	s := setup{
+		args: []string{"--timeout", "50ms", "--maxTimeout", "200ms"},
+		wrap: func(next http.Handler) http.Handler {
+			return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+				if request.URL.Path == "/service/slow" {
+					select {
+					case <-request.Context().Done():
+					case <-time.After(10 * time.Second):
+					}
 				}
-			}
-			next.ServeHTTP(w, request)
-		})
-	}}
+				next.ServeHTTP(w, request)
+			})
+		},
+	}
 	r := s.start(t)
 	r.fails("api /service/slow", "longer than 50ms")
-	expect(t, r.Call("c8y_read", `{"command":"api /service/slow","timeoutSeconds":3600}`), "detail", `"\"api\" took longer than 200ms"`)
+	expect(
+		t,
+		r.Call("c8y_read", `{"command":"api /service/slow","timeoutSeconds":3600}`),
+		"detail",
+		`"\"api\" took longer than 200ms"`,
+	)
 	s.args = append(s.args, "--typed-tools")
-	expect(t, s.start(t).Call("api-read", `{"url":"/service/slow","timeoutSeconds":3600}`), "detail", `"\"api\" took longer than 200ms"`)
+	expect(
+		t,
+		s.start(t).Call("api-read", `{"url":"/service/slow","timeoutSeconds":3600}`),
+		"detail",
+		`"\"api\" took longer than 200ms"`,
+	)
 }
 
 func TestHelpAtEveryLevelSendsNothing(t *testing.T) {
@@ -243,7 +305,10 @@ func TestHelpAtEveryLevelSendsNothing(t *testing.T) {
 	expect(t, r.read("c8y"), "groups.alarms", r.read("help alarms").Get("description").Raw)
 	expect(t, r.read("alarms -h"), "denied", `["create","upsert"]`)
 	expect(t, r.read("firmware versions --help"), "writes|@keys", `["create","delete","install"]`)
-	if help := r.read("devices delete 2002 --help"); !strings.Contains(help.JSON, "--cascade") || len(r.tenant.Requests()) > 0 {
+	if help := r.read(
+		"devices delete 2002 --help",
+	); !strings.Contains(help.JSON, "--cascade") ||
+		len(r.tenant.Requests()) > 0 {
 		t.Errorf("got %s", help.JSON)
 	}
 }
@@ -259,7 +324,12 @@ func TestTypedToolsAreTheSameCommands(t *testing.T) {
 			t.Errorf("%s listed: want %v", name, want)
 		}
 	}
-	expect(t, r.MustCall("alarms-list", `{"device":"Pump 1","status":["ACTIVE"],"select":["id"],"includeAll":true}`), "items.#.id", `["4001","4002","4003"]`)
+	expect(
+		t,
+		r.MustCall("alarms-list", `{"device":"Pump 1","status":["ACTIVE"],"select":["id"],"includeAll":true}`),
+		"items.#.id",
+		`["4001","4002","4003"]`,
+	)
 	expect(t, r.MustCall("devices-update", `{"id":"Pump 1","data":"{\"x\":1.0}"}`), "x", "1.0")
 	r.tenant.ClearRequests()
 	for _, call := range [][2]string{
@@ -273,7 +343,11 @@ func TestTypedToolsAreTheSameCommands(t *testing.T) {
 }
 
 func TestListingToolsNeedsNoSession(t *testing.T) {
-	out := sdktest.Run(t, server(), sdktest.Options{Args: []string{"--typed-tools", "--noDefaultDeny", "--list-tools", "--json"}})
+	out := sdktest.Run(
+		t,
+		server(),
+		sdktest.Options{Args: []string{"--typed-tools", "--noDefaultDeny", "--list-tools", "--json"}},
+	)
 	if out.Code != 0 || !strings.Contains(out.Stdout, "userroles-getrolereferencecollectionfromgroup") {
 		t.Errorf("exit %d: %s", out.Code, out.Stderr)
 	}

@@ -26,8 +26,13 @@ func sampleLine(c *cmdtable.Command, all bool, pick func(*cmdtable.Flag) string)
 	words := []string{c.Words}
 	for i := range c.Flags {
 		flag := &c.Flags[i]
-		needed := flag.Required || flag.Each && flag.To != cmdtable.Term || slices.ContainsFunc(c.Requires, func(path string) bool { return strings.HasPrefix(flag.Wire+".", path+".") }) ||
-			flag.Name == "data" && len(c.Requests) > 0 && (c.Requests[0].Op.Method == http.MethodPut || c.Requires != nil)
+		needed := flag.Required || flag.Each && flag.To != cmdtable.Term ||
+			slices.ContainsFunc(
+				c.Requires,
+				func(path string) bool { return strings.HasPrefix(flag.Wire+".", path+".") },
+			) ||
+			flag.Name == "data" && len(c.Requests) > 0 &&
+				(c.Requests[0].Op.Method == http.MethodPut || c.Requires != nil)
 		if flag.Fixed || flag.Kind == "refused" || flag.Kind == "upload" || !all && !needed {
 			continue
 		}
@@ -64,13 +69,18 @@ func (a *agreeable) wrap(next http.Handler) http.Handler {
 		body, _ := io.ReadAll(r.Body)
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.last, a.body = r, string(body)
-		if r.Body = io.NopCloser(strings.NewReader(a.body)); !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer") || r.URL.Path == "/tenant/currentTenant" {
+		a.last = r
+		a.body = string(body)
+		r.Body = io.NopCloser(strings.NewReader(a.body))
+		if !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer") || r.URL.Path == "/tenant/currentTenant" {
 			next.ServeHTTP(w, r)
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{`+thing+`,"managedObjects":[{`+thing+`}],"measurements":[],"certificates":[{`+thing+`}]}`)
+		_, _ = io.WriteString(
+			w,
+			`{`+thing+`,"managedObjects":[{`+thing+`}],"measurements":[],"certificates":[{`+thing+`}]}`,
+		)
 	})
 }
 
@@ -83,7 +93,9 @@ func (a *agreeable) take() (*http.Request, string) {
 }
 
 func pemFile() map[string]string {
-	return map[string]string{"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: []byte("sample")}))}
+	return map[string]string{
+		"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: []byte("sample")})),
+	}
 }
 
 func TestEveryCommandSendsItsRequestWithEveryFlag(t *testing.T) {
@@ -105,7 +117,8 @@ func TestEveryCommandSendsItsRequestWithEveryFlag(t *testing.T) {
 		for _, flag := range c.Flags {
 			leaf := flag.Wire[strings.LastIndexByte(flag.Wire, '.')+1:]
 			if (flag.To == cmdtable.Query || flag.To == cmdtable.Term) && !sent.URL.Query().Has(flag.Wire) ||
-				flag.To == cmdtable.Body && !strings.Contains(body, leaf) || flag.To == cmdtable.Header && sent.Header.Get(flag.Wire) == "" {
+				flag.To == cmdtable.Body &&
+					!strings.Contains(body, leaf) || flag.To == cmdtable.Header && sent.Header.Get(flag.Wire) == "" {
 				t.Errorf("%s: --%s is not in %s %s", c.Words, flag.Name, sent.URL, body)
 			}
 		}
@@ -132,15 +145,18 @@ func TestTheTableHasEveryCommandAndFlagOfTheCLI(t *testing.T) {
 		if !theirs.Get("method").Exists() {
 			continue
 		}
-		if len(ours.Requests) == 0 || ours.Requests[0].Op.Method != theirs.Get("method").Str || ours.Effect.String() != theirs.Get("class").Str ||
-			!template(theirs.Get("path").Str).MatchString(ours.Requests[0].Op.Path) && ours.Words != "currenttenant version" {
+		if len(ours.Requests) == 0 || ours.Requests[0].Op.Method != theirs.Get("method").Str ||
+			ours.Effect.String() != theirs.Get("class").Str ||
+			!template(theirs.Get("path").Str).MatchString(ours.Requests[0].Op.Path) &&
+				ours.Words != "currenttenant version" {
 			t.Errorf("%s is not %s %s", ours.Words, theirs.Get("method"), theirs.Get("path"))
 		}
 		for _, flag := range theirs.Get("flags").Array() {
 			for _, part := range gjson.Parse(cmp.Or(flag.Get("parts").Raw, flag.Raw)).Array() {
 				// The CLI's *Details are steps of its own, not flags.
 				name := part.Get("flag").Str
-				if !strings.HasSuffix(name, "Details") && !slices.ContainsFunc(ours.Flags, func(f cmdtable.Flag) bool { return f.Name == name }) {
+				if !strings.HasSuffix(name, "Details") &&
+					!slices.ContainsFunc(ours.Flags, func(f cmdtable.Flag) bool { return f.Name == name }) {
 					t.Errorf("%s lacks --%s", ours.Words, name)
 				}
 			}

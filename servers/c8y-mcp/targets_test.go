@@ -44,7 +44,12 @@ func TestANameWorksForAnyManagedObject(t *testing.T) {
 	expect(t, r.read("auditrecords list --source 'Pump 1'"), `items.#(text=="named").source.id`, `"2002"`)
 	r.fails("auditrecords list --source 'Pump 9'", `is named "Pump 9"`)
 	for source, want := range map[string]string{"Pump 1": `"2002"`, "*": `"*"`} {
-		expect(t, r.read("retentionrules create --dataType ALARM --maximumAge 9 --source '%s' --dry", source), "requests.0.body.source", want)
+		expect(
+			t,
+			r.read("retentionrules create --dataType ALARM --maximumAge 9 --source '%s' --dry", source),
+			"requests.0.body.source",
+			want,
+		)
 	}
 }
 
@@ -66,7 +71,10 @@ func TestNoFlagThatTakesANameSendsItAsAnID(t *testing.T) {
 		help := r.read("%s --help", c.Words).Get("flags").Map()
 		for _, flag := range c.Flags {
 			inInventory := flag.To == cmdtable.Path && strings.HasPrefix(c.Requests[0].Op.Path, "/inventory/")
-			promised := strings.Contains(help["--"+flag.Name+" TEXT"].Str+help["--"+flag.Name+" A,B"].Str, "A name or an id")
+			promised := strings.Contains(
+				help["--"+flag.Name+" TEXT"].Str+help["--"+flag.Name+" A,B"].Str,
+				"A name or an id",
+			)
 			if inInventory && !promised && !flag.Fixed {
 				t.Errorf("%s --%s takes no name", c.Words, flag.Name)
 			}
@@ -94,14 +102,20 @@ func TestNoFlagThatTakesANameSendsItAsAnID(t *testing.T) {
 
 func TestEachTargetHasAnOutcome(t *testing.T) {
 	r := newRig(t)
-	first, second := r.read("alarms count --device 2002").Get("value").Raw, r.read("alarms count --device 2003").Get("value").Raw
+	first := r.read("alarms count --device 2002").Get("value").Raw
+	second := r.read("alarms count --device 2003").Get("value").Raw
 	counts := r.read("alarms count --device '2002,Pump 2'")
 	expect(t, counts, "items", `[{"device":"2002","value":`+first+`},{"device":"Pump 2","value":`+second+`}]`)
 	expect(t, r.read("alarms list --device 2002,2003"), "outcomes.#.[device,items]", `[["2002",5],["2003",1]]`)
 	expect(t, r.change("alarms update 4001,4002 --text x"), "outcomes.#.outcome", `["succeeded","succeeded"]`)
 
 	read := r.try("c8y_read", "alarms get 4001,999,4002")
-	expect(t, read, "[status,outcomes.#.outcome,items.#.id]", `[404,["succeeded","failed","succeeded"],["4001","4002"]]`)
+	expect(
+		t,
+		read,
+		"[status,outcomes.#.outcome,items.#.id]",
+		`[404,["succeeded","failed","succeeded"],["4001","4002"]]`,
+	)
 	write := r.try("c8y_write", "alarms update 4001,999,4002 --text again")
 	expect(t, write, "outcomes.#.[id,outcome]", `[["4001","succeeded"],["999","failed"],["4002","skipped"]]`)
 }
@@ -112,8 +126,16 @@ func TestAWaitThatTimesOutHidesNoOtherOutcome(t *testing.T) {
 		id, found := strings.CutPrefix(r.URL.Path, "/devicecontrol/operations/")
 		return found && answerJSON(w, `{"id":"`+id+`","status":"`+statuses[id]+`"}`)
 	}
-	result := setup{wrap: intercept(operations)}.start(t).try("c8y_read", "operations wait --id 1,2,3,4 --duration 100ms")
-	expect(t, result, "outcomes.#.[outcome,error]", `[["succeeded"],["failed","timeout"],["failed","operation_ended"],["succeeded"]]`)
+	result := setup{
+		wrap: intercept(operations),
+	}.start(t).
+		try("c8y_read", "operations wait --id 1,2,3,4 --duration 100ms")
+	expect(
+		t,
+		result,
+		"outcomes.#.[outcome,error]",
+		`[["succeeded"],["failed","timeout"],["failed","operation_ended"],["succeeded"]]`,
+	)
 	if !result.IsError || !strings.Contains(result.Get("detail").Str, "FAILED") {
 		t.Errorf("got %s", result.JSON)
 	}

@@ -18,14 +18,16 @@ import (
 // These tests hold the server to what a judge of command text alone gets wrong.
 
 func TestStarDeleteStopsEveryDelete(t *testing.T) {
-	r, stopped := newRig(t, "--deny", "* delete"), 0
+	r := newRig(t, "--deny", "* delete")
+	stopped := 0
 	for _, c := range api.Commands().Commands {
 		if c.Effect == sdk.Delete && len(c.Requests) > 0 {
 			r.blocked(c.Words+" 1", `"* delete"`)
 			stopped++
 		}
 	}
-	if r.blocked("api DELETE /service/anything/1", `"* delete"`); stopped < 55 {
+	r.blocked("api DELETE /service/anything/1", `"* delete"`)
+	if stopped < 55 {
 		t.Errorf("only %d commands delete", stopped)
 	}
 	r.change("alarms update 4001 --text x")
@@ -51,8 +53,16 @@ func TestNoRouteLeadsToCredentials(t *testing.T) {
 	} {
 		r.blocked(command, "Refused")
 	}
-	r.tenant.Do(http.MethodPost, "/tenant/options", `{"category":"mail","key":"credentials.smtp","value":"stored-secret"}`)
-	r.tenant.Do(http.MethodPost, "/service/remoteaccess/devices/2001/configurations", `{"name":"w","hostname":"h","port":22,"protocol":"SSH","password":"stored-secret"}`)
+	r.tenant.Do(
+		http.MethodPost,
+		"/tenant/options",
+		`{"category":"mail","key":"credentials.smtp","value":"stored-secret"}`,
+	)
+	r.tenant.Do(
+		http.MethodPost,
+		"/service/remoteaccess/devices/2001/configurations",
+		`{"name":"w","hostname":"h","port":22,"protocol":"SSH","password":"stored-secret"}`,
+	)
 	for _, command := range []string{
 		"tenantoptions list --includeAll", "tenantoptions getForCategory mail", "tenantoptions get --category mail --key credentials.smtp --select value",
 		"api /tenant/options/mail/credentials.smtp --accept text/plain", "remoteaccess configurations list --device 2001",
@@ -73,7 +83,10 @@ func TestAShellCommandIsFoundHoweverItIsGiven(t *testing.T) {
 	} {
 		r.fails(command, "--allowDeviceShell")
 	}
-	if result := r.Call("c8y_write", map[string]string{"command": "operations create --device 2002 --data -", "stdin": `{"c8y_Command":{}}`}); !result.IsError {
+	if result := r.Call(
+		"c8y_write",
+		map[string]string{"command": "operations create --device 2002 --data -", "stdin": `{"c8y_Command":{}}`},
+	); !result.IsError {
 		t.Errorf("stdin got through: %s", result.JSON)
 	}
 }
@@ -90,8 +103,17 @@ func TestNobodyIsAskedToApproveWhatWouldBeRefused(t *testing.T) {
 func fileRig(t *testing.T) *rig {
 	r, options := setup{args: []string{"--session", "plant"}}.prepare(t)
 	host := strings.TrimPrefix(options.Env[3], "C8Y_HOST=")
-	r.write("sessions/plant.json", fmt.Sprintf(`{"host":%q,"tenant":%q,"username":%q,"password":%q,"credential":{"totp":{"secret":"JBSWY3DPEHPK3PXP"}},
-		"settings":{"session":{"mode":"qual"}}}`, host, sample.ID, sample.User, sample.Password))
+	r.write(
+		"sessions/plant.json",
+		fmt.Sprintf(
+			`{"host":%q,"tenant":%q,"username":%q,"password":%q,"credential":{"totp":{"secret":"JBSWY3DPEHPK3PXP"}},
+		"settings":{"session":{"mode":"qual"}}}`,
+			host,
+			sample.ID,
+			sample.User,
+			sample.Password,
+		),
+	)
 	options.Env = options.Env[:3]
 	r.Client = sdktest.Start(t, server(), options)
 	r.MustCall("c8y_session", nil)
@@ -108,7 +130,10 @@ func TestRefusedCallsAreLoggedWithoutTheirSecrets(t *testing.T) {
 		t.Fatal("there is no activity log")
 	}
 	text, _ := os.ReadFile(logs[0])
-	if log := string(text); !strings.Contains(log, `"delete"`) || !strings.Contains(log, "mcp:c8y_write") || strings.Contains(log, "hunter2") {
+	if log := string(
+		text,
+	); !strings.Contains(log, `"delete"`) || !strings.Contains(log, "mcp:c8y_write") ||
+		strings.Contains(log, "hunter2") {
 		t.Errorf("the log is %s", log)
 	}
 	if info, _ := os.Stat(logs[0]); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
@@ -118,7 +143,8 @@ func TestRefusedCallsAreLoggedWithoutTheirSecrets(t *testing.T) {
 
 func TestACutResultIsJSONAndCanBeContinued(t *testing.T) {
 	r := newRig(t, "--maxOutput", "3000")
-	args, items := map[string]any{"command": "measurements list --includeAll"}, 0
+	args := map[string]any{"command": "measurements list --includeAll"}
+	items := 0
 	for range 48 {
 		result := r.MustCall("c8y_read", args)
 		if len(result.JSON) > 3000 {
@@ -180,7 +206,8 @@ func TestAClientCanGrantEachOperationOnItsOwn(t *testing.T) {
 	for _, tool := range newRig(t, "--typed-tools").List() {
 		hints[tool.Name] = tool.Annotations
 	}
-	if !hints["alarms-list"].ReadOnly || hints["alarms-create"].ReadOnly || hints["alarms-create"].Destructive || !hints["alarms-delete-collection"].Destructive {
+	if !hints["alarms-list"].ReadOnly || hints["alarms-create"].ReadOnly || hints["alarms-create"].Destructive ||
+		!hints["alarms-delete-collection"].Destructive {
 		t.Errorf("the hints are %+v", hints)
 	}
 }

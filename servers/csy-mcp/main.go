@@ -20,7 +20,15 @@ func server() app.Server {
 		Instructions: "You can observe the plant and explain it, but change nothing. To act, call propose_command and hand its lines " +
 			"to the operator. On reauthentication_required, give the operator the login line; never ask for credentials.",
 		Features: []app.Feature{
-			plant, app.NamedEnvFile, app.PolicyFile, app.Filters, app.AuditLog, app.MaxOutput, app.Introspection, app.Call, app.DebugConfig,
+			plant,
+			app.NamedEnvFile,
+			app.PolicyFile,
+			app.Filters,
+			app.AuditLog,
+			app.MaxOutput,
+			app.Introspection,
+			app.Call,
+			app.DebugConfig,
 		},
 	}
 }

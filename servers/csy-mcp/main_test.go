@@ -32,7 +32,13 @@ func TestAPolicyCanNarrowTheInventoryAndNothingElse(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if out := o.run("--policy", path, "--list-tools", "--json"); strings.Count(out.Stdout, "inputSchema") != want || (out.Code == 2) != (want == 0) {
+		if out := o.run(
+			"--policy",
+			path,
+			"--list-tools",
+			"--json",
+		); strings.Count(out.Stdout, "inputSchema") != want ||
+			(out.Code == 2) != (want == 0) {
 			t.Errorf("%s: %+v", text, out)
 		}
 	}
@@ -44,7 +50,10 @@ func TestTheInventoryIsClosed(t *testing.T) {
 	for _, tool := range o.start().List() {
 		listed = append(listed, fmt.Sprint(tool.Name, " ", tool.Annotations.ReadOnly))
 	}
-	if got := strings.Join(listed, ", "); got != "read_tags true, read_trend true, read_alarms true, read_command_audit true, propose_command true" {
+	if got := strings.Join(
+		listed,
+		", ",
+	); got != "read_tags true, read_trend true, read_alarms true, read_command_audit true, propose_command true" {
 		t.Errorf("got %s", got)
 	}
 	for _, flag := range []string{"--include-tools=write_tag", "--max-effect=delete", "--discovery", "--http=1", "--base-url=x", "instance"} {
@@ -69,11 +78,18 @@ func TestEachReadRunsItsVerbWithoutTheToken(t *testing.T) {
 	} {
 		result := client.MustCall(c.tool, c.args)
 		runs := o.invocations()
-		if len(runs) != 1 || strings.Join(runs[0].Args, "|") != c.want || runs[0].HadToken || result.Get("items.0.value").Raw != "12.50" {
+		if len(runs) != 1 || strings.Join(runs[0].Args, "|") != c.want || runs[0].HadToken ||
+			result.Get("items.0.value").Raw != "12.50" {
 			t.Errorf("%s %s ran %+v and gave %s", c.tool, c.args, runs, result.JSON)
 		}
 	}
-	if result := client.MustCall("read_tags", `{"instance":"as-text"}`); !strings.Contains(result.Raw, `TAG   VALUE\nflow  12.5`) {
+	if result := client.MustCall(
+		"read_tags",
+		`{"instance":"as-text"}`,
+	); !strings.Contains(
+		result.Raw,
+		`TAG   VALUE\nflow  12.5`,
+	) {
 		t.Errorf("got %s", result.Raw)
 	}
 }
@@ -102,9 +118,32 @@ func TestAnUnboundedOrAmbiguousReadStartsNothing(t *testing.T) {
 
 func TestAnyArgumentsRunOneOfTheFiveReadVerbsOrNothing(t *testing.T) {
 	reads := []string{"instance tags", "instance trend", "instance commands", "site alarms", "site commands"}
-	pieces := []string{"p", "P1", "write", "delete", "ack", "auth", "login", "ui", "help", "-", "--", "--help", "--instance", " ", ";", "$(x)", "'", "\n", "é", "="}
+	pieces := []string{
+		"p",
+		"P1",
+		"write",
+		"delete",
+		"ack",
+		"auth",
+		"login",
+		"ui",
+		"help",
+		"-",
+		"--",
+		"--help",
+		"--instance",
+		" ",
+		";",
+		"$(x)",
+		"'",
+		"\n",
+		"é",
+		"=",
+	}
 	o := newOperator(t)
-	client, random, ran := o.start(), rand.New(rand.NewPCG(5, 5)), 0
+	client := o.start()
+	random := rand.New(rand.NewPCG(5, 5))
+	ran := 0
 	text := func() (s string) {
 		for range 1 + random.IntN(3) {
 			s += pieces[random.IntN(len(pieces))]
@@ -116,15 +155,24 @@ func TestAnyArgumentsRunOneOfTheFiveReadVerbsOrNothing(t *testing.T) {
 		var args map[string]any
 		switch random.IntN(4) {
 		case 0:
-			tool, args = "read_tags", map[string]any{"instance": text()}
+			tool = "read_tags"
+			args = map[string]any{"instance": text()}
 		case 1:
-			tool, args = "read_trend", map[string]any{"instance": text(), "last": []string{"5m", "2d", text()}[random.IntN(3)], "max_points": random.IntN(50) - 5}
+			tool = "read_trend"
+			args = map[string]any{
+				"instance":   text(),
+				"last":       []string{"5m", "2d", text()}[random.IntN(3)],
+				"max_points": random.IntN(50) - 5,
+			}
 		case 2:
-			tool, args = "read_alarms", map[string]any{"site": text(), "instance": text()}
+			tool = "read_alarms"
+			args = map[string]any{"site": text(), "instance": text()}
 		default:
-			tool, args = "read_command_audit", map[string]any{[]string{"site", "instance"}[random.IntN(2)]: text()}
+			tool = "read_command_audit"
+			args = map[string]any{[]string{"site", "instance"}[random.IntN(2)]: text()}
 		}
-		result, runs := client.Call(tool, args), o.invocations()
+		result := client.Call(tool, args)
+		runs := o.invocations()
 		refused := result.Get("type").Str == "invalid_arguments" && len(runs) == 0
 		if !refused && (result.IsError || len(runs) != 1 || !slices.Contains(reads, runs[0].Verb)) {
 			t.Fatalf("%s %q ran %+v and gave %s", tool, args, runs, result.JSON)
@@ -140,7 +188,11 @@ func TestANameCannotPointCsyAtAFileOfFlags(t *testing.T) {
 	o := newOperator(t)
 	client := o.start()
 	for _, args := range []string{`{"site":"@flags.txt"}`, `{"site":"s","instance":"@flags.txt"}`} {
-		if result := client.Call("read_alarms", args); result.Get("type").Str != "invalid_arguments" || len(o.invocations()) > 0 {
+		if result := client.Call(
+			"read_alarms",
+			args,
+		); result.Get("type").Str != "invalid_arguments" ||
+			len(o.invocations()) > 0 {
 			t.Errorf("%s gave %s", args, result.JSON)
 		}
 	}
@@ -182,16 +234,28 @@ func TestAFailedLoginNamesTheLineToRun(t *testing.T) {
 		`{"currentContext":"a; b"}`:                                 "<name>",
 		``:                                                          "<name>",
 	} {
-		if err := os.WriteFile(filepath.Join(o.home, ".consystence", "config.json"), []byte(config), 0o600); err != nil {
+		if err := os.WriteFile(
+			filepath.Join(o.home, ".consystence", "config.json"),
+			[]byte(config),
+			0o600,
+		); err != nil {
 			t.Fatal(err)
 		}
 		result := client.Call("read_tags", `{"instance":"expired"}`)
-		if result.Get("type").Str != "reauthentication_required" || result.Get("command").Str != "csy auth login --context "+context || strings.Contains(result.Raw, "tok-private") {
+		if result.Get("type").Str != "reauthentication_required" ||
+			result.Get("command").Str != "csy auth login --context "+context ||
+			strings.Contains(result.Raw, "tok-private") {
 			t.Errorf("%s gave %s", config, result.JSON)
 		}
 	}
 	for _, name := range []string{"P-401", "unauthorized-entry"} {
-		if result := client.Call("read_tags", map[string]string{"instance": name}); !strings.Contains(result.JSON, name+" not found") {
+		if result := client.Call(
+			"read_tags",
+			map[string]string{"instance": name},
+		); !strings.Contains(
+			result.JSON,
+			name+" not found",
+		) {
 			t.Errorf("got %s", result.JSON)
 		}
 	}
@@ -206,12 +270,21 @@ func TestACsyThatMisbehavesIsNamedAndLeavesNoProcess(t *testing.T) {
 			t.Parallel()
 			o := newOperator(t)
 			client := o.start("--timeout=3s")
-			if result := client.Call("read_tags", map[string]string{"instance": name}); !strings.Contains(result.JSON, want) {
+			if result := client.Call(
+				"read_tags",
+				map[string]string{"instance": name},
+			); !strings.Contains(
+				result.JSON,
+				want,
+			) {
 				t.Errorf("got %s", result.JSON)
 			}
 			for _, run := range o.invocations() {
 				for tries := 0; ; tries++ {
-					if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", run.PID)); err != nil || strings.Contains(string(stat), ") Z ") {
+					if stat, err := os.ReadFile(
+						fmt.Sprintf("/proc/%d/stat", run.PID),
+					); err != nil ||
+						strings.Contains(string(stat), ") Z ") {
 						break
 					} else if tries == 500 {
 						t.Fatalf("still running: %s", stat)
@@ -223,7 +296,13 @@ func TestACsyThatMisbehavesIsNamedAndLeavesNoProcess(t *testing.T) {
 			if err := os.Remove(o.csy); err != nil {
 				t.Fatal(err)
 			}
-			if result := client.Call("read_tags", `{"instance":"p"}`); !strings.Contains(result.JSON, "could not be started") {
+			if result := client.Call(
+				"read_tags",
+				`{"instance":"p"}`,
+			); !strings.Contains(
+				result.JSON,
+				"could not be started",
+			) {
 				t.Errorf("got %s", result.JSON)
 			}
 		})
@@ -247,12 +326,14 @@ func TestStartUpFailsFastWithoutAWorkingCsy(t *testing.T) {
 }
 
 func TestTheBinaryLooksAtTheFlagThenBesideItselfThenOnPath(t *testing.T) {
-	o, binary := newOperator(t), need.Binary(t, "./servers/csy-mcp")
+	o := newOperator(t)
+	binary := need.Binary(t, "./servers/csy-mcp")
 	uses := func(want string, args ...string) {
 		t.Helper()
 		cmd := exec.Command(binary, append(args, "--check")...)
 		cmd.Env = o.env
-		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "csy-mcp 0.1.0\ncsy version 9.9.9 ("+want+")") {
+		if out, err := cmd.CombinedOutput(); err != nil ||
+			!strings.Contains(string(out), "csy-mcp 0.1.0\ncsy version 9.9.9 ("+want+")") {
 			t.Errorf("%v: %s, want %s", err, out, want)
 		}
 	}
@@ -267,7 +348,10 @@ func TestCheckFindsWhatTheInstalledCsyLacks(t *testing.T) {
 		"alarms":     "FAIL  csy site alarms: csy site --help does not show alarms",
 	} {
 		o := newOperator(t, "STANDIN_LACKS="+lacks)
-		if out := o.run("--check"); out.Code != 1 || !strings.Contains(out.Stdout, want) || strings.Count(out.Stdout, "ok    ") != 4 || len(o.invocations()) > 0 {
+		if out := o.run(
+			"--check",
+		); out.Code != 1 || !strings.Contains(out.Stdout, want) || strings.Count(out.Stdout, "ok    ") != 4 ||
+			len(o.invocations()) > 0 {
 			t.Errorf("got %+v", out)
 		}
 	}

@@ -8,7 +8,13 @@ import (
 func TestAReadingInALegacyEncodingStaysText(t *testing.T) {
 	client := newOperator(t).start()
 	for name, want := range map[string]string{"latin-text": "21.5 °C – 5 €", "latin-json": `{"unit":"°C"}`} {
-		if result := client.Call("read_tags", map[string]string{"instance": name}); !strings.Contains(result.Raw, want) {
+		if result := client.Call(
+			"read_tags",
+			map[string]string{"instance": name},
+		); !strings.Contains(
+			result.Raw,
+			want,
+		) {
 			t.Errorf("%s gave %s", name, result.Raw)
 		}
 	}

@@ -48,15 +48,23 @@ func standIn(args []string) error {
 		parent := &cli.Command{Name: name}
 		for verb, flags := range verbs {
 			if verb != os.Getenv("STANDIN_LACKS") {
-				parent.Subcommands = append(parent.Subcommands, &cli.Command{Name: verb, Flags: flags, HideHelpCommand: true,
-					Action: func(c *cli.Context) error { return act(name+" "+verb, c, args[1:]) }})
+				parent.Subcommands = append(
+					parent.Subcommands,
+					&cli.Command{Name: verb, Flags: flags, HideHelpCommand: true,
+						Action: func(c *cli.Context) error { return act(name+" "+verb, c, args[1:]) }},
+				)
 			}
 		}
 		return parent
 	}
 	tree := &cli.App{Name: "csy", Version: "9.9.9", Commands: []*cli.Command{
 		group("instance", map[string][]cli.Flag{
-			"tags": nil, "trend": flags("last", "from", "to", "max-points"), "commands": nil, "create": nil, "delete": nil, "write": nil,
+			"tags":     nil,
+			"trend":    flags("last", "from", "to", "max-points"),
+			"commands": nil,
+			"create":   nil,
+			"delete":   nil,
+			"write":    nil,
 		}),
 		group("site", map[string][]cli.Flag{"alarms": flags("instance"), "commands": nil, "ack": nil}),
 		group("auth", map[string][]cli.Flag{"login": flags("context"), "logout": nil}),

@@ -50,12 +50,27 @@ func TestAPatchChangesOnlyItsPathsOrNothing(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	before := readFacts(client, "get-document-by-id", demo.FirstPostID)
 	const title = `{"op":"replace","path":"/values[alias=title,culture=da-DK,segment=null]/value","value":"Rug & salt?"}`
-	if got := client.Call("patch-document", about(demo.FirstPostID, `"operations":[`+title+`,{"op":"remove","path":"/values[alias=none]/value"}]`)); !got.IsError {
+	if got := client.Call(
+		"patch-document",
+		about(demo.FirstPostID, `"operations":[`+title+`,{"op":"remove","path":"/values[alias=none]/value"}]`),
+	); !got.IsError {
 		t.Errorf("a path to nowhere gave %s", got.JSON)
 	}
 	wantOnly(t, before, readFacts(client, "get-document-by-id", demo.FirstPostID))
-	client.MustCall("patch-document", about(demo.FirstPostID, `"operations":[`+title+`,{"op":"remove","path":"/values[alias=title,culture=en-US]/value"}]`))
-	wantOnly(t, before, readFacts(client, "get-document-by-id", demo.FirstPostID), "values.title/da-DK.value=Rug & salt?", "values.title/en-US-")
+	client.MustCall(
+		"patch-document",
+		about(
+			demo.FirstPostID,
+			`"operations":[`+title+`,{"op":"remove","path":"/values[alias=title,culture=en-US]/value"}]`,
+		),
+	)
+	wantOnly(
+		t,
+		before,
+		readFacts(client, "get-document-by-id", demo.FirstPostID),
+		"values.title/da-DK.value=Rug & salt?",
+		"values.title/en-US-",
+	)
 }
 
 // Umbraco ignores what it does not know, so an optional member must not be open to misspelling.
@@ -67,8 +82,10 @@ func TestNoWriteTakesAnUnknownNestedMemberInPlaceOfAnOptionalOne(t *testing.T) {
 		}
 		members := schema.Get("properties").Map()
 		// Umbraco holds a variant's culture against the type, and a chat host writes file.
-		exempt := !strings.Contains(path, ".") || strings.HasSuffix(path, ".variants") || strings.HasSuffix(path, ".file")
-		if !exempt && len(members) > len(schema.Get("required").Array()) && !schema.Get("additionalProperties").Exists() {
+		exempt := !strings.Contains(path, ".") || strings.HasSuffix(path, ".variants") ||
+			strings.HasSuffix(path, ".file")
+		if !exempt && len(members) > len(schema.Get("required").Array()) &&
+			!schema.Get("additionalProperties").Exists() {
 			t.Errorf("%s takes any member; close its schema in overlay.yaml", path)
 		}
 		for name, member := range members {
@@ -77,7 +94,10 @@ func TestNoWriteTakesAnUnknownNestedMemberInPlaceOfAnOptionalOne(t *testing.T) {
 	}
 	for _, tool := range server().Catalog.Tools {
 		// A merging tool checks the spelling itself.
-		if schema := gjson.Parse(tool.Schema); !strings.HasPrefix(tool.Name, "validate-") && !schema.Get("properties.replace").Exists() {
+		if schema := gjson.Parse(
+			tool.Schema,
+		); !strings.HasPrefix(tool.Name, "validate-") &&
+			!schema.Get("properties.replace").Exists() {
 			walk(schema, tool.Name)
 		}
 	}
@@ -91,7 +111,8 @@ func TestBase64ThatIsCutShortIsRefused(t *testing.T) {
 		canvas.Pix[i] = byte(i * i)
 	}
 	var asPNG, asJPEG, asGIF bytes.Buffer
-	if png.Encode(&asPNG, canvas) != nil || jpeg.Encode(&asJPEG, canvas, nil) != nil || gif.Encode(&asGIF, canvas, nil) != nil {
+	if png.Encode(&asPNG, canvas) != nil || jpeg.Encode(&asJPEG, canvas, nil) != nil ||
+		gif.Encode(&asGIF, canvas, nil) != nil {
 		t.Fatal("the pictures could not be encoded")
 	}
 	for kind, whole := range map[string]string{
@@ -102,10 +123,17 @@ func TestBase64ThatIsCutShortIsRefused(t *testing.T) {
 		"svg":                   `<svg xmlns="http://www.w3.org/2000/svg">` + strings.Repeat("<g/>", 30) + "</svg>",
 	} {
 		upload := func(data string) string {
-			return fmt.Sprintf(`{"sourceType":"base64","name":"a","mediaTypeName":"File","fileAsBase64":%q}`, base64.StdEncoding.EncodeToString([]byte(data)))
+			return fmt.Sprintf(
+				`{"sourceType":"base64","name":"a","mediaTypeName":"File","fileAsBase64":%q}`,
+				base64.StdEncoding.EncodeToString([]byte(data)),
+			)
 		}
 		site.ClearRequests()
-		if got := client.Call("create-media", upload(whole[:len(whole)*3/4])); !strings.Contains(got.JSON, "cut short") || len(site.Writes()) > 0 {
+		if got := client.Call(
+			"create-media",
+			upload(whole[:len(whole)*3/4]),
+		); !strings.Contains(got.JSON, "cut short") ||
+			len(site.Writes()) > 0 {
 			t.Errorf("the start of a %s gave %s", kind, got.JSON)
 		}
 		client.MustCall("create-media", upload(whole))

@@ -17,7 +17,8 @@ func TestOnlyAnAcceptedApprovalSendsARequestFromTheOfficialClients(t *testing.T)
 	binary := need.Binary(t, "./servers/umbraco-mcp")
 	for client, unapproved := range map[string]string{"@modelcontextprotocol/sdk": "declined", "@modelcontextprotocol/client": "asked again"} {
 		t.Run(client, func(t *testing.T) {
-			modules, writes := need.NPM(t, client), make(chan string, 10)
+			modules := need.NPM(t, client)
+			writes := make(chan string, 10)
 			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				switch {
 				case strings.HasSuffix(r.URL.Path, "/token"):
@@ -30,14 +31,32 @@ func TestOnlyAnAcceptedApprovalSendsARequestFromTheOfficialClients(t *testing.T)
 				}
 			}))
 			defer site.Close()
-			node := exec.Command("node", "testdata/approval.cjs", client, binary, "--base-url", site.URL, "--client-id", "test", "--client-secret", "a-test-secret")
-			node.Env, node.Stderr = append(os.Environ(), "NODE_PATH="+modules), t.Output()
+			node := exec.Command(
+				"node",
+				"testdata/approval.cjs",
+				client,
+				binary,
+				"--base-url",
+				site.URL,
+				"--client-id",
+				"test",
+				"--client-secret",
+				"a-test-secret",
+			)
+			node.Env = append(os.Environ(), "NODE_PATH="+modules)
+			node.Stderr = t.Output()
 			got, err := node.Output()
-			want := fmt.Sprintf("accepted: done\ndeclined: declined\nforged: %s\nreplayed: %[1]s\nexpired: %[1]s\nchanged: %[1]s\n", unapproved)
+			want := fmt.Sprintf(
+				"accepted: done\ndeclined: declined\nforged: %s\nreplayed: %[1]s\nexpired: %[1]s\nchanged: %[1]s\n",
+				unapproved,
+			)
 			if err != nil || string(got) != want {
 				t.Errorf("got (%v):\n%swant:\n%s", err, got, want)
 			}
-			if sent := len(writes); sent != 1 || !strings.HasSuffix(<-writes, "/document/00000000-0000-0000-0000-000000000001") {
+			if sent := len(
+				writes,
+			); sent != 1 ||
+				!strings.HasSuffix(<-writes, "/document/00000000-0000-0000-0000-000000000001") {
 				t.Errorf("%d writes were sent, want only the first", sent)
 			}
 		})

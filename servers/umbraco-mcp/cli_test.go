@@ -28,7 +28,11 @@ func TestEachWayToGiveCredentialsWorks(t *testing.T) {
 		"named .env":  {Args: []string{"--env", filepath.Join(dir, ".env")}},
 		"the demo":    {Args: []string{"--demo"}, Env: []string{"UMBRACO_TOKEN=for-a-real-site"}},
 	} {
-		if pages := sdktest.Start(t, server(), options).MustCall("get-document-root", nil); !strings.Contains(pages.JSON, demo.HomeID) {
+		if pages := sdktest.Start(t, server(), options).
+			MustCall("get-document-root", nil); !strings.Contains(
+			pages.JSON,
+			demo.HomeID,
+		) {
 			t.Errorf("%s: got %s", name, pages.JSON)
 		}
 	}
@@ -53,8 +57,14 @@ func TestASecretInAWindowsEnvFileArrivesAsTyped(t *testing.T) {
 	}
 	for name, content := range map[string]string{"Notepad": "\uFEFF" + text, "PowerShell": utf16} {
 		site.ClearRequests()
-		out := sdktest.Run(t, server(), sdktest.Options{Args: []string{"--call=get-document-root"}, Dir: dotenvFolder(t, content)})
-		if got := site.lastLogin(t).Get("client_secret"); got != secret || strings.Contains(out.Stdout+out.Stderr, "W0rd") {
+		out := sdktest.Run(
+			t,
+			server(),
+			sdktest.Options{Args: []string{"--call=get-document-root"}, Dir: dotenvFolder(t, content)},
+		)
+		if got := site.lastLogin(t).
+			Get("client_secret"); got != secret ||
+			strings.Contains(out.Stdout+out.Stderr, "W0rd") {
 			t.Errorf("%s: Umbraco got %q, and the run gave %+v", name, got, out)
 		}
 	}
@@ -71,8 +81,15 @@ func TestMistakesStopStartUpBeforeAnyRequest(t *testing.T) {
 		{arg: "--demo --base-url=" + site.url, want: "cannot be used together"},
 	} {
 		name, _, _ := strings.Cut(tc.env, "=")
-		env := slices.DeleteFunc(slices.Clone(site.env), func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
-		out := sdktest.Run(t, server(), sdktest.Options{Args: strings.Fields(tc.arg), Env: append(env, tc.env), Dir: dotenvFolder(t, tc.dotenv)})
+		env := slices.DeleteFunc(
+			slices.Clone(site.env),
+			func(pair string) bool { return strings.HasPrefix(pair, name+"=") },
+		)
+		out := sdktest.Run(
+			t,
+			server(),
+			sdktest.Options{Args: strings.Fields(tc.arg), Env: append(env, tc.env), Dir: dotenvFolder(t, tc.dotenv)},
+		)
 		if out.Code != 2 || out.Stdout != "" || !strings.Contains(out.Stderr, tc.want) || len(site.Requests()) > 0 {
 			t.Errorf("%+v: got %+v", tc, out)
 		}
@@ -81,9 +98,14 @@ func TestMistakesStopStartUpBeforeAnyRequest(t *testing.T) {
 
 func TestReadonlyIsOnWhateverAFoundEnvFileSays(t *testing.T) {
 	site := launchSite(t, demo.Options{})
-	client := sdktest.Start(t, server(), sdktest.Options{Env: append(site.env, "UMBRACO_READONLY=1"), Dir: dotenvFolder(t, "UMBRACO_READONLY=false")})
+	client := sdktest.Start(
+		t,
+		server(),
+		sdktest.Options{Env: append(site.env, "UMBRACO_READONLY=1"), Dir: dotenvFolder(t, "UMBRACO_READONLY=false")},
+	)
 	tools := client.List()
-	if len(tools) < 200 || slices.ContainsFunc(tools, func(tool sdktest.Tool) bool { return !tool.Annotations.ReadOnly }) {
+	if len(tools) < 200 ||
+		slices.ContainsFunc(tools, func(tool sdktest.Tool) bool { return !tool.Annotations.ReadOnly }) {
 		t.Errorf("got %v", client.Names())
 	}
 	if result := client.Call("delete-document", byID(demo.AboutID)); !result.IsError || len(site.Writes()) > 0 {
@@ -94,13 +116,30 @@ func TestReadonlyIsOnWhateverAFoundEnvFileSays(t *testing.T) {
 func TestIntrospectionWithoutCredentials(t *testing.T) {
 	run := func(args ...string) sdktest.Output { return sdktest.Run(t, server(), sdktest.Options{Args: args}) }
 	out := run("--list-tools")
-	if out.Code != 0 || !strings.Contains(out.Stderr, "skipped ") || strings.Contains(out.Stdout, "\ndelete-document ") || !strings.Contains(out.Stdout, "\nget-server-status ") {
+	if out.Code != 0 || !strings.Contains(out.Stderr, "skipped ") ||
+		strings.Contains(out.Stdout, "\ndelete-document ") ||
+		!strings.Contains(out.Stdout, "\nget-server-status ") {
 		t.Errorf("got %+v", out)
 	}
-	if out := run("--list-tools", "--json", "--all-tools"); int(gjson.Get(out.Stdout, "#").Int()) != len(server().Catalog.Tools) {
+	if out := run(
+		"--list-tools",
+		"--json",
+		"--all-tools",
+	); int(
+		gjson.Get(out.Stdout, "#").Int(),
+	) != len(
+		server().Catalog.Tools,
+	) {
 		t.Errorf("--all-tools lists %s tools: %s", gjson.Get(out.Stdout, "#"), out.Stderr)
 	}
-	if out := run("--describe-tool", "get-content-by-id", "--all-tools"); gjson.Get(out.Stdout, "[name,inputSchema.properties.id.type]").Raw != `["get-document-by-id","string"]` {
+	if out := run(
+		"--describe-tool",
+		"get-content-by-id",
+		"--all-tools",
+	); gjson.Get(
+		out.Stdout,
+		"[name,inputSchema.properties.id.type]",
+	).Raw != `["get-document-by-id","string"]` {
 		t.Errorf("got %+v", out)
 	}
 }
@@ -119,7 +158,8 @@ func TestAModeWorksAsACollection(t *testing.T) {
 
 func TestAnyFiltersListWhatIsServedAndNothingElseReachesUmbraco(t *testing.T) {
 	catalog := server().Catalog
-	collections, sliceNames := map[string]bool{}, map[string]bool{}
+	collections := map[string]bool{}
+	sliceNames := map[string]bool{}
 	var modes []string
 	for _, mode := range catalog.Modes {
 		modes = append(modes, mode.Name)
@@ -130,22 +170,31 @@ func TestAnyFiltersListWhatIsServedAndNothingElseReachesUmbraco(t *testing.T) {
 			sliceNames[slice] = true
 		}
 	}
-	groups, cuts := append(slices.Sorted(maps.Keys(collections)), modes...), slices.Sorted(maps.Keys(sliceNames))
+	groups := append(slices.Sorted(maps.Keys(collections)), modes...)
+	cuts := slices.Sorted(maps.Keys(sliceNames))
 	tools := []string{"get-*", "*document*", "delete-*", "get-content-by-id", "*-root"}
 	filters := map[string][]string{
-		"tool-modes": modes, "include-tool-collections": groups, "exclude-tool-collections": groups,
-		"include-slices": cuts, "exclude-slices": cuts, "include-tools": tools, "exclude-tools": tools, "readonly": {"true"},
+		"tool-modes":               modes,
+		"include-tool-collections": groups,
+		"exclude-tool-collections": groups,
+		"include-slices":           cuts,
+		"exclude-slices":           cuts,
+		"include-tools":            tools,
+		"exclude-tools":            tools,
+		"readonly":                 {"true"},
 	}
 	mixes := rapid.Custom(func(t *rapid.T) (args []string) {
 		for _, name := range rapid.SliceOfNDistinct(rapid.SampledFrom(slices.Sorted(maps.Keys(filters))), 1, 4, rapid.ID).Draw(t, "filters") {
-			values := rapid.SliceOfNDistinct(rapid.SampledFrom(filters[name]), 1, min(6, len(filters[name])), rapid.ID).Draw(t, name)
+			values := rapid.SliceOfNDistinct(rapid.SampledFrom(filters[name]), 1, min(6, len(filters[name])), rapid.ID).
+				Draw(t, name)
 			args = append(args, "--umbraco-"+name+"="+strings.Join(values, ","))
 		}
 		return args
 	})
 	sites := []*liveSite{launchSite(t, demo.Options{}), launchSite(t, demo.Options{User: reader()})}
 	for seed := range 30 {
-		site, args := sites[seed%2], mixes.Example(seed)
+		site := sites[seed%2]
+		args := mixes.Example(seed)
 		printed := jsontext.Value(site.run(t, append(args, "--list-tools", "--json")...).Stdout)
 		client := site.start(t, args...)
 		if err := printed.Compact(); err != nil || string(printed) != string(client.ListJSON()) {
@@ -166,7 +215,12 @@ func TestAnyFiltersListWhatIsServedAndNothingElseReachesUmbraco(t *testing.T) {
 		}
 		client.Close()
 		if len(hidden) > 0 {
-			if out := site.run(t, append(args, "--call", hidden[seed%len(hidden)])...); gjson.Get(out.Stdout, "type").Str != "unknown_tool" {
+			if out := site.run(
+				t,
+				append(args, "--call", hidden[seed%len(hidden)])...); gjson.Get(
+				out.Stdout,
+				"type",
+			).Str != "unknown_tool" {
 				t.Fatalf("%v: --call gave %+v", args, out)
 			}
 		}

@@ -48,7 +48,8 @@ func TestIndependentClientsOfBothErasReadCreateUpdateAndPublishAPage(t *testing.
 			if client.version != c.version {
 				t.Fatalf("the client speaks %s", client.version)
 			}
-			names, want := client.list().Get("tools.#.name"), gjson.GetBytes(printed, "#.name")
+			names := client.list().Get("tools.#.name")
+			want := gjson.GetBytes(printed, "#.name")
 			if len(names.Array()) < 390 || names.Raw != want.Raw {
 				t.Fatalf("the client has %d tools, and --list-tools prints %d", len(names.Array()), len(want.Array()))
 			}
@@ -62,7 +63,8 @@ func editAPage(t *testing.T, client foreignClient) {
 		t.Helper()
 		result := client.call(tool, fmt.Sprintf(format, args...))
 		text := gjson.Parse(result.Get("content.0.text").Str)
-		if result.Get("isError").Bool() || !text.IsObject() || len(text.Map()) != len(result.Get("structuredContent").Map()) {
+		if result.Get("isError").Bool() || !text.IsObject() ||
+			len(text.Map()) != len(result.Get("structuredContent").Map()) {
 			t.Fatalf("%s gave %s", tool, result)
 		}
 		return result.Get("structuredContent")
@@ -77,14 +79,25 @@ func editAPage(t *testing.T, client foreignClient) {
 	if root := call("get-document-root", "{}"); !strings.Contains(root.Get("items.#.id").Raw, demo.HomeID) {
 		t.Fatalf("the home page is not in %s", root)
 	}
-	id := call("copy-document", `{"idToCopy":%q,"parentId":%q,"relateToOriginal":false,"includeDescendants":false}`, demo.AboutID, demo.HomeID).Get("id").Str
+	id := call(
+		"copy-document",
+		`{"idToCopy":%q,"parentId":%q,"relateToOriginal":false,"includeDescendants":false}`,
+		demo.AboutID,
+		demo.HomeID,
+	).Get("id").
+		Str
 	want(id, "variants.0.state", "Draft")
 
 	call("publish-document", `{"id":%q,"data":{"publishSchedules":[{"culture":null}]}}`, id)
 	want(id, "variants.0.state", "Published")
 
 	const title = `Q&A: "Why us?" – 100% <b>på dansk</b> 🙂`
-	call("update-and-publish-document", `{"id":%q,"data":{"culturesToPublish":[],"variants":[{"name":"Q&A"}],"values":[{"alias":"title","value":%q}]}}`, id, title)
+	call(
+		"update-and-publish-document",
+		`{"id":%q,"data":{"culturesToPublish":[],"variants":[{"name":"Q&A"}],"values":[{"alias":"title","value":%q}]}}`,
+		id,
+		title,
+	)
 	want(id, `values.#(alias=="title").value`, title)
 	want(id, "variants.0.[name,state]", `["Q&A","Published"]`)
 
@@ -126,7 +139,8 @@ func goClient(t *testing.T, version, server string, args ...string) foreignClien
 func typeScriptClient(t *testing.T, pkg string, server ...string) foreignClient {
 	modules := need.NPM(t, pkg)
 	node := exec.Command("node", append([]string{"testdata/client.cjs", pkg}, server...)...)
-	node.Env, node.Stderr = append(os.Environ(), "NODE_PATH="+modules), t.Output()
+	node.Env = append(os.Environ(), "NODE_PATH="+modules)
+	node.Stderr = t.Output()
 	in, inErr := node.StdinPipe()
 	out, outErr := node.StdoutPipe()
 	if err := errors.Join(inErr, outErr, node.Start()); err != nil {

@@ -43,10 +43,19 @@ func TestAnUpdateOfATypeThatErasesValuesIsADelete(t *testing.T) {
 		{"update-document-type", removing(demo.PageTypeID, "bodyText")},
 		{"update-media-type", removing(demo.ImageTypeID, "altText")},
 		{"update-member-type", removing(demo.MemberTypeID, "favoriteLoaf")},
-		{"update-document-type", about(demo.PageTypeID, `"remove":{"compositions":[{"documentType":{"id":"`+demo.SEOTypeID+`"}}]}`)},
-		{"update-document-type", about(demo.PageTypeID, `"replace":true,"data":`+strings.Replace(page, `"bodyText"`, `"body"`, 1))},
+		{
+			"update-document-type",
+			about(demo.PageTypeID, `"remove":{"compositions":[{"documentType":{"id":"`+demo.SEOTypeID+`"}}]}`),
+		},
+		{
+			"update-document-type",
+			about(demo.PageTypeID, `"replace":true,"data":`+strings.Replace(page, `"bodyText"`, `"body"`, 1)),
+		},
 		{"update-document-type", about(demo.HomeTypeID, `"data":{"variesByCulture":false}`)},
-		{"update-document-type", about(demo.HomeTypeID, `"data":{"properties":[{"alias":"title","variesByCulture":false}]}`)},
+		{
+			"update-document-type",
+			about(demo.HomeTypeID, `"data":{"properties":[{"alias":"title","variesByCulture":false}]}`),
+		},
 	}
 	for _, flag := range []string{"--max-effect=update", "--exclude-slices=delete"} {
 		limited := &workbench{w.site.start(t, flag), t, w.site}
@@ -79,18 +88,26 @@ func TestAnUpdateOfATypeThatErasesValuesIsADelete(t *testing.T) {
 func TestEndingVariationByCultureOnASiteWithOneLanguageIsAnUpdate(t *testing.T) {
 	w := newWorkbench(t, nil)
 	w.MustCall("delete-language", `{"isoCode":"da-DK"}`)
-	w.site.start(t, "--max-effect=update").MustCall("update-document-type", about(demo.HomeTypeID, `"data":{"variesByCulture":false}`))
+	w.site.start(t, "--max-effect=update").
+		MustCall("update-document-type", about(demo.HomeTypeID, `"data":{"variesByCulture":false}`))
 }
 
 func TestDeletingATypeNamesTheTypesThatGoWithIt(t *testing.T) {
 	w := newWorkbench(t, nil)
 	inherit := func(id, name, parent string) {
-		w.site.post(t, "/document-type", `{"id":"`+id+`","alias":"`+name+`","name":"`+name+`","icon":"i","isElement":false,`+typeRest+
-			`,"properties":[],"compositions":[{"documentType":{"id":"`+parent+`"},"compositionType":"Inheritance"}]}`)
+		w.site.post(
+			t,
+			"/document-type",
+			`{"id":"`+id+`","alias":"`+name+`","name":"`+name+`","icon":"i","isElement":false,`+typeRest+
+				`,"properties":[],"compositions":[{"documentType":{"id":"`+parent+`"},"compositionType":"Inheritance"}]}`,
+		)
 	}
 	inherit(firstKey, "Child", demo.SEOTypeID)
 	inherit(secondKey, "Grandchild", firstKey)
-	preview := w.site.start(t, "--dry-run").MustCall("delete-document-type", byID(demo.SEOTypeID)).Get("requests.0.note").Str
+	preview := w.site.start(t, "--dry-run").
+		MustCall("delete-document-type", byID(demo.SEOTypeID)).
+		Get("requests.0.note").
+		Str
 	deleted, composed, _ := strings.Cut(preview, "composed")
 	wantWords(t, deleted, "inherit", "Child", "Grandchild")
 	wantWords(t, composed, demo.PageTypeID)
@@ -112,7 +129,9 @@ func TestDescriptionsSayWhatUmbracoDoes(t *testing.T) {
 	}
 	client := launchSite(t, demo.Options{}).start(t)
 	for query, want := range map[string]int64{"Why rye": 1, "third day": 0} {
-		if got := client.MustCall("search-document", map[string]string{"query": query}).Get("total").Int(); got != want {
+		if got := client.MustCall("search-document", map[string]string{"query": query}).
+			Get("total").
+			Int(); got != want {
 			t.Errorf("%q finds %d pages", query, got)
 		}
 	}
@@ -124,8 +143,12 @@ func TestPagingPassesWhatPermissionsHide(t *testing.T) {
 	var visible []string
 	for i := range 205 {
 		id := fmt.Sprintf("00000000-0000-4000-8000-%012d", i)
-		w.site.post(t, "/document", `{"id":"`+id+`","parent":{"id":"`+demo.BlogID+`"},"documentType":{"id":"`+demo.ArticleTypeID+
-			`"},"template":null,"values":[],"variants":[{"culture":"en-US","name":"N"}]}`)
+		w.site.post(
+			t,
+			"/document",
+			`{"id":"`+id+`","parent":{"id":"`+demo.BlogID+`"},"documentType":{"id":"`+demo.ArticleTypeID+
+				`"},"template":null,"values":[],"variants":[{"culture":"en-US","name":"N"}]}`,
+		)
 		// With the blog's own two posts, the first page lacks one item and the second lacks all.
 		if i == 5 || i >= 98 && i < 198 {
 			user.Hidden = append(user.Hidden, id)
@@ -179,16 +202,27 @@ func TestAMemberIsCheckedBeforeUmbracoSavesAnyPartOfIt(t *testing.T) {
 		w.refuses("create-member", account+fields+"}", want)
 		w.refuses("update-member", about(demo.MemberID, `"data":{`+fields+`}`), want)
 	}
-	if got := w.Call("update-member", about(demo.MemberID, `"data":{"email":"none"}`)); !got.IsError || strings.Contains(got.JSON, "all the same") {
+	if got := w.Call(
+		"update-member",
+		about(demo.MemberID, `"data":{"email":"none"}`),
+	); !got.IsError ||
+		strings.Contains(got.JSON, "all the same") {
 		t.Errorf("a refusal before the first step gave %s", got.JSON)
 	}
 	for _, method := range []string{http.MethodPost, http.MethodPut} {
 		cancelled := answerWith(`{"title":"Cancelled","operationStatus":"CancelledByNotification"}`)
-		cancelled.Method, cancelled.Path, cancelled.Status = method, "/member", http.StatusBadRequest
+		cancelled.Method = method
+		cancelled.Path = "/member"
+		cancelled.Status = http.StatusBadRequest
 		w.site.Inject(cancelled)
 	}
 	wantWords(t, w.Call("create-member", account+`"values":[]}`).Get("hint").Str, "may have been created")
-	wantWords(t, w.Call("update-member", about(demo.MemberID, `"data":{"groups":[]}`)).Get("hint").Str, "new groups", "may have been applied")
+	wantWords(
+		t,
+		w.Call("update-member", about(demo.MemberID, `"data":{"groups":[]}`)).Get("hint").Str,
+		"new groups",
+		"may have been applied",
+	)
 }
 
 func TestUnpublishingAMandatoryLanguageSaysThatEveryCultureGoes(t *testing.T) {
@@ -196,10 +230,17 @@ func TestUnpublishingAMandatoryLanguageSaysThatEveryCultureGoes(t *testing.T) {
 	english := about(demo.BlogID, `"data":{"cultures":["en-US"]}`)
 	dry := w.site.start(t, "--dry-run")
 	wantWords(t, dry.MustCall("unpublish-document", english).Get("requests.0.note").Str, "mandatory", "da-DK")
-	later := about(demo.BlogID, `"data":{"publishSchedules":[{"culture":"en-US","schedule":{"unpublishTime":"2999-01-01T00:00:00Z"}}]}`)
+	later := about(
+		demo.BlogID,
+		`"data":{"publishSchedules":[{"culture":"en-US","schedule":{"unpublishTime":"2999-01-01T00:00:00Z"}}]}`,
+	)
 	wantWords(t, dry.MustCall("publish-document", later).Get("requests.0.note").Str, "mandatory", "unpublish time")
 	wantWords(t, w.MustCall("unpublish-document", english).Get("note").Str, "mandatory", "da-DK")
-	if got := w.MustCall("unpublish-document", about(demo.HomeID, `"data":{"cultures":["da-DK"]}`)); got.Get("note").Exists() {
+	if got := w.MustCall(
+		"unpublish-document",
+		about(demo.HomeID, `"data":{"cultures":["da-DK"]}`),
+	); got.Get("note").
+		Exists() {
 		t.Errorf("an optional language gave %s", got.JSON)
 	}
 }
@@ -224,5 +265,10 @@ func TestARestoreWithNoTargetGoesToTheOriginalParent(t *testing.T) {
 	w.refuses("restore-media-from-recycle-bin", `{"id":"`+demo.PhotoID+`"}`, "target", "original parent")
 	w.MustCall("restore-media-from-recycle-bin", about(demo.PhotoID, `"target":null`))
 	w.MustCall("restore-media-from-recycle-bin", byID(demo.PhotosID))
-	wantSameSet(t, "the top level", gjsonStrings(w.MustCall("get-media-root", nil).Get("items.#.id")), []string{demo.PhotoID, demo.PhotosID})
+	wantSameSet(
+		t,
+		"the top level",
+		gjsonStrings(w.MustCall("get-media-root", nil).Get("items.#.id")),
+		[]string{demo.PhotoID, demo.PhotosID},
+	)
 }

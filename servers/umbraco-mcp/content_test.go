@@ -32,8 +32,12 @@ const bothTitles = `,"values":[{"alias":"title","culture":"en-US","value":"Oats"
 func TestANewPageGetsItsCulturesNamesAndDefaultTemplate(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	for _, more := range []string{`,"cultures":["en-US","da-DK","en-us"]`, ``} {
-		id := client.MustCall("create-document", articleArgs(more+`,"names":{"da-DK":"Havre"}`+bothTitles)).Get("id").Str
-		got := client.MustCall("get-document-by-id", byID(id)).Get(`[variants.#,variants.#(culture=="en-US").name,variants.#(culture=="da-DK").name,template.id]`).Raw
+		id := client.MustCall("create-document", articleArgs(more+`,"names":{"da-DK":"Havre"}`+bothTitles)).
+			Get("id").
+			Str
+		got := client.MustCall("get-document-by-id", byID(id)).
+			Get(`[variants.#,variants.#(culture=="en-US").name,variants.#(culture=="da-DK").name,template.id]`).
+			Raw
 		if want := `[2,"Q&A: why 100%de?","Havre","` + demo.ArticleTemplateID + `"]`; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -68,7 +72,11 @@ func TestWhatWouldCreateTheWrongContentIsRefusedBeforeAnyWrite(t *testing.T) {
 		{"get-document-root", `{"take":5}`, "take"},
 		{"create-script", `{"name":"a","path":"../views","content":""}`, "path"},
 	} {
-		if result := client.Call(tc.tool, tc.args); !result.IsError || !strings.Contains(result.JSON, tc.want) || len(site.Writes()) > 0 {
+		if result := client.Call(
+			tc.tool,
+			tc.args,
+		); !result.IsError || !strings.Contains(result.JSON, tc.want) ||
+			len(site.Writes()) > 0 {
 			t.Errorf("%s %s: want %q, got %s", tc.tool, tc.args, tc.want, result.JSON)
 		}
 	}
@@ -118,7 +126,8 @@ func TestAPageThatWentLiveIsNotCalledADraftWhenTheAnswerIsLost(t *testing.T) {
 	client := site.start(t)
 	site.Inject(demo.Fault{Path: "/create-and-publish", Status: http.StatusBadGateway, Applied: true})
 	got := client.Call("create-and-publish-document", articleArgs(bothTitles))
-	if !got.IsError || got.Get("draftSaved").Bool() || !strings.Contains(got.Get("hint").Str, "is published") || got.Get("id").Str == "" {
+	if !got.IsError || got.Get("draftSaved").Bool() || !strings.Contains(got.Get("hint").Str, "is published") ||
+		got.Get("id").Str == "" {
 		t.Errorf("got %s", got.JSON)
 	}
 }
@@ -134,11 +143,16 @@ func TestCreateAndPublishPutsEveryCultureLiveOrNamesTheDraftThatItLeft(t *testin
 		}
 	}
 	refused := client.Call("create-and-publish-document", articleArgs(`,"cultures":["en-US"]`))
-	if !refused.IsError || !refused.Get("draftSaved").Bool() || !strings.Contains(refused.Get("hint").Str, "Do not create it again") ||
+	if !refused.IsError || !refused.Get("draftSaved").Bool() ||
+		!strings.Contains(refused.Get("hint").Str, "Do not create it again") ||
 		statesOf(client, refused.Get("id").Str) != `["Draft"]` {
 		t.Errorf("got %s", refused.JSON)
 	}
-	if unsaved := client.Call("create-and-publish-document", articleArgs(`,"cultures":["fr-FR"]`)); !unsaved.IsError || unsaved.Get("id").Exists() {
+	if unsaved := client.Call(
+		"create-and-publish-document",
+		articleArgs(`,"cultures":["fr-FR"]`),
+	); !unsaved.IsError ||
+		unsaved.Get("id").Exists() {
 		t.Errorf("got %s", unsaved.JSON)
 	}
 }
@@ -147,7 +161,10 @@ func TestABranchIsASuccessOnlyWhenUmbracoSaysThatItIsPublished(t *testing.T) {
 	site := launchSite(t, demo.Options{})
 	client := site.start(t)
 	publish := func() sdktest.Result {
-		return client.Call("publish-document-with-descendants", `{"id":"`+demo.BlogID+`","data":{"includeUnpublishedDescendants":true,"cultures":["en-US"]}}`)
+		return client.Call(
+			"publish-document-with-descendants",
+			`{"id":"`+demo.BlogID+`","data":{"includeUnpublishedDescendants":true,"cultures":["en-US"]}}`,
+		)
 	}
 	if result := publish(); !result.Get("isComplete").Bool() || statesOf(client, demo.DraftPostID) != `["Published"]` {
 		t.Errorf("got %s", result.JSON)
@@ -158,7 +175,8 @@ func TestABranchIsASuccessOnlyWhenUmbracoSaysThatItIsPublished(t *testing.T) {
 	}
 	repair()
 	invalid := client.MustCall("create-document", articleArgs(`,"cultures":["en-US"]`)).Get("id").Str
-	if result := publish(); !result.IsError || !strings.Contains(result.JSON, invalid) || result.Get("outcomeUnknown").Bool() {
+	if result := publish(); !result.IsError || !strings.Contains(result.JSON, invalid) ||
+		result.Get("outcomeUnknown").Bool() {
 		t.Errorf("an invalid page gave %s", result.JSON)
 	}
 }
@@ -166,8 +184,12 @@ func TestABranchIsASuccessOnlyWhenUmbracoSaysThatItIsPublished(t *testing.T) {
 func TestALibraryElementGoesFromItsTypeToACopy(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	typeID := client.MustCall("create-element-type", `{"name":"Tip","alias":"tip","icon":"icon-info","allowedInLibrary":true,
-		"properties":[{"name":"Text","alias":"text","dataTypeId":"`+demo.TextstringID+`"}]}`).Get("id").Str
-	id := client.MustCall("create-and-publish-element", `{"documentTypeId":"`+typeID+`","name":"Tip","values":[{"alias":"text","value":"Knead"}]}`).Get("id").Str
+		"properties":[{"name":"Text","alias":"text","dataTypeId":"`+demo.TextstringID+`"}]}`).
+		Get("id").
+		Str
+	id := client.MustCall("create-and-publish-element", `{"documentTypeId":"`+typeID+`","name":"Tip","values":[{"alias":"text","value":"Knead"}]}`).
+		Get("id").
+		Str
 	state := func(id string) string {
 		return client.MustCall("get-element-by-id", byID(id)).Get("[variants.0.state,values.0.value]").Raw
 	}
@@ -175,7 +197,8 @@ func TestALibraryElementGoesFromItsTypeToACopy(t *testing.T) {
 	client.MustCall("unpublish-element", `{"id":"`+id+`","data":{}}`)
 	got += state(id)
 	client.MustCall("publish-element", byID(id))
-	if got += state(id); got != `["Published","Knead"]["Draft","Knead"]["Draft","Knead"]["Published","Knead"]` {
+	got += state(id)
+	if got != `["Published","Knead"]["Draft","Knead"]["Draft","Knead"]["Published","Knead"]` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -186,19 +209,44 @@ func TestEveryPropertyOfANewTypeIsInAContainerAndKeepsItsSettings(t *testing.T) 
 	for i, more := range []string{
 		``, `,"tab":"Main","sortOrder":0`, `,"tab":"main","group":"Hero","mandatory":true,"description":"Why?"`, `,"tab":"SEO","group":"Hero","variesByCulture":true`,
 	} {
-		properties = append(properties, fmt.Sprintf(`{"name":"P","alias":"p%d","dataTypeId":%q%s}`, i, demo.TextstringID, more))
+		properties = append(
+			properties,
+			fmt.Sprintf(`{"name":"P","alias":"p%d","dataTypeId":%q%s}`, i, demo.TextstringID, more),
+		)
 	}
 	id := client.MustCall("create-document-type", `{"name":"Recipe","alias":"recipe","icon":"icon-food","defaultTemplateId":"`+demo.PageTemplateID+`",
-		"properties":[`+strings.Join(properties, ",")+`]}`).Get("id").Str
+		"properties":[`+strings.Join(properties, ",")+`]}`).
+		Get("id").
+		Str
 	saved := client.MustCall("get-document-type-by-id", byID(id))
 	var got []string
 	for _, p := range saved.Get("properties").Array() {
 		container := func(ref gjson.Result) gjson.Result { return saved.Get(`containers.#(id=="` + ref.Get("id").Str + `")`) }
 		in := container(p.Get("container"))
-		got = append(got, fmt.Sprint(container(in.Get("parent")).Get("name"), "/", in.Get("name"), p.Get("[sortOrder,validation.mandatory,description,variesByCulture]").Raw))
+		got = append(
+			got,
+			fmt.Sprint(
+				container(in.Get("parent")).Get("name"),
+				"/",
+				in.Get("name"),
+				p.Get("[sortOrder,validation.mandatory,description,variesByCulture]").Raw,
+			),
+		)
 	}
-	wantSameSet(t, "properties", got, []string{`/Content[1,false,null,false]`, `/Main[0,false,null,false]`, `Main/Hero[2,true,"Why?",false]`, `SEO/Hero[3,false,null,true]`})
-	if got, want := saved.Get("[variesByCulture,containers.#,allowedTemplates.0.id]").Raw, `[true,5,"`+demo.PageTemplateID+`"]`; got != want {
+	wantSameSet(
+		t,
+		"properties",
+		got,
+		[]string{
+			`/Content[1,false,null,false]`,
+			`/Main[0,false,null,false]`,
+			`Main/Hero[2,true,"Why?",false]`,
+			`SEO/Hero[3,false,null,true]`,
+		},
+	)
+	if got, want := saved.Get(
+		"[variesByCulture,containers.#,allowedTemplates.0.id]",
+	).Raw, `[true,5,"`+demo.PageTemplateID+`"]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -208,8 +256,13 @@ func TestAWholeTreeIsListedThroughFoldersAndShortPages(t *testing.T) {
 	client := site.start(t)
 	outer := client.MustCall("create-data-type-folder", `{"name":"Outer"}`).Get("id").Str
 	inner := client.MustCall("create-data-type-folder", `{"name":"Inner","parent":{"id":"`+outer+`"}}`).Get("id").Str
-	deep := client.MustCall("create-data-type", `{"name":"Deep","editorAlias":"Umbraco.TextBox","editorUiAlias":"x","values":[],"parentId":"`+inner+`"}`).Get("id").Str
-	if ids := gjsonStrings(client.MustCall("get-all-data-types", nil).Get("items.#.id")); !slices.Contains(ids, deep) || !slices.Contains(ids, demo.TextstringID) {
+	deep := client.MustCall("create-data-type", `{"name":"Deep","editorAlias":"Umbraco.TextBox","editorUiAlias":"x","values":[],"parentId":"`+inner+`"}`).
+		Get("id").
+		Str
+	if ids := gjsonStrings(
+		client.MustCall("get-all-data-types", nil).Get("items.#.id"),
+	); !slices.Contains(ids, deep) ||
+		!slices.Contains(ids, demo.TextstringID) {
 		t.Errorf("got %v", ids)
 	}
 	// Of three pages, permissions have hidden most of the first and all of the second.
@@ -243,7 +296,10 @@ func TestAFileOfCodeCanBeCreatedRenamedAndEdited(t *testing.T) {
 	if created.Get("id").Str != "/lib/R&D #1.js" || renamed.Get("id").Str != "/lib/app.min.js" {
 		t.Fatalf("got %s and %s", created.JSON, renamed.JSON)
 	}
-	client.MustCall("update-script", map[string]any{"path": renamed.Get("id").Str, "data": map[string]string{"content": code}})
+	client.MustCall(
+		"update-script",
+		map[string]any{"path": renamed.Get("id").Str, "data": map[string]string{"content": code}},
+	)
 	if got := client.MustCall("get-script-by-path", `{"path":"/lib/app.min.js"}`); got.Get("content").Str != code {
 		t.Errorf("got %s", got.JSON)
 	}

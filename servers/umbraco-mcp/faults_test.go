@@ -32,7 +32,11 @@ func TestNoFaultOfUmbracosIsASuccessAndEachIsNamed(t *testing.T) {
 			client := site.start(t)
 			client.Names()
 			check := func(tool string, args any) {
-				if result := client.Call(tool, args); !result.IsError || !strings.Contains(result.JSON, cause) || strings.Contains(result.Raw, "structuredContent") {
+				if result := client.Call(
+					tool,
+					args,
+				); !result.IsError || !strings.Contains(result.JSON, cause) ||
+					strings.Contains(result.Raw, "structuredContent") {
 					t.Errorf("%s gave %s", tool, result.Raw)
 				}
 			}
@@ -42,7 +46,10 @@ func TestNoFaultOfUmbracosIsASuccessAndEachIsNamed(t *testing.T) {
 			check("get-media-type-by-ids", `{"ids":["`+demo.ImageTypeID+`"]}`)
 			check("delete-document", byID(demo.AboutID))
 			check("create-media", image("a", "base64", pixelBase64))
-			check("publish-document-with-descendants", `{"id":"`+demo.HomeID+`","data":{"includeUnpublishedDescendants":false,"cultures":["en-US"]}}`)
+			check(
+				"publish-document-with-descendants",
+				`{"id":"`+demo.HomeID+`","data":{"includeUnpublishedDescendants":false,"cultures":["en-US"]}}`,
+			)
 			repair()
 			// The reads succeed, and only the last write meets the fault.
 			for _, fault.Path = range []string{"/create-and-publish", "/v1/media"} {
@@ -76,7 +83,10 @@ func TestARevokedTokenIsReplacedOnceForAllWaitingCalls(t *testing.T) {
 			logins++
 		}
 	}
-	if folders := client.MustCall("get-media-root", nil).Get(`items.#(variants.0.name=="New")#|#`).Int(); logins != 1 || folders != 5 {
+	if folders := client.MustCall("get-media-root", nil).
+		Get(`items.#(variants.0.name=="New")#|#`).
+		Int(); logins != 1 ||
+		folders != 5 {
 		t.Errorf("%d logins made %d folders", logins, folders)
 	}
 }
@@ -84,7 +94,14 @@ func TestARevokedTokenIsReplacedOnceForAllWaitingCalls(t *testing.T) {
 func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 	site := launchSite(t, demo.Options{})
 	client := site.start(t)
-	site.Inject(demo.Fault{Header: http.Header{"Umb-Notifications": {`[{"message": "Bl\u00e5", "category": "Rules", "type": "Warning"}]`}}, Method: http.MethodPost})
+	site.Inject(
+		demo.Fault{
+			Header: http.Header{
+				"Umb-Notifications": {`[{"message": "Bl\u00e5", "category": "Rules", "type": "Warning"}]`},
+			},
+			Method: http.MethodPost,
+		},
+	)
 	site.Inject(demo.Fault{Header: http.Header{"Umb-Notifications": {`[{"message": "Blå"}]`}}, Method: http.MethodPut})
 	for _, tc := range []struct {
 		tool, args string
@@ -96,7 +113,11 @@ func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 		{"move-document-to-recycle-bin", `{"id":"` + demo.ContactID + `"}`, false},
 		{"publish-document-with-descendants", `{"id":"` + demo.AboutID + `","data":{"includeUnpublishedDescendants":false,"cultures":[]}}`, false},
 	} {
-		if result := client.Call(tc.tool, tc.args); result.IsError != tc.fails || result.Get("notifications.0.message").Str != "Blå" {
+		if result := client.Call(
+			tc.tool,
+			tc.args,
+		); result.IsError != tc.fails ||
+			result.Get("notifications.0.message").Str != "Blå" {
 			t.Errorf("%s gave %s", tc.tool, result.JSON)
 		}
 	}
@@ -104,13 +125,24 @@ func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 
 func TestEveryToolThatCreatesGivesTheNewID(t *testing.T) {
 	rig := startPeerRig(t, nil)
-	created := demo.Fault{Method: http.MethodPost, Status: http.StatusCreated, Header: http.Header{"Umb-Generated-Resource": {"the-id"}}}
+	created := demo.Fault{
+		Method: http.MethodPost,
+		Status: http.StatusCreated,
+		Header: http.Header{"Umb-Generated-Resource": {"the-id"}},
+	}
 	eachPeerCall(t, func(t *testing.T, tool peerTool, call peerCall) {
 		last := len(call.Requests) - 1
-		if last < 0 || call.Requests[last].Method != http.MethodPost || !strings.HasPrefix(tool.Name, "create-") && !strings.HasPrefix(tool.Name, "copy-") {
+		if last < 0 || call.Requests[last].Method != http.MethodPost ||
+			!strings.HasPrefix(tool.Name, "create-") && !strings.HasPrefix(tool.Name, "copy-") {
 			return
 		}
-		if out := rig.call(call.Tool, call.Arguments, append([]demo.Fault{created}, peerAnswers(tool, call)...)...); !strings.Contains(out.JSON, `"id":"the-id"`) {
+		if out := rig.call(
+			call.Tool,
+			call.Arguments,
+			append([]demo.Fault{created}, peerAnswers(tool, call)...)...); !strings.Contains(
+			out.JSON,
+			`"id":"the-id"`,
+		) {
 			t.Errorf("got %s", out.JSON)
 		}
 	})
@@ -119,15 +151,29 @@ func TestEveryToolThatCreatesGivesTheNewID(t *testing.T) {
 func TestUmbraco17IsServedOnlyWhatItHasAndWorksFromTheFirstCall(t *testing.T) {
 	site := launchSite(t, demo.Options{Version: 17})
 	client := site.start(t)
-	client.MustCall("publish-document", byID(client.MustCall("create-document", pageArgs(`,"values":[{"alias":"title","value":"x"}]`)).Get("id").Str))
+	client.MustCall(
+		"publish-document",
+		byID(client.MustCall("create-document", pageArgs(`,"values":[{"alias":"title","value":"x"}]`)).Get("id").Str),
+	)
 	client.MustCall("create-media", image("a", "base64", pixelBase64))
 	served := client.Names()
 	lacking := []string{
-		"create-and-publish-document", "update-and-publish-document", "get-user-batch", "get-document-type-allowed-in-library", "get-user-current-permissions-element",
-		"sort-document-children", "sort-document-root-children", "sort-media-children", "sort-media-root-children",
+		"create-and-publish-document",
+		"update-and-publish-document",
+		"get-user-batch",
+		"get-document-type-allowed-in-library",
+		"get-user-current-permissions-element",
+		"sort-document-children",
+		"sort-document-root-children",
+		"sort-media-children",
+		"sort-media-root-children",
 	}
 	for _, tool := range server().Catalog.Tools {
-		if want := tool.Collection != "element" && !slices.Contains(lacking, tool.Name); slices.Contains(served, tool.Name) != want {
+		if want := tool.Collection != "element" &&
+			!slices.Contains(lacking, tool.Name); slices.Contains(
+			served,
+			tool.Name,
+		) != want {
 			t.Errorf("%s should be served: %t", tool.Name, want)
 		}
 	}
@@ -151,8 +197,17 @@ func TestTheExpectedMajorStandsInForASilentSiteAndAMismatchIsLogged(t *testing.T
 		information := answerWith(`{"version":"` + tc.reported + `"}`)
 		information.Path = "/server/information"
 		site.Inject(information)
-		out := sdktest.Run(t, server(), sdktest.Options{Args: []string{"--list-tools"}, Env: append(site.env, "UMBRACO_EXPECTED_MAJOR="+tc.expected)})
-		if strings.Contains(out.Stdout, "\ncreate-element ") != tc.elements || !strings.Contains(out.Stderr, tc.logged) || tc.logged == "" && strings.Contains(out.Stderr, "runs Umbraco") {
+		out := sdktest.Run(
+			t,
+			server(),
+			sdktest.Options{
+				Args: []string{"--list-tools"},
+				Env:  append(site.env, "UMBRACO_EXPECTED_MAJOR="+tc.expected),
+			},
+		)
+		if strings.Contains(out.Stdout, "\ncreate-element ") != tc.elements ||
+			!strings.Contains(out.Stderr, tc.logged) ||
+			tc.logged == "" && strings.Contains(out.Stderr, "runs Umbraco") {
 			t.Errorf("%+v: the log is %q", tc, out.Stderr)
 		}
 	}
@@ -164,7 +219,13 @@ func TestOutputCompatibilityModeCanBeDisabled(t *testing.T) {
 		{Args: []string{"--demo"}, Env: []string{"DISABLE_OUTPUT_COMPATIBILITY_MODE=true"}},
 	} {
 		client := sdktest.Start(t, server(), options)
-		if raw := client.MustCall("get-document-by-id", byID(demo.HomeID)).Raw; gjson.Get(raw, "[content,structuredContent.id]").Raw != `[[],"`+demo.HomeID+`"]` {
+		if raw := client.MustCall(
+			"get-document-by-id",
+			byID(demo.HomeID),
+		).Raw; gjson.Get(
+			raw,
+			"[content,structuredContent.id]",
+		).Raw != `[[],"`+demo.HomeID+`"]` {
 			t.Errorf("got %s", raw)
 		}
 		if missing := client.Call("get-document-by-id", byID(demo.PhotoID)); missing.Get("status").Int() != 404 {
@@ -200,7 +261,14 @@ func TestNodesTLSSwitchAcceptsADevelopmentCertificate(t *testing.T) {
 func TestNodesTLSSwitchHasNoEffectOnASiteElsewhere(t *testing.T) {
 	// --all-tools uses no network. The log says whether a check was switched off.
 	for url, off := range map[string]bool{"https://[::1]:44391": true, "https://cms.test": false, "https://localhost.cms.test": false, "https://10.0.0.1": false} {
-		out := sdktest.Run(t, server(), sdktest.Options{Args: []string{"--list-tools", "--all-tools"}, Env: []string{"UMBRACO_BASE_URL=" + url, "NODE_TLS_REJECT_UNAUTHORIZED=0"}})
+		out := sdktest.Run(
+			t,
+			server(),
+			sdktest.Options{
+				Args: []string{"--list-tools", "--all-tools"},
+				Env:  []string{"UMBRACO_BASE_URL=" + url, "NODE_TLS_REJECT_UNAUTHORIZED=0"},
+			},
+		)
 		if out.Code != 0 || strings.Contains(out.Stderr, "not verified") != off {
 			t.Errorf("%s: the log is %q", url, out.Stderr)
 		}
@@ -234,14 +302,23 @@ func TestFiltersMeanWhatTheySayAndAHiddenToolSaysWhy(t *testing.T) {
 		{"--exclude-slices=publish", "create-and-publish-document", "slice"},
 	} {
 		client := site.start(t, tc.flag)
-		if result := client.Call(tc.tool, nil); slices.Contains(client.Names(), tc.tool) || !strings.Contains(result.JSON, tc.why) {
+		if result := client.Call(
+			tc.tool,
+			nil,
+		); slices.Contains(client.Names(), tc.tool) ||
+			!strings.Contains(result.JSON, tc.why) {
 			t.Errorf("%+v: got %s", tc, result.JSON)
 		}
 	}
 	if names := site.start(t, "--include-tools=delete-document", "--exclude-slices=delete").Names(); len(names) > 0 {
 		t.Errorf("got %v", names)
 	}
-	if out := site.run(t, "--call=delete-document", "--call-args={}"); out.Code != 1 || !strings.Contains(out.Stdout, `"id"`) || len(site.Writes()) > 0 {
+	if out := site.run(
+		t,
+		"--call=delete-document",
+		"--call-args={}",
+	); out.Code != 1 || !strings.Contains(out.Stdout, `"id"`) ||
+		len(site.Writes()) > 0 {
 		t.Errorf("got %+v", out)
 	}
 }

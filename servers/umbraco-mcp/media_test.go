@@ -54,7 +54,8 @@ func image(name, sourceType string, source any) map[string]any {
 }
 
 func TestEachSourceUploadsTheSameBytesUnderAFittingName(t *testing.T) {
-	site, dir := launchSite(t, demo.Options{}), t.TempDir()
+	site := launchSite(t, demo.Options{})
+	dir := t.TempDir()
 	files := serveFiles(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "" {
 			t.Error("Umbraco's token went to the file's host")
@@ -79,11 +80,16 @@ func TestEachSourceUploadsTheSameBytesUnderAFittingName(t *testing.T) {
 		site.ClearRequests()
 		created := client.MustCall("create-media", args)
 		form, _ := formAsJSON(t, site.Writes()[0].Body)
-		if got := gjson.GetBytes(form, "File").Str; got != fmt.Sprintf("%s %x", want, pixel()) || created.Get("fileName").Str != want {
+		if got := gjson.GetBytes(
+			form,
+			"File",
+		).Str; got != fmt.Sprintf("%s %x", want, pixel()) ||
+			created.Get("fileName").Str != want {
 			t.Errorf("want %s, got %s and %s", want, got, created.JSON)
 		}
 		item := client.MustCall("get-media-by-id", byID(created.Get("id").Str))
-		if item.Get("variants.0.name").Str != args["name"] || item.Get(`values.#(alias=="umbracoFile").value.src`).Str == "" {
+		if item.Get("variants.0.name").Str != args["name"] ||
+			item.Get(`values.#(alias=="umbracoFile").value.src`).Str == "" {
 			t.Errorf("%s: got %s", want, item.JSON)
 		}
 	}
@@ -91,8 +97,14 @@ func TestEachSourceUploadsTheSameBytesUnderAFittingName(t *testing.T) {
 
 func TestTheMediaTypeFollowsItsNameAndAnSVGIsNoImage(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t, "--dry-run")
-	svg := image("Logo", "base64", base64.StdEncoding.EncodeToString([]byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`)))
-	if got := client.MustCall("create-media", svg).Get("requests.[0.body.File.name,1.body.mediaType.id]").Raw; got != `["Logo.svg","c4b1efcf-a9d5-41c4-9621-e9d273b52a9c"]` {
+	svg := image(
+		"Logo",
+		"base64",
+		base64.StdEncoding.EncodeToString([]byte(`<svg xmlns="http://www.w3.org/2000/svg"/>`)),
+	)
+	if got := client.MustCall("create-media", svg).
+		Get("requests.[0.body.File.name,1.body.mediaType.id]").
+		Raw; got != `["Logo.svg","c4b1efcf-a9d5-41c4-9621-e9d273b52a9c"]` {
 		t.Errorf("got %s", got)
 	}
 
@@ -100,13 +112,22 @@ func TestTheMediaTypeFollowsItsNameAndAnSVGIsNoImage(t *testing.T) {
 	typeID := client.MustCall("create-media-type", `{"alias":"scan","name":"Scan","icon":"icon-picture","allowedAsRoot":true,"variesByCulture":false,
 		"variesBySegment":false,"isElement":false,"containers":[],"allowedMediaTypes":[],"compositions":[],"properties":[{"alias":"umbracoFile","name":"File",
 		"id":"00000000-0000-0000-0000-000000000001","sortOrder":0,"dataType":{"id":"`+demo.UploadID+`"},"variesByCulture":false,"variesBySegment":false,
-		"validation":{"mandatory":true},"appearance":{"labelOnTop":false}}]}`).Get("id").Str
-	if saved := client.MustCall("get-media-type-by-ids", map[string]any{"ids": []string{demo.FileTypeID, typeID}}).Get("items.1"); saved.Get("properties.0.container.id").Str != saved.Get("containers.0.id").Str || saved.Get("containers.0.name").Str != "Content" {
+		"validation":{"mandatory":true},"appearance":{"labelOnTop":false}}]}`).
+		Get("id").
+		Str
+	if saved := client.MustCall("get-media-type-by-ids", map[string]any{"ids": []string{demo.FileTypeID, typeID}}).
+		Get("items.1"); saved.Get("properties.0.container.id").Str != saved.Get("containers.0.id").Str ||
+		saved.Get("containers.0.name").Str != "Content" {
 		t.Errorf("the property has no group: %s", saved.Raw)
 	}
 	args := image("Receipt", "base64", pixelBase64)
 	args["mediaTypeName"] = "scan"
-	if item := client.MustCall("get-media-by-id", byID(client.MustCall("create-media", args).Get("id").Str)); item.Get("mediaType.id").Str != typeID {
+	if item := client.MustCall(
+		"get-media-by-id",
+		byID(client.MustCall("create-media", args).Get("id").Str),
+	); item.Get(
+		"mediaType.id",
+	).Str != typeID {
 		t.Errorf("got %s", item.JSON)
 	}
 	args["mediaTypeName"] = "Imgae"
@@ -116,10 +137,14 @@ func TestTheMediaTypeFollowsItsNameAndAnSVGIsNoImage(t *testing.T) {
 }
 
 func TestABadSourceIsNamedAndUmbracoGetsNothing(t *testing.T) {
-	site, dir := launchSite(t, demo.Options{}), t.TempDir()
+	site := launchSite(t, demo.Options{})
+	dir := t.TempDir()
 	outside := saveFile(t, dir, "up-other/a.png", pixel())
 	large := saveFile(t, dir, "up/large.png", make([]byte, 1<<20+1))
-	unlisted := serveFiles(t, func(http.ResponseWriter, *http.Request) { t.Error("a host that is not allowed was reached") })
+	unlisted := serveFiles(
+		t,
+		func(http.ResponseWriter, *http.Request) { t.Error("a host that is not allowed was reached") },
+	)
 	files := serveFiles(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/onward":
@@ -151,43 +176,72 @@ func TestABadSourceIsNamedAndUmbracoGetsNothing(t *testing.T) {
 		{image("a", "url", ""), "fileUrl"},
 	}
 	if os.Symlink(filepath.Dir(outside), filepath.Join(dir, "up", "link")) == nil {
-		failures = append(failures, failure{image("a", "filePath", filepath.Join(dir, "up", "link", "a.png")), "refused"})
+		failures = append(
+			failures,
+			failure{image("a", "filePath", filepath.Join(dir, "up", "link", "a.png")), "refused"},
+		)
 	}
-	client := site.start(t, "--allow-path="+filepath.Dir(large), "--max-file-mb=1", "--allow-host="+files.Listener.Addr().String())
+	client := site.start(
+		t,
+		"--allow-path="+filepath.Dir(large),
+		"--max-file-mb=1",
+		"--allow-host="+files.Listener.Addr().String(),
+	)
 	for _, tc := range failures {
-		if result := client.Call("create-media", tc.args); !result.IsError || !strings.Contains(result.JSON, tc.cause) || len(site.Writes()) > 0 {
+		if result := client.Call(
+			"create-media",
+			tc.args,
+		); !result.IsError || !strings.Contains(result.JSON, tc.cause) ||
+			len(site.Writes()) > 0 {
 			t.Errorf("%v: want %s, got %s", tc.args, tc.cause, result.JSON)
 		}
 	}
 }
 
 func TestNoFileIsReadableUntilEitherSpellingOfThePeersSettingAllowsIt(t *testing.T) {
-	site, dir := launchSite(t, demo.Options{}), t.TempDir()
-	args, list := image("a", "filePath", saveFile(t, dir, "a.png", pixel())), t.TempDir()+", "+dir
-	if result := site.start(t).Call("create-media", args); !strings.Contains(result.JSON, "--allow-path") || len(site.Writes()) > 0 {
+	site := launchSite(t, demo.Options{})
+	dir := t.TempDir()
+	args := image("a", "filePath", saveFile(t, dir, "a.png", pixel()))
+	list := t.TempDir() + ", " + dir
+	if result := site.start(t).
+		Call("create-media", args); !strings.Contains(result.JSON, "--allow-path") ||
+		len(site.Writes()) > 0 {
 		t.Errorf("got %s", result.JSON)
 	}
 	site.start(t, "--umbraco-allowed-media-paths", list).MustCall("create-media", args)
-	sdktest.Start(t, server(), sdktest.Options{Env: append(site.env, "UMBRACO_ALLOWED_MEDIA_PATHS="+list)}).MustCall("create-media", args)
+	sdktest.Start(t, server(), sdktest.Options{Env: append(site.env, "UMBRACO_ALLOWED_MEDIA_PATHS="+list)}).
+		MustCall("create-media", args)
 }
 
 func TestADryRunFetchesNothing(t *testing.T) {
 	site := launchSite(t, demo.Options{})
 	files := serveFiles(t, func(http.ResponseWriter, *http.Request) { t.Error("the file was fetched") })
-	preview := site.start(t, "--dry-run", "--allow-host="+files.Listener.Addr().String()).MustCall("create-media", image("a", "url", files.URL+"/a.png"))
-	if preview.Get("requests.#.method").Raw != `["GET","POST","POST"]` || preview.Get("requests.0.url").Str != files.URL+"/a.png" || len(site.Writes()) > 0 {
+	preview := site.start(t, "--dry-run", "--allow-host="+files.Listener.Addr().String()).
+		MustCall("create-media", image("a", "url", files.URL+"/a.png"))
+	if preview.Get("requests.#.method").Raw != `["GET","POST","POST"]` ||
+		preview.Get("requests.0.url").Str != files.URL+"/a.png" ||
+		len(site.Writes()) > 0 {
 		t.Errorf("got %s", preview.JSON)
 	}
 }
 
 func TestUmbracosRefusalOfAnUploadIsPassedOn(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
-	if result := client.Call("create-media", image("web.config", "base64", "PGEvPg==")); result.Get("upstream.operationStatus").Str != "FileExtensionNotAllowed" {
+	if result := client.Call(
+		"create-media",
+		image("web.config", "base64", "PGEvPg=="),
+	); result.Get(
+		"upstream.operationStatus",
+	).Str != "FileExtensionNotAllowed" {
 		t.Errorf("got %s", result.JSON)
 	}
 	args := image("a", "base64", pixelBase64)
 	args["parentId"] = demo.HomeID
-	if result := client.Call("create-media", args); result.Get("upstream.operationStatus").Str != "ParentNotFound" || result.Get("applied.#").Int() != 1 {
+	if result := client.Call(
+		"create-media",
+		args,
+	); result.Get("upstream.operationStatus").Str != "ParentNotFound" ||
+		result.Get("applied.#").Int() != 1 {
 		t.Errorf("got %s", result.JSON)
 	}
 }
@@ -200,7 +254,8 @@ func TestARevokedTokenRepeatsTheUploadButNotTheDownload(t *testing.T) {
 		site.RevokeTokens()
 		_, _ = w.Write(pixel())
 	})
-	created := site.start(t, "--allow-host="+files.Listener.Addr().String()).MustCall("create-media", image("a", "url", files.URL))
+	created := site.start(t, "--allow-host="+files.Listener.Addr().String()).
+		MustCall("create-media", image("a", "url", files.URL))
 	if writes := site.Writes(); downloads.Load() != 1 || len(writes) != 3 || !bytes.Contains(writes[1].Body, pixel()) {
 		t.Errorf("%d downloads and %d writes gave %s", downloads.Load(), len(writes), created.JSON)
 	}
@@ -209,7 +264,9 @@ func TestARevokedTokenRepeatsTheUploadButNotTheDownload(t *testing.T) {
 func TestABatchReportsEachFileAndIsAnErrorIfAnyFailed(t *testing.T) {
 	dir := t.TempDir()
 	client := launchSite(t, demo.Options{}).start(t, "--allow-path="+dir)
-	good, forbidden, missing := saveFile(t, dir, "a.png", pixel()), saveFile(t, dir, "a.aspx", pixel()), filepath.Join(dir, "none.png")
+	good := saveFile(t, dir, "a.png", pixel())
+	forbidden := saveFile(t, dir, "a.aspx", pixel())
+	missing := filepath.Join(dir, "none.png")
 	for want, paths := range map[string][]string{
 		"[true,true,true,true,true,true]": {good, good, good, good, good, good},
 		"[false,true,false]":              {missing, good, forbidden},
@@ -220,7 +277,10 @@ func TestABatchReportsEachFileAndIsAnErrorIfAnyFailed(t *testing.T) {
 			files = append(files, map[string]string{"name": fmt.Sprint("file ", i), "filePath": path})
 		}
 		folder := client.MustCall("create-media-folder", `{"name":"Batch"}`).Get("id").Str
-		result := client.Call("create-media-multiple", map[string]any{"sourceType": "filePath", "files": files, "parentId": folder})
+		result := client.Call(
+			"create-media-multiple",
+			map[string]any{"sourceType": "filePath", "files": files, "parentId": folder},
+		)
 		if result.Get("results.#.success").Raw != want || result.IsError != strings.Contains(want, "false") {
 			t.Errorf("want %s, got %s", want, result.JSON)
 		}
@@ -229,14 +289,23 @@ func TestABatchReportsEachFileAndIsAnErrorIfAnyFailed(t *testing.T) {
 				t.Errorf("got %s", file.Raw)
 			}
 		}
-		if stored := client.MustCall("get-media-children", map[string]string{"parentId": folder}); int(stored.Get("total").Int()) != strings.Count(want, "true") {
+		if stored := client.MustCall(
+			"get-media-children",
+			map[string]string{"parentId": folder},
+		); int(
+			stored.Get("total").Int(),
+		) != strings.Count(
+			want,
+			"true",
+		) {
 			t.Errorf("want %s, got %s", want, stored.JSON)
 		}
 	}
 }
 
 func TestLongWorkReportsProgress(t *testing.T) {
-	site, dir := launchSite(t, demo.Options{}), t.TempDir()
+	site := launchSite(t, demo.Options{})
+	dir := t.TempDir()
 	path := fmt.Sprintf("%q", saveFile(t, dir, "film.mp4", make([]byte, 3<<20)))
 	for tool, args := range map[string]string{
 		"create-media":                      `{"sourceType":"filePath","name":"a","mediaTypeName":"File","filePath":` + path + `}`,
@@ -246,7 +315,8 @@ func TestLongWorkReportsProgress(t *testing.T) {
 		out := sdktest.Run(t, server(), sdktest.Options{Args: []string{"--allow-path=" + dir}, Env: site.env, Stdin: `
 			{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 			{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"_meta":{"progressToken":"p"},"name":"` + tool + `","arguments":` + args + "}}\n"})
-		if !strings.Contains(out.Stdout, `"notifications/progress"`) || !strings.Contains(out.Stdout, "structuredContent") {
+		if !strings.Contains(out.Stdout, `"notifications/progress"`) ||
+			!strings.Contains(out.Stdout, "structuredContent") {
 			t.Errorf("%s: got %+v", tool, out)
 		}
 	}
@@ -270,7 +340,10 @@ func TestALargeUploadIsNotHeldInMemory(t *testing.T) {
 		}
 	})
 	client := sdktest.Start(t, server(), sdktest.Options{Args: []string{
-		"--base-url=" + both.URL, "--client-id=" + demo.ClientID, "--client-secret=" + demo.ClientSecret, "--allow-host=" + both.Listener.Addr().String(),
+		"--base-url=" + both.URL,
+		"--client-id=" + demo.ClientID,
+		"--client-secret=" + demo.ClientSecret,
+		"--allow-host=" + both.Listener.Addr().String(),
 	}})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

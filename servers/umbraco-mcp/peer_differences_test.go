@@ -25,9 +25,14 @@ type peerDifference struct {
 
 func peerDifferences() map[string]peerDifference {
 	paged := func(take string, args ...string) peerDifference {
-		return peerDifference{args: append(args, "cursor"), request: func(r *peerRequest) { r.URL += "?skip=0&take=" + take }}
+		return peerDifference{
+			args:    append(args, "cursor"),
+			request: func(r *peerRequest) { r.URL += "?skip=0&take=" + take },
+		}
 	}
-	onlyInBin := peerDifference{request: func(r *peerRequest) { r.URL = strings.Replace(r.URL, "/v1/", "/v1/recycle-bin/", 1) }}
+	onlyInBin := peerDifference{
+		request: func(r *peerRequest) { r.URL = strings.Replace(r.URL, "/v1/", "/v1/recycle-bin/", 1) },
+	}
 	deletes := peerDifference{slices: []string{"delete"}}
 	publishes := peerDifference{slices: []string{"publish"}}
 	takesTarget := peerDifference{args: []string{"target"}}
@@ -44,7 +49,10 @@ func peerDifferences() map[string]peerDifference {
 		}
 	}
 	umbracoChoosesID := peerDifference{request: func(r *peerRequest) {
-		r.Body = withoutMembers(r.Body, func(name string, id any) bool { return name == "id" && !strings.HasPrefix(id.(string), "00000000-") })
+		r.Body = withoutMembers(
+			r.Body,
+			func(name string, id any) bool { return name == "id" && !strings.HasPrefix(id.(string), "00000000-") },
+		)
 	}}
 	bareFile := peerDifference{request: drops("editorAlias", "entityType", "crops", "focalPoint")}
 	publishesNow := peerDifference{args: []string{"clearSchedules"}, optional: []string{"data"}}
@@ -55,14 +63,18 @@ func peerDifferences() map[string]peerDifference {
 		"get-media-type-allowed-children":    sends("parentContentKey"),
 
 		// The peer sends members that the spec does not have, or that are not needed.
-		"create-document":             {args: []string{"names"}, request: drops("editorAlias")},
-		"create-and-publish-document": {args: []string{"names"}, request: drops("editorAlias"), slices: publishes.slices},
-		"create-element":              {args: []string{"names"}},
-		"create-and-publish-element":  {args: []string{"names"}, slices: publishes.slices},
-		"create-media":                bareFile,
-		"create-media-multiple":       bareFile,
-		"create-data-type":            umbracoChoosesID,
-		"create-member-group":         umbracoChoosesID,
+		"create-document": {args: []string{"names"}, request: drops("editorAlias")},
+		"create-and-publish-document": {
+			args:    []string{"names"},
+			request: drops("editorAlias"),
+			slices:  publishes.slices,
+		},
+		"create-element":             {args: []string{"names"}},
+		"create-and-publish-element": {args: []string{"names"}, slices: publishes.slices},
+		"create-media":               bareFile,
+		"create-media-multiple":      bareFile,
+		"create-data-type":           umbracoChoosesID,
+		"create-member-group":        umbracoChoosesID,
 
 		"publish-document":     publishesNow,
 		"publish-element":      publishesNow,
@@ -78,8 +90,12 @@ func peerDifferences() map[string]peerDifference {
 			const id = `"id":"11111111-1111-4111-8111-111111111111"`
 			if !r.given.Get("properties.0.container").Exists() {
 				r.Body = withoutMembers(r.Body, func(string, any) bool { return false })
-				r.Body = []byte(strings.NewReplacer(`"properties":[{`, `"properties":[{"container":{`+id+`},`,
-					`}],"icon"`, `},{`+id+`,"name":"Content","type":"Group","sortOrder":0}],"icon"`).Replace(string(r.Body)))
+				r.Body = []byte(strings.NewReplacer(
+					`"properties":[{`,
+					`"properties":[{"container":{`+id+`},`,
+					`}],"icon"`,
+					`},{`+id+`,"name":"Content","type":"Group","sortOrder":0}],"icon"`,
+				).Replace(string(r.Body)))
 			}
 		}},
 
@@ -128,7 +144,8 @@ func switchingPage(t *testing.T) string {
 }
 
 func TestEachDifferenceFromThePeerIsDocumented(t *testing.T) {
-	page, tools := switchingPage(t), readPeerContract(t).Tools
+	page := switchingPage(t)
+	tools := readPeerContract(t).Tools
 	for name := range peerDifferences() {
 		if !strings.Contains(page, "`"+name+"`") {
 			t.Errorf("docs/umbraco-switching.md does not mention %s", name)

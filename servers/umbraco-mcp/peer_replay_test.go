@@ -29,7 +29,8 @@ func peerAnswers(tool peerTool, call peerCall) []demo.Fault {
 func answersToChecks(call peerCall) []demo.Fault {
 	answer := func(path, body string) demo.Fault {
 		fault := answerWith(body)
-		fault.Method, fault.Path = http.MethodGet, path
+		fault.Method = http.MethodGet
+		fault.Path = path
 		return fault
 	}
 	body := gjson.ParseBytes(call.Arguments)
@@ -50,7 +51,10 @@ func answersToChecks(call peerCall) []demo.Fault {
 		answers = append(answers, answer("/member-type/", properties))
 	}
 	if strings.HasPrefix(call.Tool, "update-") && body.Get("values").Exists() {
-		answers = append(answers, answer(gjson.GetBytes(call.Arguments, "id").Str, `{"values":[],"documentType":`+id+`}`))
+		answers = append(
+			answers,
+			answer(gjson.GetBytes(call.Arguments, "id").Str, `{"values":[],"documentType":`+id+`}`),
+		)
 	}
 	return answers
 }
@@ -59,7 +63,9 @@ func answersToChecks(call peerCall) []demo.Fault {
 func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
 	switch {
 	case tool.Name == "create-dictionary" || tool.Name == "update-dictionary-item":
-		languages := answerWith(`{"items":` + gjson.GetBytes(call.Arguments, "[translations,data.translations]|@flatten").Raw + `}`)
+		languages := answerWith(
+			`{"items":` + gjson.GetBytes(call.Arguments, "[translations,data.translations]|@flatten").Raw + `}`,
+		)
 		languages.Path = "/language"
 		return []demo.Fault{languages, answerWith(`{"name":""}`)}
 	case slices.ContainsFunc(call.Requests, func(r peerRequest) bool { return r.Method == http.MethodPut }) && !strings.HasPrefix(tool.Name, "publish-"):
@@ -69,9 +75,12 @@ func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
 	case tool.Name == "publish-document-with-descendants":
 		return []demo.Fault{answerWith(`{"taskId":"00000000-0000-4000-8000-000000000998","isComplete":true}`)}
 	}
-	documentType := answerWith(fmt.Sprintf(`{"variesByCulture":%t,"defaultTemplate":{"id":"00000000-0000-4000-8000-000000000999"}}`,
-		gjson.GetBytes(call.Arguments, "cultures").Exists()))
-	documentType.Method, documentType.Path = http.MethodGet, "/document-type/"
+	documentType := answerWith(
+		fmt.Sprintf(`{"variesByCulture":%t,"defaultTemplate":{"id":"00000000-0000-4000-8000-000000000999"}}`,
+			gjson.GetBytes(call.Arguments, "cultures").Exists()),
+	)
+	documentType.Method = http.MethodGet
+	documentType.Path = "/document-type/"
 	return []demo.Fault{documentType, {Status: http.StatusOK}}
 }
 
@@ -136,7 +145,11 @@ func TestDryRunPreviewsEveryWriteAndSendsNone(t *testing.T) {
 			ToolName     string        `json:"toolName"`
 			Requests     []peerRequest `json:"requests"`
 		}
-		if err := json.Unmarshal([]byte(out.JSON), &preview); err != nil || !preview.DryRun || !preview.WouldExecute || preview.ToolName != call.Tool {
+		if err := json.Unmarshal(
+			[]byte(out.JSON),
+			&preview,
+		); err != nil || !preview.DryRun || !preview.WouldExecute ||
+			preview.ToolName != call.Tool {
 			t.Fatalf("not a preview (%v): %s", err, out.JSON)
 		}
 		wantSameRequests(t, tool, asPreviewed(preview.Requests), asPreviewed(expectedRequests(call)))
@@ -202,7 +215,11 @@ func TestBareAnswersComeUnderThePeersKeys(t *testing.T) {
 			key = "isUsed" // The peer's tool fails, so it has no key to follow.
 		}
 		if answer, ok := bare[key]; ok && tool.Kind == "plain" {
-			if got, want := rig.call(call.Tool, call.Arguments, answerWith(answer)).JSON, `{"`+key+`":`+answer+`}`; got != want {
+			if got, want := rig.call(
+				call.Tool,
+				call.Arguments,
+				answerWith(answer),
+			).JSON, `{"`+key+`":`+answer+`}`; got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		}

@@ -39,7 +39,8 @@ func wantSameRequests(t *testing.T, tool peerTool, got, want []peerRequest) {
 			if err != nil {
 				t.Fatalf("%s %s: %v", r.Method, r.URL, err)
 			}
-			if tool.Kind != "plain" && !strings.HasPrefix(tool.Name, "unpublish-") || strings.HasPrefix(tool.Name, "publish-") {
+			if tool.Kind != "plain" && !strings.HasPrefix(tool.Name, "unpublish-") ||
+				strings.HasPrefix(tool.Name, "publish-") {
 				body = withoutMembers(body, func(_ string, value any) bool { return value == nil })
 			}
 			fmt.Fprintf(&lines, "%s %s?%s %s\n", r.Method, target.EscapedPath(), target.Query().Encode(), []byte(body))
@@ -54,17 +55,19 @@ func wantSameRequests(t *testing.T, tool peerTool, got, want []peerRequest) {
 // numberInventedIDs keeps which of the random ids are the same one.
 func numberInventedIDs(text string) string {
 	var seen []string
-	return regexp.MustCompile(`"(id|Id|temporaryFileId)":"[0-9a-f-]{36}"`).ReplaceAllStringFunc(text, func(member string) string {
-		name, id, _ := strings.Cut(member, ":")
-		// Recorded arguments start with zeros, and the others are Umbraco's Image and Folder.
-		if strings.HasPrefix(id, `"00000000-`) || strings.HasPrefix(id, `"cc07b313-`) || strings.HasPrefix(id, `"f38bd2d7-`) {
-			return member
-		}
-		if !slices.Contains(seen, id) {
-			seen = append(seen, id)
-		}
-		return fmt.Sprintf("%s:new%d", name, slices.Index(seen, id))
-	})
+	return regexp.MustCompile(`"(id|Id|temporaryFileId)":"[0-9a-f-]{36}"`).
+		ReplaceAllStringFunc(text, func(member string) string {
+			name, id, _ := strings.Cut(member, ":")
+			// Recorded arguments start with zeros, and the others are Umbraco's Image and Folder.
+			if strings.HasPrefix(id, `"00000000-`) || strings.HasPrefix(id, `"cc07b313-`) ||
+				strings.HasPrefix(id, `"f38bd2d7-`) {
+				return member
+			}
+			if !slices.Contains(seen, id) {
+				seen = append(seen, id)
+			}
+			return fmt.Sprintf("%s:new%d", name, slices.Index(seen, id))
+		})
 }
 
 // withoutMembers drops the members, at any depth, that drop picks.
@@ -82,7 +85,8 @@ func withoutMembers(body jsontext.Value, drop func(name string, value any) bool)
 			}
 		case map[string]any:
 			for name, value := range node {
-				if walk(value); drop(name, value) {
+				walk(value)
+				if drop(name, value) {
 					delete(node, name)
 				}
 			}
@@ -116,7 +120,8 @@ func formAsJSON(t *testing.T, body []byte) (jsontext.Value, bool) {
 			t.Fatal(err)
 		}
 		content, _ := io.ReadAll(part)
-		if fields[part.FormName()] = string(content); part.FileName() != "" {
+		fields[part.FormName()] = string(content)
+		if part.FileName() != "" {
 			fields[part.FormName()] = fmt.Sprintf("%s %x", part.FileName(), content)
 		}
 	}

@@ -143,7 +143,11 @@ func startPeerRig(t *testing.T, user *demo.User, flags ...string) *peerRig {
 	files := serveFiles(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(pixel()) })
 	client := sdktest.Start(t, server(), sdktest.Options{
 		Args: append(flags, "--allow-host="+files.Listener.Addr().String()),
-		Env:  []string{"UMBRACO_BASE_URL=" + upstream.URL, "UMBRACO_CLIENT_ID=" + demo.ClientID, "UMBRACO_CLIENT_SECRET=" + demo.ClientSecret},
+		Env: []string{
+			"UMBRACO_BASE_URL=" + upstream.URL,
+			"UMBRACO_CLIENT_ID=" + demo.ClientID,
+			"UMBRACO_CLIENT_SECRET=" + demo.ClientSecret,
+		},
 	})
 	rig := &peerRig{site, client, map[string]sdktest.Tool{}, files}
 	for _, tool := range client.List() {
@@ -177,7 +181,14 @@ func (r *peerRig) call(tool string, args jsontext.Value, answers ...demo.Fault) 
 	out := peerOutcome{Result: r.client.Call(tool, args)}
 	for _, request := range r.site.Requests() {
 		if request.Path != demo.TokenPath {
-			out.sent = append(out.sent, peerRequest{Method: request.Method, URL: request.Path + "?" + request.Query.Encode(), Body: request.Body})
+			out.sent = append(
+				out.sent,
+				peerRequest{
+					Method: request.Method,
+					URL:    request.Path + "?" + request.Query.Encode(),
+					Body:   request.Body,
+				},
+			)
 		}
 	}
 	return out

@@ -18,7 +18,8 @@ import (
 
 func wantSameSet(t *testing.T, what string, got, want []string) {
 	t.Helper()
-	got, want = slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))
+	got = slices.Sorted(slices.Values(got))
+	want = slices.Sorted(slices.Values(want))
 	if !slices.Equal(got, want) {
 		t.Errorf("%s: got %q, want %q", what, got, want)
 	}
@@ -42,9 +43,11 @@ func TestPeerToolsAreServedWithTheirArguments(t *testing.T) {
 		schema := gjson.ParseBytes(listed.InputSchema)
 		properties := schema.Get("properties").Map()
 		delete(properties, "_fields")
-		names, required := peerDifferences()[peer.Name].args, []string(nil)
+		names := peerDifferences()[peer.Name].args
+		required := []string(nil)
 		if rig.merges(peer.Name) {
-			if names = append(names, "replace"); properties["remove"].Exists() {
+			names = append(names, "replace")
+			if properties["remove"].Exists() {
 				names = append(names, "remove")
 			}
 		}
@@ -53,11 +56,19 @@ func TestPeerToolsAreServedWithTheirArguments(t *testing.T) {
 			if arg.Required && !slices.Contains(peerDifferences()[peer.Name].optional, arg.Name) {
 				required = append(required, arg.Name)
 			}
-			ours, what := properties[arg.Name], peer.Name+" "+arg.Name
+			ours := properties[arg.Name]
+			what := peer.Name + " " + arg.Name
 			// The peer writes array<string> and string|null, and calls an integer a number.
 			kind := strings.TrimPrefix(arg.Type, "null|")
 			kind = kind[:strings.IndexAny(kind+"|", "<|")]
-			if got := strings.ReplaceAll(ours.Get("[type,anyOf.#.type]").Raw, "integer", "number"); !strings.Contains(got, kind) {
+			if got := strings.ReplaceAll(
+				ours.Get("[type,anyOf.#.type]").Raw,
+				"integer",
+				"number",
+			); !strings.Contains(
+				got,
+				kind,
+			) {
 				t.Errorf("%s: the type is %s, want %s", what, got, arg.Type)
 			}
 			if arg.Enum != nil {
@@ -94,7 +105,12 @@ func TestPeerToolsKeepTheirCollectionsSlicesAndRequirements(t *testing.T) {
 		if tool.Collection != peer.Collection {
 			t.Errorf("%s is in %s, want %s", peer.Name, tool.Collection, peer.Collection)
 		}
-		wantSameSet(t, peer.Name+" slices", policy.Slices(tool), slices.Concat(peer.Slices, peerDifferences()[peer.Name].slices))
+		wantSameSet(
+			t,
+			peer.Name+" slices",
+			policy.Slices(tool),
+			slices.Concat(peer.Slices, peerDifferences()[peer.Name].slices),
+		)
 		if deletes := slices.Contains(policy.Slices(tool), "delete"); deletes != (tool.Effect == sdk.Delete) {
 			t.Errorf("%s has the effect %s and the slices %q", peer.Name, tool.Effect, policy.Slices(tool))
 		}
@@ -141,7 +157,10 @@ func TestAUserIsServedWhatThePeerWouldServe(t *testing.T) {
 				rule := peer.EnabledWhen
 				want := (user.Admin || !rule.Admin) &&
 					(len(rule.Sections) == 0 || slices.ContainsFunc(rule.Sections, func(s string) bool { return slices.Contains(user.Sections, s) })) &&
-					!slices.ContainsFunc(rule.Permissions, func(p string) bool { return !slices.Contains(user.Permissions, p) })
+					!slices.ContainsFunc(
+						rule.Permissions,
+						func(p string) bool { return !slices.Contains(user.Permissions, p) },
+					)
 				if _, served := rig.tools[peer.Name]; served != want {
 					t.Errorf("%s: served is %t, want %t", peer.Name, served, want)
 				}
@@ -199,7 +218,10 @@ func TestTheToolListStaysUnder290KB(t *testing.T) {
 func TestEverySchemaIsOneThatAllClientsTake(t *testing.T) {
 	unportable := regexp.MustCompile(`"\$(ref|defs|schema)"|"type":(\[|"unknown")|"(oneOf|allOf)":`)
 	for _, tool := range server().Catalog.Tools {
-		if found := unportable.FindString(tool.Schema); found != "" || gjson.Get(tool.Schema, "type").Str != "object" || !gjson.Get(tool.Schema, "properties").IsObject() {
+		if found := unportable.FindString(
+			tool.Schema,
+		); found != "" || gjson.Get(tool.Schema, "type").Str != "object" ||
+			!gjson.Get(tool.Schema, "properties").IsObject() {
 			t.Errorf("%s has %q in %s", tool.Name, found, tool.Schema)
 		}
 	}
@@ -207,10 +229,12 @@ func TestEverySchemaIsOneThatAllClientsTake(t *testing.T) {
 
 func TestDescriptionsAreDistinctAndNameOnlyRealTools(t *testing.T) {
 	tools := server().Catalog.Tools
-	known, verbs := map[string]bool{}, map[string]bool{}
+	known := map[string]bool{}
+	verbs := map[string]bool{}
 	learn := func(name string) {
 		verb, _, _ := strings.Cut(name, "-")
-		known[name], verbs[verb] = true, true
+		known[name] = true
+		verbs[verb] = true
 	}
 	for _, tool := range tools {
 		learn(tool.Name)

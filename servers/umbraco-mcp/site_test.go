@@ -33,7 +33,15 @@ func launchSite(t *testing.T, options demo.Options) *liveSite {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
-	return &liveSite{site, baseURL, []string{"UMBRACO_BASE_URL=" + baseURL, "UMBRACO_CLIENT_ID=" + demo.ClientID, "UMBRACO_CLIENT_SECRET=" + demo.ClientSecret}}
+	return &liveSite{
+		site,
+		baseURL,
+		[]string{
+			"UMBRACO_BASE_URL=" + baseURL,
+			"UMBRACO_CLIENT_ID=" + demo.ClientID,
+			"UMBRACO_CLIENT_SECRET=" + demo.ClientSecret,
+		},
+	}
 }
 
 func (s *liveSite) start(t *testing.T, args ...string) *sdktest.Client {
@@ -110,10 +118,15 @@ func TestIfUmbracoIsDownAllToolsAreServedAndCallsNameTheCauseUntilItIsBack(t *te
 			}
 			repair := site.Inject(tc.fault)
 			client := site.start(t, "--timeout=1s", "--include-tool-collections=document")
-			if names := client.Names(); !slices.Contains(names, "delete-document") || slices.Contains(names, "get-template") {
+			if names := client.Names(); !slices.Contains(names, "delete-document") ||
+				slices.Contains(names, "get-template") {
 				t.Errorf("got %v", names)
 			}
-			if result := client.Call("get-document-root", nil); !result.IsError || !strings.Contains(result.JSON, tc.cause) {
+			if result := client.Call(
+				"get-document-root",
+				nil,
+			); !result.IsError ||
+				!strings.Contains(result.JSON, tc.cause) {
 				t.Errorf("got %s", result.JSON)
 			}
 			repair()
@@ -148,12 +161,18 @@ func TestFileNamesAreEncodedAndCannotEscape(t *testing.T) {
 // post changes the site without the server under test.
 func (s *liveSite) post(t *testing.T, path, body string) {
 	t.Helper()
-	login := clientcredentials.Config{ClientID: demo.ClientID, ClientSecret: demo.ClientSecret, TokenURL: s.url + demo.TokenPath, AuthStyle: oauth2.AuthStyleInParams}
+	login := clientcredentials.Config{
+		ClientID:     demo.ClientID,
+		ClientSecret: demo.ClientSecret,
+		TokenURL:     s.url + demo.TokenPath,
+		AuthStyle:    oauth2.AuthStyleInParams,
+	}
 	response, err := login.Client(t.Context()).Post(s.url+demo.API+path, "application/json", strings.NewReader(body))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _ = response.Body.Close(); response.StatusCode != http.StatusCreated {
+	_ = response.Body.Close()
+	if response.StatusCode != http.StatusCreated {
 		t.Fatalf("POST %s answered %s", path, response.Status)
 	}
 }
@@ -161,8 +180,14 @@ func (s *liveSite) post(t *testing.T, path, body string) {
 func TestRazorIsSavedIntact(t *testing.T) {
 	const razor = "@if (Model?.Name && x) {\r\n\t<a href=\"../a%20b?c=1&d\">&nbsp;</a>\n}"
 	client := launchSite(t, demo.Options{}).start(t)
-	id := client.MustCall("create-template", map[string]string{"name": "Q&A?", "alias": "qa", "content": razor}).Get("id").Str
-	if got := client.MustCall("get-template", byID(id)); got.Get("content").Str != razor || got.Get("name").Str != "Q&A?" {
+	id := client.MustCall("create-template", map[string]string{"name": "Q&A?", "alias": "qa", "content": razor}).
+		Get("id").
+		Str
+	if got := client.MustCall(
+		"get-template",
+		byID(id),
+	); got.Get("content").Str != razor ||
+		got.Get("name").Str != "Q&A?" {
 		t.Errorf("got %s", got.JSON)
 	}
 }

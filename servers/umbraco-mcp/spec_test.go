@@ -30,7 +30,9 @@ func heldToSpec(t *testing.T, major int, site http.Handler) http.Handler {
 	file := need.Shared(t, name)
 	load, _ := loadedSpecs.LoadOrStore(file, sync.OnceValue(func() *speccheck.Spec { return speccheck.Load(t, file) }))
 	// What overlay.yaml adds is in no published spec.
-	added := regexp.MustCompile(`/v1/(element/([^/]+/(published|update-and-publish)|create-and-publish)|user/batch|document/urls\?.*culture=)`)
+	added := regexp.MustCompile(
+		`/v1/(element/([^/]+/(published|update-and-publish)|create-and-publish)|user/batch|document/urls\?.*culture=)`,
+	)
 	return load.(func() *speccheck.Spec)().Wrap(t, site, speccheck.Options{
 		Skip: func(r *http.Request) bool {
 			return r.URL.Path == demo.TokenPath || added.MatchString(r.URL.RequestURI())

@@ -14,7 +14,8 @@ import (
 // recordedItem is the item that the peer had read when it made a recorded call.
 func recordedItem(tool string) string {
 	const key, sample = `"00000000-0000-4000-8000-000000000500"`, `"alias":"sample","culture":null,"segment":null`
-	value, template := "null", `,"template":{"id":"00000000-0000-4000-8000-000000000999"}`
+	value := "null"
+	template := `,"template":{"id":"00000000-0000-4000-8000-000000000999"}`
 	if strings.Contains(tool, "block") {
 		blocks := `[{"key":` + key + `,"contentTypeKey":"00000000-0000-4000-8000-000000000501","values":[{` + sample + `,"value":"x"}]}]`
 		value = `{"layout":{"Umbraco.BlockList":[{"contentKey":` + key + `}]},"contentData":` + blocks + `,"settingsData":` + blocks + `,"expose":[]}`
@@ -26,7 +27,9 @@ func recordedItem(tool string) string {
 }
 
 func TestPeerCallsThatEditContentSendThePeersWrite(t *testing.T) {
-	rig, dry, readonly := startPeerRig(t, nil), startPeerRig(t, nil, "--umbraco-dry-run"), startPeerRig(t, nil, "--umbraco-readonly")
+	rig := startPeerRig(t, nil)
+	dry := startPeerRig(t, nil, "--umbraco-dry-run")
+	readonly := startPeerRig(t, nil, "--umbraco-readonly")
 	calls := readPeerFile[struct {
 		Calls []peerCall `json:"calls"`
 	}](t, "peer-calls.json").Calls
@@ -37,15 +40,22 @@ func TestPeerCallsThatEditContentSendThePeersWrite(t *testing.T) {
 				continue
 			}
 			replayed[tool.Name] = true
-			item, want := recordedItem(tool.Name), slices.Clone(call.Requests)
-			if given := string(call.Arguments); strings.Contains(given, `"alias"`) && !strings.Contains(given, `"value"`) {
+			item := recordedItem(tool.Name)
+			want := slices.Clone(call.Requests)
+			if given := string(
+				call.Arguments,
+			); strings.Contains(given, `"alias"`) &&
+				!strings.Contains(given, `"value"`) {
 				// The peer clears a value that a call leaves out.
-				want[slices.IndexFunc(want, func(r peerRequest) bool { return r.Method == http.MethodPut })].Body = jsontext.Value(item)
+				want[slices.IndexFunc(want, func(r peerRequest) bool { return r.Method == http.MethodPut })].Body = jsontext.Value(
+					item,
+				)
 			}
 
 			for i := range want {
 				// The peer leaves a block that it writes to hidden.
-				if strings.Contains(string(call.Arguments), `"content"`) && strings.Contains(string(call.Arguments), `"value"`) {
+				if strings.Contains(string(call.Arguments), `"content"`) &&
+					strings.Contains(string(call.Arguments), `"value"`) {
 					want[i].Body = regexp.MustCompile(`"expose": ?\[\]`).ReplaceAll(want[i].Body,
 						[]byte(`"expose":[{"contentKey":"00000000-0000-4000-8000-000000000500"}]`))
 				}
@@ -66,7 +76,8 @@ func TestPeerCallsThatEditContentSendThePeersWrite(t *testing.T) {
 			wantSameRequests(t, tool, previewed, want)
 			wantSameRequests(t, tool, out.sent, nil)
 
-			if out = readonly.call(call.Tool, call.Arguments); !out.IsError || out.sent != nil {
+			out = readonly.call(call.Tool, call.Arguments)
+			if !out.IsError || out.sent != nil {
 				t.Errorf("%s ran in readonly mode", call.Tool)
 			}
 		}

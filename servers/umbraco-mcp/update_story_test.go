@@ -23,9 +23,21 @@ func blockList(first int, values ...string) string {
 	var layout, content []string
 	for i, list := range values {
 		layout = append(layout, `{"contentKey":"`+blockKey(first+i)+`"}`)
-		content = append(content, `{"key":"`+blockKey(first+i)+`","contentTypeKey":"`+demo.QuoteTypeID+`","values":[`+list+`]}`)
+		content = append(
+			content,
+			`{"key":"`+blockKey(first+i)+`","contentTypeKey":"`+demo.QuoteTypeID+`","values":[`+list+`]}`,
+		)
 	}
-	return `{"layout":{"Umbraco.BlockList":[` + strings.Join(layout, ",") + `]},"contentData":[` + strings.Join(content, ",") + `],"settingsData":[],"expose":[` + strings.Join(layout, ",") + `]}`
+	return `{"layout":{"Umbraco.BlockList":[` + strings.Join(
+		layout,
+		",",
+	) + `]},"contentData":[` + strings.Join(
+		content,
+		",",
+	) + `],"settingsData":[],"expose":[` + strings.Join(
+		layout,
+		",",
+	) + `]}`
 }
 
 func valueOf(alias, culture, value string) string {
@@ -36,7 +48,12 @@ func valueOf(alias, culture, value string) string {
 }
 
 func propertyOf(alias, dataTypeID string, varies bool) string {
-	return fmt.Sprintf(`{"alias":%q,"name":%[1]q,"dataTypeId":%q,"group":"Content","variesByCulture":%t}`, alias, dataTypeID, varies)
+	return fmt.Sprintf(
+		`{"alias":%q,"name":%[1]q,"dataTypeId":%q,"group":"Content","variesByCulture":%t}`,
+		alias,
+		dataTypeID,
+		varies,
+	)
 }
 
 func createID(client *sdktest.Client, tool, format string, args ...any) string {
@@ -45,7 +62,10 @@ func createID(client *sdktest.Client, tool, format string, args ...any) string {
 
 func TestAPageIsBuiltEditedPublishedAndRestoredAndNothingElseChanges(t *testing.T) {
 	for _, major := range []int{17, 18} {
-		t.Run(fmt.Sprint(major), func(t *testing.T) { tellStory(t, launchSite(t, demo.Options{Version: major}).start(t)) })
+		t.Run(
+			fmt.Sprint(major),
+			func(t *testing.T) { tellStory(t, launchSite(t, demo.Options{Version: major}).start(t)) },
+		)
 	}
 }
 
@@ -60,18 +80,46 @@ func tellStory(t *testing.T, client *sdktest.Client) {
 		return id
 	}
 	watch("get-document-by-id", demo.FirstPostID)
-	template := watch("get-template", createID(client, "create-template", `{"name":"Event","alias":"event","content":"@Model?.Name &nbsp;"}`))
-	kind := watch("get-document-type-by-id", createID(client, "create-document-type",
-		`{"name":"Event","alias":"event","icon":"icon-calendar","allowedAsRoot":true,"allowedTemplates":[%q],"properties":[%s,%s,%s]}`, template,
-		propertyOf("title", demo.TextstringID, true), propertyOf("blocks", demo.BlockListID, false), propertyOf("image", demo.MediaPickerID, false)))
-	image := watch("get-media-by-id", createID(client, "create-media", `{"sourceType":"base64","name":"Poster","mediaTypeName":"Image","fileAsBase64":%q}`, onePixelPNG))
-	page := createID(client, "create-document", `{"documentTypeId":%q,"name":"Fair","names":{"da-DK":"Marked"},"cultures":["en-US","da-DK"],"values":[%s,%s,%s,%s]}`, kind,
-		valueOf("title", "en-US", `"Bread fair"`), valueOf("title", "da-DK", `"Brødmarked"`),
+	template := watch(
+		"get-template",
+		createID(client, "create-template", `{"name":"Event","alias":"event","content":"@Model?.Name &nbsp;"}`),
+	)
+	kind := watch("get-document-type-by-id", createID(
+		client,
+		"create-document-type",
+		`{"name":"Event","alias":"event","icon":"icon-calendar","allowedAsRoot":true,"allowedTemplates":[%q],"properties":[%s,%s,%s]}`,
+		template,
+		propertyOf(
+			"title",
+			demo.TextstringID,
+			true,
+		),
+		propertyOf("blocks", demo.BlockListID, false),
+		propertyOf("image", demo.MediaPickerID, false),
+	))
+	image := watch(
+		"get-media-by-id",
+		createID(
+			client,
+			"create-media",
+			`{"sourceType":"base64","name":"Poster","mediaTypeName":"Image","fileAsBase64":%q}`,
+			onePixelPNG,
+		),
+	)
+	page := createID(
+		client,
+		"create-document",
+		`{"documentTypeId":%q,"name":"Fair","names":{"da-DK":"Marked"},"cultures":["en-US","da-DK"],"values":[%s,%s,%s,%s]}`,
+		kind,
+		valueOf("title", "en-US", `"Bread fair"`),
+		valueOf("title", "da-DK", `"Brødmarked"`),
 		valueOf("blocks", "", blockList(1, valueOf("text", "", `"One"`), valueOf("text", "", `"Two"`))),
-		valueOf("image", "", `[{"key":"`+blockKey(9)+`","mediaKey":"`+image+`","width":12345678901234567890}]`))
+		valueOf("image", "", `[{"key":"`+blockKey(9)+`","mediaKey":"`+image+`","width":12345678901234567890}]`),
+	)
 
 	state := readFacts(client, "get-document-by-id", page)
-	if state["template.id"] != template || state["values.image.value.0.mediaKey"] != image || state["variants.da-DK.name"] != "Marked" {
+	if state["template.id"] != template || state["values.image.value.0.mediaKey"] != image ||
+		state["variants.da-DK.name"] != "Marked" {
 		t.Fatalf("the page was created as %v", state)
 	}
 	for _, step := range []struct {
@@ -87,7 +135,11 @@ func tellStory(t *testing.T, client *sdktest.Client) {
 	} {
 		client.MustCall(step.tool, step.args)
 		now := client.MustCall("get-document-by-id", byID(page))
-		if got := strings.Join(gjsonStrings(now.Get("variants.#.state")), " "); got != step.states || !strings.Contains(now.JSON, "12345678901234567890") {
+		if got := strings.Join(
+			gjsonStrings(now.Get("variants.#.state")),
+			" ",
+		); got != step.states ||
+			!strings.Contains(now.JSON, "12345678901234567890") {
 			t.Errorf("after %s the page is %s", step.tool, now.JSON)
 		}
 		wantOnly(t, state, factsOf(now.JSON), step.changes...)
@@ -97,64 +149,95 @@ func tellStory(t *testing.T, client *sdktest.Client) {
 }
 
 func blockCall(id, alias string, block int, values string) string {
-	return fmt.Sprintf(`{"documentId":%q,"propertyAlias":%q,"updates":[{"contentKey":%q,"blockType":"content","properties":[%s]}]}`, id, alias, blockKey(block), values)
+	return fmt.Sprintf(
+		`{"documentId":%q,"propertyAlias":%q,"updates":[{"contentKey":%q,"blockType":"content","properties":[%s]}]}`,
+		id,
+		alias,
+		blockKey(block),
+		values,
+	)
 }
 
 // widePage makes a page in two cultures, with n text properties of which the
 // even ones vary, and with n blocks.
 func widePage(client *sdktest.Client, n int) (id string) {
-	properties, blocks := []string{propertyOf("blocks", demo.BlockListID, false)}, make([]string, n)
+	properties := []string{propertyOf("blocks", demo.BlockListID, false)}
+	blocks := make([]string, n)
 	for i := range n {
-		properties, blocks[i] = append(properties, propertyOf(fmt.Sprint("p", i), demo.TextareaID, i%2 == 0)), valueOf("text", "", `"old"`)
+		properties = append(properties, propertyOf(fmt.Sprint("p", i), demo.TextareaID, i%2 == 0))
+		blocks[i] = valueOf("text", "", `"old"`)
 	}
-	kind := createID(client, "create-document-type", `{"name":"Wide","alias":"wide","icon":"icon-document","allowedAsRoot":true,"allowedTemplates":[%q],"properties":[%s]}`,
-		demo.PageTemplateID, strings.Join(properties, ","))
-	return createID(client, "create-document", `{"documentTypeId":%q,"name":"Wide","cultures":["en-US","da-DK"],"values":[%s]}`,
-		kind, valueOf("blocks", "", blockList(0, blocks...)))
+	kind := createID(
+		client,
+		"create-document-type",
+		`{"name":"Wide","alias":"wide","icon":"icon-document","allowedAsRoot":true,"allowedTemplates":[%q],"properties":[%s]}`,
+		demo.PageTemplateID,
+		strings.Join(properties, ","),
+	)
+	return createID(
+		client,
+		"create-document",
+		`{"documentTypeId":%q,"name":"Wide","cultures":["en-US","da-DK"],"values":[%s]}`,
+		kind,
+		valueOf("blocks", "", blockList(0, blocks...)),
+	)
 }
 
 func TestRandomPartialUpdatesChangeOnlyWhatTheyName(t *testing.T) {
 	const width = 8
 	client := launchSite(t, demo.Options{}).start(t)
-	page, random := widePage(client, width), rand.New(rand.NewPCG(3, 18))
+	page := widePage(client, width)
+	random := rand.New(rand.NewPCG(3, 18))
 	state := readFacts(client, "get-document-by-id", page)
 	for round := 0; round < 200 && !t.Failed(); round++ {
 		var values, removed, changes []string
-		text, cultures := fmt.Sprintf("<p>%d & ø?</p>", round), []string{"en-US", "da-DK"}
+		text := fmt.Sprintf("<p>%d & ø?</p>", round)
+		cultures := []string{"en-US", "da-DK"}
 		for _, i := range random.Perm(width)[:1+random.IntN(3)] {
-			alias, culture := fmt.Sprint("p", i), ""
+			alias := fmt.Sprint("p", i)
+			culture := ""
 			if i%2 == 0 {
 				culture = cultures[random.IntN(2)]
 			}
 			path := strings.TrimSuffix("values."+alias+"/"+culture, "/")
 			switch _, filled := state[path+".value"]; {
 			case !filled:
-				values, changes = append(values, valueOf(alias, culture, `"`+text+`"`)), append(changes, path+".value="+text, path+"+")
+				values = append(values, valueOf(alias, culture, `"`+text+`"`))
+				changes = append(changes, path+".value="+text, path+"+")
 			case random.IntN(2) == 0:
-				values, changes = append(values, valueOf(alias, culture, `"`+text+`"`)), append(changes, path+".value="+text)
+				values = append(values, valueOf(alias, culture, `"`+text+`"`))
+				changes = append(changes, path+".value="+text)
 			case random.IntN(2) == 0:
-				values, changes = append(values, valueOf(alias, culture, "null")), append(changes, path+"-")
+				values = append(values, valueOf(alias, culture, "null"))
+				changes = append(changes, path+"-")
 			default:
-				removed, changes = append(removed, valueOf(alias, culture, "null")), append(changes, path+"-")
+				removed = append(removed, valueOf(alias, culture, "null"))
+				changes = append(changes, path+"-")
 			}
 		}
 		list := "[" + strings.Join(values, ",") + "]"
-		tool, args := "update-document", about(page, `"data":{"values":`+list+`},"remove":{"values":[`+strings.Join(removed, ",")+`]}`)
+		tool := "update-document"
+		args := about(page, `"data":{"values":`+list+`},"remove":{"values":[`+strings.Join(removed, ",")+`]}`)
 		switch block, culture := random.IntN(width), cultures[random.IntN(2)]; random.IntN(6) {
 		case 0:
-			tool, args = "update-document-name", about(page, `"name":"`+text+`","culture":"`+culture+`"`)
+			tool = "update-document-name"
+			args = about(page, `"name":"`+text+`","culture":"`+culture+`"`)
 			changes = []string{"variants." + culture + ".name=" + text}
 		case 1:
-			tool, args = "update-block-property", blockCall(page, "blocks", block, valueOf("text", "", `"`+text+`"`))
+			tool = "update-block-property"
+			args = blockCall(page, "blocks", block, valueOf("text", "", `"`+text+`"`))
 			changes = []string{fmt.Sprintf("values.blocks.value.contentData.%d.values.text.value=%s", block, text)}
 		case 2:
-			tool, args = "update-and-publish-document", strings.Replace(args, `"data":{`, `"data":{"culturesToPublish":["en-US"],`, 1)
+			tool = "update-and-publish-document"
+			args = strings.Replace(args, `"data":{`, `"data":{"culturesToPublish":["en-US"],`, 1)
 		case 3:
-			tool, args = "update-document-properties", about(page, `"properties":[`+strings.Join(append(values, removed...), ",")+`]`)
+			tool = "update-document-properties"
+			args = about(page, `"properties":[`+strings.Join(append(values, removed...), ",")+`]`)
 		}
 		client.MustCall(tool, args)
 		now := readFacts(client, "get-document-by-id", page)
-		if wantOnly(t, state, now, changes...); t.Failed() {
+		wantOnly(t, state, now, changes...)
+		if t.Failed() {
 			t.Logf("round %d: %s %s", round, tool, args)
 		}
 		state = now
@@ -176,17 +259,25 @@ func TestConcurrentUpdatesOfOnePageAllLand(t *testing.T) {
 		})
 	}
 	for i := range width {
-		alias, culture := fmt.Sprint("p", i), []string{"da-DK", ""}[i%2]
+		alias := fmt.Sprint("p", i)
+		culture := []string{"da-DK", ""}[i%2]
 		switch value := valueOf(alias, culture, `"new"`); i % 3 {
 		case 0:
 			call("update-document", about(strings.ToUpper(page), `"data":{"values":[`+value+`]}`))
 		case 1:
-			call("update-and-publish-document", about(page, `"data":{"culturesToPublish":["en-US"],"values":[`+value+`]}`))
+			call(
+				"update-and-publish-document",
+				about(page, `"data":{"culturesToPublish":["en-US"],"values":[`+value+`]}`),
+			)
 		default:
 			call("update-document-properties", about(page, `"properties":[`+value+`]`))
 		}
 		call("update-block-property", blockCall(page, "blocks", i, valueOf("text", "", `"new"`)))
-		changes = append(changes, strings.TrimSuffix("values."+alias+"/"+culture, "/")+"+", fmt.Sprintf("values.blocks.value.contentData.%d.values.text.value=new", i))
+		changes = append(
+			changes,
+			strings.TrimSuffix("values."+alias+"/"+culture, "/")+"+",
+			fmt.Sprintf("values.blocks.value.contentData.%d.values.text.value=new", i),
+		)
 	}
 	calls.Wait()
 	wantOnly(t, before, readFacts(client, "get-document-by-id", page), changes...)
@@ -197,9 +288,15 @@ func TestBlocksAreFoundAtAnyDepthAndHeldToTheirType(t *testing.T) {
 	w.addProperty("document", demo.QuoteTypeID, "more", "BlockList")
 	site, client := w.site, w.Client
 	inner := blockList(2, valueOf("text", "", `"Inner"`), valueOf("text", "", `"Beside"`))
-	richText := `{"markup":"<p>Hi</p>","blocks":` + blockList(1, valueOf("text", "", `"Outer"`)+","+valueOf("more", "", inner)) + `}`
+	richText := `{"markup":"<p>Hi</p>","blocks":` + blockList(
+		1,
+		valueOf("text", "", `"Outer"`)+","+valueOf("more", "", inner),
+	) + `}`
 	richText = strings.Replace(richText, "Umbraco.BlockList", "Umbraco.RichText", 1)
-	client.MustCall("update-document-properties", about(demo.AboutID, `"properties":[`+valueOf("bodyText", "", richText)+`]`))
+	client.MustCall(
+		"update-document-properties",
+		about(demo.AboutID, `"properties":[`+valueOf("bodyText", "", richText)+`]`),
+	)
 	before := readFacts(client, "get-document-by-id", demo.AboutID)
 
 	site.ClearRequests()
@@ -213,15 +310,30 @@ func TestBlocksAreFoundAtAnyDepthAndHeldToTheirType(t *testing.T) {
 		blockCall(demo.AboutID, "bodyText", 2, valueOf("text", "da-DK", "1")):       "does not vary by culture",
 		strings.Replace(good, `"blockType":"content"`, `"blockType":"settings"`, 1): "is no settings block",
 	} {
-		if got := client.Call("update-block-property", args); !got.IsError || !strings.Contains(got.JSON, want) || len(site.Writes()) > 0 {
+		if got := client.Call(
+			"update-block-property",
+			args,
+		); !got.IsError || !strings.Contains(got.JSON, want) ||
+			len(site.Writes()) > 0 {
 			t.Fatalf("%s: got %s, want %s", args, got.JSON, want)
 		}
 	}
 
 	result := client.MustCall("update-block-property", good)
 	const path = "values.bodyText.value.blocks.contentData.0.values.more.value.contentData.0.values."
-	wantOnly(t, before, readFacts(client, "get-document-by-id", demo.AboutID), path+"text.value=Changed", path+"source+")
-	if field := result.Get("changed.0.field").Str; !strings.HasSuffix(field, "contentData["+blockKey(2)+"].values[text].value") {
+	wantOnly(
+		t,
+		before,
+		readFacts(client, "get-document-by-id", demo.AboutID),
+		path+"text.value=Changed",
+		path+"source+",
+	)
+	if field := result.Get(
+		"changed.0.field",
+	).Str; !strings.HasSuffix(
+		field,
+		"contentData["+blockKey(2)+"].values[text].value",
+	) {
 		t.Errorf("got %s", result.JSON)
 	}
 }
@@ -232,19 +344,29 @@ func TestAPatchWaitsForAnUpdateOfTheSamePage(t *testing.T) {
 	client := site.start(t)
 	var writing, overtook atomic.Bool
 	var patching sync.WaitGroup
-	site.Inject(demo.Fault{Method: http.MethodPatch, Status: http.StatusOK, Before: func(*http.Request) { overtook.Store(writing.Load()) }})
+	site.Inject(
+		demo.Fault{
+			Method: http.MethodPatch,
+			Status: http.StatusOK,
+			Before: func(*http.Request) { overtook.Store(writing.Load()) },
+		},
+	)
 	site.Inject(demo.Fault{Method: http.MethodPut, Before: func(*http.Request) {
 		writing.Store(true)
 		defer writing.Store(false)
 		patching.Go(func() {
-			if got := client.Call("patch-document", about(demo.AboutID, `"operations":[{"op":"replace","path":"/template","value":null}]`)); got.IsError {
+			if got := client.Call(
+				"patch-document",
+				about(demo.AboutID, `"operations":[{"op":"replace","path":"/template","value":null}]`),
+			); got.IsError {
 				t.Error(got.JSON)
 			}
 		})
 		time.Sleep(100 * time.Millisecond)
 	}})
 	client.MustCall("update-document-name", about(demo.AboutID, `"name":"Us"`))
-	if patching.Wait(); overtook.Load() {
+	patching.Wait()
+	if overtook.Load() {
 		t.Error("the PATCH landed between the update's read and its write")
 	}
 }

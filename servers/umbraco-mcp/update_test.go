@@ -31,7 +31,13 @@ func (f facts) add(path string, value gjson.Result) {
 	switch {
 	case value.IsArray():
 		for i, entry := range value.Array() {
-			key := strings.Join(slices.DeleteFunc(gjsonStrings(entry.Get("[alias,culture,isoCode,domainName]")), func(s string) bool { return s == "" }), "/")
+			key := strings.Join(
+				slices.DeleteFunc(
+					gjsonStrings(entry.Get("[alias,culture,isoCode,domainName]")),
+					func(s string) bool { return s == "" },
+				),
+				"/",
+			)
 			if key == "" {
 				key = fmt.Sprint(i)
 			}
@@ -94,13 +100,19 @@ func TestEveryReplacingPutWithAGetMerges(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	paths, merging := gjson.GetBytes(spec, "paths").Map(), 0
+	paths := gjson.GetBytes(spec, "paths").Map()
+	merging := 0
 	for _, tool := range api.Catalog().Tools {
 		op, generated := tool.Handler.(*rest.Operation)
 		if !generated || op.Method != http.MethodPut || op.Body == nil {
 			continue
 		}
-		item := strings.Replace(strings.TrimSuffix(strings.TrimSuffix(op.Path, "/update-and-publish"), "/validate"), "/v1.1/", "/v1/", 1)
+		item := strings.Replace(
+			strings.TrimSuffix(strings.TrimSuffix(op.Path, "/update-and-publish"), "/validate"),
+			"/v1.1/",
+			"/v1/",
+			1,
+		)
 		if want := paths[item].Get("get").Exists(); want != (op.Merge != nil) {
 			t.Errorf("%s should merge: %t", tool.Name, want)
 		} else if want {
@@ -178,7 +190,12 @@ func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
 				wantOnly(t, before, factsOf(after), c.changes...)
 
 				if strings.Contains(c.args, `"data"`) && !strings.Contains(c.tool, "and-publish") {
-					if again := client.MustCall(c.tool, about(c.id, `"data":`+after)); again.Get("[changed,ignored]").Raw != "[[]]" {
+					if again := client.MustCall(
+						c.tool,
+						about(c.id, `"data":`+after),
+					); again.Get(
+						"[changed,ignored]",
+					).Raw != "[[]]" {
 						t.Errorf("sending back what was read gave %s", again.JSON)
 					}
 					wantOnly(t, factsOf(after), readFacts(client, c.read, c.id))
@@ -212,7 +229,11 @@ func TestAMistakenUpdateIsRefusedAndWritesNothing(t *testing.T) {
 		{"update-document-properties", demo.AboutID, `"properties":[{"alias":"noIndex","segment":"vip","value":1}]`, "does not vary by segment"},
 		{"update-media", demo.HomeID, `"data":{"values":[]}`, "nothing was written"},
 	} {
-		if got := client.Call(c.tool, about(c.id, c.args)); !got.IsError || !strings.Contains(got.JSON, c.want) || len(site.Writes()) > 0 {
+		if got := client.Call(
+			c.tool,
+			about(c.id, c.args),
+		); !got.IsError || !strings.Contains(got.JSON, c.want) ||
+			len(site.Writes()) > 0 {
 			t.Fatalf("%s %s: got %s, want %s", c.tool, c.args, got.JSON, c.want)
 		}
 	}
@@ -223,26 +244,43 @@ func TestResultAndDryRunSayWhatChanges(t *testing.T) {
 	args := about(demo.ContactID, `"data":{"values":[{"alias":"title","value":"Come in"}]}`)
 	const change = `[{"field":"values[title].value","before":"Visit us","after":"Come in"}]`
 	preview := site.start(t, "--dry-run").MustCall("update-document", args)
-	if preview.Get("changes").Raw != change || preview.Get("requests.0.body.values.#").Int() != 2 || len(site.Writes()) > 0 {
+	if preview.Get("changes").Raw != change || preview.Get("requests.0.body.values.#").Int() != 2 ||
+		len(site.Writes()) > 0 {
 		t.Errorf("got %s", preview.JSON)
 	}
-	site.Inject(demo.Fault{Method: http.MethodPut, Header: http.Header{"Umb-Notifications": {`[{"message":"Mind the gap","category":"c","type":"Warning"}]`}}})
+	site.Inject(
+		demo.Fault{
+			Method: http.MethodPut,
+			Header: http.Header{"Umb-Notifications": {`[{"message":"Mind the gap","category":"c","type":"Warning"}]`}},
+		},
+	)
 	result := site.start(t).MustCall("update-document", args)
-	if result.Get("changed").Raw != change || result.Get("kept").Raw != `["values[bodyText]","variants[]"]` || !strings.Contains(result.JSON, "Mind the gap") {
+	if result.Get("changed").Raw != change || result.Get("kept").Raw != `["values[bodyText]","variants[]"]` ||
+		!strings.Contains(result.JSON, "Mind the gap") {
 		t.Errorf("got %s", result.JSON)
 	}
 }
 
 func TestAReplacementReportsWhatUmbracoKeptAnyway(t *testing.T) {
-	got := launchSite(t, demo.Options{}).start(t).MustCall("update-document", about(demo.HomeID,
-		`"replace":true,"data":{"values":[{"alias":"title","culture":"en-US","value":"The Demo Bakery"}],"variants":[{"culture":"en-US","name":"Home"}]}`))
+	got := launchSite(t, demo.Options{}).start(t).MustCall("update-document", about(
+		demo.HomeID,
+		`"replace":true,"data":{"values":[{"alias":"title","culture":"en-US","value":"The Demo Bakery"}],"variants":[{"culture":"en-US","name":"Home"}]}`,
+	))
 	wantSameSet(t, "kept", gjsonStrings(got.Get("kept")), []string{"values[title,da-DK]", "variants[da-DK]"})
-	wantSameSet(t, "changed", gjsonStrings(got.Get("changed.#.field")), []string{"template", "values[bodyText,en-US]", "values[bodyText,da-DK]", "values[metaDescription,en-US]"})
+	wantSameSet(
+		t,
+		"changed",
+		gjsonStrings(got.Get("changed.#.field")),
+		[]string{"template", "values[bodyText,en-US]", "values[bodyText,da-DK]", "values[metaDescription,en-US]"},
+	)
 }
 
 func TestValidationJudgesTheMergedItemEvenWhenReadonly(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t, "--readonly")
-	valid := client.MustCall("validate-element-update", about(demo.ElementID, `"data":{"values":[{"alias":"source","value":"Us"}]}`))
+	valid := client.MustCall(
+		"validate-element-update",
+		about(demo.ElementID, `"data":{"values":[{"alias":"source","value":"Us"}]}`),
+	)
 	invalid := client.Call("validate-element-update", about(demo.ElementID, `"remove":{"values":[{"alias":"text"}]}`))
 	if valid.Get("wouldChange.0.after").Str != "Us" || invalid.Get("status").Int() != 400 {
 		t.Errorf("got %s and %s", valid.JSON, invalid.JSON)
@@ -251,9 +289,11 @@ func TestValidationJudgesTheMergedItemEvenWhenReadonly(t *testing.T) {
 
 func TestAMembersPasswordIsNotShownAndItsSecondFactorStays(t *testing.T) {
 	site := launchSite(t, demo.Options{})
-	result := site.start(t).MustCall("update-member", about(demo.MemberID, `"data":{"newPassword":"a long & new secret"}`))
+	result := site.start(t).
+		MustCall("update-member", about(demo.MemberID, `"data":{"newPassword":"a long & new secret"}`))
 	sent := gjson.ParseBytes(site.Writes()[0].Body)
-	if strings.Contains(result.Raw, "new secret") || sent.Get("newPassword").Str != "a long & new secret" || !sent.Get("isTwoFactorEnabled").Bool() {
+	if strings.Contains(result.Raw, "new secret") || sent.Get("newPassword").Str != "a long & new secret" ||
+		!sent.Get("isTwoFactorEnabled").Bool() {
 		t.Errorf("sent %s and got %s", sent.Raw, result.JSON)
 	}
 }
@@ -262,18 +302,34 @@ func TestPublicAccessKeepsItsMembersOrGroups(t *testing.T) {
 	for _, names := range []string{`"memberUserNames":["member"],"memberGroupNames":[]`, `"memberUserNames":[],"memberGroupNames":["Bread club"]`} {
 		client := launchSite(t, demo.Options{}).start(t)
 		home := `{"id":"` + demo.HomeID + `"}`
-		client.MustCall("post-document-public-access", about(demo.AboutID, `"data":{`+names+`,"loginDocument":`+home+`,"errorDocument":`+home+`}`))
+		client.MustCall(
+			"post-document-public-access",
+			about(demo.AboutID, `"data":{`+names+`,"loginDocument":`+home+`,"errorDocument":`+home+`}`),
+		)
 		read := client.MustCall("get-document-public-access", byID(demo.AboutID)).JSON
 		client.MustCall("put-document-public-access", about(demo.AboutID, `"data":`+read))
-		client.MustCall("put-document-public-access", about(demo.AboutID, `"data":{"errorDocument":{"id":"`+demo.ContactID+`"}}`))
-		wantOnly(t, factsOf(read), readFacts(client, "get-document-public-access", demo.AboutID), "errorDocument.id="+demo.ContactID)
+		client.MustCall(
+			"put-document-public-access",
+			about(demo.AboutID, `"data":{"errorDocument":{"id":"`+demo.ContactID+`"}}`),
+		)
+		wantOnly(
+			t,
+			factsOf(read),
+			readFacts(client, "get-document-public-access", demo.AboutID),
+			"errorDocument.id="+demo.ContactID,
+		)
 	}
 }
 
 func TestAFlatToolTakesBackWhatWasRead(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	read := client.MustCall("get-stylesheet-by-path", `{"path":"/themes/dark.css"}`).JSON
-	if got := client.MustCall("update-stylesheet", strings.Replace(read, "#221c18", "black", 1)); got.Get("changed.#.field").Raw != `["content"]` {
+	if got := client.MustCall(
+		"update-stylesheet",
+		strings.Replace(read, "#221c18", "black", 1),
+	); got.Get(
+		"changed.#.field",
+	).Raw != `["content"]` {
 		t.Errorf("got %s", got.JSON)
 	}
 }
@@ -285,7 +341,10 @@ func TestUserGroupsAndUserDataMerge(t *testing.T) {
 		return `{"$type":"DocumentPermissionPresentationModel","document":{"id":"` + id + `"},"verbs":["` + verb + `"]}`
 	}
 	group := `"name":"n","alias":"a","sections":["s"],"languages":[],"hasAccessToAllLanguages":true,"documentRootAccess":true,` +
-		`"mediaRootAccess":true,"elementRootAccess":true,"fallbackPermissions":[],"permissions":[` + permission(demo.HomeID, "read") + `,`
+		`"mediaRootAccess":true,"elementRootAccess":true,"fallbackPermissions":[],"permissions":[` + permission(
+		demo.HomeID,
+		"read",
+	) + `,`
 	for _, c := range []struct{ tool, read, args, want string }{
 		{"update-user-group", `{"isDeletable":true,` + group + permission(demo.BlogID, "read") + `]}`,
 			about(demo.HomeID, `"data":{"permissions":[`+permission(demo.BlogID, "sort")+`]}`), `{` + group + permission(demo.BlogID, "sort") + `]}`},
@@ -305,7 +364,13 @@ func TestUserGroupsAndUserDataMerge(t *testing.T) {
 func TestARefusedPublishSaysThatTheDraftMayBeSaved(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	before := readFacts(client, "get-document-by-id", demo.HomeID)
-	got := client.Call("update-and-publish-document", about(demo.HomeID, `"data":{"culturesToPublish":["en-US"],"values":[{"alias":"title","culture":"en-US","value":null}]}`))
+	got := client.Call(
+		"update-and-publish-document",
+		about(
+			demo.HomeID,
+			`"data":{"culturesToPublish":["en-US"],"values":[{"alias":"title","culture":"en-US","value":null}]}`,
+		),
+	)
 	if !got.IsError || !strings.Contains(got.Get("hint").Str, "in the draft") {
 		t.Errorf("got %s", got.JSON)
 	}
@@ -325,7 +390,10 @@ func TestAFailedReadOrWriteOfAnUpdateIsNoSuccess(t *testing.T) {
 			client := site.start(t)
 			repair := site.Inject(fault)
 			got := client.Call("update-document-properties", args)
-			if wrote := len(site.Writes()) > 0; !got.IsError || !strings.Contains(got.JSON, cause) || wrote != (fault.Method == http.MethodPut) {
+			if wrote := len(
+				site.Writes(),
+			) > 0; !got.IsError || !strings.Contains(got.JSON, cause) ||
+				wrote != (fault.Method == http.MethodPut) {
 				t.Errorf("%s at the %s: got %s", cause, fault.Method, got.JSON)
 			}
 			repair()

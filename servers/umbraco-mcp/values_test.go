@@ -83,7 +83,11 @@ func blockOf(key, typeID, values string) string {
 
 // oneBlock is a sound value of a block editor, with one block that is exposed in the culture.
 func oneBlock(editor, key, typeID, culture, values string) string {
-	return `{"layout":{"Umbraco.` + editor + `":[{"contentKey":"` + key + `"}]},"contentData":[` + blockOf(key, typeID, values) +
+	return `{"layout":{"Umbraco.` + editor + `":[{"contentKey":"` + key + `"}]},"contentData":[` + blockOf(
+		key,
+		typeID,
+		values,
+	) +
 		`],"settingsData":[],"expose":[{"contentKey":"` + key + `","culture":` + culture + `,"segment":null}]}`
 }
 
@@ -126,7 +130,9 @@ func TestAValueIsHeldToTheShapeOfItsEditor(t *testing.T) {
 				w.refuses("update-document", setting(demo.AboutID, entry(alias, bad)), "values["+alias+"]", c.advice)
 			}
 		}
-		if got := w.MustCall("get-document-by-id", byID(demo.AboutID)).Get(`values.#(alias=="` + alias + `").value`).Raw; got != c.good {
+		if got := w.MustCall("get-document-by-id", byID(demo.AboutID)).
+			Get(`values.#(alias=="` + alias + `").value`).
+			Raw; got != c.good {
 			t.Errorf("%s holds %s, want %s", c.editor, got, c.good)
 		}
 		w.MustCall("update-document", setting(demo.AboutID, entry(alias, "null")))
@@ -145,7 +151,9 @@ func TestEveryToolThatWritesValuesChecksThem(t *testing.T) {
 		return oneBlock("BlockGrid", key, demo.QuoteTypeID, "null", text+values)
 	}
 	w.MustCall("update-element", setting(demo.ElementID, entry("more", grid(firstKey, entry("source", `"b"`)))))
-	postsBlock := w.MustCall("get-document-by-id", byID(demo.FirstPostID)).Get(`values.#(alias=="blocks").value.contentData.0.key`).Str
+	postsBlock := w.MustCall("get-document-by-id", byID(demo.FirstPostID)).
+		Get(`values.#(alias=="blocks").value.contentData.0.key`).
+		Str
 	inBlock := func(key string) string {
 		return `"updates":[{"contentKey":"` + key + `","blockType":"content","properties":[VALUE]}]}`
 	}
@@ -230,7 +238,11 @@ func TestAFileIsReplacedOnlyByATemporaryFileThatExists(t *testing.T) {
 
 	w.addProperty("document", demo.QuoteTypeID, "umbracoFile", "UploadField")
 	inBlock := oneBlock("BlockList", firstKey, demo.QuoteTypeID, "null", attach(file))
-	w.refuses("update-document", setting(demo.FirstPostID, `{"alias":"blocks","culture":"da-DK","value":`+inBlock+`}`), "used already")
+	w.refuses(
+		"update-document",
+		setting(demo.FirstPostID, `{"alias":"blocks","culture":"da-DK","value":`+inBlock+`}`),
+		"used already",
+	)
 	w.MustCall("update-element", setting(demo.ElementID, attach(w.temporaryFile())))
 	w.refuses("update-element", about(demo.ElementID,
 		`"replace":true,"data":{"variants":[{"name":"M"}],"values":[`+attach(w.temporaryFile())+`]}`), "present src")
@@ -244,8 +256,11 @@ func TestBlocksWhosePartsDisagreeAreRefused(t *testing.T) {
 	blocks := func(value string) string {
 		return setting(demo.FirstPostID, `{"alias":"blocks","culture":"en-US","value":`+value+`}`)
 	}
-	w.MustCall("update-document", blocks(`{`+placing(first+","+second)+`,"contentData":[`+quote(firstKey)+","+quote(secondKey)+
-		`],"expose":[`+first+","+second+`]}`))
+	w.MustCall(
+		"update-document",
+		blocks(`{`+placing(first+","+second)+`,"contentData":[`+quote(firstKey)+","+quote(secondKey)+
+			`],"expose":[`+first+","+second+`]}`),
+	)
 	for value, want := range map[string]string{
 		`{"contentData":[` + quote(firstKey) + `]}`:                                                    "which contentData lacks",
 		`{"contentData":[]}`:                                                                           "which contentData lacks",
@@ -258,8 +273,16 @@ func TestBlocksWhosePartsDisagreeAreRefused(t *testing.T) {
 	} {
 		w.refuses("update-document", blocks(value), want)
 	}
-	hidden := strings.Replace(oneBlock("BlockList", firstKey, demo.QuoteTypeID, "null", ""), `"expose":[{"contentKey":"`+firstKey, `"expose":[{"contentKey":"`+secondKey, 1)
-	saved := w.MustCall("update-document", setting(demo.FirstPostID, `{"alias":"blocks","culture":"da-DK","value":`+hidden+`}`))
+	hidden := strings.Replace(
+		oneBlock("BlockList", firstKey, demo.QuoteTypeID, "null", ""),
+		`"expose":[{"contentKey":"`+firstKey,
+		`"expose":[{"contentKey":"`+secondKey,
+		1,
+	)
+	saved := w.MustCall(
+		"update-document",
+		setting(demo.FirstPostID, `{"alias":"blocks","culture":"da-DK","value":`+hidden+`}`),
+	)
 	wantWords(t, saved.Get("note").Str, "not shown", firstKey)
 
 	const path = "/values[alias=blocks,culture=en-US]/value"
@@ -273,7 +296,9 @@ func TestBlocksWhosePartsDisagreeAreRefused(t *testing.T) {
 
 	w.addProperty("document", demo.PageTypeID, "grid", "BlockGrid")
 	grid := `{"layout":{"Umbraco.BlockGrid":[{"contentKey":"` + firstKey + `","areas":[{"items":[` + second + `]}]}]},` +
-		`"expose":[` + first + "," + second + `],"contentData":[` + quote(firstKey)
+		`"expose":[` + first + "," + second + `],"contentData":[` + quote(
+		firstKey,
+	)
 	w.refuses("update-document", setting(demo.AboutID, entry("grid", grid+"]}")), secondKey)
 	w.MustCall("update-document", setting(demo.AboutID, entry("grid", grid+","+quote(secondKey)+"]}")))
 }
@@ -288,12 +313,23 @@ func addTranslatedBlocks(t *testing.T, site *liveSite) {
 			`"variesBySegment":false,"validation":{"mandatory":false},"appearance":{"labelOnTop":false}}`,
 			uuid.NewString(), alias, dataType, varies)
 	}
-	site.post(t, "/document-type", `{"id":"`+typeID+`","alias":"card","name":"Card","icon":"i","isElement":true,`+typeRest+
-		`,"compositions":[],"properties":[`+property("text", demo.TextstringID, true)+","+property("cards", demo.BlockListID, false)+`]}`)
+	site.post(
+		t,
+		"/document-type",
+		`{"id":"`+typeID+`","alias":"card","name":"Card","icon":"i","isElement":true,`+typeRest+
+			`,"compositions":[],"properties":[`+property("text", demo.TextstringID, true)+","+property("cards", demo.BlockListID, false)+`]}`,
+	)
 	inner := oneBlock("BlockList", secondKey, typeID, english, `{"alias":"text","culture":"en-US","value":"Hi"}`)
 	client := site.start(t)
-	client.MustCall("update-document-type", about(demo.BlogTypeID,
-		`"data":{"properties":[`+strings.Replace(property("cards", demo.BlockListID, false), "{", `{"container":null,`, 1)+`]}`))
+	client.MustCall("update-document-type", about(
+		demo.BlogTypeID,
+		`"data":{"properties":[`+strings.Replace(
+			property("cards", demo.BlockListID, false),
+			"{",
+			`{"container":null,`,
+			1,
+		)+`]}`,
+	))
 	client.MustCall("update-document", setting(demo.BlogID,
 		entry("cards", oneBlock("BlockList", firstKey, typeID, english, entry("cards", inner)))))
 }
@@ -321,8 +357,13 @@ func TestWritingToABlockExposesItAndThoseAroundItInThatCulture(t *testing.T) {
 	}
 	w.MustCall("update-block-property", cardText("da-DK", "null"))
 	wantExposed(`["en-US"]`)
-	w.refuses("patch-document", about(demo.BlogID, `"operations":[{"op":"add","path":"/values[alias=cards]/value/contentData/0/values/-",`+
-		`"value":{"alias":"text","culture":"da-DK","value":"Hej"}}]`), "never shown", "da-DK")
+	w.refuses(
+		"patch-document",
+		about(demo.BlogID, `"operations":[{"op":"add","path":"/values[alias=cards]/value/contentData/0/values/-",`+
+			`"value":{"alias":"text","culture":"da-DK","value":"Hej"}}]`),
+		"never shown",
+		"da-DK",
+	)
 	for _, text := range []string{`"Hej"`, `"Dav"`} {
 		w.MustCall("update-block-property", cardText("da-dk", text))
 		wantExposed(`["en-US","da-DK"]`)

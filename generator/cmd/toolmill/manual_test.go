@@ -49,7 +49,8 @@ func follow(t *testing.T, script string, env ...string) {
 			need.Program(t, program)
 		}
 	}
-	cmd, bin := exec.CommandContext(t.Context(), need.Program(t, "bash"), "-e", "-o", "pipefail", "-c", preamble+script), t.TempDir()
+	cmd := exec.CommandContext(t.Context(), need.Program(t, "bash"), "-e", "-o", "pipefail", "-c", preamble+script)
+	bin := t.TempDir()
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(append(cmd.Environ(), env...),
 		"SOURCE="+need.Root(t), "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"),
@@ -79,5 +80,10 @@ sed -i.old "s|Catalog: .*|$GO|" main.go
 tools=$(go run . --list-tools)
 [[ $tools = *lend-book* && $tools != *create-loan* && $tools != *delete-book* ]] || exit 1
 `
-	follow(t, blocks(t, page, "sh")+edits, "YAML="+blocks(t, page, "yaml"), "GO="+strings.TrimSpace(blocks(t, page, "go")))
+	follow(
+		t,
+		blocks(t, page, "sh")+edits,
+		"YAML="+blocks(t, page, "yaml"),
+		"GO="+strings.TrimSpace(blocks(t, page, "go")),
+	)
 }

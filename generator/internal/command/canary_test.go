@@ -33,7 +33,15 @@ const securedSpec = `{"openapi":"3.0.3","info":{"title":"t","version":"1"},
 func serving(dir string, stdin io.Reader, watch io.Writer, args ...string) string {
 	var stdout, stderr bytes.Buffer
 	log := filepath.Join(dir, "audit.log")
-	command.Run(slices.Concat([]string{"toolmill", "serve", "--spec", filepath.Join(dir, "spec.json"), "--audit-log", log}, args), stdin, io.MultiWriter(&stdout, watch), &stderr)
+	command.Run(
+		slices.Concat(
+			[]string{"toolmill", "serve", "--spec", filepath.Join(dir, "spec.json"), "--audit-log", log},
+			args,
+		),
+		stdin,
+		io.MultiWriter(&stdout, watch),
+		&stderr,
+	)
 	logged, _ := os.ReadFile(log) // A run that stops early has none.
 	_ = os.Remove(log)
 	return stdout.String() + stderr.String() + string(logged)
@@ -102,17 +110,29 @@ func TestNoOutputShowsASecret(t *testing.T) {
 			for how, handler := range echoes {
 				echo.Store(&handler)
 				sent.Store(0)
-				if run(how, "--call", "create-note"); sent.Load() == 0 {
+				run(how, "--call", "create-note")
+				if sent.Load() == 0 {
 					t.Fatal("nothing was sent")
 				}
 			}
 			basic := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				w.Header().Set("Content-Type", "application/json")
 				w.WriteHeader(http.StatusUnauthorized)
-				_, _ = fmt.Fprintf(w, `{"error":"invalid_client","error_description":%q}`, r.Header.Get("Authorization"))
+				_, _ = fmt.Fprintf(
+					w,
+					`{"error":"invalid_client","error_description":%q}`,
+					r.Header.Get("Authorization"),
+				)
 			})
 			echo.Store(&basic)
-			if out := serving(dir, nil, io.Discard, append(given, "--call", "create-note")...); strings.Contains(out, base64.StdEncoding.EncodeToString([]byte("me:"+canary[:3]))) {
+			if out := serving(
+				dir,
+				nil,
+				io.Discard,
+				append(given, "--call", "create-note")...); strings.Contains(
+				out,
+				base64.StdEncoding.EncodeToString([]byte("me:"+canary[:3])),
+			) {
 				t.Errorf("the Basic header shows: %s", out)
 			}
 
@@ -120,7 +140,11 @@ func TestNoOutputShowsASecret(t *testing.T) {
 			defer time.AfterFunc(10*time.Second, func() { _ = client.Close() }).Stop()
 			conversation := `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{"elicitation":{}},"clientInfo":{"name":"c","version":"1"}}}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"create-note","arguments":` + note + "}}\n"
-			out := serving(dir, io.MultiReader(strings.NewReader(conversation), in), hangUp{client}, append(given, "--approval", "elicit")...)
+			out := serving(
+				dir,
+				io.MultiReader(strings.NewReader(conversation), in),
+				hangUp{client},
+				append(given, "--approval", "elicit")...)
 			if leak := awkward.Leak(out); leak != "" || !strings.Contains(out, "elicitation/create") {
 				t.Errorf("the question is %s", out)
 			}

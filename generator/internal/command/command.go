@@ -37,7 +37,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 	program := newProgram()
-	program.Reader, program.Writer, program.ErrWriter = stdin, stdout, stderr
+	program.Reader = stdin
+	program.Writer = stdout
+	program.ErrWriter = stderr
 	// To a packager, this program is the server that "serve" is.
 	if slices.Equal(args[1:], []string{app.DescribeFlag}) {
 		args = []string{args[0], "serve", app.DescribeFlag}
@@ -64,11 +66,25 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func newProgram() *cli.App {
 	return &cli.App{
-		Name: "toolmill", Usage: "turn an API into an MCP server",
+		Name:                      "toolmill",
+		Usage:                     "turn an API into an MCP server",
 		DisableSliceFlagSeparator: true, // a path may hold a comma
-		Commands:                  []*cli.Command{serveCommand(), newCommand(), generateCommand(), diffCommand(), packageCommand()},
+		Commands: []*cli.Command{
+			serveCommand(),
+			newCommand(),
+			generateCommand(),
+			diffCommand(),
+			packageCommand(),
+		},
 		// The library's own flag would print another form than the servers do.
-		Flags:          []cli.Flag{&cli.BoolFlag{Name: "version", Aliases: []string{"v"}, Usage: "print the version", DisableDefaultText: true}},
+		Flags: []cli.Flag{
+			&cli.BoolFlag{
+				Name:               "version",
+				Aliases:            []string{"v"},
+				Usage:              "print the version",
+				DisableDefaultText: true,
+			},
+		},
 		Action:         unknownCommand,
 		OnUsageError:   onUsageError,
 		ExitErrHandler: func(*cli.Context, error) {}, // Run returns the code instead
@@ -85,7 +101,8 @@ func flagsFirst(program *cli.App, args []string) []string {
 	if command == nil || command.SkipFlagParsing {
 		return args
 	}
-	flags, rest := slices.Clone(args[:2]), []string{"--"}
+	flags := slices.Clone(args[:2])
+	rest := []string{"--"}
 	for i := 2; i < len(args); i++ {
 		takesValue := slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
 			described, ok := flag.(cli.DocGenerationFlag)

@@ -22,8 +22,15 @@ func diffCommand() *cli.Command {
 		Usage: "show how a spec's tools differ from the lock, and fail if they do",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "config", Usage: "read `FILE`", DefaultText: defaultConfig},
-			&cli.StringFlag{Name: "spec", Usage: "read the new spec from `FILE|URL` instead of where the configuration says"},
-			&cli.StringFlag{Name: "lock", Usage: "compare with the lock in `FILE`", DefaultText: "the one that generate wrote"},
+			&cli.StringFlag{
+				Name:  "spec",
+				Usage: "read the new spec from `FILE|URL` instead of where the configuration says",
+			},
+			&cli.StringFlag{
+				Name:        "lock",
+				Usage:       "compare with the lock in `FILE`",
+				DefaultText: "the one that generate wrote",
+			},
 			&cli.StringFlag{Name: "out", Usage: "look for the lock in `DIR`, where generate --out wrote it"},
 		}, reachFlags()...),
 		HideHelpCommand: true,
@@ -34,7 +41,12 @@ func diffCommand() *cli.Command {
 
 func diff(c *cli.Context) error {
 	if c.Args().Present() {
-		return usageError{fmt.Errorf("diff takes no argument, but got %q; name files with --spec, --config and --lock", c.Args().First())}
+		return usageError{
+			fmt.Errorf(
+				"diff takes no argument, but got %q; name files with --spec, --config and --lock",
+				c.Args().First(),
+			),
+		}
 	}
 	file, err := loadConfig(c.String("config"), c.String("spec") != "")
 	if err != nil {
@@ -43,7 +55,12 @@ func diff(c *cli.Context) error {
 	path := cmp.Or(c.String("lock"), lockPath(c, file))
 	pinned, err := lock.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return usageError{fmt.Errorf("there is no lock at %s; run toolmill generate with the old spec first, or pass --lock FILE", path)}
+		return usageError{
+			fmt.Errorf(
+				"there is no lock at %s; run toolmill generate with the old spec first, or pass --lock FILE",
+				path,
+			),
+		}
 	} else if err != nil {
 		return err
 	}
@@ -74,7 +91,10 @@ func diff(c *cli.Context) error {
 		_, err = fmt.Fprintf(c.App.Writer, "The tools are those of %s.\n", path)
 		return err
 	}
-	if _, err = fmt.Fprint(c.App.Writer, strings.TrimPrefix(strings.Join(append(sections, verdict), "\n"), "\n")); err != nil {
+	if _, err = fmt.Fprint(
+		c.App.Writer,
+		strings.TrimPrefix(strings.Join(append(sections, verdict), "\n"), "\n"),
+	); err != nil {
 		return err
 	}
 	return exitCode(exitFailure)
@@ -101,11 +121,13 @@ func lockPath(c *cli.Context, file *config.File) string {
 // keepLock writes the lock if it is stale, or under --check fails. It returns
 // the lines that tell of new writes, which nobody should accept unseen.
 func keepLock(c *cli.Context, file *config.File, api *model.API) (news string, err error) {
-	path, now := lockPath(c, file), lock.Of(api.Catalog)
+	path := lockPath(c, file)
+	now := lock.Of(api.Catalog)
 	pinned, err := lock.Read(path)
 	var changes lock.Changes
 	if err == nil {
-		if changes = lock.Diff(pinned, now); len(changes) == 0 {
+		changes = lock.Diff(pinned, now)
+		if len(changes) == 0 {
 			return "", nil
 		}
 		err = fmt.Errorf("%s is stale (toolmill diff shows how)", path)
@@ -113,5 +135,9 @@ func keepLock(c *cli.Context, file *config.File, api *model.API) (news string, e
 	if c.Bool("check") {
 		return "", fmt.Errorf("%w; run toolmill generate", err)
 	}
-	return slices.DeleteFunc(changes, func(change lock.Change) bool { return change.Kind > lock.Unmasked }).String(), now.Write(path)
+	return slices.DeleteFunc(changes, func(change lock.Change) bool { return change.Kind > lock.Unmasked }).
+			String(),
+		now.Write(
+			path,
+		)
 }

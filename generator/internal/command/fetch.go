@@ -59,7 +59,10 @@ func servedTransport(a *app.App) specTransport {
 // stands for them, since a toolmill.yaml that was merely found names the host.
 func reachFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "allow-refs", Usage: "let the spec's references also reach this `FOLDER|URL` and all below it"},
+		&cli.StringSliceFlag{
+			Name:  "allow-refs",
+			Usage: "let the spec's references also reach this `FOLDER|URL` and all below it",
+		},
 		&cli.StringFlag{Name: "token", Usage: "send this bearer `TOKEN` to the spec's origin"},
 		&cli.StringSliceFlag{Name: "header", Usage: "send `'NAME: VALUE'` to the spec's origin"},
 		&cli.StringFlag{Name: "ca-file", Usage: "also trust the certificates in this PEM `FILE`"},
@@ -72,7 +75,12 @@ func reachSpec(c *cli.Context, file *config.File) (context.Context, error) {
 	file.Spec.AllowRefs = append(file.Spec.AllowRefs, c.StringSlice("allow-refs")...)
 	transport := specTransport{
 		trust: rest.TLS{CAFile: c.String("ca-file"), Insecure: c.Bool("insecure")},
-		home:  cmp.Or(c.String("spec"), file.Spec.URL), token: strings.TrimSpace(c.String("token")), headers: c.StringSlice("header"),
+		home: cmp.Or(
+			c.String("spec"),
+			file.Spec.URL,
+		),
+		token:   strings.TrimSpace(c.String("token")),
+		headers: c.StringSlice("header"),
 	}
 	if slices.ContainsFunc(transport.headers, func(line string) bool { return strings.Index(line, ":") < 1 }) {
 		return nil, usageError{errors.New("--header takes 'NAME: VALUE'")}

@@ -29,8 +29,14 @@ func generateCommand() *cli.Command {
 		Usage: "write a spec's tools as typed Go",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "config", Usage: "read `FILE`", DefaultText: defaultConfig},
-			&cli.StringFlag{Name: "spec", Usage: "read the spec from `FILE|URL` instead of where the configuration says"},
-			&cli.StringSliceFlag{Name: "version-spec", Usage: "read one version's spec from elsewhere, as `VERSION=FILE|URL`"},
+			&cli.StringFlag{
+				Name:  "spec",
+				Usage: "read the spec from `FILE|URL` instead of where the configuration says",
+			},
+			&cli.StringSliceFlag{
+				Name:  "version-spec",
+				Usage: "read one version's spec from elsewhere, as `VERSION=FILE|URL`",
+			},
 			&cli.StringFlag{Name: "out", Usage: "write to `DIR` instead of where the configuration says"},
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and fail if the generated files are stale"},
 			&cli.BoolFlag{Name: "verbose", Usage: "list every finding in the report"},
@@ -43,7 +49,9 @@ func generateCommand() *cli.Command {
 
 func generate(c *cli.Context) error {
 	if c.Args().Present() {
-		return usageError{fmt.Errorf("generate takes no argument, but got %q; name files with --config and --spec", c.Args().First())}
+		return usageError{
+			fmt.Errorf("generate takes no argument, but got %q; name files with --config and --spec", c.Args().First()),
+		}
 	}
 	file, err := loadConfig(c.String("config"), c.String("spec") != "")
 	if err != nil {

@@ -31,14 +31,26 @@ x-thing:
   headers: {x-revision: {}, X-Ignored: {}, Access-Control-Allow-Origin: {}, Set-Cookie: {}}
 `
 	for _, version := range []string{`openapi: 3.0.3`, `swagger: "2.0"`} {
-		spec, config := filepath.Join(t.TempDir(), "spec.yaml"), filepath.Join(t.TempDir(), "toolmill.yaml")
+		spec := filepath.Join(t.TempDir(), "spec.yaml")
+		config := filepath.Join(t.TempDir(), "toolmill.yaml")
 		for path, text := range map[string]string{spec: version + paths, config: "version: 1\nignoreHeaders: [x-ignored]\n"} {
 			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
 		}
 		var out, log bytes.Buffer
-		args := []string{"toolmill", "serve", "--config", config, "--spec", spec, "--base-url", upstream.URL, "--call", "get-thing"}
+		args := []string{
+			"toolmill",
+			"serve",
+			"--config",
+			config,
+			"--spec",
+			spec,
+			"--base-url",
+			upstream.URL,
+			"--call",
+			"get-thing",
+		}
 		if command.Run(args, nil, &out, &log) != 0 {
 			t.Fatal(&log)
 		}

@@ -19,10 +19,16 @@ func TestTheManualHasTheCurrentFlags(t *testing.T) {
 		if command.SkipFlagParsing {
 			continue
 		}
-		fmt.Fprintf(&text, "\n## %s\n\n%s\n\n| Flag | Meaning |\n|---|---|\n", strings.TrimSpace("toolmill "+command.Name+" "+command.ArgsUsage), sentence(command.Usage))
+		fmt.Fprintf(
+			&text,
+			"\n## %s\n\n%s\n\n| Flag | Meaning |\n|---|---|\n",
+			strings.TrimSpace("toolmill "+command.Name+" "+command.ArgsUsage),
+			sentence(command.Usage),
+		)
 		for _, flag := range command.Flags {
 			described := flag.(cli.DocGenerationFlag)
-			synopsis, meaning := "--"+flag.Names()[0], sentence(described.GetUsage())
+			synopsis := "--" + flag.Names()[0]
+			meaning := sentence(described.GetUsage())
 			if parts := strings.Split(meaning, "`"); len(parts) > 1 {
 				synopsis += " " + parts[1]
 			}
@@ -31,7 +37,12 @@ func TestTheManualHasTheCurrentFlags(t *testing.T) {
 			} else if fallback := strings.Trim(described.GetDefaultText(), `"`); fallback != "" && described.TakesValue() {
 				meaning += " Default: " + fallback + "."
 			}
-			fmt.Fprintf(&text, "| `%s` | %s |\n", strings.ReplaceAll(synopsis, "|", `\|`), strings.ReplaceAll(meaning, "|", `\|`))
+			fmt.Fprintf(
+				&text,
+				"| `%s` | %s |\n",
+				strings.ReplaceAll(synopsis, "|", `\|`),
+				strings.ReplaceAll(meaning, "|", `\|`),
+			)
 		}
 	}
 	sdktest.Manual(t, page, "commands", text.String())

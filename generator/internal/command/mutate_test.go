@@ -43,12 +43,16 @@ func TestNoFlawBelowThePathsCostsTheSpec(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	keys := strings.Fields(`$ref type enum const default required properties items prefixItems allOf oneOf anyOf not if additionalProperties
+	keys := strings.Fields(
+		`$ref type enum const default required properties items prefixItems allOf oneOf anyOf not if additionalProperties
 		patternProperties dependencies nullable minimum exclusiveMinimum maxLength multipleOf pattern format name in schema content
-		parameters requestBody responses operationId tags servers get encoding`)
-	values := strings.Fields(`null true false 0 -1 1.5 "" "(" "path" "array" "binary" "#" "#/components/schemas/Shelf" "#/paths/~1books" [] {} [null] [[]]
+		parameters requestBody responses operationId tags servers get encoding`,
+	)
+	values := strings.Fields(
+		`null true false 0 -1 1.5 "" "(" "path" "array" "binary" "#" "#/components/schemas/Shelf" "#/paths/~1books" [] {} [null] [[]]
 		["a","a"] ["string","null"] {"a":null} {"a":["b","b"]} {"$ref":"#/components/schemas/Book"} [{"$ref":"#/components/schemas/Shelf"},{"$ref":"#/components/schemas/Book"}]
-		[{"name":"id","in":"query"},{"name":"id","in":"header"}] {"*/*":{}}`)
+		[{"name":"id","in":"query"},{"name":"id","in":"header"}] {"*/*":{}}`,
+	)
 	path := filepath.Join(t.TempDir(), "spec.json")
 	rapid.Check(t, func(r *rapid.T) {
 		must := func(err error) {

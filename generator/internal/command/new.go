@@ -19,7 +19,11 @@ func newCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "spec", Usage: "read the spec from `FILE|URL`"},
 			&cli.StringFlag{Name: "module", Usage: "give the Go module this `PATH`", DefaultText: "example.com/DIR"},
-			&cli.StringFlag{Name: "sdk", Usage: "build against the checkout of Toolmill in `DIR`", DefaultText: "the one that toolmill is run from"},
+			&cli.StringFlag{
+				Name:        "sdk",
+				Usage:       "build against the checkout of Toolmill in `DIR`",
+				DefaultText: "the one that toolmill is run from",
+			},
 			&cli.BoolFlag{Name: "verbose", Usage: "list every finding in the report"},
 		}, reachFlags()...),
 		HideHelpCommand: true,
@@ -30,7 +34,12 @@ func newCommand() *cli.Command {
 
 func newProject(c *cli.Context) error {
 	options := project.Options{
-		Dir: c.Args().First(), Module: c.String("module"), SDK: c.String("sdk"), Spec: c.String("spec"), AllowRefs: c.StringSlice("allow-refs"),
+		Dir: c.Args().
+			First(),
+		Module:    c.String("module"),
+		SDK:       c.String("sdk"),
+		Spec:      c.String("spec"),
+		AllowRefs: c.StringSlice("allow-refs"),
 	}
 	if c.NArg() != 1 || options.Dir == "" || options.Spec == "" {
 		return usageError{errors.New("new takes one folder and a spec: toolmill new DIR --spec FILE|URL")}
@@ -64,6 +73,13 @@ func newProject(c *cli.Context) error {
 	if options.SDK == "" && options.Release.Dir == "" {
 		next = "  go mod tidy\n" + next + "If Go cannot fetch Toolmill " + options.Release.Version + ", write the project again with --sdk and the folder of a checkout.\n"
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "%sWrote the project %s to %s. In that folder, try:\n%s", report(api, c.Bool("verbose")), made.Name, options.Dir, next)
+	_, err = fmt.Fprintf(
+		c.App.Writer,
+		"%sWrote the project %s to %s. In that folder, try:\n%s",
+		report(api, c.Bool("verbose")),
+		made.Name,
+		options.Dir,
+		next,
+	)
 	return err
 }

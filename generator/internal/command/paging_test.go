@@ -44,7 +44,8 @@ func pagedThings(gap bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		page, _ := strconv.Atoi(r.URL.Query().Get("at"))
 		var members, things []string
-		if page = max(page, 1); page <= len(pages) && r.URL.Query().Get("size") == "20" {
+		page = max(page, 1)
+		if page <= len(pages) && r.URL.Query().Get("size") == "20" {
 			for id := pages[page-1][0]; id < pages[page-1][1]; id++ {
 				things = append(things, fmt.Sprintf(`{"id":%d,"text":"%s"}`, id, strings.Repeat("x", 80)))
 			}
@@ -66,7 +67,8 @@ func TestEachKindOfPagingPresetWalksItsWholeList(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			upstream := httptest.NewServer(pagedThings(kind != "page"))
 			defer upstream.Close()
-			spec, config := filepath.Join(t.TempDir(), "spec.yaml"), filepath.Join(t.TempDir(), "toolmill.yaml")
+			spec := filepath.Join(t.TempDir(), "spec.yaml")
+			config := filepath.Join(t.TempDir(), "toolmill.yaml")
 			for path, text := range map[string]string{
 				spec:   pagedSpec,
 				config: "version: 1\npaging:\n  all: {position: at, size: size, kind: " + kind + "}\ndefaults: {paging: all}\n",
@@ -78,12 +80,32 @@ func TestEachKindOfPagingPresetWalksItsWholeList(t *testing.T) {
 			var seen int64
 			for cursor, calls := `""`, 0; cursor != "" && calls < 50; calls++ {
 				var out, log bytes.Buffer
-				if command.Run([]string{"toolmill", "serve", "--config", config, "--spec", spec, "--base-url", upstream.URL, "--max-output", "1200",
-					"--call", "list-things", "--call-args", `{"cursor":` + cursor + `}`}, nil, &out, &log) != 0 {
+				if command.Run(
+					[]string{
+						"toolmill",
+						"serve",
+						"--config",
+						config,
+						"--spec",
+						spec,
+						"--base-url",
+						upstream.URL,
+						"--max-output",
+						"1200",
+						"--call",
+						"list-things",
+						"--call-args",
+						`{"cursor":` + cursor + `}`,
+					},
+					nil,
+					&out,
+					&log,
+				) != 0 {
 					t.Fatal(&log)
 				}
 				for _, id := range gjson.Get(out.String(), "things.#.id").Array() {
-					if seen++; id.Int() != seen-1 {
+					seen++
+					if id.Int() != seen-1 {
 						t.Fatalf("got thing %s after %d others", id, seen-1)
 					}
 				}

@@ -27,7 +27,9 @@ func offline(t *testing.T, dir string, argv ...string) string {
 	t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off"), &stderr
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%v: %v\n%s%s", argv, err, out, &stderr)
@@ -53,14 +55,29 @@ func TestTheProjectOfARealSpecListsWhatServeLists(t *testing.T) {
 			t.Parallel()
 			var location string
 			if name == "github" {
-				location = filepath.Join(need.NPM(t, "@octokit/openapi"), "@octokit", "openapi", "generated", "api.github.com.json")
+				location = filepath.Join(
+					need.NPM(t, "@octokit/openapi"),
+					"@octokit",
+					"openapi",
+					"generated",
+					"api.github.com.json",
+				)
 			} else {
 				location = need.Shared(t, "specs/"+name)
 			}
 			dir := t.TempDir()
 			toolmill(t, "new", dir, "--spec", location)
 			// Without debug information, it compiles and links in much less time.
-			offline(t, dir, "go", "build", "-gcflags=example.com/...=-dwarf=false", "-ldflags=-s -w", "-o", "server.exe")
+			offline(
+				t,
+				dir,
+				"go",
+				"build",
+				"-gcflags=example.com/...=-dwarf=false",
+				"-ldflags=-s -w",
+				"-o",
+				"server.exe",
+			)
 			built := offline(t, dir, filepath.Join(dir, "server.exe"), "--list-tools", "--json")
 			if served := toolmill(t, "serve", "--spec", location, "--list-tools", "--json"); built != served {
 				t.Errorf("the project's list of %d bytes differs from serve's of %d", len(built), len(served))

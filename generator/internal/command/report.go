@@ -23,8 +23,18 @@ func report(api *model.API, verbose bool) string {
 	for _, tool := range api.Catalog.Tools {
 		effects[tool.Effect]++
 	}
-	fmt.Fprintf(&out, "%d tools from %d operations: %d read, %d create, %d update, %d delete.\n",
-		len(api.Catalog.Tools), len(api.Spec.Operations), effects[sdk.Read], effects[sdk.Create], effects[sdk.Update], effects[sdk.Delete])
+	fmt.Fprintf(
+		&out,
+		"%d tools from %d operations: %d read, %d create, %d update, %d delete.\n",
+		len(
+			api.Catalog.Tools,
+		),
+		len(api.Spec.Operations),
+		effects[sdk.Read],
+		effects[sdk.Create],
+		effects[sdk.Update],
+		effects[sdk.Delete],
+	)
 	fmt.Fprintf(&out, "The tool list takes %.1f KB.\n", float64(len(engine.List(api.Catalog.Tools)))/1000)
 	if api.Commands != nil {
 		fmt.Fprintf(&out, "The command table has %d commands.\n", len(api.Commands.Commands))

@@ -81,7 +81,8 @@ func TestEachKindOfFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 			t.Fatal(err)
 		}
 		var stderr bytes.Buffer
-		if command.Run([]string{"toolmill", "diff", "--config", path}, nil, io.Discard, &stderr); !strings.Contains(stderr.String(), "save it as UTF-8") {
+		command.Run([]string{"toolmill", "diff", "--config", path}, nil, io.Discard, &stderr)
+		if !strings.Contains(stderr.String(), "save it as UTF-8") {
 			t.Errorf("%q gave %s", text, &stderr)
 		}
 	}

@@ -32,7 +32,13 @@ func serveCommand() *cli.Command {
 		SkipFlagParsing: true,
 		HideHelp:        true,
 		Action: func(c *cli.Context) error {
-			process := app.Process{Args: c.Args().Slice(), Env: os.Environ(), Stdin: c.App.Reader, Stdout: c.App.Writer, Stderr: c.App.ErrWriter}
+			process := app.Process{
+				Args:   c.Args().Slice(),
+				Env:    os.Environ(),
+				Stdin:  c.App.Reader,
+				Stdout: c.App.Writer,
+				Stderr: c.App.ErrWriter,
+			}
 			if code := specServer().Run(c.Context, process); code != 0 {
 				return exitCode(code)
 			}
@@ -44,9 +50,13 @@ func serveCommand() *cli.Command {
 func specServer() app.Server {
 	var service rest.Service
 	return app.Server{
-		Name: "toolmill serve", Version: app.Version, Prefix: "toolmill",
-		Summary:  "Gives an agent the operations of an OpenAPI spec as MCP tools.",
-		Features: append([]app.Feature{loadSpec(&service)}, specapp.Features(func() rest.Service { return service })...),
+		Name:    "toolmill serve",
+		Version: app.Version,
+		Prefix:  "toolmill",
+		Summary: "Gives an agent the operations of an OpenAPI spec as MCP tools.",
+		Features: append(
+			[]app.Feature{loadSpec(&service)},
+			specapp.Features(func() rest.Service { return service })...),
 	}
 }
 
@@ -67,7 +77,13 @@ func loadSpec(service *rest.Service) app.Feature {
 			Name: "allow-refs", Placeholder: "FOLDER|URL", Group: group, Trust: setting.NamedOnly,
 			Usage: "Let the spec's references also reach this place and all below it.",
 		})
-		verbose := a.Settings.Bool(setting.Spec{Name: "verbose", Group: group, Usage: "List on stderr all that was repaired, renamed or left out."})
+		verbose := a.Settings.Bool(
+			setting.Spec{
+				Name:  "verbose",
+				Group: group,
+				Usage: "List on stderr all that was repaired, renamed or left out.",
+			},
+		)
 		a.OnConfigure(func(ctx context.Context) (err error) {
 			file := &config.File{}
 			if path.Given() {
@@ -85,11 +101,13 @@ func loadSpec(service *rest.Service) app.Feature {
 			if err != nil {
 				return err
 			}
-			a.Catalog, *service = api.Catalog, api.Service()
+			a.Catalog = api.Catalog
+			*service = api.Service()
 			if from, err := url.Parse(location.Get()); err == nil && spec.IsURL(location.Get()) {
 				location.Secret = spec.WithoutSecrets(from) != from.String()
 				// A relative server is where the spec came from.
-				if service.Server == "" || strings.HasPrefix(service.Server, "/") && !strings.HasPrefix(service.Server, "//") {
+				if service.Server == "" ||
+					strings.HasPrefix(service.Server, "/") && !strings.HasPrefix(service.Server, "//") {
 					service.Server = origin(from) + service.Server
 				}
 			}

@@ -37,9 +37,18 @@ type putCase struct {
 
 func (c putCase) spec() string {
 	const ticket = `{$ref: "#/components/schemas/Ticket"}`
-	put := `put: {operationId: save, ` + c.putKeys + `requestBody: {content: {"` + cmp.Or(c.mediaType, "application/json") +
-		`": {schema: ` + cmp.Or(c.body, ticket) + `}}}}`
-	get := `get: {` + c.getKeys + `responses: {"200": {content: {application/json: {schema: ` + cmp.Or(c.answer, ticket) + `}}}}}`
+	put := `put: {operationId: save, ` + c.putKeys + `requestBody: {content: {"` + cmp.Or(
+		c.mediaType,
+		"application/json",
+	) +
+		`": {schema: ` + cmp.Or(
+		c.body,
+		ticket,
+	) + `}}}}`
+	get := `get: {` + c.getKeys + `responses: {"200": {content: {application/json: {schema: ` + cmp.Or(
+		c.answer,
+		ticket,
+	) + `}}}}}`
 	putPath, getPath := cmp.Or(c.putPath, "/t/{id}"), cmp.Or(c.getPath, c.putPath, "/t/{id}")
 	paths := `  "` + putPath + `": {` + put + `, ` + get + "}\n"
 	if getPath != putPath {
@@ -58,7 +67,12 @@ func (c putCase) serve(t *testing.T, flags ...string) string {
 		body, _ := io.ReadAll(r.Body)
 		mu.Lock()
 		defer mu.Unlock()
-		out.WriteString(strings.Join(strings.Fields(r.Method+" "+r.RequestURI+" "+r.Header.Get("If-Match")+" "+string(body)), " ") + ";")
+		out.WriteString(
+			strings.Join(
+				strings.Fields(r.Method+" "+r.RequestURI+" "+r.Header.Get("If-Match")+" "+string(body)),
+				" ",
+			) + ";",
+		)
 		w.Header().Set("Content-Type", "application/json")
 		if strings.Contains(c.putKeys, "If-Match") {
 			w.Header().Set("ETag", `"7"`)
@@ -67,14 +81,19 @@ func (c putCase) serve(t *testing.T, flags ...string) string {
 	}))
 	defer api.Close()
 	dir := t.TempDir()
-	files := map[string]string{"spec.yaml": c.spec(), "toolmill.yaml": "version: 1\nspec: {path: spec.yaml}\n" + c.curation}
+	files := map[string]string{
+		"spec.yaml":     c.spec(),
+		"toolmill.yaml": "version: 1\nspec: {path: spec.yaml}\n" + c.curation,
+	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
 	var printed, logged bytes.Buffer
-	args := append([]string{"toolmill", "serve", "--config", filepath.Join(dir, "toolmill.yaml"), "--base-url", api.URL}, flags...)
+	args := append(
+		[]string{"toolmill", "serve", "--config", filepath.Join(dir, "toolmill.yaml"), "--base-url", api.URL},
+		flags...)
 	command.Run(args, nil, &printed, &logged)
 	mu.Lock()
 	defer mu.Unlock()

@@ -62,7 +62,8 @@ func (d *decoder) decodeKind(node *tree.Node, target reflect.Value, what, oneOf 
 	case reflect.Slice:
 		items := node.Items()
 		// One value stands for a list of one, and nothing for an empty entry.
-		if kind := node.Kind(); kind != tree.Array && (kind != tree.Null || target.Type().Elem().Kind() == reflect.Struct) {
+		if kind := node.Kind(); kind != tree.Array &&
+			(kind != tree.Null || target.Type().Elem().Kind() == reflect.Struct) {
 			items = []*tree.Node{node}
 		}
 		target.Set(reflect.MakeSlice(target.Type(), 0, len(items)))
@@ -81,12 +82,20 @@ func (d *decoder) decodeKind(node *tree.Node, target reflect.Value, what, oneOf 
 		}
 		target.SetInt(int64(number))
 	default:
-		text, words := strings.TrimSpace(node.Text()), strings.Fields(oneOf)
+		text := strings.TrimSpace(node.Text())
+		words := strings.Fields(oneOf)
 		switch {
 		case text == "" || node.Kind() == tree.Bool:
 			d.fail(node, "%s must be text", what)
 		case len(words) > 0 && !slices.Contains(words, text):
-			d.fail(node, "%s is one of %s, not %q%s", what, strings.Join(words, ", "), text, suggest.DidYouMean(text, words))
+			d.fail(
+				node,
+				"%s is one of %s, not %q%s",
+				what,
+				strings.Join(words, ", "),
+				text,
+				suggest.DidYouMean(text, words),
+			)
 		}
 		target.SetString(text)
 	}
@@ -108,7 +117,13 @@ func (d *decoder) decodeStruct(node *tree.Node, target reflect.Value, what strin
 		case member.Kind() == tree.Null && strings.Contains(key, " "):
 			d.fail(member, "unknown key %q in %s; inside { }, put quotes around text that has a comma", key, what)
 		default:
-			d.fail(member, "unknown key %q in %s%s", key, what, suggest.DidYouMean(key, slices.DeleteFunc(slices.Clone(keys), func(k string) bool { return k == "" })))
+			d.fail(
+				member,
+				"unknown key %q in %s%s",
+				key,
+				what,
+				suggest.DidYouMean(key, slices.DeleteFunc(slices.Clone(keys), func(k string) bool { return k == "" })),
+			)
 		}
 	}
 }

@@ -49,7 +49,11 @@ func checkVersion(root *tree.Node) error {
 	case version == nil:
 		return root.Errorf("a toolmill.yaml starts with \"version: %d\"", Version)
 	case version.Text() != fmt.Sprint(Version):
-		return version.Errorf("this toolmill reads version %d of the format, not %s; use a newer toolmill", Version, version.JSON())
+		return version.Errorf(
+			"this toolmill reads version %d of the format, not %s; use a newer toolmill",
+			Version,
+			version.JSON(),
+		)
 	}
 	return nil
 }

@@ -58,7 +58,9 @@ func (d deriver) of(t reflect.Type, oneOf string) *schema {
 		return d.of(t.Elem(), oneOf)
 	case t.Kind() == reflect.Slice:
 		// One value stands for a list of one.
-		return &schema{AnyOf: []*schema{{Type: []string{"array", "null"}, Items: d.of(t.Elem(), oneOf)}, d.of(t.Elem(), oneOf)}}
+		return &schema{
+			AnyOf: []*schema{{Type: []string{"array", "null"}, Items: d.of(t.Elem(), oneOf)}, d.of(t.Elem(), oneOf)},
+		}
 	case t.Kind() == reflect.Struct:
 		if t == reflect.TypeFor[config.Merge]() {
 			mapping = append(mapping, "boolean")
@@ -91,7 +93,8 @@ func (d deriver) keys(t reflect.Type) map[string]*schema {
 			continue
 		}
 		keys[key] = d.of(field.Type, field.Tag.Get("oneof"))
-		if row := regexp.MustCompile("(?m)^\\|[^|]*`" + key + "[`:][^|]*\\| (.*?) \\|").FindStringSubmatch(section); row != nil {
+		if row := regexp.MustCompile("(?m)^\\|[^|]*`" + key + "[`:][^|]*\\| (.*?) \\|").
+			FindStringSubmatch(section); row != nil {
 			keys[key].Description = strings.ReplaceAll(link.ReplaceAllString(row[1], "$1"), `\|`, "|")
 		}
 	}
@@ -110,12 +113,20 @@ func read(t *testing.T, path string) string {
 func TestTheManualsSchemaIsCurrent(t *testing.T) {
 	d := deriver{map[string]*schema{}, read(t, root+"docs/toolmill-yaml.md")}
 	top := schema{
-		Dialect: "https://json-schema.org/draft/2020-12/schema", Description: "Names an OpenAPI spec, and says how its operations become MCP tools.",
-		Type: []string{"object"}, Required: []string{"version"}, Properties: d.keys(reflect.TypeFor[config.File]()), Others: false, Defs: d.defs,
+		Dialect:     "https://json-schema.org/draft/2020-12/schema",
+		Description: "Names an OpenAPI spec, and says how its operations become MCP tools.",
+		Type: []string{
+			"object",
+		},
+		Required:   []string{"version"},
+		Properties: d.keys(reflect.TypeFor[config.File]()),
+		Others:     false,
+		Defs:       d.defs,
 	}
 	top.Properties["version"].Const = config.Version
 	data, err := json.Marshal(top, json.Deterministic(true), jsontext.WithIndent("  "))
-	switch data = append(data, '\n'); {
+	data = append(data, '\n')
+	switch {
 	case err != nil || string(data) == read(t, config.SchemaName):
 	case os.Getenv(sdktest.UpdateDocs) != "1":
 		t.Fatalf("%s is stale; run this test with %s=1", config.SchemaName, sdktest.UpdateDocs)
@@ -134,8 +145,12 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 	}
 	valid := map[string]bool{
 		"version: 1\noverlay: a.yaml\noperations: {a: , b: [{slices: read}]}": true,
-		"spec: {path: a}": false, "version: 2": false, "version: 1\noperation: {}": false, "version: 1\nunlisted: tools": false,
-		"version: 1\noperations: {a: {effect: write}}": false, "version: 1\noperations: {a: [{args: {id: {hiden: true}}}]}": false,
+		"spec: {path: a}":                              false,
+		"version: 2":                                   false,
+		"version: 1\noperation: {}":                    false,
+		"version: 1\nunlisted: tools":                  false,
+		"version: 1\noperations: {a: {effect: write}}": false,
+		"version: 1\noperations: {a: [{args: {id: {hiden: true}}}]}": false,
 	}
 	own, _ := filepath.Glob(root + "*/*/toolmill.yaml") // The pattern is well formed.
 	if len(own) < 3 {
@@ -154,7 +169,10 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, loading := config.Load(path)
-		if validating := compiled.Validate(gjson.ParseBytes(node.JSON()).Value()); (validating == nil) != want || (loading == nil) != want {
+		if validating := compiled.Validate(
+			gjson.ParseBytes(node.JSON()).Value(),
+		); (validating == nil) != want ||
+			(loading == nil) != want {
 			t.Errorf("%.80q: the schema says %v, and the loader %v", text, validating, loading)
 		}
 	}

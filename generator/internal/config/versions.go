@@ -13,7 +13,9 @@ func (f *File) Relocate(version, location string) error {
 	var names []string
 	for _, s := range f.specs() {
 		if s.Version == version && version != "" {
-			s.URL, s.Path, s.SHA256 = "", location, ""
+			s.URL = ""
+			s.Path = location
+			s.SHA256 = ""
 			return nil
 		}
 		names = append(names, s.Version)

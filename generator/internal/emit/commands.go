@@ -37,12 +37,14 @@ func (e *emitter) commands(table *cmdtable.Table) {
 		file := open(fileNames[first])
 		for _, request := range command.Requests {
 			if op := request.Op; e.values.variables[op] == "" {
-				file.Add(e.values.declare(e.names.Claim("op"+naming.Go(strings.ToLower(op.Method)+" "+op.Path)), op)).Line()
+				file.Add(e.values.declare(e.names.Claim("op"+naming.Go(strings.ToLower(op.Method)+" "+op.Path)), op)).
+					Line()
 			}
 		}
 		file.Add(e.values.declare(e.names.Claim("cmd"+naming.Go(command.Words)), command)).Line()
 	}
-	name, file := e.names.Claim("Commands"), open(catalogFile)
+	name := e.names.Claim("Commands")
+	file := open(catalogFile)
 	file.Line().Add(comment("%s returns the command table, sorted by words.", name))
 	file.Func().Id(name).Params().Qual(restPath+"/cmdtable", "Table").Block(jen.Return(e.values.of(*table)))
 }

@@ -83,7 +83,8 @@ func (e *emitter) nameOperations(ops []*model.Operation) ([]string, error) {
 	names := make([]string, len(ops))
 	for i, op := range ops {
 		if op.GoName != "" {
-			if names[i] = e.names.Claim(op.GoName, "Args", "Response"); names[i] != op.GoName {
+			names[i] = e.names.Claim(op.GoName, "Args", "Response")
+			if names[i] != op.GoName {
 				return nil, fmt.Errorf("the goName %s of %s is taken; choose another", op.GoName, op.Spec.Route())
 			}
 		}
@@ -100,7 +101,9 @@ func (e *emitter) file(name string) *jen.File {
 	if e.files[name] == nil {
 		file := jen.NewFile(e.pkg)
 		file.HeaderComment(outdir.Header)
-		file.ImportNames(map[string]string{sdkPath: "sdk", restPath: "rest", sdkPath + "/merge": "merge", jsontextPath: "jsontext"})
+		file.ImportNames(
+			map[string]string{sdkPath: "sdk", restPath: "rest", sdkPath + "/merge": "merge", jsontextPath: "jsontext"},
+		)
 		e.files[name] = file
 	}
 	return e.files[name]
@@ -132,7 +135,9 @@ func (e *emitter) operation(op *model.Operation, name string) {
 
 func (e *emitter) catalog(api *model.API) {
 	file := e.file(catalogFile)
-	file.PackageComment(fmt.Sprintf("// Package %s holds an API's tools, and its operations with their Go types.", e.pkg))
+	file.PackageComment(
+		fmt.Sprintf("// Package %s holds an API's tools, and its operations with their Go types.", e.pkg),
+	)
 	file.Comment("If this does not compile, the SDK is of another version: run toolmill generate.")
 	file.Const().Id("_").Op("=").Qual(restPath, "SupportsGeneratedCodeV1").Line()
 	file.Comment("Catalog returns the generated tools and modes.")
@@ -154,7 +159,11 @@ func (e *emitter) render() (map[string][]byte, error) {
 		buffers[name+outdir.Suffix] = buffer
 		group.Go(func() error {
 			if err := file.Render(buffer); err != nil {
-				return fmt.Errorf("formatting %s, which is a fault in toolmill: %.300s", name+outdir.Suffix, err.Error())
+				return fmt.Errorf(
+					"formatting %s, which is a fault in toolmill: %.300s",
+					name+outdir.Suffix,
+					err.Error(),
+				)
 			}
 			return nil
 		})
@@ -175,7 +184,10 @@ const maxComment = 160
 // comment returns a comment of one line, whatever the arguments hold. The
 // format must start with a Go name, so that the line cannot be a directive.
 func comment(format string, args ...any) *jen.Statement {
-	words := strings.FieldsFunc(fmt.Sprintf(format, args...), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	words := strings.FieldsFunc(
+		fmt.Sprintf(format, args...),
+		func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) },
+	)
 	line := []rune(strings.Join(words, " "))
 	if len(line) > maxComment {
 		line = append(line[:maxComment], '…')

@@ -22,7 +22,8 @@ const unknownField = "Unknown"
 // operation's arguments, where only a flat body has a place for unknown members.
 func (t *types) fields(s *schema.Schema, name string, user *decl, request *rest.Operation) []jen.Code {
 	var fields []jen.Code
-	names, required := naming.Set{}, s.RequiredSet()
+	names := naming.Set{}
+	required := s.RequiredSet()
 	params := map[string]bool{}
 	if request != nil {
 		for _, param := range request.Params {
@@ -59,7 +60,10 @@ func (t *types) fields(s *schema.Schema, name string, user *decl, request *rest.
 		fields = append(fields, jen.Id(field).Add(code).Tag(map[string]string{"json": tag}))
 	}
 	if request == nil || request.Body != nil && request.Body.Arg == "" {
-		fields = append(fields, jen.Id(names.Claim(unknownField)).Qual(jsontextPath, "Value").Tag(map[string]string{"json": ",embed"}))
+		fields = append(
+			fields,
+			jen.Id(names.Claim(unknownField)).Qual(jsontextPath, "Value").Tag(map[string]string{"json": ",embed"}),
+		)
 	}
 	return fields
 }

@@ -33,7 +33,31 @@ const specWith = `{"openapi":"3.0.3","info":{"title":"TEXT","version":"TEXT","de
   "inTEXT":{"type":"object","title":"NAME","properties":{"TEXT":{"type":"integer"}}}}}}}}`
 
 func FuzzNoSpecTextLeavesAStringOrCommentInGeneratedCode(f *testing.F) {
-	texts := awkward.Texts(25, "a", `"`, "`", `\`, "\n", "\r", "*/", "/*", "//go:generate x", "\nfunc init(){}\n", "'", ",omitzero", "-", "type", "Catalog", "1", "_test", "名", "\ufeff", "\u2028", "\x00", "%s")
+	texts := awkward.Texts(
+		25,
+		"a",
+		`"`,
+		"`",
+		`\`,
+		"\n",
+		"\r",
+		"*/",
+		"/*",
+		"//go:generate x",
+		"\nfunc init(){}\n",
+		"'",
+		",omitzero",
+		"-",
+		"type",
+		"Catalog",
+		"1",
+		"_test",
+		"名",
+		"\ufeff",
+		"\u2028",
+		"\x00",
+		"%s",
+	)
 	for i, text := range texts {
 		f.Add(text, texts[(i+5)%len(texts)])
 		f.Add(text, "a")
@@ -45,7 +69,11 @@ func FuzzNoSpecTextLeavesAStringOrCommentInGeneratedCode(f *testing.F) {
 		if strings.Contains(name+text, "$ref") {
 			return
 		}
-		if err := os.WriteFile(path, []byte(strings.NewReplacer("NAME", inner(name), "TEXT", inner(text)).Replace(specWith)), 0o600); err != nil {
+		if err := os.WriteFile(
+			path,
+			[]byte(strings.NewReplacer("NAME", inner(name), "TEXT", inner(text)).Replace(specWith)),
+			0o600,
+		); err != nil {
 			t.Fatal(err)
 		}
 		api, err := model.Load(t.Context(), &config.File{}, path)
@@ -56,7 +84,8 @@ func FuzzNoSpecTextLeavesAStringOrCommentInGeneratedCode(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		set, literals := token.NewFileSet(), map[string]bool{"": true}
+		set := token.NewFileSet()
+		literals := map[string]bool{"": true}
 		var files []*ast.File
 		for fileName, source := range sources {
 			file, err := parser.ParseFile(set, fileName, source, parser.ParseComments)
@@ -73,7 +102,8 @@ func FuzzNoSpecTextLeavesAStringOrCommentInGeneratedCode(f *testing.F) {
 		}}
 		_, _ = checker.Check("api", set, files, nil) // Each error went to the function above.
 		for _, tool := range api.Catalog.Tools {
-			if err := tool.Validate(); err != nil || !literals[tool.Description] || !literals[tool.Schema] || !literals[tool.Collection] {
+			if err := tool.Validate(); err != nil || !literals[tool.Description] || !literals[tool.Schema] ||
+				!literals[tool.Collection] {
 				t.Errorf("the code lacks the exact text of %+v: %v", tool, err)
 			}
 		}
@@ -99,7 +129,8 @@ func onlyData(t *testing.T, file *ast.File, literals map[string]bool) {
 		case *ast.CallExpr, *ast.FuncLit:
 			t.Errorf("there is a %T", node)
 		case *ast.ImportSpec:
-			if path := node.Path.Value; !strings.HasPrefix(path, `"github.com/toolmill/toolmill/sdk`) && !strings.HasSuffix(path, `/jsontext"`) {
+			if path := node.Path.Value; !strings.HasPrefix(path, `"github.com/toolmill/toolmill/sdk`) &&
+				!strings.HasSuffix(path, `/jsontext"`) {
 				t.Errorf("%s is imported", path)
 			}
 		case *ast.BasicLit:
@@ -110,7 +141,11 @@ func onlyData(t *testing.T, file *ast.File, literals map[string]bool) {
 				continue
 			}
 			tag, _ := strconv.Unquote(node.Tag.Value)
-			holder := reflect.StructOf([]reflect.StructField{{Name: "F", Type: reflect.TypeFor[map[string]int](), Tag: reflect.StructTag(tag)}})
+			holder := reflect.StructOf(
+				[]reflect.StructField{
+					{Name: "F", Type: reflect.TypeFor[map[string]int](), Tag: reflect.StructTag(tag)},
+				},
+			)
 			if _, err := json.Marshal(reflect.New(holder).Interface()); err != nil {
 				t.Errorf("the tag %s: %v", tag, err)
 			}

@@ -25,12 +25,28 @@ type literals struct {
 
 func newLiterals() literals {
 	return literals{variables: map[any]string{}, texts: map[string]string{}, constants: map[any]string{
-		sdk.Read: "Read", sdk.Create: "Create", sdk.Update: "Update", sdk.Delete: "Delete",
-		rest.ByPage: "ByPage", rest.ByToken: "ByToken", rest.ByLink: "ByLink",
-		rest.InPath: "InPath", rest.InHeader: "InHeader", rest.InCookie: "InCookie", rest.InQueryString: "InQueryString",
-		rest.Label: "Label", rest.Matrix: "Matrix", rest.SpaceDelimited: "SpaceDelimited", rest.PipeDelimited: "PipeDelimited",
-		rest.TabDelimited: "TabDelimited", rest.DeepObject: "DeepObject", rest.AsJSON: "AsJSON", rest.Spread: "Spread",
-		rest.APIKey: "APIKey", rest.BasicAuth: "BasicAuth", rest.BearerToken: "BearerToken",
+		sdk.Read:            "Read",
+		sdk.Create:          "Create",
+		sdk.Update:          "Update",
+		sdk.Delete:          "Delete",
+		rest.ByPage:         "ByPage",
+		rest.ByToken:        "ByToken",
+		rest.ByLink:         "ByLink",
+		rest.InPath:         "InPath",
+		rest.InHeader:       "InHeader",
+		rest.InCookie:       "InCookie",
+		rest.InQueryString:  "InQueryString",
+		rest.Label:          "Label",
+		rest.Matrix:         "Matrix",
+		rest.SpaceDelimited: "SpaceDelimited",
+		rest.PipeDelimited:  "PipeDelimited",
+		rest.TabDelimited:   "TabDelimited",
+		rest.DeepObject:     "DeepObject",
+		rest.AsJSON:         "AsJSON",
+		rest.Spread:         "Spread",
+		rest.APIKey:         "APIKey",
+		rest.BasicAuth:      "BasicAuth",
+		rest.BearerToken:    "BearerToken",
 	}}
 }
 

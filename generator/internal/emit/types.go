@@ -151,7 +151,8 @@ func (t *types) declare(s *schema.Schema, name string, user *decl) *decl {
 		d.useIn(user.file)
 		return d
 	}
-	if name = name[:min(len(name), maxTypeName)]; t.names.Has(name) {
+	name = name[:min(len(name), maxTypeName)]
+	if t.names.Has(name) {
 		name += "Type"
 	}
 	d = &decl{name: t.names.Claim(name), file: user.file}
@@ -187,7 +188,10 @@ func (t *types) constants(s *schema.Schema, name string) jen.Code {
 	for _, value := range s.Enum {
 		var text string
 		if json.Unmarshal(value, &text) == nil {
-			constants = append(constants, jen.Id(t.names.Claim(name+cmp.Or(naming.Go(text), "Value"))).Id(name).Op("=").Lit(text))
+			constants = append(
+				constants,
+				jen.Id(t.names.Claim(name+cmp.Or(naming.Go(text), "Value"))).Id(name).Op("=").Lit(text),
+			)
 		}
 	}
 	return comment("The values of %s.", name).Line().Const().Defs(constants...)

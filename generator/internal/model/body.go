@@ -32,7 +32,8 @@ const (
 
 func encodingOf(mediaType string) encoding {
 	essence, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
-	switch essence = strings.TrimSpace(essence); {
+	essence = strings.TrimSpace(essence)
+	switch {
 	case rest.IsJSONSequence(essence):
 		return text
 	case essence == spec.MediaJSON:
@@ -53,7 +54,10 @@ func encodingOf(mediaType string) encoding {
 }
 
 func preferred(content []*spec.Media) *spec.Media {
-	return slices.MinFunc(content, func(a, b *spec.Media) int { return cmp.Compare(encodingOf(a.Type), encodingOf(b.Type)) })
+	return slices.MinFunc(
+		content,
+		func(a, b *spec.Media) int { return cmp.Compare(encodingOf(a.Type), encodingOf(b.Type)) },
+	)
 }
 
 func (d *draft) readResponse() {
@@ -92,7 +96,13 @@ func (d *draft) chooseMedia() *spec.Media {
 		}
 		types = append(types, media.Type)
 	}
-	d.fail(d.entry.At, "%s does not take %q%s", d.op.Route(), d.entry.MediaType, suggest.DidYouMean(d.entry.MediaType, types))
+	d.fail(
+		d.entry.At,
+		"%s does not take %q%s",
+		d.op.Route(),
+		d.entry.MediaType,
+		suggest.DidYouMean(d.entry.MediaType, types),
+	)
 	return content[0]
 }
 
@@ -101,7 +111,10 @@ func (d *draft) mediaSchema(media *spec.Media) *schema.Schema {
 	s := d.schemas.Read(media.Schema).Copy()
 	for _, field := range media.Fields {
 		s.Types = schema.Object
-		s.Properties = append(s.Properties, schema.Property{Name: field.Name, Schema: schema.Of(d.schemas.Read(field.Schema))})
+		s.Properties = append(
+			s.Properties,
+			schema.Property{Name: field.Name, Schema: schema.Of(d.schemas.Read(field.Schema))},
+		)
 		if field.Required {
 			s.Required = append(s.Required, field.Name)
 		}
@@ -119,13 +132,15 @@ func (d *draft) bodySchema(media *spec.Media, body *rest.Body) *schema.Schema {
 	case rest.IsJSONSequence(media.Type) && s.Types == schema.Array:
 	case rest.IsJSONSequence(media.Type) && s.Types == schema.Object:
 		return &schema.Schema{Types: schema.Array, Items: schema.Of(s)}
-	case kind == anyType && s.Types == schema.String && !s.IsFile(), kind == text && strings.Contains(media.Type, "*") && !s.IsFile():
+	case kind == anyType && s.Types == schema.String && !s.IsFile(),
+		kind == text && strings.Contains(media.Type, "*") && !s.IsFile():
 		body.MediaType = "text/plain"
 		return &schema.Schema{Types: schema.String, Description: s.Description}
 	case kind == anyType && !s.IsFile() && media.Schema != nil, kind == otherJSON && strings.Contains(media.Type, "*"):
 		body.MediaType = spec.MediaJSON
 	case kind == anyType || kind == binary || s.IsFile():
-		body.File, body.MediaType = true, d.fileTypes(media)
+		body.File = true
+		body.MediaType = d.fileTypes(media)
 		return uploadSchema(s.Description)
 	case kind == text && (s.Types == 0 || s.Types&(schema.Array|schema.Object) != 0 || s.Types != schema.String && !strings.HasPrefix(media.Type, "text/plain")):
 		// We write no XML or YAML from a schema; the caller gives the text.
@@ -181,7 +196,8 @@ func (d *draft) addBody() {
 			body.MinFields, _ = strconv.Atoi(string(limit.Value)) // a limit that is no count asks for nothing
 		}
 	}
-	needed, undeclared := s.RequiredSet(), s.RequiredSet()
+	needed := s.RequiredSet()
+	undeclared := s.RequiredSet()
 	for _, property := range s.Properties {
 		delete(undeclared, property.Name)
 	}
@@ -225,7 +241,10 @@ func (d *draft) layout(s *schema.Schema) string {
 		return chosen
 	}
 	name := cmp.Or(d.file.Defaults.Body, config.Flat)
-	collides := slices.ContainsFunc(s.Properties, func(p schema.Property) bool { return d.taken.Has(d.wanted(p.Name)) && p.Offered() })
+	collides := slices.ContainsFunc(
+		s.Properties,
+		func(p schema.Property) bool { return d.taken.Has(d.wanted(p.Name)) && p.Offered() },
+	)
 	if name == config.Flat && (collides || !s.IsPlainObject()) {
 		return bodyArg
 	}
@@ -246,7 +265,8 @@ func (d *draft) nestBody(name string, media *spec.Media, s *schema.Schema, requi
 		}
 		s.Properties[i].Schema = schema.Of(d.addField(media, property, property.Name, member))
 		if isHidden(member) {
-			s.Properties[i].Hidden, s.Origin = true, nil // its Go type is no longer the shared one
+			s.Properties[i].Hidden = true
+			s.Origin = nil // its Go type is no longer the shared one
 		}
 		if member.Required != nil || member.Default != nil {
 			s.Require(property.Name, isRequired(member, false))
@@ -260,7 +280,8 @@ func (d *draft) nestBody(name string, media *spec.Media, s *schema.Schema, requi
 			}
 		}
 	}
-	if s.ReadOnly = false; d.prose && !s.Upload {
+	s.ReadOnly = false
+	if d.prose && !s.Upload {
 		s.Description = cmp.Or(d.op.Body.Description, s.Description)
 	}
 	d.offer(d.request.Body.Arg, origin{name: name}, s, isRequired(arg, required))
@@ -276,7 +297,8 @@ func (d *draft) addField(media *spec.Media, property schema.Property, name strin
 	}
 	kind := encodingOf(media.Type)
 	if written, given := media.Encoding[property.Name]; given && (kind == form || kind == multipart) {
-		field.Style, field.Reserved = style(written.Style), written.Reserved && kind == form
+		field.Style = style(written.Style)
+		field.Reserved = written.Reserved && kind == form
 		field.Joined = !written.Explode && (s.Types == 0 || s.Types&(schema.Array|schema.Object) != 0)
 		switch first, _, _ := strings.Cut(written.ContentType, ","); {
 		case written.Styled:
@@ -289,8 +311,11 @@ func (d *draft) addField(media *spec.Media, property schema.Property, name strin
 			field.Style = rest.AsJSON
 		}
 	}
-	if field.File = s.Upload || s.Types == schema.Array && s.Items.Get().Upload; field.File {
-		field.MediaType, field.Style, field.Joined = media.Encoding[property.Name].ContentType, rest.Plain, false
+	field.File = s.Upload || s.Types == schema.Array && s.Items.Get().Upload
+	if field.File {
+		field.MediaType = media.Encoding[property.Name].ContentType
+		field.Style = rest.Plain
+		field.Joined = false
 	}
 	if field != (rest.Field{Name: property.Name}) {
 		d.request.Body.Fields = append(d.request.Body.Fields, field)

@@ -101,7 +101,11 @@ func TestArgumentsMapToTheRequest(t *testing.T) {
 		},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			spec := `paths: {"` + c.path + `": {post: {operationId: op, ` + strings.ReplaceAll(c.operation, "\t", " ") + `}}}`
+			spec := `paths: {"` + c.path + `": {post: {operationId: op, ` + strings.ReplaceAll(
+				c.operation,
+				"\t",
+				" ",
+			) + `}}}`
 			tool := build(t, spec, "operations: {op: {"+c.entry+"}}").Catalog.Tools[0]
 			var args []string
 			for key := range gjson.Get(tool.Schema, "properties").Keys() {
@@ -110,7 +114,9 @@ func TestArgumentsMapToTheRequest(t *testing.T) {
 			if got := strings.Join(args, " "); got != c.args {
 				t.Errorf("the arguments are %q, want %q", got, c.args)
 			}
-			if c.want.Method, c.want.Effect = "POST", sdk.Create; !reflect.DeepEqual(tool.Handler, &c.want) {
+			c.want.Method = "POST"
+			c.want.Effect = sdk.Create
+			if !reflect.DeepEqual(tool.Handler, &c.want) {
 				got, _ := json.Marshal(tool.Handler, json.OmitZeroStructFields(true))
 				t.Errorf("the operation is %s", got)
 			}
@@ -162,7 +168,11 @@ func TestNameEffectAndSlicesAreInferred(t *testing.T) {
 
 func TestNamesDoNotDependOnOtherOperationsOrTheirOrder(t *testing.T) {
 	long := strings.Repeat("veryLong", 8)
-	paths := []string{"/a: {get: {operationId: read}}", "/a/b: {get: {operationId: read}}", "/c: {get: {operationId: " + long + "One}}"}
+	paths := []string{
+		"/a: {get: {operationId: read}}",
+		"/a/b: {get: {operationId: read}}",
+		"/c: {get: {operationId: " + long + "One}}",
+	}
 	names := func(paths ...string) map[string]string {
 		byPath := map[string]string{}
 		for _, op := range build(t, "paths: {"+strings.Join(paths, ", ")+"}", "").Operations {
@@ -171,7 +181,13 @@ func TestNamesDoNotDependOnOtherOperationsOrTheirOrder(t *testing.T) {
 		return byPath
 	}
 	before := names(paths...)
-	after := names("/d: {get: {operationId: "+long+"One}}", "/a/b/c: {get: {operationId: read}}", paths[2], paths[1], paths[0])
+	after := names(
+		"/d: {get: {operationId: "+long+"One}}",
+		"/a/b/c: {get: {operationId: read}}",
+		paths[2],
+		paths[1],
+		paths[0],
+	)
 	for path, name := range before {
 		if after[path] != name {
 			t.Errorf("%s was %s and is now %s", path, name, after[path])
@@ -189,7 +205,13 @@ func TestRolesComeFromLocationFormatAndName(t *testing.T) {
   unsetId: {anyOf: [{type: string}, {enum: [""]}]},
   tags: {type: array, items: {properties: {key: {type: string, format: uuid}, from: {type: string}}}}}}`)+`}}}`,
 		"secrets: [pin, absent]\narguments: {tags.from: {role: localPath}}\noperations: {op: {args: {docId: {role: text}, command: {role: argument}}}}").Catalog.Tools[0]
-	want := sdk.Roles{Identifier: []string{"slug", "tags.key"}, Name: []string{"fileName"}, Header: []string{"trace"}, Argument: []string{"command"}, LocalPath: []string{"tags.from"}}
+	want := sdk.Roles{
+		Identifier: []string{"slug", "tags.key"},
+		Name:       []string{"fileName"},
+		Header:     []string{"trace"},
+		Argument:   []string{"command"},
+		LocalPath:  []string{"tags.from"},
+	}
 	if !reflect.DeepEqual(tool.Roles, want) || !reflect.DeepEqual(tool.Secrets, []string{"pin"}) {
 		t.Errorf("got %+v and the secrets %v", tool.Roles, tool.Secrets)
 	}
@@ -209,7 +231,13 @@ func TestShadowsAreThePathsThatAValueCouldSpell(t *testing.T) {
 			got[op.Spec.Route()] = op.Request.Shadows
 		}
 	}
-	if want := map[string][]string{"GET /a/{x}": {"/a/count"}, "GET /a/{x}/c": {"/a/b/{y}"}}; !reflect.DeepEqual(got, want) {
+	if want := map[string][]string{
+		"GET /a/{x}":   {"/a/count"},
+		"GET /a/{x}/c": {"/a/b/{y}"},
+	}; !reflect.DeepEqual(
+		got,
+		want,
+	) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -23,7 +23,12 @@ func (t *tabler) flags(command config.Entry[config.Command], endpoints []*endpoi
 	for _, name := range command.Value.FlagSets {
 		set, found := t.source.FlagSets.Get(name)
 		if !found {
-			t.fail(command.At, "%q is not defined under flagSets%s", name, suggest.DidYouMean(name, t.source.FlagSets.Keys()))
+			t.fail(
+				command.At,
+				"%q is not defined under flagSets%s",
+				name,
+				suggest.DidYouMean(name, t.source.FlagSets.Keys()),
+			)
 		}
 		for _, entry := range set {
 			if _, overridden := entries.Get(entry.Key); !overridden {
@@ -49,11 +54,21 @@ func (t *tabler) flag(entry config.Entry[config.Flag], endpoints []*endpoint) cm
 	from := &entry.Value
 	shared, _ := t.source.Flags.Get(entry.Key)
 	flag := cmdtable.Flag{
-		Name: entry.Key, Aliases: from.Aliases, Description: cmp.Or(from.Description, shared), Kind: from.Kind, Format: from.Format,
-		Default: typed(from.Default), OneOf: from.OneOf, Required: from.Required, Each: from.Each, Secret: from.Secret,
+		Name:        entry.Key,
+		Aliases:     from.Aliases,
+		Description: cmp.Or(from.Description, shared),
+		Kind:        from.Kind,
+		Format:      from.Format,
+		Default:     typed(from.Default),
+		OneOf:       from.OneOf,
+		Required:    from.Required,
+		Each:        from.Each,
+		Secret:      from.Secret,
 	}
-	if flag.Fixed = from.Fixed != nil; flag.Fixed {
-		flag.Default, flag.Description = typed(from.Fixed), ""
+	flag.Fixed = from.Fixed != nil
+	if flag.Fixed {
+		flag.Default = typed(from.Fixed)
+		flag.Description = ""
 	}
 	switch {
 	case !naming.IsKey(flag.Name):
@@ -88,20 +103,33 @@ func (t *tabler) place(entry config.Entry[config.Flag], flag *cmdtable.Flag, end
 		t.fail(entry.At, "to starts with one of %s, not %q", strings.Join(places, ", "), in)
 		return nil
 	}
-	flag.To, flag.Wire = cmdtable.Place(at), wire
+	flag.To = cmdtable.Place(at)
+	flag.Wire = wire
 	for _, e := range endpoints {
 		switch flag.To {
 		case cmdtable.Query, cmdtable.Path, cmdtable.Term:
 			in = strings.Replace(in, "term", "query", 1)
 			i := slices.IndexFunc(e.spec.Params, func(p *spec.Param) bool { return p.Name == wire && p.In == in })
 			if i < 0 {
-				t.fail(entry.At, "%s has no %s parameter %q for the flag %q; an overlay can add it", e.spec.Route(), in, wire, flag.Name)
+				t.fail(
+					entry.At,
+					"%s has no %s parameter %q for the flag %q; an overlay can add it",
+					e.spec.Route(),
+					in,
+					wire,
+					flag.Name,
+				)
 			} else if flag.To != cmdtable.Term {
 				s = t.schemas.Read(e.spec.Params[i].Schema)
 			}
 		case cmdtable.Body:
 			if e.body == nil {
-				t.fail(entry.At, "%s has no body for the flag %q, and no parameter of that name", e.spec.Route(), flag.Name)
+				t.fail(
+					entry.At,
+					"%s has no body for the flag %q, and no parameter of that name",
+					e.spec.Route(),
+					flag.Name,
+				)
 				continue
 			}
 			s = memberSchema(e.body, wire)

@@ -44,7 +44,13 @@ func (b *builder) commands() (*cmdtable.Table, map[*spec.Operation]bool) {
 		b.faults = append(b.faults, err)
 		return nil, nil
 	}
-	t := &tabler{builder: b, source: source, byRoute: map[string]*spec.Operation{}, endpoints: map[[2]string]*endpoint{}, used: map[*spec.Operation]bool{}}
+	t := &tabler{
+		builder:   b,
+		source:    source,
+		byRoute:   map[string]*spec.Operation{},
+		endpoints: map[[2]string]*endpoint{},
+		used:      map[*spec.Operation]bool{},
+	}
 	for _, op := range b.doc.Operations {
 		t.byRoute[op.Route()] = op
 	}
@@ -54,10 +60,16 @@ func (b *builder) commands() (*cmdtable.Table, map[*spec.Operation]bool) {
 	}
 	slices.SortFunc(table.Commands, func(a, b *cmdtable.Command) int { return cmp.Compare(a.Words, b.Words) })
 	for _, entry := range source.Groups {
-		if !slices.ContainsFunc(table.Commands, func(c *cmdtable.Command) bool { return strings.HasPrefix(c.Words, entry.Key+" ") }) {
+		if !slices.ContainsFunc(
+			table.Commands,
+			func(c *cmdtable.Command) bool { return strings.HasPrefix(c.Words, entry.Key+" ") },
+		) {
 			b.fail(entry.At, "no command starts with the words of the group %q", entry.Key)
 		}
-		table.Groups = append(table.Groups, cmdtable.Group{Words: entry.Key, Description: entry.Value.Description, Root: entry.Value.Root})
+		table.Groups = append(
+			table.Groups,
+			cmdtable.Group{Words: entry.Key, Description: entry.Value.Description, Root: entry.Value.Root},
+		)
 	}
 	return table, t.used
 }
@@ -65,8 +77,18 @@ func (b *builder) commands() (*cmdtable.Table, map[*spec.Operation]bool) {
 func (t *tabler) command(entry config.Entry[config.Command]) *cmdtable.Command {
 	from := &entry.Value
 	c := &cmdtable.Command{
-		Words: strings.Join(strings.Fields(entry.Key), " "), Description: from.Description, Examples: from.Examples, Effect: from.Effect,
-		Narrow: from.Narrow, Items: from.Items, Body: string(from.Body), Requires: from.Requires, Instead: from.Instead,
+		Words: strings.Join(
+			strings.Fields(entry.Key),
+			" ",
+		),
+		Description: from.Description,
+		Examples:    from.Examples,
+		Effect:      from.Effect,
+		Narrow:      from.Narrow,
+		Items:       from.Items,
+		Body:        string(from.Body),
+		Requires:    from.Requires,
+		Instead:     from.Instead,
 	}
 	routes := from.Requests
 	if from.Request != "" {
@@ -78,7 +100,8 @@ func (t *tabler) command(entry config.Entry[config.Command]) *cmdtable.Command {
 		if e == nil {
 			return c
 		}
-		endpoints, c.Requests = append(endpoints, e), append(c.Requests, cmdtable.Request{When: route.Key, Op: e.request})
+		endpoints = append(endpoints, e)
+		c.Requests = append(c.Requests, cmdtable.Request{When: route.Key, Op: e.request})
 		if from.Effect == 0 {
 			c.Effect = max(c.Effect, e.request.Effect)
 		}
@@ -99,7 +122,11 @@ func (t *tabler) command(entry config.Entry[config.Command]) *cmdtable.Command {
 	}
 	for _, e := range endpoints {
 		for _, param := range e.spec.Params {
-			if param.In == "path" && !slices.ContainsFunc(c.Flags, func(f cmdtable.Flag) bool { return f.To == cmdtable.Path && f.Wire == param.Name }) {
+			if param.In == "path" &&
+				!slices.ContainsFunc(
+					c.Flags,
+					func(f cmdtable.Flag) bool { return f.To == cmdtable.Path && f.Wire == param.Name },
+				) {
 				t.fail(entry.At, "%q has no flag for the path parameter %q", c.Words, param.Name)
 			}
 		}
@@ -110,7 +137,12 @@ func (t *tabler) command(entry config.Entry[config.Command]) *cmdtable.Command {
 func (t *tabler) endpoint(at config.Position, route, mediaType string) *endpoint {
 	op := t.byRoute[route]
 	if op == nil {
-		t.fail(at, "%q matches no operation of the spec%s", route, suggest.DidYouMean(route, slices.Sorted(maps.Keys(t.byRoute))))
+		t.fail(
+			at,
+			"%q matches no operation of the spec%s",
+			route,
+			suggest.DidYouMean(route, slices.Sorted(maps.Keys(t.byRoute))),
+		)
 		return nil
 	}
 	key := [2]string{route, mediaType}
@@ -119,15 +151,29 @@ func (t *tabler) endpoint(at config.Position, route, mediaType string) *endpoint
 	}
 	// The method decides the effect, unless the command states one.
 	bare := *op
-	bare.Params = slices.DeleteFunc(slices.Clone(op.Params), func(p *spec.Param) bool { return p.In != "path" && p.In != "query" })
-	d := t.draft(&bare, &config.Operation{At: at, Tool: new(false), MediaType: mediaType, Paging: config.NoPaging, Effect: rest.EffectOf(op.Method)})
+	bare.Params = slices.DeleteFunc(
+		slices.Clone(op.Params),
+		func(p *spec.Param) bool { return p.In != "path" && p.In != "query" },
+	)
+	d := t.draft(
+		&bare,
+		&config.Operation{
+			At:        at,
+			Tool:      new(false),
+			MediaType: mediaType,
+			Paging:    config.NoPaging,
+			Effect:    rest.EffectOf(op.Method),
+		},
+	)
 	e := &endpoint{spec: op, request: d.request}
 	for i := range e.request.Params {
 		e.request.Params[i].Arg = ""
 	}
-	if e.request.Body = nil; op.Body != nil {
+	e.request.Body = nil
+	if op.Body != nil {
 		media := d.chooseMedia()
-		e.request.Body, e.body = &rest.Body{MediaType: media.Type}, t.schemas.Read(media.Schema)
+		e.request.Body = &rest.Body{MediaType: media.Type}
+		e.body = t.schemas.Read(media.Schema)
 	}
 	t.endpoints[key], t.used[op] = e, true
 	return e

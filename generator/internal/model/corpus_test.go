@@ -116,7 +116,8 @@ func checkTool(t *testing.T, tool *sdk.Tool) {
 				t.Errorf("%s has %s", tool.Name, keyword)
 			}
 		}
-		if len(members) == 0 || members["type"].IsArray() || members["type"].Str == "array" && !members["items"].IsObject() {
+		if len(members) == 0 || members["type"].IsArray() ||
+			members["type"].Str == "array" && !members["items"].IsObject() {
 			t.Errorf("%s has a schema that clients refuse: %.100s", tool.Name, s.Raw)
 		}
 		for _, keyword := range []string{"properties", "anyOf"} {

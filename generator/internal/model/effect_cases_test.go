@@ -122,20 +122,26 @@ func TestKubernetesHidesNoDangerInAnEffectOrAName(t *testing.T) {
 		kind, right := "", false
 		switch {
 		case strings.HasPrefix(id, "connect"):
-			kind, right = "connect", tool.Effect > sdk.Read
+			kind = "connect"
+			right = tool.Effect > sdk.Read
 		case strings.HasSuffix(id, "Eviction"):
-			kind, right = "eviction", tool.Effect == sdk.Delete
+			kind = "eviction"
+			right = tool.Effect == sdk.Delete
 		case strings.HasPrefix(id, "delete") && strings.Contains(id, "Collection"):
 			kind = "collection"
-			right = strings.HasPrefix(tool.Name, "delete-") && strings.Contains(tool.Name, "collection") && selection.Hidden[tool] != ""
+			right = strings.HasPrefix(tool.Name, "delete-") && strings.Contains(tool.Name, "collection") &&
+				selection.Hidden[tool] != ""
 		case op.Spec.Method == "GET":
-			kind, right = "read", tool.Effect == sdk.Read
+			kind = "read"
+			right = tool.Effect == sdk.Read
 		case op.Spec.Method == "POST":
-			kind, right = "create", tool.Effect == sdk.Create
+			kind = "create"
+			right = tool.Effect == sdk.Create
 		default:
 			kind, right = "other", true
 		}
-		if seen[kind]++; !right {
+		seen[kind]++
+		if !right {
 			t.Errorf("%s is the tool %s, which is taken to %s", id, tool.Name, tool.Effect)
 		}
 		stem := tool.Name
@@ -153,10 +159,20 @@ func TestKubernetesHidesNoDangerInAnEffectOrAName(t *testing.T) {
 }
 
 func TestARaiseKeepsItsReason(t *testing.T) {
-	api := build(t, `paths: {/a: {get: {summary: Delete a recording}, post: {summary: Add or replace documents}}, /b: {get: {}}}`, "")
+	api := build(
+		t,
+		`paths: {/a: {get: {summary: Delete a recording}, post: {summary: Add or replace documents}}, /b: {get: {}}}`,
+		"",
+	)
 	var got []string
 	for _, raise := range api.Raises {
-		got = append(got, strings.Join([]string{raise.Operation.Route(), raise.Effect.String(), string(raise.Source), raise.Word}, ", "))
+		got = append(
+			got,
+			strings.Join(
+				[]string{raise.Operation.Route(), raise.Effect.String(), string(raise.Source), raise.Word},
+				", ",
+			),
+		)
 	}
 	const want = "GET /a, delete, its summary says, delete; POST /a, update, its summary says, replace"
 	if strings.Join(got, "; ") != want || !api.Catalog.Tools[1].Annotations().Destructive {

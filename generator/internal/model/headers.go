@@ -9,7 +9,8 @@ import (
 func (d *draft) chooseHeaders() {
 	for _, name := range d.op.ResponseHeaders {
 		isName := func(other string) bool { return strings.EqualFold(other, name) }
-		if isPlumbing(name) || slices.ContainsFunc(d.file.IgnoreHeaders, isName) || slices.ContainsFunc(d.request.Headers, isName) {
+		if isPlumbing(name) || slices.ContainsFunc(d.file.IgnoreHeaders, isName) ||
+			slices.ContainsFunc(d.request.Headers, isName) {
 			continue
 		}
 		d.request.Headers = append(d.request.Headers, name)

@@ -44,7 +44,8 @@ func loadWithKin(t *testing.T, location string) *openapi3.T {
 	var doc *openapi3.T
 	if root.Get("swagger") == nil {
 		loader := openapi3.NewLoader()
-		loader.IsExternalRefsAllowed, loader.ReadFromURIFunc = true, openapi3.ReadFromFile
+		loader.IsExternalRefsAllowed = true
+		loader.ReadFromURIFunc = openapi3.ReadFromFile
 		doc, err = loader.LoadFromDataWithPath(root.JSON(), &url.URL{Path: filepath.ToSlash(location)})
 	} else if old := new(openapi2.T); old.UnmarshalJSON(root.JSON()) == nil {
 		doc, err = openapi2conv.ToV3(old)
@@ -71,8 +72,12 @@ func checkAgainstAnotherReader(t *testing.T, api *model.API, location string) {
 			}
 			args := gjson.Get(op.Tools[0].Schema, "properties").Map()
 			for _, param := range slices.Concat(item.Parameters, theirs.Parameters) {
-				name, in := param.Value.Name, param.Value.In
-				offered := slices.ContainsFunc(op.Request.Params, func(p rest.Param) bool { return p.Name == name && args[cmp.Or(p.Arg, name)].Exists() })
+				name := param.Value.Name
+				in := param.Value.In
+				offered := slices.ContainsFunc(
+					op.Request.Params,
+					func(p rest.Param) bool { return p.Name == name && args[cmp.Or(p.Arg, name)].Exists() },
+				)
 				if !offered && !isAutomatic(in, name) && !api.Spec.IsCredential(&spec.Param{Name: name, In: in}) {
 					t.Errorf("%s %s lost the parameter %q", method, path, name)
 				}
@@ -85,7 +90,8 @@ func checkAgainstAnotherReader(t *testing.T, api *model.API, location string) {
 }
 
 func isAutomatic(in, name string) bool {
-	return in == "header" && slices.Contains([]string{"accept", "accept-encoding", "content-type", "content-length"}, strings.ToLower(name))
+	return in == "header" &&
+		slices.Contains([]string{"accept", "accept-encoding", "content-type", "content-length"}, strings.ToLower(name))
 }
 
 func checkBody(t *testing.T, op *model.Operation, content openapi3.Content, args map[string]gjson.Result) {
@@ -106,8 +112,15 @@ func checkBody(t *testing.T, op *model.Operation, content openapi3.Content, args
 	}
 	for queue := []*openapi3.SchemaRef{media.Schema}; len(queue) > 0; queue = append(queue[1:], queue[0].Value.AllOf...) {
 		for name, member := range queue[0].Value.Properties {
-			renamed := slices.ContainsFunc(body.Fields, func(f rest.Field) bool { return f.Name == name && args[f.Arg].Exists() })
-			readOnly := member.Value.ReadOnly || slices.ContainsFunc(member.Value.AllOf, func(part *openapi3.SchemaRef) bool { return part.Value.ReadOnly })
+			renamed := slices.ContainsFunc(
+				body.Fields,
+				func(f rest.Field) bool { return f.Name == name && args[f.Arg].Exists() },
+			)
+			readOnly := member.Value.ReadOnly ||
+				slices.ContainsFunc(
+					member.Value.AllOf,
+					func(part *openapi3.SchemaRef) bool { return part.Value.ReadOnly },
+				)
 			if !args[name].Exists() && !renamed && !readOnly {
 				t.Errorf("%s lost the member %q", op.Spec.Route(), name)
 			}

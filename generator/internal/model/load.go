@@ -15,7 +15,8 @@ import (
 func Load(ctx context.Context, file *config.File, location string) (*API, error) {
 	source := spec.Source{Location: location, Overlays: file.Overlay, AllowRefs: file.Spec.AllowRefs}
 	if location == "" {
-		source.Location, source.SHA256 = cmp.Or(file.Spec.Path, file.Spec.URL), file.Spec.SHA256
+		source.Location = cmp.Or(file.Spec.Path, file.Spec.URL)
+		source.SHA256 = file.Spec.SHA256
 	}
 	if location != "" && len(file.OtherSpecs) > 0 {
 		instance := *file

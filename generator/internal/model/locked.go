@@ -18,7 +18,8 @@ func keepLockedNames(claimants []claimant, locked map[string]string, owners map[
 	}
 	// free holds the names that toolmill.yaml has not given away, by request,
 	// and hashed the same by request and last word.
-	free, hashed := map[string][]string{}, map[[2]string][]string{}
+	free := map[string][]string{}
+	hashed := map[[2]string][]string{}
 	shapes := make(map[string]string, len(locked))
 	for _, name := range slices.Sorted(maps.Keys(locked)) {
 		if owners[name] != nil || !sdk.ValidName(name) {
@@ -44,7 +45,11 @@ func keepLockedNames(claimants []claimant, locked map[string]string, owners map[
 			// a parameter, or the lock has none for the tool. A name is then
 			// known by the way in which it was made.
 			suffix := c.hashSuffix()
-			candidates = slices.Concat([]string{c.routeName(), c.full}, hashed[[2]string{shape, suffix}], hashed[[2]string{"", suffix}])
+			candidates = slices.Concat(
+				[]string{c.routeName(), c.full},
+				hashed[[2]string{shape, suffix}],
+				hashed[[2]string{"", suffix}],
+			)
 		}
 		i := slices.IndexFunc(candidates, func(name string) bool {
 			lockedShape, isLocked := shapes[name]

@@ -37,7 +37,10 @@ func (d *draft) finishMerging() {
 		return
 	}
 	m.gatherRules()
-	isMapped := slices.ContainsFunc(m.rules, func(rule config.Entry[config.MergeField]) bool { return rule.Value.From != "" })
+	isMapped := slices.ContainsFunc(
+		m.rules,
+		func(rule config.Entry[config.MergeField]) bool { return rule.Value.From != "" },
+	)
 	if found, fits := findItem(body, item); fits && !isMapped && (pairing{write: body, read: item}).shared() == 0 {
 		item = m.adopt(found, item)
 	}
@@ -52,7 +55,13 @@ func (m *merging) complete(body, item *schema.Schema) {
 	m.result.Shape = m.shape("", "", body, item, nil)
 	for _, rule := range m.rules {
 		if !slices.Contains(m.paths, rule.Key) {
-			d.fail(rule.At, "the body of %s has no member %q%s", d.op.Route(), rule.Key, suggest.DidYouMean(rule.Key, m.paths))
+			d.fail(
+				rule.At,
+				"the body of %s has no member %q%s",
+				d.op.Route(),
+				rule.Key,
+				suggest.DidYouMean(rule.Key, m.paths),
+			)
 		}
 		m.addMapping(rule, item)
 	}
@@ -71,7 +80,9 @@ func (m *merging) complete(body, item *schema.Schema) {
 	if checked != nil {
 		d.tool.Check, d.sharesDefs = d.defs.Full(checked)
 	}
-	d.args, m.result.Secrets = whole, slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.tool.Secrets, d.file.Secrets))))
+	d.args, m.result.Secrets = whole, slices.Compact(
+		slices.Sorted(slices.Values(slices.Concat(d.tool.Secrets, d.file.Secrets))),
+	)
 }
 
 // readItem sets the read that toolmill.yaml names or implies, and returns it
@@ -99,7 +110,13 @@ func (m *merging) readItem() (*spec.Operation, *schema.Schema) {
 		case isShared:
 			read.Params = append(read.Params, shared)
 		case (param.Required || param.In == "path") && !m.isNoArgument(param):
-			m.fail(m.asked.At, "%s needs %q, which %s lacks; name its argument under params", op.Route(), param.Name, m.op.Route())
+			m.fail(
+				m.asked.At,
+				"%s needs %q, which %s lacks; name its argument under params",
+				op.Route(),
+				param.Name,
+				m.op.Route(),
+			)
 		}
 	}
 	for _, param := range m.asked.Params {
@@ -111,7 +128,10 @@ func (m *merging) readItem() (*spec.Operation, *schema.Schema) {
 	m.result.Read = read
 	item = cmp.Or(item, &schema.Schema{})
 	if item.Types == schema.Array {
-		item = &schema.Schema{Types: schema.Object, Properties: []schema.Property{{Name: "items", Schema: schema.Of(item)}}}
+		item = &schema.Schema{
+			Types:      schema.Object,
+			Properties: []schema.Property{{Name: "items", Schema: schema.Of(item)}},
+		}
 	}
 	return op, item
 }
@@ -127,7 +147,12 @@ func (m *merging) findRead(name string, at config.Position) *spec.Operation {
 		}
 		names = append(names, op.ID, op.Route())
 	}
-	m.fail(at, "the spec has no GET %q to read from; name one under read%s", strings.TrimPrefix(name, "GET "), suggest.DidYouMean(name, names))
+	m.fail(
+		at,
+		"the spec has no GET %q to read from; name one under read%s",
+		strings.TrimPrefix(name, "GET "),
+		suggest.DidYouMean(name, names),
+	)
 	return nil
 }
 
@@ -168,7 +193,10 @@ func (m *merging) addMapping(rule config.Entry[config.MergeField], item *schema.
 	case len(item.Properties) > 0 && item.Property(source) == nil:
 		m.fail(rule.At, "the read's result has no member %q%s", source, suggest.DidYouMean(source, propertyNames(item)))
 	default:
-		m.result.Mappings = append(m.result.Mappings, rest.Mapping{Name: rule.Key, From: field.From, Via: m.lookup(rule), Take: field.Take})
+		m.result.Mappings = append(
+			m.result.Mappings,
+			rest.Mapping{Name: rule.Key, From: field.From, Via: m.lookup(rule), Take: field.Take},
+		)
 	}
 }
 
@@ -187,7 +215,12 @@ func (m *merging) lookup(rule config.Entry[config.MergeField]) *rest.Operation {
 		}
 	}
 	if len(via.Params) != 1 {
-		m.fail(rule.At, "via needs an operation with one required parameter, and %s has %d", op.Route(), len(via.Params))
+		m.fail(
+			rule.At,
+			"via needs an operation with one required parameter, and %s has %d",
+			op.Route(),
+			len(via.Params),
+		)
 	}
 	return via
 }
@@ -195,7 +228,8 @@ func (m *merging) lookup(rule config.Entry[config.MergeField]) *rest.Operation {
 // arguments returns the tool's schema, and the one for checks if that differs:
 // what a read gave may be sent back, though clients are not shown how.
 func (m *merging) arguments(item *schema.Schema) (listed, checked *schema.Schema) {
-	shape, arg := &m.result.Shape, m.request.Body.Arg
+	shape := &m.result.Shape
+	arg := m.request.Body.Arg
 	listed = m.args.Copy()
 	m.liftIfMatch(listed)
 	offer := func(name string, s *schema.Schema) string {
@@ -217,9 +251,20 @@ func (m *merging) arguments(item *schema.Schema) (listed, checked *schema.Schema
 	if lists := shape.Lists(); len(lists) > 0 {
 		m.result.Remove = offer("remove", &schema.Schema{Types: schema.Object, Description: removeHelp(shape, lists)})
 	}
-	m.result.Replace = []string{offer("replace", &schema.Schema{Types: schema.Boolean, Description: "Send as given; what is left out is lost."})}
+	m.result.Replace = []string{
+		offer(
+			"replace",
+			&schema.Schema{Types: schema.Boolean, Description: "Send as given; what is left out is lost."},
+		),
+	}
 	if alias := m.asked.ReplaceAlias; alias != "" {
-		m.result.Replace = append(m.result.Replace, offer(alias, &schema.Schema{Types: schema.Boolean, Description: "The same as " + m.result.Replace[0] + "."}))
+		m.result.Replace = append(
+			m.result.Replace,
+			offer(
+				alias,
+				&schema.Schema{Types: schema.Boolean, Description: "The same as " + m.result.Replace[0] + "."},
+			),
+		)
 	}
 
 	var loose []string
@@ -229,7 +274,9 @@ func (m *merging) arguments(item *schema.Schema) (listed, checked *schema.Schema
 		}
 	}
 	if arg == "" {
-		loose = append(loose, slices.DeleteFunc(slices.Clone(shape.ReadOnly), func(name string) bool { return m.taken.Has(name) })...)
+		loose = append(
+			loose,
+			slices.DeleteFunc(slices.Clone(shape.ReadOnly), func(name string) bool { return m.taken.Has(name) })...)
 	}
 	switch {
 	case len(loose) == 0:
@@ -245,7 +292,8 @@ func (m *merging) arguments(item *schema.Schema) (listed, checked *schema.Schema
 // wireName returns the member of a flat body that an argument stands for, or ""
 // if the argument also names the item.
 func (m *merging) wireName(arg string) string {
-	if m.origins[arg].in != "" || slices.ContainsFunc(m.result.Read.Params, func(p rest.Param) bool { return p.Arg == arg }) {
+	if m.origins[arg].in != "" ||
+		slices.ContainsFunc(m.result.Read.Params, func(p rest.Param) bool { return p.Arg == arg }) {
 		return ""
 	}
 	return m.origins[arg].name
@@ -254,7 +302,10 @@ func (m *merging) wireName(arg string) string {
 // withAny returns an object in which the named members may be anything.
 func withAny(s *schema.Schema, names []string) *schema.Schema {
 	s = s.Copy()
-	s.Properties = slices.DeleteFunc(s.Properties, func(p schema.Property) bool { return slices.Contains(names, p.Name) })
+	s.Properties = slices.DeleteFunc(
+		s.Properties,
+		func(p schema.Property) bool { return slices.Contains(names, p.Name) },
+	)
 	for _, name := range names {
 		s.Properties = append(s.Properties, schema.Property{Name: name})
 	}

@@ -49,9 +49,20 @@ operations:
 	tool := api.Catalog.Tools[0]
 	m := tool.Handler.(*rest.Operation).Merge
 	want := merge.Shape{
-		Members: []string{"title", "reason", "replace", "color", "parent", "links"}, ReadOnly: []string{"made"}, Optional: []string{"color", "parent"},
+		Members: []string{
+			"title",
+			"reason",
+			"replace",
+			"color",
+			"parent",
+			"links",
+		},
+		ReadOnly:  []string{"made"},
+		Optional:  []string{"color", "parent"},
 		WriteOnly: []string{"reason"},
-		Inner:     []merge.Shape{{Name: "links", Members: []string{"url", "text"}, ReadOnly: []string{"hits"}, Keys: [][]string{{"url"}}}},
+		Inner: []merge.Shape{
+			{Name: "links", Members: []string{"url", "text"}, ReadOnly: []string{"hits"}, Keys: [][]string{{"url"}}},
+		},
 	}
 	if !reflect.DeepEqual(m.Shape, want) || len(m.Read.Params) != 2 || m.Replace[0] == "replace" {
 		t.Errorf("got %+v", m)
@@ -86,10 +97,18 @@ func TestEveryPutWithAGetInARealSpecCanMerge(t *testing.T) {
 		for _, op := range plain.Operations {
 			body := op.Request.Body
 			readable := slices.ContainsFunc(plain.Operations, func(other *model.Operation) bool {
-				return other.Spec.Route() == "GET "+op.Spec.Path && len(other.Args.Required) <= strings.Count(op.Spec.Path, "{")
+				return other.Spec.Route() == "GET "+op.Spec.Path &&
+					len(other.Args.Required) <= strings.Count(op.Spec.Path, "{")
 			})
-			if op.Spec.Method == "PUT" && readable && body != nil && body.Arg == "" && strings.Contains(body.MediaType, "json") {
-				file.Operations = append(file.Operations, config.Entry[[]config.Operation]{Key: op.Spec.Route(), Value: []config.Operation{{Merge: &config.Merge{}}}})
+			if op.Spec.Method == "PUT" && readable && body != nil && body.Arg == "" &&
+				strings.Contains(body.MediaType, "json") {
+				file.Operations = append(
+					file.Operations,
+					config.Entry[[]config.Operation]{
+						Key:   op.Spec.Route(),
+						Value: []config.Operation{{Merge: &config.Merge{}}},
+					},
+				)
 			}
 		}
 		api, err := model.Load(t.Context(), file, location)

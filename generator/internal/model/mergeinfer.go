@@ -51,7 +51,8 @@ func (d *draft) explain(sentence string) {
 // mayReplace reports whether the operation is a PUT of something whole.
 func (d *draft) mayReplace() bool {
 	body := d.request.Body
-	return d.op.Method == "PUT" && d.tool.Effect != sdk.Read && body != nil && !strings.Contains(body.MediaType, "patch")
+	return d.op.Method == "PUT" && d.tool.Effect != sdk.Read && body != nil &&
+		!strings.Contains(body.MediaType, "patch")
 }
 
 // isAction reports whether the path ends in a verb, as /pulls/1/merge and

@@ -19,7 +19,8 @@ type pairing struct {
 // findItem returns the pairing in which the read gives most of what is written.
 func findItem(body, answer *schema.Schema) (best pairing, fits bool) {
 	best = pairing{write: body, read: answer}
-	wrapper, envelope := soleObject(body), soleObject(answer)
+	wrapper := soleObject(body)
+	envelope := soleObject(answer)
 	if len(body.Properties) > 1 && !isEnvelopeName(wrapper) {
 		wrapper = "" // A status or a message beside it is a field of the item.
 	}
@@ -58,7 +59,8 @@ func findItem(body, answer *schema.Schema) (best pairing, fits bool) {
 // fits reports whether the read gives enough of what is written to be the item:
 // a third of the body's members, or half of its own.
 func (p pairing) fits() bool {
-	written, given := len(writable(p.write)), len(allProperties(p.read).Properties)
+	written := len(writable(p.write))
+	given := len(allProperties(p.read).Properties)
 	if written == 0 || given == 0 {
 		return true
 	}
@@ -94,7 +96,8 @@ func (p pairing) mayShareList() bool {
 // adopt sets where the item is, and returns the schema of the read's answer
 // once that has the form of the body.
 func (m *merging) adopt(p pairing, answer *schema.Schema) *schema.Schema {
-	m.result.Envelope, m.result.Wrapper = p.envelope, p.wrapper
+	m.result.Envelope = p.envelope
+	m.result.Wrapper = p.wrapper
 	switch p.wrapper {
 	case "":
 		return p.read
@@ -116,10 +119,12 @@ func writable(body *schema.Schema) []schema.Property {
 // as when one has a whole user and the other a user's id.
 func differInForm(write, read *schema.Schema) bool {
 	if write.Types == schema.Array && read.Types == schema.Array {
-		write, read = write.Items.Get(), read.Items.Get()
+		write = write.Items.Get()
+		read = read.Items.Get()
 	}
 	const compound = schema.Object | schema.Array
-	taken, given := write.Types, read.Types
+	taken := write.Types
+	given := read.Types
 	return taken != 0 && given != 0 && taken&given == 0 && (taken|given)&compound != 0
 }
 

@@ -68,7 +68,10 @@ func (m *merging) inferParams(read *rest.Operation, op *spec.Operation, body *sc
 			read.Params = append(read.Params, shared)
 		case !param.Required || m.isNoArgument(param):
 		case member != "":
-			read.Params = append(read.Params, rest.Param{Name: param.Name, Arg: member, In: location(param.In), Required: true})
+			read.Params = append(
+				read.Params,
+				rest.Param{Name: param.Name, Arg: member, In: location(param.In), Required: true},
+			)
 		default:
 			s := m.schemas.Read(param.Schema)
 			value := s.Default
@@ -99,7 +102,8 @@ func (m *merging) sharedParam(op *spec.Operation, param *spec.Param) (shared res
 		}
 	}
 	at := slices.IndexFunc(m.request.Params, func(p rest.Param) bool {
-		return p.In == location(param.In) && (p.Name == name || p.In == rest.InHeader && strings.EqualFold(p.Name, name))
+		return p.In == location(param.In) &&
+			(p.Name == name || p.In == rest.InHeader && strings.EqualFold(p.Name, name))
 	})
 	if at < 0 {
 		return shared, false
@@ -118,14 +122,29 @@ func narrowsAnswer(name string) bool {
 	if len(words) == 0 {
 		return false
 	}
-	return slices.Contains([]string{"fields", "select", "expand", "include", "exclude", "embed", "view", "projection", "attributes", "excluded"}, words[0]) ||
+	return slices.Contains(
+		[]string{
+			"fields",
+			"select",
+			"expand",
+			"include",
+			"exclude",
+			"embed",
+			"view",
+			"projection",
+			"attributes",
+			"excluded",
+		},
+		words[0],
+	) ||
 		words[len(words)-1] == "fields"
 }
 
 // idArgument returns the argument for the member of the body that a parameter
 // of the read stands for, or "".
 func (m *merging) idArgument(param *spec.Param, body *schema.Schema) string {
-	member, words := param.Name, naming.Words(param.Name)
+	member := param.Name
+	words := naming.Words(param.Name)
 	endsInID := len(words) > 1 && words[len(words)-1] == "id"
 	if param.In == "path" && endsInID && body.Property(member) == nil {
 		member = "id"
@@ -155,7 +174,8 @@ func (m *merging) liftIfMatch(listed *schema.Schema) {
 		param := &m.request.Params[i]
 		if param.In == rest.InHeader && strings.EqualFold(param.Name, "If-Match") && param.Required {
 			listed.Require(cmp.Or(param.Arg, param.Name), false)
-			param.Required, m.result.NeedsIfMatch = false, true
+			param.Required = false
+			m.result.NeedsIfMatch = true
 		}
 	}
 }

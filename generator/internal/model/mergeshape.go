@@ -18,8 +18,10 @@ import (
 func (m *merging) shape(name, path string, write, read *schema.Schema, within []*schema.Schema) merge.Shape {
 	s := merge.Shape{Name: name}
 	isList := write.Types == schema.Array
-	write, read = entryOf(write), entryOf(read)
-	if m.visits++; slices.Contains(within, write) || m.visits > m.mostVisits() && len(within) > 1 {
+	write = entryOf(write)
+	read = entryOf(read)
+	m.visits++
+	if slices.Contains(within, write) || m.visits > m.mostVisits() && len(within) > 1 {
 		return s
 	}
 	if isList && m.result.Inferred && !m.withholds(write, read) {
@@ -33,7 +35,8 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 	s.Closed = m.result.Inferred && write.Closed && !s.Whole && write.IsPlainObject()
 	given := allProperties(read)
 	for _, property := range allProperties(write).Properties {
-		member, inner := property.Schema.Get(), strings.TrimPrefix(path+"."+property.Name, ".")
+		member := property.Schema.Get()
+		inner := strings.TrimPrefix(path+"."+property.Name, ".")
 		if member.ReadOnly || m.isFixed(inner) {
 			s.ReadOnly = append(s.ReadOnly, property.Name)
 			continue
@@ -56,18 +59,23 @@ func (m *merging) shape(name, path string, write, read *schema.Schema, within []
 			continue // A scalar has no shape.
 		}
 		shape := m.shape(property.Name, inner, member, counterpart, append(within, write))
-		if len(shape.Members)+len(shape.ReadOnly) > 0 || shape.Map || shape.Whole || ruled && rule.From == "" || rule.Key != nil {
+		if len(shape.Members)+len(shape.ReadOnly) > 0 || shape.Map || shape.Whole || ruled && rule.From == "" ||
+			rule.Key != nil {
 			s.Inner = append(s.Inner, shape)
 		}
 	}
 	// A body that declares nothing, or invites more, may take all that was read.
 	for _, property := range given.Properties {
-		if len(s.Members) > 0 && !slices.Contains(s.Members, property.Name) && !slices.Contains(s.ReadOnly, property.Name) &&
+		if len(s.Members) > 0 && !slices.Contains(s.Members, property.Name) &&
+			!slices.Contains(s.ReadOnly, property.Name) &&
 			(!s.Open || property.Schema.Get().ReadOnly) {
 			s.ReadOnly = append(s.ReadOnly, property.Name)
 		}
 	}
-	if i := slices.IndexFunc(m.rules, func(rule config.Entry[config.MergeField]) bool { return rule.Key == path }); i >= 0 {
+	if i := slices.IndexFunc(
+		m.rules,
+		func(rule config.Entry[config.MergeField]) bool { return rule.Key == path },
+	); i >= 0 {
 		m.applyRule(&s, m.rules[i], isList, write)
 	}
 	return s
@@ -99,7 +107,8 @@ func gives(read *schema.Schema, property schema.Property) bool {
 // withholds reports whether a read may give, at any depth, a member that the
 // write does not take.
 func (b *builder) withholds(write, read *schema.Schema) bool {
-	write, read = entryOf(write), entryOf(read)
+	write = entryOf(write)
+	read = entryOf(read)
 	if len(write.Properties)+len(write.Unions) == 0 {
 		return false
 	}
@@ -111,11 +120,13 @@ func (b *builder) withholds(write, read *schema.Schema) bool {
 		b.withheld = map[[2]*schema.Schema]bool{}
 	}
 	b.withheld[pair] = false // A cycle adds nothing.
-	taken, given := allProperties(write), allProperties(read)
-	b.withheld[pair] = write.Closed && len(given.Properties) == 0 || slices.ContainsFunc(given.Properties, func(p schema.Property) bool {
-		member := taken.Property(p.Name)
-		return member == nil || member.Schema.Get().ReadOnly || b.withholds(member.Schema.Get(), p.Schema.Get())
-	})
+	taken := allProperties(write)
+	given := allProperties(read)
+	b.withheld[pair] = write.Closed && len(given.Properties) == 0 ||
+		slices.ContainsFunc(given.Properties, func(p schema.Property) bool {
+			member := taken.Property(p.Name)
+			return member == nil || member.Schema.Get().ReadOnly || b.withholds(member.Schema.Get(), p.Schema.Get())
+		})
 	return b.withheld[pair]
 }
 
@@ -129,7 +140,8 @@ func skeleton(s *schema.Schema, shape *merge.Shape) *schema.Schema {
 	}
 	out := &schema.Schema{}
 	for _, property := range s.Properties {
-		member, inner := property.Schema.Get(), shape.Member(property.Name)
+		member := property.Schema.Get()
+		inner := shape.Member(property.Name)
 		if !slices.Contains(shape.Members, property.Name) {
 			continue
 		}
@@ -155,9 +167,14 @@ func skeleton(s *schema.Schema, shape *merge.Shape) *schema.Schema {
 
 func (m *merging) applyRule(s *merge.Shape, entry config.Entry[config.MergeField], isList bool, write *schema.Schema) {
 	rule := entry.Value
-	s.IgnoreCase, s.Required, s.Permanent, s.Verify = rule.IgnoreCase, rule.Required, rule.Permanent, rule.Verify
+	s.IgnoreCase = rule.IgnoreCase
+	s.Required = rule.Required
+	s.Permanent = rule.Permanent
+	s.Verify = rule.Verify
 	s.Consumed = rule.Consumed
-	s.Defaults, s.Removed, s.Unchanged = string(rule.Defaults), string(rule.Removed), string(rule.Unchanged)
+	s.Defaults = string(rule.Defaults)
+	s.Removed = string(rule.Removed)
+	s.Unchanged = string(rule.Unchanged)
 	notObject := func(value jsontext.Value) bool { return value != nil && value.Kind() != '{' }
 	switch {
 	case len(rule.Key) == 0 && (rule.IgnoreCase || len(rule.OrKey)+len(rule.Required)+len(s.Permanent+s.Defaults+s.Removed) > 0):
@@ -177,7 +194,14 @@ func (m *merging) applyRule(s *merge.Shape, entry config.Entry[config.MergeField
 		for name := range strings.SplitSeq(path, ".") {
 			known := allProperties(at)
 			if len(known.Properties) > 0 && known.Property(name) == nil {
-				m.lacks(entry.At, path, "the entries of %q have no member %q%s", entry.Key, path, suggest.DidYouMean(name, propertyNames(known)))
+				m.lacks(
+					entry.At,
+					path,
+					"the entries of %q have no member %q%s",
+					entry.Key,
+					path,
+					suggest.DidYouMean(name, propertyNames(known)),
+				)
 			}
 			at = memberOf(known, name)
 		}
@@ -218,7 +242,8 @@ func allProperties(s *schema.Schema) *schema.Schema {
 		return s
 	}
 	all := &schema.Schema{}
-	seen, names := map[*schema.Schema]bool{}, map[string]bool{}
+	seen := map[*schema.Schema]bool{}
+	names := map[string]bool{}
 	for queue := []*schema.Schema{s}; len(queue) > 0; queue = queue[1:] {
 		if seen[queue[0]] {
 			continue
@@ -226,7 +251,8 @@ func allProperties(s *schema.Schema) *schema.Schema {
 		seen[queue[0]] = true
 		for _, property := range queue[0].Properties {
 			if !names[property.Name] {
-				names[property.Name], all.Properties = true, append(all.Properties, property)
+				names[property.Name] = true
+				all.Properties = append(all.Properties, property)
 			}
 		}
 		for _, branch := range slices.Concat(queue[0].Unions...) {
@@ -278,8 +304,13 @@ func (m *merging) loosen(s *schema.Schema, shape *merge.Shape, read *schema.Sche
 		if name == "" || !property.Offered() {
 			continue
 		}
-		mapped := shape == &m.result.Shape && slices.ContainsFunc(m.result.Mappings, func(mapping rest.Mapping) bool { return mapping.Name == name })
-		isKey := len(shape.Keys) == 1 && slices.ContainsFunc(shape.Keys[0], func(path string) bool { return path == name || strings.HasPrefix(path, name+".") })
+		mapped := shape == &m.result.Shape &&
+			slices.ContainsFunc(m.result.Mappings, func(mapping rest.Mapping) bool { return mapping.Name == name })
+		isKey := len(shape.Keys) == 1 &&
+			slices.ContainsFunc(
+				shape.Keys[0],
+				func(path string) bool { return path == name || strings.HasPrefix(path, name+".") },
+			)
 		// An object of one member, such as a reference, says nothing without it.
 		alone := len(s.Properties) == 1 && shape != &m.result.Shape && shape.Name != m.result.Wrapper
 		if !isKey && !alone && (mapped || gives(given, schema.Property{Name: name, Schema: property.Schema})) {

@@ -111,7 +111,14 @@ func Build(doc *spec.Document, file *config.File) (*API, error) {
 		for i := range curated {
 			d := b.draft(op, &curated[i])
 			if built == nil {
-				built = &Operation{Spec: op, GoName: d.entry.GoName, Collection: d.tool.Collection, Request: d.request, Args: d.goArgs(), Response: d.response}
+				built = &Operation{
+					Spec:       op,
+					GoName:     d.entry.GoName,
+					Collection: d.tool.Collection,
+					Request:    d.request,
+					Args:       d.goArgs(),
+					Response:   d.response,
+				}
 			}
 			if d.entry.Tool == nil || *d.entry.Tool {
 				drafts = append(drafts, d)
@@ -155,7 +162,8 @@ func (b *builder) match() map[*spec.Operation][]config.Operation {
 	var keys []string
 	for _, op := range b.doc.Operations {
 		for _, key := range []string{op.ID, op.Route()} {
-			byKey[key], keys = append(byKey[key], op), append(keys, key)
+			byKey[key] = append(byKey[key], op)
+			keys = append(keys, key)
 		}
 	}
 	entries := map[*spec.Operation][]config.Operation{}
@@ -170,9 +178,20 @@ func (b *builder) match() map[*spec.Operation][]config.Operation {
 		case len(ops) == 0:
 			b.fail(entry.At, "%q matches no operation of the spec%s", entry.Key, suggest.DidYouMean(key, keys))
 		case len(ops) > 1:
-			b.fail(entry.At, "%d operations have the id %q; name one by method and path, such as %q", len(ops), key, ops[0].Route())
+			b.fail(
+				entry.At,
+				"%d operations have the id %q; name one by method and path, such as %q",
+				len(ops),
+				key,
+				ops[0].Route(),
+			)
 		case entries[ops[0]] != nil:
-			b.fail(entry.At, "%s has an entry already, on line %d; for several tools, make that one a list", ops[0].Route(), entries[ops[0]][0].At.Line)
+			b.fail(
+				entry.At,
+				"%s has an entry already, on line %d; for several tools, make that one a list",
+				ops[0].Route(),
+				entries[ops[0]][0].At.Line,
+			)
 		case len(entry.Value) == 0:
 			b.fail(entry.At, "%q is an empty list; to leave the operation out, write {omit: REASON}", entry.Key)
 		default:
@@ -187,7 +206,12 @@ func (b *builder) entriesOf(op *spec.Operation, entries []config.Operation) []co
 	if entries == nil {
 		switch b.file.Unlisted {
 		case config.UnlistedError:
-			b.fail(b.file.At, "%s has no entry, and unlisted is error; add %q under operations", op.Route(), cmp.Or(op.ID, op.Route()))
+			b.fail(
+				b.file.At,
+				"%s has no entry, and unlisted is error; add %q under operations",
+				op.Route(),
+				cmp.Or(op.ID, op.Route()),
+			)
 			entries = []config.Operation{{At: b.file.At}} // so that a comparison shows the tool
 		case config.UnlistedOmit:
 			entries = []config.Operation{{Omit: "it has no entry"}}
@@ -233,16 +257,31 @@ type origin struct{ name, in string }
 
 func (b *builder) draft(op *spec.Operation, entry *config.Operation) *draft {
 	d := &draft{
-		builder: b, op: op, entry: entry,
-		args: &schema.Schema{Types: schema.Object}, taken: naming.NewSet(sdk.FieldsArg), origins: map[string]origin{}, curated: map[string]bool{},
+		builder: b,
+		op:      op,
+		entry:   entry,
+		args: &schema.Schema{
+			Types: schema.Object,
+		},
+		taken:   naming.NewSet(sdk.FieldsArg),
+		origins: map[string]origin{},
+		curated: map[string]bool{},
 	}
 	effect := d.effect()
-	d.request = &rest.Operation{Method: op.Method, Path: op.Path, Effect: effect, Server: op.Server, ResultKey: entry.ResultKey, Versions: entry.Versions}
+	d.request = &rest.Operation{
+		Method:    op.Method,
+		Path:      op.Path,
+		Effect:    effect,
+		Server:    op.Server,
+		ResultKey: entry.ResultKey,
+		Versions:  entry.Versions,
+	}
 	d.tool = &sdk.Tool{
 		Aliases: entry.Aliases, Description: d.description(), Collection: d.collection(), Effect: effect,
 		Additive: entry.Additive, OpenWorld: entry.OpenWorld, Versions: entry.Versions, Handler: d.request,
 	}
-	if d.tool.Idempotent = effect != sdk.Read && (op.Method == "PUT" || op.Method == "DELETE"); entry.Idempotent != nil {
+	d.tool.Idempotent = effect != sdk.Read && (op.Method == "PUT" || op.Method == "DELETE")
+	if entry.Idempotent != nil {
 		d.tool.Idempotent = *entry.Idempotent
 	}
 	for _, name := range entry.Requires {
@@ -264,7 +303,8 @@ func (b *builder) draft(op *spec.Operation, entry *config.Operation) *draft {
 func (d *draft) finishTool() {
 	var simplified bool
 	args := d.toolArgs()
-	if d.tool.Schema, simplified = schema.Listed(args, d.describe); simplified {
+	d.tool.Schema, simplified = schema.Listed(args, d.describe)
+	if simplified {
 		d.tool.Check, d.sharesDefs = d.defs.Full(args)
 		d.doc.Note(spec.Simplified, d.op.At, "%s: clients are shown less than calls are checked against", d.op.Route())
 	}
@@ -289,12 +329,15 @@ func (d *draft) description() string {
 	}
 	var text string
 	if d.prose {
-		summary, description := strings.TrimSpace(d.op.Summary), strings.TrimSpace(d.op.Description)
-		if text = description; !strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {
+		summary := strings.TrimSpace(d.op.Summary)
+		description := strings.TrimSpace(d.op.Description)
+		text = description
+		if !strings.HasPrefix(description, strings.TrimSuffix(summary, ".")) {
 			text = strings.TrimSpace(summary + "\n\n" + description)
 		}
 	}
-	if text = cmp.Or(text, d.op.Method+" "+d.op.Path); d.op.Deprecated {
+	text = cmp.Or(text, d.op.Method+" "+d.op.Path)
+	if d.op.Deprecated {
 		text = "Deprecated. " + text
 	}
 	return schema.Shorten(text)
@@ -307,7 +350,8 @@ func (d *draft) collection() string {
 		return d.entry.Collection
 	}
 	for _, name := range slices.Concat(first(d.op.Tags), literalSegments(d.op.Path)) {
-		if name = naming.Kebab(name); name != "" && (len(d.op.Tags) > 0 || !isPrefixWord(name)) {
+		name = naming.Kebab(name)
+		if name != "" && (len(d.op.Tags) > 0 || !isPrefixWord(name)) {
 			return name
 		}
 	}

@@ -71,7 +71,12 @@ func (b *builder) claimConfiguredNames(d *draft, owners map[string]*draft) {
 	}
 	for _, name := range names {
 		if !sdk.ValidName(name) {
-			b.fail(d.entry.At, "%q is no tool name: use a-z, 0-9, - and _, start with a letter, and stay within %d characters", name, sdk.MaxNameLength)
+			b.fail(
+				d.entry.At,
+				"%q is no tool name: use a-z, 0-9, - and _, start with a letter, and stay within %d characters",
+				name,
+				sdk.MaxNameLength,
+			)
 		} else if owner := owners[name]; owner != nil {
 			b.fail(d.entry.At, "the name %q is taken, on line %d", name, owner.entry.At.Line)
 		}
@@ -103,7 +108,8 @@ func (c claimant) plainlyCutName() string {
 // award gives each claimant the name that it wants if no other wants or has
 // it, and returns the rest.
 func award(claimants []claimant, owners map[string]*draft, want func(claimant) string) (rest []claimant) {
-	names, wanted := make([]string, len(claimants)), map[string]int{}
+	names := make([]string, len(claimants))
+	wanted := map[string]int{}
 	for i, c := range claimants {
 		names[i] = want(c)
 		wanted[names[i]]++
@@ -133,13 +139,15 @@ func shortenNames(unnamed, all []claimant, owners map[string]*draft) {
 	shortener := naming.NewShortener(siblings, wording.IsVerb)
 	slices.SortStableFunc(unnamed, func(x, y claimant) int { return cmp.Compare(x.op.Route(), y.op.Route()) })
 	for _, c := range unnamed {
-		words, suffix := essentialWords(c.op), c.hashSuffix()
+		words := essentialWords(c.op)
+		suffix := c.hashSuffix()
 		room := sdk.MaxNameLength - len(suffix)
 		name := shortener.Shorten(words, room) + suffix
 		for n := 2; owners[name] != nil; n++ { // hashes alone could run out
 			name = shortener.Shorten(append(slices.Clip(words), strconv.Itoa(n)), room) + suffix
 		}
-		c.tool.Name, owners[name] = name, c.draft
+		c.tool.Name = name
+		owners[name] = c.draft
 	}
 }
 

@@ -21,13 +21,21 @@ func (d *draft) curateNested() {
 			prefix := d.origins[property.Name].name + "."
 			if rest, below := strings.CutPrefix(entry.Key, prefix); below {
 				if edited := d.edit(property.Schema.Get(), prefix, rest, entry.Value, nil); edited != nil {
-					d.args.Properties[i].Schema, found = schema.Of(edited), true
+					d.args.Properties[i].Schema = schema.Of(edited)
+					found = true
 				}
 			}
 		}
 		switch arg := entry.Value; {
 		case !found:
-			d.lacks(entry.At, entry.Key, "%s has no argument %q%s", d.op.Route(), entry.Key, suggest.DidYouMean(entry.Key, d.known))
+			d.lacks(
+				entry.At,
+				entry.Key,
+				"%s has no argument %q%s",
+				d.op.Route(),
+				entry.Key,
+				suggest.DidYouMean(entry.Key, d.known),
+			)
 		case arg.Name != "" || sentDefault(arg) != nil || arg.KeepSlash != nil:
 			d.fail(entry.At, "%q is nested, so it takes only description, role, required and hidden", entry.Key)
 		}
@@ -40,17 +48,20 @@ func (d *draft) edit(s *schema.Schema, prefix, path string, arg config.Arg, with
 	if slices.Contains(within, s) {
 		return nil
 	}
-	edited, found := s.Copy(), false
+	edited := s.Copy()
+	found := false
 	descend := func(ref **schema.Ref, prefix, path string, within []*schema.Schema) {
 		if inner := d.edit((*ref).Get(), prefix, path, arg, within); inner != nil {
-			*ref, found = schema.Of(inner), true
+			*ref = schema.Of(inner)
+			found = true
 		}
 	}
 	for i := range edited.Properties {
 		property := &edited.Properties[i]
 		d.known = append(d.known, prefix+property.Name)
 		if property.Name == path {
-			found, property.Hidden = true, property.Hidden || arg.Hidden
+			found = true
+			property.Hidden = property.Hidden || arg.Hidden
 			edited.Require(path, isRequired(arg, s.Requires(path)))
 		} else if rest, below := strings.CutPrefix(path, property.Name+"."); below {
 			descend(&property.Schema, prefix+property.Name+".", rest, nil)
@@ -81,7 +92,8 @@ func (d *draft) curation(path []string) (description string, role config.Role) {
 	}
 	key := strings.Join(append([]string{d.origins[path[0]].name}, path[1:]...), ".")
 	own, _ := d.entry.Args.Get(key)
-	description, role = own.Description, own.Role
+	description = own.Description
+	role = own.Role
 	for more := true; more; _, key, more = strings.Cut(key, ".") {
 		if description == "" {
 			description = d.shared[key].Description

@@ -26,8 +26,16 @@ func (d *draft) choosePaging() {
 	}
 	for _, needed := range []string{preset.Position, preset.Size} {
 		if found && needed != "" && !slices.Contains(query, needed) {
-			if found = false; d.entry.Paging != "" {
-				d.fail(d.entry.At, "paging %q needs the query parameter %q, which %s lacks%s", name, needed, d.op.Route(), suggest.DidYouMean(needed, query))
+			found = false
+			if d.entry.Paging != "" {
+				d.fail(
+					d.entry.At,
+					"paging %q needs the query parameter %q, which %s lacks%s",
+					name,
+					needed,
+					d.op.Route(),
+					suggest.DidYouMean(needed, query),
+				)
 			}
 		}
 	}
@@ -40,9 +48,18 @@ func (d *draft) choosePaging() {
 	d.taken.Claim(rest.CursorArg)
 	kinds := map[string]rest.PagingKind{"page": rest.ByPage, "token": rest.ByToken, "link": rest.ByLink}
 	paging := &rest.Paging{
-		Kind: kinds[preset.Kind], Position: preset.Position, Size: preset.Size, PageSize: cmp.Or(d.entry.PageSize, preset.PageSize),
-		FromZero: preset.FromZero, Aligned: preset.Aligned, Items: preset.Items, Total: preset.Total, More: preset.More,
-		Next: preset.Next, NextHeader: preset.NextHeader, NextFromLast: preset.NextFromLast,
+		Kind:         kinds[preset.Kind],
+		Position:     preset.Position,
+		Size:         preset.Size,
+		PageSize:     cmp.Or(d.entry.PageSize, preset.PageSize),
+		FromZero:     preset.FromZero,
+		Aligned:      preset.Aligned,
+		Items:        preset.Items,
+		Total:        preset.Total,
+		More:         preset.More,
+		Next:         preset.Next,
+		NextHeader:   preset.NextHeader,
+		NextFromLast: preset.NextFromLast,
 	}
 	for _, carried := range preset.Carry {
 		if slices.Contains(query, carried) {
@@ -54,7 +71,13 @@ func (d *draft) choosePaging() {
 		d.request.Paging = nil
 		delete(d.taken, rest.CursorArg)
 		if d.entry.Paging != "" {
-			d.fail(d.entry.At, "paging %q finds no list at items: %q in the response of %s", name, preset.Items, d.op.Route())
+			d.fail(
+				d.entry.At,
+				"paging %q finds no list at items: %q in the response of %s",
+				name,
+				preset.Items,
+				d.op.Route(),
+			)
 		}
 	}
 }

@@ -40,13 +40,24 @@ func (d *draft) isNoArgument(param *spec.Param) bool {
 	}
 	_, curated := d.entry.Args.Get(param.Name)
 	return param.In == "header" && !curated &&
-		slices.Contains([]string{"accept", "accept-encoding", "content-type", "content-length", "host", "trailer", "transfer-encoding"},
-			strings.ToLower(param.Name))
+		slices.Contains(
+			[]string{
+				"accept",
+				"accept-encoding",
+				"content-type",
+				"content-length",
+				"host",
+				"trailer",
+				"transfer-encoding",
+			},
+			strings.ToLower(param.Name),
+		)
 }
 
 func (d *draft) addParam(param *spec.Param, name string) {
 	s := d.schemas.Read(param.Schema).Copy()
-	if s.ReadOnly = false; s.IsAny() && param.Style != spec.StyleJSON && param.Style != "deepObject" {
+	s.ReadOnly = false
+	if s.IsAny() && param.Style != spec.StyleJSON && param.Style != "deepObject" {
 		s.Types = schema.String
 	}
 	if d.prose {
@@ -72,7 +83,8 @@ func (d *draft) addParam(param *spec.Param, name string) {
 	}
 	sent.Default = string(sentDefault(arg))
 	if param.In == "path" {
-		if sent.KeepSlash = param.Spans || spansSegments(s.Pattern) || d.shared[param.Name].KeepSlash; arg.KeepSlash != nil {
+		sent.KeepSlash = param.Spans || spansSegments(s.Pattern) || d.shared[param.Name].KeepSlash
+		if arg.KeepSlash != nil {
 			sent.KeepSlash = *arg.KeepSlash
 		}
 		if sent.Default == "" && (arg.Hidden || !isRequired(arg, true)) {
@@ -125,7 +137,8 @@ func (d *draft) claim(wire, in string) string {
 	if d.taken.Has(name) {
 		name = naming.Key(name + "_" + in)
 	}
-	switch name = d.taken.Claim(name); {
+	name = d.taken.Claim(name)
+	switch {
 	case name == wanted:
 	case wanted != wire:
 		d.fail(d.entry.At, "the argument name %q is taken, or is not letters, digits and _", wanted)

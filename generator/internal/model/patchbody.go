@@ -31,7 +31,8 @@ func mediaNamed(content []*spec.Media, mediaType string) *spec.Media {
 // choosePatch corrects the usual choice of a media type where the shape of the
 // body does not go with it.
 func (d *draft) choosePatch(content []*spec.Media, usual *spec.Media) *spec.Media {
-	operations, merging := mediaNamed(content, jsonPatch), mediaNamed(content, mergePatch)
+	operations := mediaNamed(content, jsonPatch)
+	merging := mediaNamed(content, mergePatch)
 	switch {
 	case len(content) == 1:
 		return usual
@@ -45,7 +46,10 @@ func (d *draft) choosePatch(content []*spec.Media, usual *spec.Media) *spec.Medi
 		}
 	case usual == operations && d.schemas.Read(usual.Schema).Types != schema.Array:
 		// An object is no JSON Patch, so any other kind of JSON suits it better.
-		at := slices.IndexFunc(content, func(m *spec.Media) bool { return m != operations && encodingOf(m.Type) == otherJSON })
+		at := slices.IndexFunc(
+			content,
+			func(m *spec.Media) bool { return m != operations && encodingOf(m.Type) == otherJSON },
+		)
 		if at >= 0 {
 			return content[at]
 		}
@@ -80,7 +84,8 @@ func (d *draft) withJSONPatch(chosen *spec.Media, s *schema.Schema, body *rest.B
 	}
 	body.ForList = operations.Type
 	object := s.Copy()
-	object.Types, object.Description = schema.Object, "The members to change."
+	object.Types = schema.Object
+	object.Description = "The members to change."
 	if isMergePatch(chosen.Type) {
 		object.Description += " Null removes a member."
 	}
@@ -98,9 +103,19 @@ func operationList() *schema.Schema {
 	}
 	pointer := schema.Of(&schema.Schema{Types: schema.String, Format: "json-pointer"})
 	item := &schema.Schema{Types: schema.Object, Required: []string{"op", "path"}, Properties: []schema.Property{
-		{Name: "op", Schema: schema.Of(op)}, {Name: "path", Schema: pointer}, {Name: "from", Schema: pointer}, {Name: "value", Schema: schema.Of(&schema.Schema{})},
+		{
+			Name:   "op",
+			Schema: schema.Of(op),
+		},
+		{Name: "path", Schema: pointer},
+		{Name: "from", Schema: pointer},
+		{Name: "value", Schema: schema.Of(&schema.Schema{})},
 	}}
-	return &schema.Schema{Types: schema.Array, Items: schema.Of(item), Description: "JSON Patch operations, with paths such as /items/0/name."}
+	return &schema.Schema{
+		Types:       schema.Array,
+		Items:       schema.Of(item),
+		Description: "JSON Patch operations, with paths such as /items/0/name.",
+	}
 }
 
 // isMergePatch also knows the kinds that build on it, such as a strategic merge patch.

@@ -45,13 +45,22 @@ func TestAFlawedOrUnusualSchemaStillTakesWhatWasMeant(t *testing.T) {
 		{"subtypes of a base", `{$ref: "#/components/schemas/Pet"}`, pets, `{"kind":"Lion","lives":9,"mane":true}`, `{"kind":"Lion","mane":1}`},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			spec := `paths: {/a: {post: {` + body("application/json", `{properties: {v: `+c.schema+`}}`) + "}}}\ncomponents: {schemas: {" + c.others + "}}"
+			spec := `paths: {/a: {post: {` + body(
+				"application/json",
+				`{properties: {v: `+c.schema+`}}`,
+			) + "}}}\ncomponents: {schemas: {" + c.others + "}}"
 			tool := build(t, spec, "").Catalog.Tools[0]
 			check := compile(t, cmp.Or(tool.Check, tool.Schema), jsonschema.Draft2020)
 			for value, want := range map[string]bool{c.good: true, c.bad: false} {
 				args, err := jsonschema.UnmarshalJSON(strings.NewReader(`{"v":` + value + "}"))
 				if err != nil || (check.Validate(args) == nil) != want {
-					t.Errorf("%s should pass: %t (%v); the schema is %s", value, want, err, cmp.Or(tool.Check, tool.Schema))
+					t.Errorf(
+						"%s should pass: %t (%v); the schema is %s",
+						value,
+						want,
+						err,
+						cmp.Or(tool.Check, tool.Schema),
+					)
 				}
 			}
 		})
@@ -95,7 +104,8 @@ func TestANameNeverPassesToAnAddedOperation(t *testing.T) {
 	for _, paths := range []string{old, "/a: {get: {operationId: list}}, /x/y: {get: {}}, " + old} {
 		for _, op := range build(t, "paths: {"+paths+"}", "").Operations {
 			name := op.Tools[0].Name
-			if routes[name] = cmp.Or(routes[name], op.Spec.Route()); routes[name] != op.Spec.Route() {
+			routes[name] = cmp.Or(routes[name], op.Spec.Route())
+			if routes[name] != op.Spec.Route() {
 				t.Errorf("%s was %s and is now %s", name, routes[name], op.Spec.Route())
 			}
 		}
@@ -138,7 +148,11 @@ func TestMemoryGrowsNoFasterThanTheSpec(t *testing.T) {
 }
 
 func TestAReadOfDeletedThingsIsNoDelete(t *testing.T) {
-	tools := build(t, "paths: {/deletedkeys: {get: {operationId: GetDeletedKeys}}, /deletedata: {get: {operationId: getIt}}}", "").Catalog.Tools
+	tools := build(
+		t,
+		"paths: {/deletedkeys: {get: {operationId: GetDeletedKeys}}, /deletedata: {get: {operationId: getIt}}}",
+		"",
+	).Catalog.Tools
 	if got := fmt.Sprint(tools[0].Effect, tools[1].Effect); got != "read delete" {
 		t.Errorf("got %s", got)
 	}

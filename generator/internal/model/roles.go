@@ -38,7 +38,10 @@ func (p *place) isCyclic() bool {
 func (d *draft) assignRoles() {
 	roles := &d.tool.Roles
 	lists := map[config.Role]*[]string{
-		config.Identifier: &roles.Identifier, config.Argument: &roles.Argument, config.Header: &roles.Header, config.LocalPath: &roles.LocalPath,
+		config.Identifier: &roles.Identifier,
+		config.Argument:   &roles.Argument,
+		config.Header:     &roles.Header,
+		config.LocalPath:  &roles.LocalPath,
 	}
 	assigned := map[string]bool{}
 	queue := []*place{{schema: d.args}}
@@ -50,17 +53,29 @@ func (d *draft) assignRoles() {
 		if s := at.schema; s.Types&schema.String != 0 || s.IsAny() {
 			if path := strings.Join(at.path, "."); !assigned[path] {
 				if list := lists[d.role(at)]; list != nil {
-					*list, assigned[path] = append(*list, path), true
+					*list = append(*list, path)
+					assigned[path] = true
 				}
 			}
 		}
 		for _, property := range at.schema.Properties {
 			if property.Offered() {
-				queue = append(queue, &place{path: append(slices.Clip(at.path), property.Name), schema: property.Schema.Get(), outer: at})
+				queue = append(
+					queue,
+					&place{path: append(slices.Clip(at.path), property.Name), schema: property.Schema.Get(), outer: at},
+				)
 			}
 		}
 		for _, inner := range at.schema.Inner() {
-			queue = append(queue, &place{path: at.path, schema: inner.Get(), outer: at, alternative: at.alternative || inner != at.schema.Items})
+			queue = append(
+				queue,
+				&place{
+					path:        at.path,
+					schema:      inner.Get(),
+					outer:       at,
+					alternative: at.alternative || inner != at.schema.Items,
+				},
+			)
 		}
 	}
 }
@@ -70,7 +85,8 @@ func (d *draft) role(at *place) config.Role {
 	if _, role := d.curation(at.path); role != "" {
 		return role
 	}
-	s, from := at.schema, d.origins[at.path[0]]
+	s := at.schema
+	from := d.origins[at.path[0]]
 	switch {
 	case at.outer != nil && at.outer.schema.Upload && at.path[len(at.path)-1] == "path":
 		return config.LocalPath

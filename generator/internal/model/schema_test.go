@@ -15,7 +15,10 @@ import (
 // toolOf returns a tool whose argument v is the schema V among schemas.
 func toolOf(t *testing.T, schemas, args string) *sdk.Tool {
 	t.Helper()
-	spec := `paths: {/a: {post: {operationId: op, ` + body("application/json", `{properties: {v: {$ref: "#/s/V"}}}`) + "}}}\ns: {" + schemas + "}"
+	spec := `paths: {/a: {post: {operationId: op, ` + body(
+		"application/json",
+		`{properties: {v: {$ref: "#/s/V"}}}`,
+	) + "}}}\ns: {" + schemas + "}"
 	return build(t, spec, "operations: {op: {args: {"+args+"}}}").Catalog.Tools[0]
 }
 
@@ -80,7 +83,8 @@ func TestWhatClientsAreNotShownIsStillChecked(t *testing.T) {
 				return compile(t, schema, jsonschema.Draft2020).Validate(args) == nil
 			}
 			check := cmp.Or(tool.Check, tool.Schema)
-			if !accepts(tool.Schema, c.good) || !accepts(check, c.good) || accepts(check, c.bad) || len(tool.Schema) > 25<<10 {
+			if !accepts(tool.Schema, c.good) || !accepts(check, c.good) || accepts(check, c.bad) ||
+				len(tool.Schema) > 25<<10 {
 				t.Errorf("clients get %.500s, and calls are checked against %.500s", tool.Schema, check)
 			}
 		})

@@ -83,7 +83,8 @@ func (g *secretGraph) fieldsOf(node *tree.Node, owner string) []secretField {
 	g.search++
 	queue := []visit{{root, ""}}
 	for i := 0; i < len(queue); i++ {
-		object, parent := queue[i].object, queue[i].parent
+		object := queue[i].object
+		parent := queue[i].parent
 		g.read(object)
 		// An object that two members share has its fields under both.
 		for _, field := range object.fields {
@@ -181,7 +182,8 @@ func (g *secretGraph) judge(described *mask.Field, node *tree.Node) (field secre
 	isText := v.isText || !v.isOther && !v.isObject
 	switch {
 	case v.isMap && (described.Marked || mask.IsStore(described.Owners[0], described.Name)):
-		field.judgement, field.isMap = mask.Described, true
+		field.judgement = mask.Described
+		field.isMap = true
 	case described.Marked && !v.isBoolean && !v.isObject, isText && !v.isObject:
 		field.judgement = mask.Judge(described)
 	case mask.IsSecret(described.Name):

@@ -14,7 +14,8 @@ func (d *draft) findSecrets() {
 	fields := d.fieldsOfNote()
 	reveal := slices.Concat(d.file.Reveal, d.entry.Reveal)
 	// disputed are the names that mean a secret in one place, and not in another.
-	secretNames, disputed := map[string]bool{}, map[string]bool{}
+	secretNames := map[string]bool{}
+	disputed := map[string]bool{}
 	for _, field := range fields {
 		if field.judgement >= mask.Named {
 			secretNames[strings.ToLower(field.name)] = true
@@ -45,14 +46,17 @@ func (d *draft) findSecrets() {
 	}
 	// An argument with a name of its own is still what it was.
 	for name, from := range d.origins {
-		if slices.Contains(secrets, name) || slices.Contains(secrets, from.name) || slices.Contains(d.file.Secrets, from.name) {
+		if slices.Contains(secrets, name) || slices.Contains(secrets, from.name) ||
+			slices.Contains(d.file.Secrets, from.name) {
 			secrets = append(secrets, name, from.name)
 		}
 		if slices.Contains(lookalikes, from.name) {
 			lookalikes = append(lookalikes, name)
 		}
 	}
-	d.tool.Secrets, d.tool.NotSecret, d.tool.Reveal = sortedSet(secrets), sortedSet(lookalikes), sortedSet(reveal)
+	d.tool.Secrets = sortedSet(secrets)
+	d.tool.NotSecret = sortedSet(lookalikes)
+	d.tool.Reveal = sortedSet(reveal)
 }
 
 // entry returns how a tool's lists name the field. A name that could be
@@ -77,7 +81,8 @@ func (d *draft) fieldsOfNote() []secretField {
 	if segments := literalSegments(d.op.Path); len(segments) > 0 {
 		owner = segments[len(segments)-1]
 	}
-	params, media := d.op.Params, d.op.Responses
+	params := d.op.Params
+	media := d.op.Responses
 	if d.op.Body != nil {
 		media = slices.Concat(media, d.op.Body.Content)
 	}

@@ -54,7 +54,8 @@ func TestSecretsOfRealSpecsAreMaskedAndTheirLookalikesAreNot(t *testing.T) {
 		for _, c := range group.cases {
 			tool := toolOfCase(t, specs, c)
 			// The name and the spec must decide, whether or not the value looks generated.
-			if isShown(t, tool, c, "plain-value") == group.shown && isShown(t, tool, c, "x7Kq2mP9vL4nR8tB3wZ6") == group.shown {
+			if isShown(t, tool, c, "plain-value") == group.shown &&
+				isShown(t, tool, c, "x7Kq2mP9vL4nR8tB3wZ6") == group.shown {
 				right++
 			} else {
 				t.Logf("wrong: %s of %s %s in %s", c.Field, c.Method, c.Path, c.File)
@@ -94,7 +95,9 @@ func isShown(t *testing.T, built *sdk.Tool, c secretCase, text string) bool {
 		}
 	}
 	tool := *built
-	tool.Schema, tool.Check, tool.Defs = `{"type":"object"}`, "", ""
+	tool.Schema = `{"type":"object"}`
+	tool.Check = ""
+	tool.Defs = ""
 	tool.Handler = &rest.Operation{Method: "GET", Path: "/answer", Effect: tool.Effect}
 	shown := string(callAnswering(t, &tool, "{}", answer).JSON)
 	if !strings.Contains(shown, value) && !strings.Contains(shown, sdk.Mask) {
@@ -119,5 +122,6 @@ func callAnswering(t *testing.T, tool *sdk.Tool, args, answer string) *sdk.Resul
 	if err != nil {
 		t.Fatal(err)
 	}
-	return engine.New(engine.Options{Selection: selection, Backends: fixed.Backend(client)}).Call(t.Context(), tool.Name, jsontext.Value(args))
+	return engine.New(engine.Options{Selection: selection, Backends: fixed.Backend(client)}).
+		Call(t.Context(), tool.Name, jsontext.Value(args))
 }

@@ -44,14 +44,17 @@ func schemeOf(name string, declared *openapi3.SecurityScheme) rest.Scheme {
 	}
 	switch kind := strings.ToLower(declared.Type); {
 	case kind == "apikey" && declared.Name != "":
-		scheme.Kind, scheme.Param, scheme.In = rest.APIKey, declared.Name, rest.InHeader
+		scheme.Kind = rest.APIKey
+		scheme.Param = declared.Name
+		scheme.In = rest.InHeader
 		if in := strings.ToLower(declared.In); in == "query" || in == "cookie" {
 			scheme.In = location(in)
 		}
 	case kind == "basic", kind == "http" && strings.EqualFold(declared.Scheme, "basic"):
 		scheme.Kind = rest.BasicAuth
 	case kind == "oauth2", kind == "openidconnect", kind == "http" && strings.EqualFold(declared.Scheme, "bearer"):
-		scheme.Kind, scheme.TokenURL = rest.BearerToken, spec.TokenURL(declared)
+		scheme.Kind = rest.BearerToken
+		scheme.TokenURL = spec.TokenURL(declared)
 	}
 	return scheme
 }

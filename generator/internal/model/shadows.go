@@ -70,13 +70,15 @@ func (r *routes) shadows(op *spec.Operation, spell speller) []string {
 				found = append(found, node.paths...)
 			}
 		case !strings.Contains(parts[0], "{"):
-			if walk(node.literal[parts[0]], parts[1:], spelled); spelled {
+			walk(node.literal[parts[0]], parts[1:], spelled)
+			if spelled {
 				walk(node.variable, parts[1:], spelled)
 			}
 		default:
 			_, spans := spell(parts[0], "")
 			follow := func(next *routes, spelled bool) {
-				if walk(next, parts[1:], spelled); spans {
+				walk(next, parts[1:], spelled)
+				if spans {
 					walk(next, parts, spelled)
 				}
 			}
@@ -100,7 +102,8 @@ func (d *draft) spell(template, literal string) (can, spans bool) {
 	if len(names) == 0 {
 		return false, false
 	}
-	before, after := template[:strings.Index(template, "{")], template[strings.LastIndex(template, "}")+1:]
+	before := template[:strings.Index(template, "{")]
+	after := template[strings.LastIndex(template, "}")+1:]
 	can = strings.HasPrefix(literal, before) && strings.HasSuffix(literal, after)
 	for _, param := range d.request.Params {
 		if !slices.Contains(names, param.Name) || param.In != rest.InPath {

@@ -12,7 +12,10 @@ import (
 // uploadSchema describes a [rest.File].
 func uploadSchema(description string) *schema.Schema {
 	member := func(name, description string) schema.Property {
-		return schema.Property{Name: name, Schema: schema.Of(&schema.Schema{Types: schema.String, Description: description})}
+		return schema.Property{
+			Name:   name,
+			Schema: schema.Of(&schema.Schema{Types: schema.String, Description: description}),
+		}
 	}
 	return &schema.Schema{
 		Types: schema.Object, Upload: true, Closed: true,
@@ -31,7 +34,8 @@ func withUploads(s *schema.Schema, depth int) *schema.Schema {
 	changed := s.Copy()
 	for i, property := range s.Properties {
 		if upload := asUpload(property.Schema.Get()); upload != nil && property.Offered() {
-			changed.Properties[i].Schema, changed.Origin = schema.Of(upload), nil
+			changed.Properties[i].Schema = schema.Of(upload)
+			changed.Origin = nil
 		}
 	}
 	for i := 0; i < len(s.Unions) && depth < maxDepth; i++ {
@@ -47,13 +51,17 @@ func withUploads(s *schema.Schema, depth int) *schema.Schema {
 // offerFiles adds to a JSON or form body the files that the operation takes
 // only as multipart, which a call that gives one is then sent as.
 func (d *draft) offerFiles(s *schema.Schema, body *rest.Body) {
-	at := slices.IndexFunc(d.op.Body.Content, func(media *spec.Media) bool { return encodingOf(media.Type) == multipart })
+	at := slices.IndexFunc(
+		d.op.Body.Content,
+		func(media *spec.Media) bool { return encodingOf(media.Type) == multipart },
+	)
 	if at < 0 {
 		return
 	}
 	media := d.op.Body.Content[at]
 	for _, property := range d.mediaSchema(media).Properties {
-		upload, own := asUpload(property.Schema.Get()), s.Property(property.Name)
+		upload := asUpload(property.Schema.Get())
+		own := s.Property(property.Name)
 		switch {
 		case upload == nil || !property.Offered(), own != nil && asUpload(own.Schema.Get()) == nil:
 			continue
@@ -62,7 +70,8 @@ func (d *draft) offerFiles(s *schema.Schema, body *rest.Body) {
 		default:
 			s.Properties = append(s.Properties, schema.Property{Name: property.Name, Schema: schema.Of(upload)})
 		}
-		body.WithFiles, s.Origin = media.Type, nil
+		body.WithFiles = media.Type
+		s.Origin = nil
 	}
 }
 
@@ -76,7 +85,10 @@ func asUpload(s *schema.Schema) *schema.Schema {
 	}
 	if at := slices.IndexFunc(options, isList); at >= 0 {
 		list := options[at].Copy()
-		list.Origin, list.Default, list.Description, list.Items = nil, nil, s.Description, schema.Of(uploadSchema(""))
+		list.Origin = nil
+		list.Default = nil
+		list.Description = s.Description
+		list.Items = schema.Of(uploadSchema(""))
 		return list
 	}
 	if slices.ContainsFunc(options, (*schema.Schema).IsFile) {

@@ -16,7 +16,10 @@ import (
 func (api *API) MarkVersions(ctx context.Context, file *config.File) error {
 	have := map[string][]string{}
 	for _, other := range file.OtherSpecs {
-		doc, err := spec.Load(ctx, spec.Source{Location: cmp.Or(other.Path, other.URL), SHA256: other.SHA256, AllowRefs: other.AllowRefs})
+		doc, err := spec.Load(
+			ctx,
+			spec.Source{Location: cmp.Or(other.Path, other.URL), SHA256: other.SHA256, AllowRefs: other.AllowRefs},
+		)
 		if err != nil {
 			return fmt.Errorf("version %s: %w", other.Version, err)
 		}

@@ -34,7 +34,8 @@ func Words(name string) []string {
 			}
 			words = append(words, strings.ToLower(name[start:i]))
 		}
-		if start = i; separator {
+		start = i
+		if separator {
 			start++
 		}
 	}
@@ -74,7 +75,24 @@ func Go(name string) string {
 	var out strings.Builder
 	for _, word := range Words(name) {
 		switch word {
-		case "api", "css", "dns", "guid", "html", "http", "https", "id", "ip", "json", "sha", "sql", "ssh", "tls", "uri", "url", "uuid", "xml":
+		case "api",
+			"css",
+			"dns",
+			"guid",
+			"html",
+			"http",
+			"https",
+			"id",
+			"ip",
+			"json",
+			"sha",
+			"sql",
+			"ssh",
+			"tls",
+			"uri",
+			"url",
+			"uuid",
+			"xml":
 			out.WriteString(strings.ToUpper(word))
 		case "ids", "urls":
 			out.WriteString(strings.ToUpper(word[:len(word)-1]) + "s")
@@ -108,7 +126,10 @@ func Key(name string) string {
 		return name
 	}
 	spelled := strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " not ", "<", " lt ", ">", " gt ").Replace(name)
-	key := strings.Join(strings.FieldsFunc(norm.NFKD.String(spelled), func(r rune) bool { return !IsKey("_" + string(r)) }), "_")
+	key := strings.Join(
+		strings.FieldsFunc(norm.NFKD.String(spelled), func(r rune) bool { return !IsKey("_" + string(r)) }),
+		"_",
+	)
 	switch {
 	case key == "":
 		return "arg_" + Hash(name)
@@ -152,7 +173,8 @@ func (s Set) Claim(name string, suffixes ...string) string {
 	const first = 2
 	unique := name
 	for n := max(s[name], first); s.Has(unique, suffixes...); n++ {
-		if unique = name + strconv.Itoa(n); s.Has(name) {
+		unique = name + strconv.Itoa(n)
+		if s.Has(name) {
 			s[name] = n + 1
 		}
 	}

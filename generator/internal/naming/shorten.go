@@ -19,7 +19,8 @@ func cut(words []string, room int) []string {
 	words = abbreviate(words)
 	words = append(words[:1], slices.DeleteFunc(words[1:], isFiller)...)
 	const head = 2
-	size, end := length(words), head
+	size := length(words)
+	end := head
 	for ; size > room && end < len(words)-1; end++ {
 		size -= len(words[end]) + 1
 	}

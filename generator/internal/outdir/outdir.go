@@ -35,10 +35,12 @@ func Compare(dir string, files map[string][]byte) (*Plan, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("reading the output folder: %w", err)
 	}
-	plan, changed := &Plan{dir: dir, files: files}, maps.Clone(files)
+	plan := &Plan{dir: dir, files: files}
+	changed := maps.Clone(files)
 	for _, entry := range entries {
 		// Letter case does not tell files apart on Windows and macOS.
-		name, lower := entry.Name(), strings.ToLower(entry.Name())
+		name := entry.Name()
+		lower := strings.ToLower(entry.Name())
 		if !strings.HasSuffix(lower, Suffix) {
 			continue
 		}
@@ -51,7 +53,10 @@ func Compare(dir string, files map[string][]byte) (*Plan, error) {
 		old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")) // as Git checks files out on Windows
 		switch ours := name == lower && bytes.HasPrefix(old, []byte(Header+"\n")); {
 		case !ours && files[lower] != nil:
-			return nil, fmt.Errorf("%s was not written by toolmill, which needs that name; rename or remove it", filepath.Join(dir, name))
+			return nil, fmt.Errorf(
+				"%s was not written by toolmill, which needs that name; rename or remove it",
+				filepath.Join(dir, name),
+			)
 		case !ours:
 		case files[name] == nil:
 			plan.Remove = append(plan.Remove, name)
@@ -88,7 +93,11 @@ func (p *Plan) Apply() (err error) {
 	if err = p.replace(stage, move); err != nil {
 		for _, moved := range slices.Backward(done) {
 			if undo := os.Rename(moved[1], moved[0]); undo != nil {
-				return fmt.Errorf("writing the generated files: %w; the old ones are in %s", errors.Join(err, undo), stage)
+				return fmt.Errorf(
+					"writing the generated files: %w; the old ones are in %s",
+					errors.Join(err, undo),
+					stage,
+				)
 			}
 		}
 		err = fmt.Errorf("writing the generated files, so the old ones were kept: %w", err)

@@ -10,7 +10,8 @@ import (
 )
 
 func TestAFailureMidwayLeavesTheOldFiles(t *testing.T) {
-	dir, old := t.TempDir(), outdir.Header+"\nold"
+	dir := t.TempDir()
+	old := outdir.Header + "\nold"
 	if err := os.WriteFile(filepath.Join(dir, "a.gen.go"), []byte(old), 0o666); err != nil {
 		t.Fatal(err)
 	}

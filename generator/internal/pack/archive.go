@@ -81,7 +81,9 @@ func (all members) tarball(w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if err := archive.WriteHeader(&tar.Header{Name: m.name, Size: size, Mode: int64(m.mode()), ModTime: modified()}); err != nil {
+		if err := archive.WriteHeader(
+			&tar.Header{Name: m.name, Size: size, Mode: int64(m.mode()), ModTime: modified()},
+		); err != nil {
 			return err
 		}
 		if err := m.copyTo(archive); err != nil {

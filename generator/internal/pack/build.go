@@ -53,10 +53,23 @@ func inspect(ctx context.Context, dir, work string) (*server, error) {
 		return nil, err
 	}
 	if words := strings.Fields(listed); !slices.Contains(words, appPackage) || words[0] != "main" {
-		return nil, fmt.Errorf("%s holds no Toolmill server; name the folder of a main package that runs an app.Server", dir)
+		return nil, fmt.Errorf(
+			"%s holds no Toolmill server; name the folder of a main package that runs an app.Server",
+			dir,
+		)
 	}
 	probe := filepath.Join(work, host().file("probe"))
-	if _, err := goCommand(ctx, dir, host(), "build", "-trimpath", buildTags, "-ldflags=-s -w", "-o", probe); err != nil {
+	if _, err := goCommand(
+		ctx,
+		dir,
+		host(),
+		"build",
+		"-trimpath",
+		buildTags,
+		"-ldflags=-s -w",
+		"-o",
+		probe,
+	); err != nil {
 		return nil, err
 	}
 	info, err := buildinfo.ReadFile(probe)
@@ -71,13 +84,24 @@ func inspect(ctx context.Context, dir, work string) (*server, error) {
 		err = json.Unmarshal([]byte(out), &description)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the server does not answer %s; its main must hand the arguments to app.Server: %w", app.DescribeFlag, err)
+		return nil, fmt.Errorf(
+			"the server does not answer %s; its main must hand the arguments to app.Server: %w",
+			app.DescribeFlag,
+			err,
+		)
 	}
 	command, args, _ := strings.Cut(description.Name, " ")
 	return &server{
-		command: command, args: strings.Fields(args), summary: description.Summary,
-		stated: description.Version, recorded: info.Main.Version, module: info.Main.Path,
-		settings: slices.DeleteFunc(description.Settings, func(s app.DescribedSetting) bool { return s.Group == setting.GroupHTTP }),
+		command:  command,
+		args:     strings.Fields(args),
+		summary:  description.Summary,
+		stated:   description.Version,
+		recorded: info.Main.Version,
+		module:   info.Main.Path,
+		settings: slices.DeleteFunc(
+			description.Settings,
+			func(s app.DescribedSetting) bool { return s.Group == setting.GroupHTTP },
+		),
 	}, nil
 }
 
@@ -92,7 +116,14 @@ func goCommand(ctx context.Context, dir string, target Target, args ...string) (
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = dir
 	// The oldest processors are named, lest the user's own settings narrow them.
-	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOOS="+target.OS, "GOARCH="+target.Arch, "GOAMD64=v1", "GOARM64=v8.0")
+	cmd.Env = append(
+		cmd.Environ(),
+		"CGO_ENABLED=0",
+		"GOOS="+target.OS,
+		"GOARCH="+target.Arch,
+		"GOAMD64=v1",
+		"GOARM64=v8.0",
+	)
 	out, err := output(cmd)
 	if err != nil {
 		return "", fmt.Errorf("go %s for %s failed in %s: %w", args[0], target, dir, err)

@@ -58,8 +58,15 @@ type field struct {
 }
 
 func (r *release) writeBundle() error {
-	m := bundleManifest{Format: "0.3", Name: r.command, Version: r.Version, Description: r.summary, ToolsGenerated: true}
-	m.Author.Name, m.Server.Type = r.Author, "binary"
+	m := bundleManifest{
+		Format:         "0.3",
+		Name:           r.command,
+		Version:        r.Version,
+		Description:    r.summary,
+		ToolsGenerated: true,
+	}
+	m.Author.Name = r.Author
+	m.Server.Type = "binary"
 	var all members
 	var windows *bundleLaunch
 	for _, target := range r.Targets {
@@ -74,10 +81,14 @@ func (r *release) writeBundle() error {
 		m.Compatibility.Platforms = slices.Compact(append(m.Compatibility.Platforms, target.platform()))
 	}
 	if r.Targets[0].OS == "windows" {
-		m.Server.Entry, m.Server.Config = all[0].name, *windows
+		m.Server.Entry = all[0].name
+		m.Server.Config = *windows
 	} else {
 		m.Server.Entry = "server/launch.sh"
-		m.Server.Config = bundleLaunch{Command: "/bin/sh", Args: append([]string{"${__dirname}/" + m.Server.Entry, r.command}, r.args...)}
+		m.Server.Config = bundleLaunch{
+			Command: "/bin/sh",
+			Args:    append([]string{"${__dirname}/" + m.Server.Entry, r.command}, r.args...),
+		}
 		all = append(all, member{name: m.Server.Entry, data: bundleLauncher, executable: true})
 		if windows != nil {
 			m.Server.Config.Overrides = map[string]bundleLaunch{"win32": *windows}
@@ -103,10 +114,17 @@ func (m *bundleManifest) ask(settings []app.DescribedSetting) error {
 			continue
 		}
 		// An empty variable counts as not set, which a number field cannot be.
-		f := field{Type: "string", Title: title(s.Name), Description: s.Usage, Default: rawjson.Quote(""), Sensitive: s.Secret}
+		f := field{
+			Type:        "string",
+			Title:       title(s.Name),
+			Description: s.Usage,
+			Default:     rawjson.Quote(""),
+			Sensitive:   s.Secret,
+		}
 		switch {
 		case s.Kind == setting.KindBool:
-			f.Type, f.Default = "boolean", jsontext.Value("false")
+			f.Type = "boolean"
+			f.Default = jsontext.Value("false")
 			if s.Default == "true" {
 				f.Default = jsontext.Value("true")
 			}

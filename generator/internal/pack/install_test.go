@@ -19,13 +19,24 @@ const module = "github.com/toolmill/toolmill"
 // machine's module cache. It compiles as the packager does, to share its cache.
 func withGo(t *testing.T) (s shell, repository string) {
 	need.Program(t, "git")
-	s, repository = shell{t, t.TempDir(), os.Environ()}, t.TempDir()
+	s = shell{t, t.TempDir(), os.Environ()}
+	repository = t.TempDir()
 	cache := strings.TrimSpace(s.run("go", "env", "GOMODCACHE"))
-	s.env = append(s.env,
-		"GOBIN="+s.dir, "GOMODCACHE="+t.TempDir(), "GOPROXY=file://"+cache+"/cache/download", "GONOPROXY="+module, "GOSUMDB=off", "GOWORK=off",
-		"CGO_ENABLED=0", "GOFLAGS=-modcacherw -trimpath -tags=urfave_cli_no_docs -ldflags=-s",
-		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,
+	s.env = append(
+		s.env,
+		"GOBIN="+s.dir,
+		"GOMODCACHE="+t.TempDir(),
+		"GOPROXY=file://"+cache+"/cache/download",
+		"GONOPROXY="+module,
+		"GOSUMDB=off",
+		"GOWORK=off",
+		"CGO_ENABLED=0",
+		"GOFLAGS=-modcacherw -trimpath -tags=urfave_cli_no_docs -ldflags=-s",
+		"GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://"+repository+".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://"+module,
 	)
 	for _, who := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
 		s.env = append(s.env, who+"NAME=test", who+"EMAIL=test@example.com", who+"DATE=2026-01-02T03:04:05Z")
@@ -47,8 +58,28 @@ func TestGoInstallGivesCommandsThatServeAndAProjectThatBuilds(t *testing.T) {
 	if got := s.run("./toolmill", "--version"); got != "toolmill 1.2.3\n" {
 		t.Errorf("the version is %q", got)
 	}
-	wantBooks(t, client.serve(registration(filepath.Join(s.dir, "toolmill"), "serve", "--spec", bookshelf(t), "--base-url", site), "list-books"), "1.2.3")
-	wantUmbraco(t, client.serve(registration(filepath.Join(s.dir, "umbraco-mcp"), "--base-url", site, "--client-id=id", "--client-secret", secret), "get-server-status"))
+	wantBooks(
+		t,
+		client.serve(
+			registration(filepath.Join(s.dir, "toolmill"), "serve", "--spec", bookshelf(t), "--base-url", site),
+			"list-books",
+		),
+		"1.2.3",
+	)
+	wantUmbraco(
+		t,
+		client.serve(
+			registration(
+				filepath.Join(s.dir, "umbraco-mcp"),
+				"--base-url",
+				site,
+				"--client-id=id",
+				"--client-secret",
+				secret,
+			),
+			"get-server-status",
+		),
+	)
 
 	s.run("./toolmill", "new", "shelf", "--spec", bookshelf(t))
 	s.dir = filepath.Join(s.dir, "shelf")
@@ -56,7 +87,11 @@ func TestGoInstallGivesCommandsThatServeAndAProjectThatBuilds(t *testing.T) {
 		t.Errorf("the project does not require the installed version:\n%s", mod)
 	}
 	s.run("go", "build")
-	wantBooks(t, client.serve(registration(filepath.Join(s.dir, "shelf"), "--base-url", site), "list-books"), "0.0.0-devel")
+	wantBooks(
+		t,
+		client.serve(registration(filepath.Join(s.dir, "shelf"), "--base-url", site), "list-books"),
+		"0.0.0-devel",
+	)
 
 	// The project's packages take their version from its own tag.
 	s.run("sh", "-c", "git init --quiet && git add --all && git commit --quiet --message=All && git tag v0.7.0")
@@ -72,7 +107,14 @@ func TestTheVersionOfAnUntaggedCommitNamesTheCommit(t *testing.T) {
 	t.Parallel()
 	s, repository := withGo(t)
 	s.run("go", "install", module+"/servers/csy-mcp@main")
-	want := "csy-mcp " + app.Version + "-20260102030405-" + s.run("git", "-C", repository, "rev-parse", "--short=12", "HEAD")
+	want := "csy-mcp " + app.Version + "-20260102030405-" + s.run(
+		"git",
+		"-C",
+		repository,
+		"rev-parse",
+		"--short=12",
+		"HEAD",
+	)
 	if got := s.run("./csy-mcp", "--version"); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

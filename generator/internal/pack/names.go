@@ -34,13 +34,25 @@ func (o *Options) check() error {
 		faults = append(faults, checkVersion(o.Version))
 	}
 	if o.NPMName != "" && !matches(npmName, o.NPMName) {
-		faults = append(faults, fmt.Errorf("%q cannot name an npm package; write it as my-server or @team/my-server", o.NPMName))
+		faults = append(
+			faults,
+			fmt.Errorf("%q cannot name an npm package; write it as my-server or @team/my-server", o.NPMName),
+		)
 	}
 	if o.RegistryName != "" && !matches(registryName, o.RegistryName) {
-		faults = append(faults, fmt.Errorf("%q cannot name a server in the registry; write it as com.example/my-server", o.RegistryName))
+		faults = append(
+			faults,
+			fmt.Errorf("%q cannot name a server in the registry; write it as com.example/my-server", o.RegistryName),
+		)
 	}
-	if u, err := url.Parse(o.DownloadURL); o.DownloadURL != "" && (err != nil || u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(o.DownloadURL, "?# ")) {
-		faults = append(faults, errors.New("the download URL must look like https://host/folder, with no user name or query"))
+	if u, err := url.Parse(
+		o.DownloadURL,
+	); o.DownloadURL != "" &&
+		(err != nil || u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(o.DownloadURL, "?# ")) {
+		faults = append(
+			faults,
+			errors.New("the download URL must look like https://host/folder, with no user name or query"),
+		)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return OptionError{err}
@@ -51,7 +63,10 @@ func (o *Options) check() error {
 // checkVersion refuses build metadata too, since npm drops it.
 func checkVersion(version string) error {
 	if v := "v" + strings.TrimPrefix(version, "v"); semver.Canonical(v) != v {
-		return fmt.Errorf("%q cannot be a package's version; give --set-version one such as 1.2.0 or 1.2.0-rc.1", version)
+		return fmt.Errorf(
+			"%q cannot be a package's version; give --set-version one such as 1.2.0 or 1.2.0-rc.1",
+			version,
+		)
 	}
 	return nil
 }
@@ -59,14 +74,18 @@ func checkVersion(version string) error {
 // name fills in what the options leave open.
 func (r *release) name() error {
 	if !matches(word, r.command) {
-		return fmt.Errorf("%q cannot name a command; give app.Server a Name of small letters, digits and hyphens", r.command)
+		return fmt.Errorf(
+			"%q cannot name a command; give app.Server a Name of small letters, digits and hyphens",
+			r.command,
+		)
 	}
 	r.summary = cmp.Or(r.summary, "The MCP server "+r.command+".")
 	r.Version = strings.TrimPrefix(cmp.Or(r.Version, r.ownVersion()), "v")
 	domain, path, _ := strings.Cut(r.module, "/")
 	labels := strings.Split(domain, ".")
 	slices.Reverse(labels)
-	namespace, owner := strings.Join(labels, "."), domain
+	namespace := strings.Join(labels, ".")
+	owner := domain
 	if domain == "github.com" {
 		owner, _, _ = strings.Cut(path, "/")
 		namespace = "io.github." + owner

@@ -30,7 +30,10 @@ type npmManifest struct {
 
 func (r *release) manifest(name string) npmManifest {
 	m := npmManifest{Name: name, Version: r.Version, Description: r.summary, License: "UNLICENSED", Unplugged: true}
-	if i := slices.IndexFunc(r.papers, func(p member) bool { return strings.HasPrefix(strings.ToUpper(p.name), "LICEN") }); i >= 0 {
+	if i := slices.IndexFunc(
+		r.papers,
+		func(p member) bool { return strings.HasPrefix(strings.ToUpper(p.name), "LICEN") },
+	); i >= 0 {
 		m.License = "SEE LICENSE IN " + r.papers[i].name
 	}
 	return m
@@ -48,10 +51,12 @@ func (r *release) launcherManifest() npmManifest {
 // writeWholeNPM writes the tarball that holds every platform's program, and so
 // runs with nothing published.
 func (r *release) writeWholeNPM() error {
-	m, all := r.launcherManifest(), members{{name: "launch.cjs", data: npmLauncher, executable: true}}
+	m := r.launcherManifest()
+	all := members{{name: "launch.cjs", data: npmLauncher, executable: true}}
 	for _, target := range r.Targets {
 		program := r.program("bin/"+target.node()+"/", target)
-		m.Binaries[target.node()], all = "./"+program.name, append(all, program)
+		m.Binaries[target.node()] = "./" + program.name
+		all = append(all, program)
 	}
 	return r.writeNPM(r.stem()+".tgz", m, all...)
 }
@@ -71,7 +76,8 @@ func (r *release) writeMainNPM() error {
 func (r *release) writePlatformNPM(target Target) error {
 	m := r.manifest(r.NPMName + "-" + target.node())
 	m.Description = "The " + target.node() + " program of " + r.NPMName + "."
-	m.OS, m.CPU = []string{target.platform()}, []string{target.cpu()}
+	m.OS = []string{target.platform()}
+	m.CPU = []string{target.cpu()}
 	return r.writeNPM(m.file(), m, r.program("", target))
 }
 

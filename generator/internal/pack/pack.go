@@ -109,7 +109,11 @@ func (r *release) writeAll(ctx context.Context) error {
 	// The largest come first, so that no core is left idle at the end.
 	jobs := []func() error{r.writeWholeNPM, r.writeBundle, r.writeMainNPM}
 	for _, target := range r.Targets {
-		jobs = append(jobs, func() error { return r.writeArchive(target) }, func() error { return r.writePlatformNPM(target) })
+		jobs = append(
+			jobs,
+			func() error { return r.writeArchive(target) },
+			func() error { return r.writePlatformNPM(target) },
+		)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

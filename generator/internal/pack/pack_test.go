@@ -30,8 +30,16 @@ func read(t *testing.T, elements ...string) string {
 
 func TestThePackagesOfUmbracoMCP(t *testing.T) {
 	t.Parallel()
-	flags := []string{"--set-version", "v1.2.3", "--npm-name", "@acme/umbraco", "--download-url", "https://example.com/mcp/"}
-	out, site := dist(t, "servers/umbraco-mcp", flags...), upstream(t)
+	flags := []string{
+		"--set-version",
+		"v1.2.3",
+		"--npm-name",
+		"@acme/umbraco",
+		"--download-url",
+		"https://example.com/mcp/",
+	}
+	out := dist(t, "servers/umbraco-mcp", flags...)
+	site := upstream(t)
 	login := []string{"--umbraco-client-id=id", "--umbraco-client-secret=" + secret, "--umbraco-base-url=" + site}
 
 	t.Run("the whole tarball runs through npx without Go", func(t *testing.T) {
@@ -51,46 +59,64 @@ func TestThePackagesOfUmbracoMCP(t *testing.T) {
 		packages, err := filepath.Glob(filepath.Join(out, "npm", "acme-umbraco-*.tgz"))
 		s.must(err)
 		s.run(append([]string{"npm", "install", "--prefix", "."}, packages...)...)
-		wantUmbraco(t, s.serve(registration(append([]string{"node_modules/.bin/umbraco-mcp"}, login...)...), "get-server-status"))
-		if manifest := read(t, s.dir, "node_modules/@acme/umbraco/package.json"); gjson.Get(manifest, "scripts").Exists() {
+		wantUmbraco(
+			t,
+			s.serve(registration(append([]string{"node_modules/.bin/umbraco-mcp"}, login...)...), "get-server-status"),
+		)
+		if manifest := read(
+			t,
+			s.dir,
+			"node_modules/@acme/umbraco/package.json",
+		); gjson.Get(manifest, "scripts").
+			Exists() {
 			t.Errorf("it has scripts: %s", manifest)
 		}
 	})
 
 	t.Run("the bundle is valid, and starts with a form that is mostly empty", func(t *testing.T) {
-		s, modules := withoutGo(t), need.NPM(t)
+		s := withoutGo(t)
+		modules := need.NPM(t)
 		mcpb := filepath.Join(modules, "@anthropic-ai/mcpb/dist/cli/cli.js")
 		s.run("node", mcpb, "unpack", filepath.Join(out, "umbraco-mcp-1.2.3.mcpb"), "my bundle")
 		s.run("node", mcpb, "validate", "my bundle/manifest.json")
 		form := gjson.Get(read(t, s.dir, "my bundle/manifest.json"), "user_config")
-		if got := form.Get("[client_secret.sensitive,token.sensitive,base_url.sensitive,policy,http_token]").Raw; got != "[true,true]" {
+		if got := form.Get(
+			"[client_secret.sensitive,token.sensitive,base_url.sensitive,policy,http_token]",
+		).Raw; got != "[true,true]" {
 			t.Errorf("got %s from %s", got, form)
 		}
-		s.must(os.Chmod(filepath.Join(s.dir, "my bundle/server", runtime.GOOS+"-"+runtime.GOARCH, "umbraco-mcp"), 0o600))
+		s.must(
+			os.Chmod(filepath.Join(s.dir, "my bundle/server", runtime.GOOS+"-"+runtime.GOARCH, "umbraco-mcp"), 0o600),
+		)
 		desktop, err := filepath.Abs("testdata/desktop.mjs")
 		s.must(err)
 		filled := fmt.Sprintf(`{"base_url":%q,"client_id":"id","client_secret":%q,"readonly":true}`, site, secret)
 		got := s.serve(s.run("node", desktop, modules, filepath.Join(s.dir, "my bundle"), filled), "get-server-status")
-		if wantUmbraco(t, got); got.Get("tools").Int() > 300 {
+		wantUmbraco(t, got)
+		if got.Get("tools").Int() > 300 {
 			t.Errorf("readonly left %s tools", got.Get("tools"))
 		}
 	})
 
 	t.Run("the archive holds the program and the licences", func(t *testing.T) {
-		s, name := shell{t, t.TempDir(), os.Environ()}, "umbraco-mcp-1.2.3-"+runtime.GOOS+"-"+runtime.GOARCH
+		s := shell{t, t.TempDir(), os.Environ()}
+		name := "umbraco-mcp-1.2.3-" + runtime.GOOS + "-" + runtime.GOARCH
 		s.run("tar", "xzf", filepath.Join(out, name+".tar.gz"))
 		if got := s.run("./"+name+"/umbraco-mcp", "--version"); got != "umbraco-mcp 1.2.3\n" {
 			t.Errorf("the version is %q", got)
 		}
-		if !strings.Contains(read(t, s.dir, name, "THIRD_PARTY_NOTICES"), "gjson ====\n\nThe MIT License") || read(t, s.dir, name, "LICENSE") == "" {
+		if !strings.Contains(read(t, s.dir, name, "THIRD_PARTY_NOTICES"), "gjson ====\n\nThe MIT License") ||
+			read(t, s.dir, name, "LICENSE") == "" {
 			t.Error("a licence is lacking")
 		}
 	})
 
 	t.Run("server.json fits the registry's schema", func(t *testing.T) {
 		entry := checkRegistryEntry(t, out, "umbraco-mcp")
-		want := fmt.Sprintf(`["io.github.toolmill/umbraco-mcp","@acme/umbraco",true,"https://example.com/mcp/umbraco-mcp-1.2.3.mcpb","%x"]`,
-			sha256.Sum256([]byte(read(t, out, "umbraco-mcp-1.2.3.mcpb"))))
+		want := fmt.Sprintf(
+			`["io.github.toolmill/umbraco-mcp","@acme/umbraco",true,"https://example.com/mcp/umbraco-mcp-1.2.3.mcpb","%x"]`,
+			sha256.Sum256([]byte(read(t, out, "umbraco-mcp-1.2.3.mcpb"))),
+		)
 		const parts = `[name,packages.0.identifier,packages.0.environmentVariables.#(name=="UMBRACO_CLIENT_SECRET").isSecret,packages.1.identifier,packages.1.fileSha256]`
 		if got := entry.Get(parts).Raw; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -98,13 +124,19 @@ func TestThePackagesOfUmbracoMCP(t *testing.T) {
 	})
 
 	t.Run("a second run gives the same bytes, and the checksums are theirs", func(t *testing.T) {
-		again, sums := dist(t, "servers/umbraco-mcp", flags...), read(t, out, "umbraco-mcp-1.2.3.sha256")
+		again := dist(t, "servers/umbraco-mcp", flags...)
+		sums := read(t, out, "umbraco-mcp-1.2.3.sha256")
 		if strings.Count(sums, "\n") != 6 {
 			t.Errorf("want six files in\n%s", sums)
 		}
 		for line := range strings.Lines(sums) {
 			sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-			if data := read(t, out, name); data != read(t, again, name) || fmt.Sprintf("%x", sha256.Sum256([]byte(data))) != sum {
+			if data := read(
+				t,
+				out,
+				name,
+			); data != read(t, again, name) ||
+				fmt.Sprintf("%x", sha256.Sum256([]byte(data))) != sum {
 				t.Errorf("%s differs", name)
 			}
 		}
@@ -138,7 +170,10 @@ func checkRegistryEntry(t *testing.T, out, command string) gjson.Result {
 	}
 	entry := read(t, out, "registry", command, "server.json")
 	date := filepath.Base(filepath.Dir(gjson.Get(entry, "$schema").Str))
-	schemas := filepath.Join(strings.TrimSpace(string(cache)), "github.com/modelcontextprotocol/registry@v1.8.0/internal/validators/schemas")
+	schemas := filepath.Join(
+		strings.TrimSpace(string(cache)),
+		"github.com/modelcontextprotocol/registry@v1.8.0/internal/validators/schemas",
+	)
 	if _, err := os.Stat(schemas); err != nil {
 		need.Missing(t, "needs the module github.com/modelcontextprotocol/registry@v1.8.0; .ci/install downloads it")
 	}

@@ -22,7 +22,16 @@ func (r *release) collectPapers(ctx context.Context) (members, error) {
 	}
 	folders := map[string]string{"Go": strings.TrimSpace(root)}
 	for _, target := range r.Targets {
-		out, err := goCommand(ctx, r.Dir, target, "list", buildTags, "-deps", "-f", "{{with .Module}}{{.Path}} {{.Dir}}{{end}}")
+		out, err := goCommand(
+			ctx,
+			r.Dir,
+			target,
+			"list",
+			buildTags,
+			"-deps",
+			"-f",
+			"{{with .Module}}{{.Path}} {{.Dir}}{{end}}",
+		)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +73,8 @@ func find(folder string, words ...string) (paths []string) {
 	for _, entry := range entries {
 		name := strings.ToUpper(entry.Name())
 		named := slices.ContainsFunc(words, func(word string) bool {
-			return name == word || name == word+".MD" || name == word+".TXT" || strings.HasPrefix(name, word+"-") && filepath.Ext(name) == ""
+			return name == word || name == word+".MD" || name == word+".TXT" ||
+				strings.HasPrefix(name, word+"-") && filepath.Ext(name) == ""
 		})
 		if named && entry.Type().IsRegular() {
 			paths = append(paths, filepath.Join(folder, entry.Name()))

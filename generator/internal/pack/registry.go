@@ -60,13 +60,22 @@ func (r *release) writeRegistryEntry() error {
 		}
 		npm.Variables = append(npm.Variables, variable)
 	}
-	entry := registryEntry{Schema: registrySchema, Name: r.RegistryName, Description: r.summary, Version: r.Version, Packages: []registryPackage{npm}}
+	entry := registryEntry{
+		Schema:      registrySchema,
+		Name:        r.RegistryName,
+		Description: r.summary,
+		Version:     r.Version,
+		Packages:    []registryPackage{npm},
+	}
 	if letters := []rune(r.summary); len(letters) > longestSummary {
 		entry.Description = string(letters[:longestSummary-1]) + "…"
 	}
 	if bundle := r.files[r.stem()+".mcpb"]; r.DownloadURL != "" {
 		url := strings.TrimRight(r.DownloadURL, "/") + "/" + bundle.Name
-		entry.Packages = append(entry.Packages, registryPackage{Type: "mcpb", Identifier: url, SHA256: bundle.sum, Transport: stdio})
+		entry.Packages = append(
+			entry.Packages,
+			registryPackage{Type: "mcpb", Identifier: url, SHA256: bundle.sum, Transport: stdio},
+		)
 	}
 	file, err := jsonMember("", entry)
 	if err != nil {

@@ -35,7 +35,12 @@ func TestTheBundleStartsAProgramThatItHoldsOnEachSystem(t *testing.T) {
 		"":        `[["darwin","linux","win32"],"/bin/sh",["${__dirname}/server/launch.sh","shelf","serve"],` + windows + `]`,
 		"windows": `[["win32"],` + windows + `]`,
 	} {
-		r := release{server: &server{command: "shelf", args: []string{"serve"}}, stage: t.TempDir(), binaries: map[Target]string{}, files: map[string]File{}}
+		r := release{
+			server:   &server{command: "shelf", args: []string{"serve"}},
+			stage:    t.TempDir(),
+			binaries: map[Target]string{},
+			files:    map[string]File{},
+		}
 		r.Version = "1.0.0"
 		r.Targets, _ = Targets(strings.Fields(words))
 		for _, target := range r.Targets {
@@ -51,7 +56,10 @@ func TestTheBundleStartsAProgramThatItHoldsOnEachSystem(t *testing.T) {
 		defer bundle.Close()
 		manifest, _ := fs.ReadFile(bundle, "manifest.json")
 		const config, override = "server.mcp_config", "server.mcp_config.platform_overrides.win32"
-		got := gjson.GetBytes(manifest, "[compatibility.platforms,"+config+".command,"+config+".args,"+override+".command,"+override+".args].@ugly").Raw
+		got := gjson.GetBytes(
+			manifest,
+			"[compatibility.platforms,"+config+".command,"+config+".args,"+override+".command,"+override+".args].@ugly",
+		).Raw
 		if _, err := fs.Stat(bundle, "server/windows-amd64/shelf.exe"); err != nil || got != want {
 			t.Errorf("%q: %v\n got %s\nwant %s", words, err, got, want)
 		}

@@ -55,10 +55,20 @@ func (s shell) must(err error) {
 
 // withoutGo is an empty folder on a machine that has Node, no Go and no network.
 func withoutGo(t *testing.T) shell {
-	modules, home := need.NPM(t, "@modelcontextprotocol/client", "@anthropic-ai/mcpb"), t.TempDir()
-	s := shell{t, t.TempDir(), []string{
-		"PATH=" + home, "HOME=" + home, "NODE_PATH=" + modules, "npm_config_offline=true", "npm_config_audit=false", "npm_config_update_notifier=false",
-	}}
+	modules := need.NPM(t, "@modelcontextprotocol/client", "@anthropic-ai/mcpb")
+	home := t.TempDir()
+	s := shell{
+		t,
+		t.TempDir(),
+		[]string{
+			"PATH=" + home,
+			"HOME=" + home,
+			"NODE_PATH=" + modules,
+			"npm_config_offline=true",
+			"npm_config_audit=false",
+			"npm_config_update_notifier=false",
+		},
+	}
 	for _, name := range []string{"node", "npm", "npx", "sh", "uname", "chmod", "tar", "gzip"} {
 		s.must(os.Symlink(need.Program(t, name), filepath.Join(home, name)))
 	}
@@ -90,7 +100,10 @@ func toolmill(args ...string) (code int, stderr string) {
 func dist(t *testing.T, dir string, flags ...string) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "my dist")
-	if code, stderr := toolmill(append([]string{"package", filepath.Join(need.Root(t), dir), "--out", out, "--target", "host"}, flags...)...); code != 0 {
+	if code, stderr := toolmill(
+		append(
+			[]string{"package", filepath.Join(need.Root(t), dir), "--out", out, "--target", "host"},
+			flags...)...); code != 0 {
 		t.Fatal(stderr)
 	}
 	return out
@@ -131,7 +144,8 @@ func wantBooks(t *testing.T, got gjson.Result, version string) {
 
 func wantUmbraco(t *testing.T, got gjson.Result) {
 	t.Helper()
-	if got.Get("result.structuredContent.serverStatus").Str != "Run" || got.Get("tools").Int() < 100 || got.Get("version").Str != "1.2.3" {
+	if got.Get("result.structuredContent.serverStatus").Str != "Run" || got.Get("tools").Int() < 100 ||
+		got.Get("version").Str != "1.2.3" {
 		t.Errorf("want Umbraco's tools and status from version 1.2.3, got %s", got)
 	}
 }

@@ -27,21 +27,40 @@ func Targets(words []string) ([]Target, error) {
 	if len(words) == 0 {
 		return allTargets(), nil
 	}
-	known, chosen := []string{"host"}, map[Target]bool{}
+	known := []string{"host"}
+	chosen := map[Target]bool{}
 	for _, t := range allTargets() {
 		known = append(known, t.OS+"/"+t.Arch, t.OS)
 	}
 	// Node's and the makers' own names are as well known as Go's.
-	spelling := strings.NewReplacer("-", "/", "macos", "darwin", "win32", "windows", "x86_64", "amd64", "x64", "amd64", "aarch64", "arm64")
+	spelling := strings.NewReplacer(
+		"-",
+		"/",
+		"macos",
+		"darwin",
+		"win32",
+		"windows",
+		"x86_64",
+		"amd64",
+		"x64",
+		"amd64",
+		"aarch64",
+		"arm64",
+	)
 	for word := range strings.SplitSeq(strings.Join(words, ","), ",") {
-		name, found := spelling.Replace(strings.ToLower(strings.TrimSpace(word))), false
+		name := spelling.Replace(strings.ToLower(strings.TrimSpace(word)))
+		found := false
 		for _, t := range allTargets() {
 			if name == t.OS+"/"+t.Arch || name == t.OS || name == t.Arch || name == "host" && t == host() {
 				chosen[t], found = true, true
 			}
 		}
 		if !found {
-			return nil, fmt.Errorf("%q is no target; there are darwin, linux and windows, each on amd64 and arm64%s", word, suggest.DidYouMean(name, known))
+			return nil, fmt.Errorf(
+				"%q is no target; there are darwin, linux and windows, each on amd64 and arm64%s",
+				word,
+				suggest.DidYouMean(name, known),
+			)
 		}
 	}
 	return slices.DeleteFunc(allTargets(), func(t Target) bool { return !chosen[t] }), nil

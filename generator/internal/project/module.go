@@ -53,8 +53,14 @@ func readCheckout(dir string) (*modfile.File, error) {
 // moduleFiles returns go.mod and, if the SDK's source is at hand, go.sum. The
 // project takes the SDK's own versions and sums, so it builds as it is.
 func moduleFiles(path, checkout string, release Release) (map[string][]byte, error) {
-	files, mod := map[string][]byte{}, &modfile.File{}
-	err := errors.Join(mod.AddModuleStmt(path), mod.AddGoStmt(goVersion), mod.AddTool(generator), mod.AddRequire(sdkModule, cmp.Or(release.Version, "v"+app.Version)))
+	files := map[string][]byte{}
+	mod := &modfile.File{}
+	err := errors.Join(
+		mod.AddModuleStmt(path),
+		mod.AddGoStmt(goVersion),
+		mod.AddTool(generator),
+		mod.AddRequire(sdkModule, cmp.Or(release.Version, "v"+app.Version)),
+	)
 	switch {
 	case err != nil:
 	case checkout != "":
@@ -91,7 +97,10 @@ func useVersions(mod *modfile.File, dir string) (sums []byte, err error) {
 	}
 	requires := []*modfile.Require{{Mod: mod.Require[0].Mod}}
 	for _, require := range own.Require {
-		requires = append(requires, &modfile.Require{Mod: require.Mod, Indirect: require.Mod.Path != "github.com/go-json-experiment/json"})
+		requires = append(
+			requires,
+			&modfile.Require{Mod: require.Mod, Indirect: require.Mod.Path != "github.com/go-json-experiment/json"},
+		)
 	}
 	mod.SetRequireSeparateIndirect(requires)
 	if own.Go != nil {

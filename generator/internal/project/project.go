@@ -63,11 +63,19 @@ func New(api *model.API, options Options) (*Project, error) {
 		name = strings.TrimSuffix("api-"+name, "-")
 	}
 	p := page{
-		Name: name, Module: cmp.Or(options.Module, "example.com/"+name), Prefix: strings.TrimSuffix(name, "-mcp"),
-		Summary: fmt.Sprintf("Gives an agent the operations of %.80s as MCP tools.", cmp.Or(strings.Join(strings.Fields(api.Spec.Title), " "), "an API")),
+		Name:   name,
+		Module: cmp.Or(options.Module, "example.com/"+name),
+		Prefix: strings.TrimSuffix(name, "-mcp"),
+		Summary: fmt.Sprintf(
+			"Gives an agent the operations of %.80s as MCP tools.",
+			cmp.Or(strings.Join(strings.Fields(api.Spec.Title), " "), "an API"),
+		),
 	}
 	if err := module.CheckImportPath(p.Module); err != nil || p.Module == sdkModule {
-		return nil, fmt.Errorf("%q cannot be the module path; pass one such as example.com/my-server with --module", p.Module)
+		return nil, fmt.Errorf(
+			"%q cannot be the module path; pass one such as example.com/my-server with --module",
+			p.Module,
+		)
 	}
 	files, err := moduleFiles(p.Module, options.SDK, options.Release)
 	if err != nil {

@@ -35,7 +35,14 @@ func FindRelease(ctx context.Context) Release {
 	}
 	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", sdkModule+"@"+release.Version)
 	// GONOPROXY=none keeps a private module from being fetched past the proxy.
-	cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GONOPROXY=none", "GO111MODULE=on", "GOWORK=off", "GOTOOLCHAIN=local")
+	cmd.Env = append(
+		cmd.Environ(),
+		"GOPROXY=off",
+		"GONOPROXY=none",
+		"GO111MODULE=on",
+		"GOWORK=off",
+		"GOTOOLCHAIN=local",
+	)
 	cmd.Dir = os.TempDir() // inside a module, Go would add to its go.sum
 	if out, err := cmd.Output(); err == nil {
 		_ = json.Unmarshal(out, &release) // Without the folder, the user is told to run "go mod tidy".

@@ -19,13 +19,19 @@ const specDir = "openapi"
 // by its hash. A local one is copied with every file that it refers to, so the
 // project can be moved and shared.
 func keepSpec(doc *spec.Document, options Options) (config.Spec, map[string][]byte, error) {
-	named := config.Spec{AllowRefs: slices.DeleteFunc(slices.Clone(options.AllowRefs), func(place string) bool { return !spec.IsURL(place) })}
+	named := config.Spec{
+		AllowRefs: slices.DeleteFunc(
+			slices.Clone(options.AllowRefs),
+			func(place string) bool { return !spec.IsURL(place) },
+		),
+	}
 	if spec.IsURL(options.Spec) {
 		location, err := url.Parse(options.Spec)
 		if err != nil {
 			return named, nil, err
 		}
-		named.URL, named.SHA256 = spec.WithoutSecrets(location), doc.SHA256()
+		named.URL = spec.WithoutSecrets(location)
+		named.SHA256 = doc.SHA256()
 		return named, nil, doc.Err()
 	}
 	files := doc.LocalFiles()
@@ -46,7 +52,8 @@ func keepSpec(doc *spec.Document, options Options) (config.Spec, map[string][]by
 			return named, nil, fmt.Errorf("the spec's file %s is named like Go source; rename it", file.Path)
 		}
 		name := path.Join(specDir, filepath.ToSlash(relative))
-		if copies[name] = file.Content; i == 0 {
+		copies[name] = file.Content
+		if i == 0 {
 			named.Path = name
 		}
 	}

@@ -36,12 +36,15 @@ func (m *merger) finish() {
 	s.OnlyNull = s.OnlyNull && s.Types == 0
 	if m.preset != nil && m.preset.Kind() != tree.Null {
 		// A model would send it, and be refused.
-		if s.Default = fit(m.preset, s.Types); len(s.Enum) > 0 && !slices.ContainsFunc(s.Enum, func(value jsontext.Value) bool { return bytes.Equal(value, s.Default) }) {
+		s.Default = fit(m.preset, s.Types)
+		if len(s.Enum) > 0 &&
+			!slices.ContainsFunc(s.Enum, func(value jsontext.Value) bool { return bytes.Equal(value, s.Default) }) {
 			s.Default = nil
 		}
 	}
 	// Whatever a branch or another part declares is no unknown member.
-	if s.Closed = s.Closed && s.Additional == nil && len(s.Unions) == 0; s.Closed {
+	s.Closed = s.Closed && s.Additional == nil && len(s.Unions) == 0
+	if s.Closed {
 		s.Required = slices.DeleteFunc(s.Required, func(name string) bool {
 			_, declared := m.places[name]
 			return !declared && len(s.patterns) == 0
@@ -52,7 +55,10 @@ func (m *merger) finish() {
 func (m *merger) finishUnions() {
 	for _, branches := range m.unions {
 		// A base that lists its subtypes says nothing more to one of them.
-		if slices.ContainsFunc(branches, func(branch *tree.Node) bool { return slices.Contains(m.parts, m.doc.Resolve(branch)) }) {
+		if slices.ContainsFunc(
+			branches,
+			func(branch *tree.Node) bool { return slices.Contains(m.parts, m.doc.Resolve(branch)) },
+		) {
 			continue
 		}
 		if values := constants(branches); values != nil {
@@ -82,10 +88,12 @@ func (m *merger) finishEnum() {
 	if len(m.enum) == 0 {
 		return
 	}
-	declared, seen := s.Types, make(map[string]bool, len(m.enum))
+	declared := s.Types
+	seen := make(map[string]bool, len(m.enum))
 	for _, node := range m.enum {
 		if node.Kind() == tree.Null {
-			s.Nullable, s.OnlyNull = true, len(m.enum) == 1
+			s.Nullable = true
+			s.OnlyNull = len(m.enum) == 1
 			continue
 		}
 		value := fit(node, declared)
@@ -114,7 +122,10 @@ func fit(node *tree.Node, types Types) jsontext.Value {
 	if types&String != 0 {
 		return tree.AppendQuote(nil, node.Text())
 	}
-	if bare := jsontext.Value(node.Text()); bare.IsValid() && typeOf(bare)&withIntegers(types)&(Integer|Number|Boolean) != 0 {
+	if bare := jsontext.Value(
+		node.Text(),
+	); bare.IsValid() &&
+		typeOf(bare)&withIntegers(types)&(Integer|Number|Boolean) != 0 {
 		return bare
 	}
 	return nil

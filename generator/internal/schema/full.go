@@ -60,12 +60,14 @@ func (d *Defs) Text() string {
 // writer returns one that has opened an object, and refers to schemas by number.
 func (d *Defs) writer() *writer {
 	if d.numbers == nil {
-		d.numbers, d.visits = map[*Schema]int{}, map[*Schema]int{}
+		d.numbers = map[*Schema]int{}
+		d.visits = map[*Schema]int{}
 	}
 	w := &writer{out: []byte("{")}
 	w.child = func(s *Schema) bool {
 		// A second visit shows that a schema without a name is shared or cyclic.
-		if d.visits[s]++; s.isLeaf() || s.Origin == nil && d.visits[s] == 1 {
+		d.visits[s]++
+		if s.isLeaf() || s.Origin == nil && d.visits[s] == 1 {
 			w.keywords(s)
 			return true
 		}
@@ -92,5 +94,6 @@ func (d *Defs) write(w *writer, limit int) bool {
 
 // isLeaf reports whether the schema holds no other.
 func (s *Schema) isLeaf() bool {
-	return s.Items == nil && s.Additional == nil && len(s.Properties)+len(s.Unions)+len(s.patterns)+len(s.prefix)+len(s.rules) == 0
+	return s.Items == nil && s.Additional == nil &&
+		len(s.Properties)+len(s.Unions)+len(s.patterns)+len(s.prefix)+len(s.rules) == 0
 }

@@ -34,7 +34,8 @@ func (m *merger) readKeywords(part *tree.Node) {
 		case "x-kubernetes-int-or-string":
 			m.intOrString = m.intOrString || member.True()
 		case "contentMediaType":
-			if part.Get("contentEncoding") == nil && !strings.Contains(member.Text(), "json") && !strings.HasPrefix(member.Text(), "text/") {
+			if part.Get("contentEncoding") == nil && !strings.Contains(member.Text(), "json") &&
+				!strings.HasPrefix(member.Text(), "text/") {
 				s.Format = cmp.Or(s.Format, "binary")
 			}
 		case "contentEncoding":
@@ -68,7 +69,9 @@ func (m *merger) readKeywords(part *tree.Node) {
 				s.Closed = member.Kind() == tree.Bool
 			}
 		case "patternProperties":
-			s.patterns = append(s.patterns, slices.DeleteFunc(m.named(member), func(p Property) bool { return !m.compiles(member, p.Name) })...)
+			s.patterns = append(
+				s.patterns,
+				slices.DeleteFunc(m.named(member), func(p Property) bool { return !m.compiles(member, p.Name) })...)
 		case "items", "prefixItems":
 			m.readItems(member)
 		case "not", "if", "then", "else", "contains", "propertyNames":
@@ -95,11 +98,19 @@ func (m *merger) readType(node *tree.Node) {
 	for _, name := range node.Texts() {
 		switch named, exact := typeNamed(name); {
 		case named != 0:
-			if types |= named; !exact {
-				m.doc.Note(spec.Repaired, node, "read the type %q as %s", name, typeNames()[bits.TrailingZeros8(uint8(named))])
+			types |= named
+			if !exact {
+				m.doc.Note(
+					spec.Repaired,
+					node,
+					"read the type %q as %s",
+					name,
+					typeNames()[bits.TrailingZeros8(uint8(named))],
+				)
 			}
 		case name == "file":
-			types, m.s.Format = String, "binary"
+			types = String
+			m.s.Format = "binary"
 		case name != "null":
 			m.doc.Note(spec.Repaired, node, "ignored the unknown type %q", name)
 		}
@@ -108,7 +119,8 @@ func (m *merger) readType(node *tree.Node) {
 	case types == 0:
 		m.s.OnlyNull = namesNull(node) && len(node.Items()) <= 1
 	case m.s.Types == 0:
-		m.s.Types, m.typed = types, node.Parent()
+		m.s.Types = types
+		m.typed = node.Parent()
 	case both != 0:
 		m.s.Types = both
 	default:
@@ -133,7 +145,12 @@ func (m *merger) restrict(values []*tree.Node) {
 	for _, value := range values {
 		allowed[value.Text()] = true
 	}
-	if both := slices.DeleteFunc(slices.Clone(m.enum), func(old *tree.Node) bool { return !allowed[old.Text()] }); len(both) > 0 {
+	if both := slices.DeleteFunc(
+		slices.Clone(m.enum),
+		func(old *tree.Node) bool { return !allowed[old.Text()] },
+	); len(
+		both,
+	) > 0 {
 		m.enum = both
 	}
 }
@@ -153,7 +170,12 @@ func (m *merger) declare(name string, schema *Ref) *Property {
 		m.places = map[string]int{}
 	}
 	if _, known := m.places[name]; !known {
-		m.places[name], m.s.Properties = len(m.s.Properties), append(m.s.Properties, Property{Name: name, Schema: schema})
+		m.places[name], m.s.Properties = len(
+			m.s.Properties,
+		), append(
+			m.s.Properties,
+			Property{Name: name, Schema: schema},
+		)
 	}
 	return &m.s.Properties[m.places[name]]
 }
@@ -164,7 +186,8 @@ func isChoiceOfMembers(branches []*tree.Node) bool {
 	seen := map[string]bool{}
 	for _, branch := range branches {
 		names := branch.Get("required").Texts()
-		if len(names) == 0 || len(branch.Members()) > 1 || slices.ContainsFunc(names, func(name string) bool { return seen[name] }) {
+		if len(names) == 0 || len(branch.Members()) > 1 ||
+			slices.ContainsFunc(names, func(name string) bool { return seen[name] }) {
 			return false
 		}
 		for _, name := range names {
@@ -187,7 +210,12 @@ func (m *merger) readProperties(node *tree.Node) {
 			m.declare(name, m.ref(member)).Hidden = member.Kind() == tree.Bool && !member.True()
 		}
 		if required := member.Get("required"); required.True() {
-			m.doc.Note(spec.Repaired, required, "read \"required: true\" on the property %q as a required property", name)
+			m.doc.Note(
+				spec.Repaired,
+				required,
+				"read \"required: true\" on the property %q as a required property",
+				name,
+			)
 			m.require(name)
 		}
 	}
@@ -216,7 +244,8 @@ func (m *merger) readDependencies(rules []rule, node *tree.Node) []rule {
 	const keyword = "dependentSchemas"
 	i := slices.IndexFunc(rules, func(r rule) bool { return r.keyword == keyword })
 	if i < 0 {
-		i, rules = len(rules), append(rules, rule{keyword: keyword})
+		i = len(rules)
+		rules = append(rules, rule{keyword: keyword})
 	}
 	for _, member := range node.Members() {
 		dependent := Property{Name: member.Key(), Schema: m.ref(member)}
@@ -273,7 +302,8 @@ func (m *merger) readLimit(part, node *tree.Node) {
 	if node.Kind() == tree.Number {
 		limit.Value = node.JSON()
 	}
-	number, isCount := limit.number(), limit.types != Integer|Number
+	number := limit.number()
+	isCount := limit.types != Integer|Number
 	switch {
 	case node.Kind() == tree.Bool || isCount && number == 0 && strings.HasPrefix(limit.Keyword, "min"):
 	case limit.Value.Kind() != '0' || !limit.Value.IsValid() || limit.Keyword == "multipleOf" && number <= 0,

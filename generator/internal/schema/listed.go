@@ -31,14 +31,18 @@ func Listed(root *Schema, describe Describer) (text string, simplified bool) {
 	w := &writer{describe: describe}
 	var open []*Schema
 	for depth := maxDepth; ; depth-- {
-		w.out, w.simplified = append(w.out[:0], '{'), false
+		w.out = append(w.out[:0], '{')
+		w.simplified = false
 		deepest := 0
 		w.child = func(s *Schema) bool {
 			if s.isLeaf() {
 				w.keywords(s)
 				return true
 			}
-			cyclic := slices.ContainsFunc(open, func(outer *Schema) bool { return outer.isViewOf(s) || s.Origin != nil && outer.Origin == s.Origin })
+			cyclic := slices.ContainsFunc(
+				open,
+				func(outer *Schema) bool { return outer.isViewOf(s) || s.Origin != nil && outer.Origin == s.Origin },
+			)
 			if cyclic || len(open) >= depth || len(w.out) > maxSize && depth > 0 {
 				w.simplified = true
 				w.keywords(s.Outside())
@@ -82,7 +86,8 @@ func (s *Schema) Outside() *Schema {
 // Shorten trims a description, and cuts a long one at the end of a sentence
 // or word.
 func Shorten(text string) string {
-	if text = strings.TrimSpace(text); strings.Contains(text, "\r") {
+	text = strings.TrimSpace(text)
+	if strings.Contains(text, "\r") {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
 	if len(text) <= maxDescription {

@@ -56,7 +56,8 @@ func sketch(s *Schema, depth int, within []*Schema) string {
 	case len(s.Properties) == 0 || depth == 0:
 		return ""
 	}
-	members, size := make([]string, 0, len(s.Properties)), 0
+	members := make([]string, 0, len(s.Properties))
+	size := 0
 	for _, property := range s.Properties {
 		if size > outlineSize {
 			break
@@ -67,7 +68,8 @@ func sketch(s *Schema, depth int, within []*Schema) string {
 				member += ":" + inner
 			}
 		}
-		members, size = append(members, member), size+len(member)+1
+		members = append(members, member)
+		size = size + len(member) + 1
 	}
 	return "{" + strings.Join(members, ",") + "}"
 }

@@ -15,7 +15,8 @@ func (p *Patches) Of(s *Schema) *Schema {
 		p.made = map[*Schema]*Schema{}
 	}
 	patch := s.Copy()
-	patch.Nullable, patch.Required = true, nil
+	patch.Nullable = true
+	patch.Required = nil
 	p.made[s] = patch
 	for i, property := range patch.Properties {
 		patch.Properties[i].Schema = Of(p.Of(property.Schema.Get()))
@@ -45,6 +46,7 @@ func (p *Patches) Whole(s *Schema) *Schema {
 // branch keeps what a branch requires, since that tells it from the others.
 func (p *Patches) branch(s *Schema) *Schema {
 	branch := *p.Of(s) // It shares its members with a patch that may be unfinished.
-	branch.Nullable, branch.Required = s.Nullable, s.Required
+	branch.Nullable = s.Nullable
+	branch.Required = s.Required
 	return &branch
 }

@@ -139,9 +139,15 @@ func (r *Reader) merge(nodes, values []*tree.Node) *Schema {
 		m.readKeywords(part)
 	}
 	if len(m.parts) == maxParts {
-		r.doc.Note(spec.Repaired, nodes[0], "read only the first %d of the schemas that this one is merged from", maxParts)
+		r.doc.Note(
+			spec.Repaired,
+			nodes[0],
+			"read only the first %d of the schemas that this one is merged from",
+			maxParts,
+		)
 	}
-	if m.restrict(values); len(nodes) == 1 && values == nil {
+	m.restrict(values)
+	if len(nodes) == 1 && values == nil {
 		m.s.Origin = r.origin(nodes[0])
 		m.addSubtypes(cmp.Or(m.s.Origin, nodes[0]))
 	}
@@ -151,7 +157,8 @@ func (r *Reader) merge(nodes, values []*tree.Node) *Schema {
 
 // gather adds a node and all that it is made of to the parts.
 func (m *merger) gather(node *tree.Node) nullness {
-	if node.Kind() != tree.Object || len(m.parts) >= maxParts || slices.Contains(m.parts, node) || !m.doc.Spend(1+len(node.Get("properties").Members())) {
+	if node.Kind() != tree.Object || len(m.parts) >= maxParts || slices.Contains(m.parts, node) ||
+		!m.doc.Spend(1+len(node.Get("properties").Members())) {
 		return silent
 	}
 	m.parts = append(m.parts, node)
@@ -179,7 +186,10 @@ func (r *Reader) split(node *tree.Node) (inner []*tree.Node, unions [][]*tree.No
 	inner = append(inner, node.Get("allOf").Items()...)
 	for _, keyword := range [...]string{"oneOf", "anyOf"} {
 		all := node.Get(keyword).Items()
-		branches := slices.DeleteFunc(slices.Clone(all), func(branch *tree.Node) bool { return isNull(r.doc.Resolve(branch)) })
+		branches := slices.DeleteFunc(
+			slices.Clone(all),
+			func(branch *tree.Node) bool { return isNull(r.doc.Resolve(branch)) },
+		)
 		nullBranch = nullBranch || len(branches) < len(all)
 		if len(branches) > 1 {
 			unions = append(unions, branches)
@@ -192,7 +202,8 @@ func (r *Reader) split(node *tree.Node) (inner []*tree.Node, unions [][]*tree.No
 
 // isNull knows the ways in which specs spell a schema of null alone.
 func isNull(node *tree.Node) bool {
-	types, enum := node.Get("type"), node.Get("enum").Items()
+	types := node.Get("type")
+	enum := node.Get("enum").Items()
 	return namesNull(types) && len(types.Items()) <= 1 ||
 		len(enum) == 1 && enum[0].Kind() == tree.Null ||
 		len(node.Members()) == 1 && node.Get("nullable").True()
@@ -207,7 +218,10 @@ func namesNull(types *tree.Node) bool {
 func (r *Reader) origin(node *tree.Node) (origin *tree.Node) {
 	for range maxParts {
 		inner, unions, _ := r.split(node)
-		inner = slices.DeleteFunc(inner, func(part *tree.Node) bool { return isAnnotation(part) && part != r.doc.Target(node) })
+		inner = slices.DeleteFunc(
+			inner,
+			func(part *tree.Node) bool { return isAnnotation(part) && part != r.doc.Target(node) },
+		)
 		if len(inner) != 1 || len(unions) > 0 || hasStructure(node) {
 			break
 		}
@@ -232,7 +246,15 @@ func hasStructure(node *tree.Node) bool {
 func isAnnotation(node *tree.Node) bool {
 	return !slices.ContainsFunc(node.Members(), func(member *tree.Node) bool {
 		switch key := member.Key(); key {
-		case "description", "title", "example", "examples", "nullable", "default", "readOnly", "writeOnly", "deprecated":
+		case "description",
+			"title",
+			"example",
+			"examples",
+			"nullable",
+			"default",
+			"readOnly",
+			"writeOnly",
+			"deprecated":
 			return false
 		default:
 			return !strings.HasPrefix(key, "x-")

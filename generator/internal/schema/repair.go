@@ -56,7 +56,10 @@ func (m *merger) yieldToBranches(branches []*tree.Node) {
 		return
 	}
 	for _, branch := range branches {
-		if types, _ := typeNamed(m.doc.Resolve(branch).Get("type").Text()); types != 0 && withIntegers(types)&withIntegers(m.s.Types) == 0 {
+		if types, _ := typeNamed(
+			m.doc.Resolve(branch).Get("type").Text(),
+		); types != 0 &&
+			withIntegers(types)&withIntegers(m.s.Types) == 0 {
 			m.doc.Note(spec.Repaired, branch, "ignored a type that rules out this branch of its union")
 			m.s.Types = 0
 			return
@@ -81,9 +84,16 @@ func (m *merger) moveEnumToItems() {
 func (m *merger) dropCrossedLimits() {
 	for _, lower := range m.s.Limits {
 		kind, isLower := strings.CutPrefix(lower.Keyword, "min")
-		if isLower && slices.ContainsFunc(m.s.Limits, func(upper Limit) bool { return upper.Keyword == "max"+kind && upper.number() < lower.number() }) {
+		if isLower &&
+			slices.ContainsFunc(
+				m.s.Limits,
+				func(upper Limit) bool { return upper.Keyword == "max"+kind && upper.number() < lower.number() },
+			) {
 			m.doc.Note(spec.Repaired, m.parts[0], "ignored %s and max%s, which no value meets", lower.Keyword, kind)
-			m.s.Limits = slices.DeleteFunc(slices.Clone(m.s.Limits), func(l Limit) bool { return l.Keyword == lower.Keyword || l.Keyword == "max"+kind })
+			m.s.Limits = slices.DeleteFunc(
+				slices.Clone(m.s.Limits),
+				func(l Limit) bool { return l.Keyword == lower.Keyword || l.Keyword == "max"+kind },
+			)
 		}
 	}
 }
@@ -94,7 +104,9 @@ func (m *merger) readPattern(node *tree.Node) {
 	pattern := node.Text()
 	end := strings.LastIndex(pattern, "/")
 	if end > 1 && pattern[0] == '/' && strings.Trim(pattern[end+1:], "gimsux") == "" {
-		if inner := pattern[1:end]; inner[0] == '^' || strings.HasPrefix(inner, `\A`) || strings.HasPrefix(inner, "(?") || strings.HasSuffix(inner, "$") {
+		if inner := pattern[1:end]; inner[0] == '^' || strings.HasPrefix(inner, `\A`) ||
+			strings.HasPrefix(inner, "(?") ||
+			strings.HasSuffix(inner, "$") {
 			if strings.Trim(pattern[end+1:], "gu") != "" {
 				m.doc.Note(spec.Repaired, node, "ignored the pattern %q, since JSON Schema has no such flags", pattern)
 				return

@@ -122,7 +122,8 @@ func (r *Ref) Get() *Schema {
 // Copy returns a schema that can be changed without changing s.
 func (s *Schema) Copy() *Schema {
 	c := *s
-	c.Properties, c.Required = slices.Clone(s.Properties), slices.Clone(s.Required)
+	c.Properties = slices.Clone(s.Properties)
+	c.Required = slices.Clone(s.Required)
 	c.Unions = slices.Clone(s.Unions)
 	for i := range c.Unions {
 		c.Unions[i] = slices.Clone(c.Unions[i])

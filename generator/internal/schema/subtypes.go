@@ -26,14 +26,19 @@ func (m *merger) addSubtypes(base *tree.Node) {
 		if _, seen := values[subtype]; seen {
 			continue
 		}
-		values[subtype], queue = discriminatorValue(discriminator, subtype), append(queue, m.doc.Subtypes(subtype)...)
+		values[subtype] = discriminatorValue(discriminator, subtype)
+		queue = append(queue, m.doc.Subtypes(subtype)...)
 		var own []string
 		for _, member := range m.addedBy(subtype) {
 			name := member.Key()
-			if own = append(own, name); members[name] == nil {
+			own = append(own, name)
+			if members[name] == nil {
 				names = append(names, name)
 			}
-			if !slices.ContainsFunc(members[name], func(other *tree.Node) bool { return bytes.Equal(other.JSON(), member.JSON()) }) {
+			if !slices.ContainsFunc(
+				members[name],
+				func(other *tree.Node) bool { return bytes.Equal(other.JSON(), member.JSON()) },
+			) {
 				members[name] = append(members[name], member)
 			}
 		}
@@ -75,5 +80,9 @@ func discriminatorValue(discriminator, subtype *tree.Node) string {
 			return mapped.Key()
 		}
 	}
-	return cmp.Or(subtype.Get("x-discriminator-value").Text(), subtype.Get("x-ms-discriminator-value").Text(), subtype.Key())
+	return cmp.Or(
+		subtype.Get("x-discriminator-value").Text(),
+		subtype.Get("x-ms-discriminator-value").Text(),
+		subtype.Key(),
+	)
 }

@@ -34,12 +34,17 @@ func forClients(s *Schema) (view *Schema, remark string) {
 	if isTooLong(s) {
 		change()
 		view.Enum = nil
-		remark += fmt.Sprintf(" One of %d values, such as %s. A wrong one is answered with the nearest.", len(s.Enum), sample(s))
+		remark += fmt.Sprintf(
+			" One of %d values, such as %s. A wrong one is answered with the nearest.",
+			len(s.Enum),
+			sample(s),
+		)
 	}
 	if len(s.Unions) > 0 && slices.ContainsFunc(s.Unions[0], onlyRequires) {
 		change()
 		if choice := s.Choice(); choice != "" {
-			view.Types, view.Unions = cmp.Or(s.Types, Object), nil
+			view.Types = cmp.Or(s.Types, Object)
+			view.Unions = nil
 			remark += " " + choice
 		} else {
 			for i, branch := range s.Unions[0] {
@@ -84,7 +89,8 @@ func sample(s *Schema) string {
 	var values []string
 	size := 0
 	for _, value := range s.Enum {
-		if size += len(value) + len(", "); size > maxEnumSample && len(values) > 0 {
+		size += len(value) + len(", ")
+		if size > maxEnumSample && len(values) > 0 {
 			break
 		}
 		values = append(values, Shorten(string(value)))

@@ -131,7 +131,10 @@ func (w *writer) branches(union []*Ref) {
 }
 
 func (s *Schema) enumOf(one Types) []jsontext.Value {
-	return slices.DeleteFunc(slices.Clone(s.Enum), func(value jsontext.Value) bool { return typeOf(value)&withIntegers(one) == 0 })
+	return slices.DeleteFunc(
+		slices.Clone(s.Enum),
+		func(value jsontext.Value) bool { return typeOf(value)&withIntegers(one) == 0 },
+	)
 }
 
 // typed writes the keywords that bear on one type, or on all if one is zero.

@@ -36,7 +36,10 @@ func withoutBrackets(r *http.Request, op openapi3.Operation) (*openapi3.Operatio
 		return &op, err
 	}
 	media := op.RequestBody.Value.Content.Get(mediaType)
-	if !slices.ContainsFunc(slices.Collect(maps.Values(media.Encoding)), func(e *openapi3.Encoding) bool { return e.Style == openapi3.SerializationDeepObject }) {
+	if !slices.ContainsFunc(
+		slices.Collect(maps.Values(media.Encoding)),
+		func(e *openapi3.Encoding) bool { return e.Style == openapi3.SerializationDeepObject },
+	) {
 		return &op, nil
 	}
 	op.RequestBody = nil
@@ -63,7 +66,8 @@ func validate(value any, schema *openapi3.Schema) error {
 func unbracket(form url.Values) map[string]any {
 	root := map[string]any{}
 	for key, values := range form {
-		at, path := root, strings.Split(strings.ReplaceAll(key, "]", ""), "[")
+		at := root
+		path := strings.Split(strings.ReplaceAll(key, "]", ""), "[")
 		for _, name := range path[:len(path)-1] {
 			if _, ok := at[name].(map[string]any); !ok {
 				at[name] = map[string]any{}
@@ -99,7 +103,8 @@ func typed(value any, schema *openapi3.Schema) any {
 	case schema.Type.Is("object"):
 		object := map[string]any{}
 		for name, member := range members {
-			if object[name] = member; schema.Properties[name] != nil {
+			object[name] = member
+			if schema.Properties[name] != nil {
 				object[name] = typed(member, schema.Properties[name].Value)
 			} else if other := schema.AdditionalProperties.Schema; other != nil {
 				object[name] = typed(member, other.Value)

@@ -35,7 +35,12 @@ func TestSeededCallsOfEveryOperationAreValidRequests(t *testing.T) {
 	for _, name := range append(sharedSpecs(t), "github") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := &review{t: t, flaws: flawsOf(name), used: map[int]bool{}, seededText: regexp.MustCompile(`x\d+ é[^"]*`)}
+			r := &review{
+				t:          t,
+				flaws:      flawsOf(name),
+				used:       map[int]bool{},
+				seededText: regexp.MustCompile(`x\d+ é[^"]*`),
+			}
 			for _, path := range filesOf(t, name) {
 				r.spec(path)
 			}
@@ -47,7 +52,13 @@ func TestSeededCallsOfEveryOperationAreValidRequests(t *testing.T) {
 			if r.operations == 0 {
 				t.Error("it has no operations")
 			}
-			t.Logf("%d operations, %d requests, %d accepted; %d operations have none that was", r.operations, r.requests, r.accepted, r.never)
+			t.Logf(
+				"%d operations, %d requests, %d accepted; %d operations have none that was",
+				r.operations,
+				r.requests,
+				r.accepted,
+				r.never,
+			)
 		})
 	}
 }
@@ -66,7 +77,9 @@ func sharedSpecs(t *testing.T) (names []string) {
 func filesOf(t *testing.T, name string) []string {
 	switch name {
 	case "github":
-		return []string{filepath.Join(need.NPM(t, "@octokit/openapi"), "@octokit", "openapi", "generated", "api.github.com.json")}
+		return []string{
+			filepath.Join(need.NPM(t, "@octokit/openapi"), "@octokit", "openapi", "generated", "api.github.com.json"),
+		}
 	case "matrix":
 		paths, err := filepath.Glob(filepath.Join(need.Shared(t, "specs/matrix"), "api", "client-server", "*.yaml"))
 		must(t, err)
@@ -85,7 +98,8 @@ type review struct {
 }
 
 func (r *review) spec(path string) {
-	api, judge := loadUnmerged(r.t, path), loadJudge(r.t, path)
+	api := loadUnmerged(r.t, path)
+	judge := loadJudge(r.t, path)
 	call := recorder(r.t, api)
 	for _, op := range api.Operations {
 		r.operations++
@@ -104,8 +118,12 @@ func (r *review) spec(path string) {
 			}
 			message, _, _ := strings.Cut(err.Error(), "\nSchema:")
 			message = op.Spec.Route() + ": " + strings.Join(strings.Fields(message), " ")
-			at := slices.IndexFunc(r.flaws, func(f flaw) bool { return regexp.MustCompile(f.pattern).MatchString(message) })
-			if r.used[at] = true; at < 0 {
+			at := slices.IndexFunc(
+				r.flaws,
+				func(f flaw) bool { return regexp.MustCompile(f.pattern).MatchString(message) },
+			)
+			r.used[at] = true
+			if at < 0 {
 				r.t.Errorf("%.700s\n\t%.700s", message, args)
 			}
 		}
@@ -140,14 +158,16 @@ type caller func(tool *sdk.Tool, args string) (*http.Request, *sdk.Result)
 // seeded returns the request of the first arguments that the tool takes. The
 // seeder does not know every rule, such as that an id has no dot segment.
 func seeded(op *model.Operation, fullness float64, call caller) (request *http.Request, args string, err error) {
-	tool, hash := op.Tools[0], fnv.New64()
+	tool := op.Tools[0]
+	hash := fnv.New64()
 	_, _ = io.WriteString(hash, op.Spec.Route())
 	schema := gjson.Parse(cmp.Or(tool.Check, tool.Schema))
 	s := &seeder{root: schema, random: rand.New(rand.NewPCG(hash.Sum64(), uint64(fullness*2))), fullness: fullness}
 	var result *sdk.Result
 	for range 30 {
 		args = s.value(0, schema)
-		if request, result = call(tool, args); request != nil {
+		request, result = call(tool, args)
+		if request != nil {
 			return request, args, nil
 		}
 		s.fullness = s.random.Float64()
@@ -163,7 +183,8 @@ func recorder(t *testing.T, api *model.API) caller {
 		body, _ := io.ReadAll(in.Body)
 		mu.Lock()
 		defer mu.Unlock()
-		if arrived = in.Clone(context.Background()); len(body) > 0 {
+		arrived = in.Clone(context.Background())
+		if len(body) > 0 {
 			arrived.Body = io.NopCloser(bytes.NewReader(body))
 		}
 	}))

@@ -11,22 +11,51 @@ func flawsOf(name string) []flaw {
 	case "github":
 		return []flaw{
 			{`^GET .*/dependabot/alerts: parameter "has" .* value must be a string`, textOrList},
-			{`^POST /orgs/{org}/campaigns: .* "secret_scanning_alerts" is unsupported`, "a branch requires a member that additionalProperties forbids"},
-			{`^PUT .*/issues/{issue_number}/labels: .* more than one oneOf`, "two branches of the oneOf accept an empty object"},
+			{
+				`^POST /orgs/{org}/campaigns: .* "secret_scanning_alerts" is unsupported`,
+				"a branch requires a member that additionalProperties forbids",
+			},
+			{
+				`^PUT .*/issues/{issue_number}/labels: .* more than one oneOf`,
+				"two branches of the oneOf accept an empty object",
+			},
 		}
 	case "discord.json":
 		return []flaw{
 			{`^GET .*: parameter "(sku_ids|tag|include_roles)" .* value must be a string`, textOrList},
-			{`^GET .*/messages/search: .* decoding oneOf failed: \d+ schemas matched`, "an enum is written as a oneOf of constants, which the validator's query decoder tells apart only by type"},
+			{
+				`^GET .*/messages/search: .* decoding oneOf failed: \d+ schemas matched`,
+				"an enum is written as a oneOf of constants, which the validator's query decoder tells apart only by type",
+			},
 		}
 	case "matrix":
-		return []flaw{{`^GET /room_summary/.* "signedRequest" is not declared`, "the operation names a security scheme that the spec lacks"}}
+		return []flaw{
+			{
+				`^GET /room_summary/.* "signedRequest" is not declared`,
+				"the operation names a security scheme that the spec lacks",
+			},
+		}
 	case "meilisearch.json":
-		return []flaw{{`/settings/(facet-search|search-cutoff-ms): .* got string, want (boolean|integer)`, "the body is text/plain, yet its schema is a boolean or an integer"}}
+		return []flaw{
+			{
+				`/settings/(facet-search|search-cutoff-ms): .* got string, want (boolean|integer)`,
+				"the body is text/plain, yet its schema is a boolean or an integer",
+			},
+		}
 	case "prometheus-3.1.yaml", "prometheus-3.2.yaml":
-		return []flaw{{`^POST /(labels|search/\w+): .* required but missing`, "a form is required but none of its fields is, and an empty form is an empty body"}}
+		return []flaw{
+			{
+				`^POST /(labels|search/\w+): .* required but missing`,
+				"a form is required but none of its fields is, and an empty form is an empty body",
+			},
+		}
 	case "twilio.json":
-		return []flaw{{`^POST .*/Payments.json: .*"/Parameter": Value is not nullable`, "the field has no type, so the validator decodes it as null"}}
+		return []flaw{
+			{
+				`^POST .*/Payments.json: .*"/Parameter": Value is not nullable`,
+				"the field has no type, so the validator decodes it as null",
+			},
+		}
 	}
 	return nil
 }

@@ -49,7 +49,8 @@ func loadJudge(t *testing.T, path string) *judge {
 		return &judge{doc}
 	}
 	loader := openapi3.NewLoader()
-	loader.IsExternalRefsAllowed, loader.ReadFromURIFunc = true, read
+	loader.IsExternalRefsAllowed = true
+	loader.ReadFromURIFunc = read
 	doc, err := loader.LoadFromDataWithPath(data, &url.URL{Path: path})
 	must(t, err)
 	return &judge{doc}
@@ -129,7 +130,8 @@ func (j *judge) check(r *http.Request, method, key string) error {
 	for i := range literals {
 		literals[i] = regexp.QuoteMeta(literals[i])
 	}
-	match := regexp.MustCompile("^" + basePath + strings.Join(literals, "([^/]+)") + "$").FindStringSubmatch(r.URL.EscapedPath())
+	match := regexp.MustCompile("^" + basePath + strings.Join(literals, "([^/]+)") + "$").
+		FindStringSubmatch(r.URL.EscapedPath())
 	if match == nil {
 		return fmt.Errorf("the path is %s", r.URL.EscapedPath())
 	}
@@ -142,8 +144,12 @@ func (j *judge) check(r *http.Request, method, key string) error {
 		return err
 	}
 	return openapi3filter.ValidateRequest(context.Background(), &openapi3filter.RequestValidationInput{
-		Request: r, PathParams: params,
-		Route:   &routers.Route{Spec: j.doc, Path: key, PathItem: item, Method: method, Operation: operation},
-		Options: &openapi3filter.Options{AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, SkipSettingDefaults: true},
+		Request:    r,
+		PathParams: params,
+		Route:      &routers.Route{Spec: j.doc, Path: key, PathItem: item, Method: method, Operation: operation},
+		Options: &openapi3filter.Options{
+			AuthenticationFunc:  openapi3filter.NoopAuthenticationFunc,
+			SkipSettingDefaults: true,
+		},
 	})
 }

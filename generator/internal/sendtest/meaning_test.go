@@ -29,18 +29,57 @@ func TestAPatchGoesInTheMediaTypeOfItsShape(t *testing.T) {
 		steps = "{type: array, items: {properties: {op: {}, path: {}}}}"
 		step  = `[{"op":"remove","path":"/a"}]`
 	)
-	all := patch("apply-patch+yaml", free, "json-patch+json", free, "strategic-merge-patch+json", free, "merge-patch+json", free)
+	all := patch(
+		"apply-patch+yaml",
+		free,
+		"json-patch+json",
+		free,
+		"strategic-merge-patch+json",
+		free,
+		"merge-patch+json",
+		free,
+	)
 	checkShapes(t, []shape{
 		{"an object", all, `{"body":{"a":{"b":null}}}`, asMergePatch + `{"a":{"b":null}}`},
 		{"a list", all, `{"body":` + step + `}`, asJSONPatch + step},
 		{"a list of other things", all, `{"body":[{"a":1}]}`, ""},
 		{"null", all, `{"body":null}`, ""},
-		{"an object beside a declared list", patch("json-patch+json", steps, "merge-patch+json", named), `{"body":{"a":null}}`, asMergePatch + `{"a":null}`},
-		{"that list", patch("json-patch+json", steps, "merge-patch+json", named), `{"body":` + step + `}`, asJSONPatch + step},
-		{"members stay flat", patch("merge-patch+json", named, "json-patch+json", steps), `{"a":"b"}`, asMergePatch + `{"a":"b"}`},
-		{"only JSON Patch, said to be an object", patch("json-patch+json", free), `{"body":` + step + `}`, asJSONPatch + step},
-		{"operations that are offered as plain JSON too", patch("json", steps, "json-patch+json", steps), `{"body":` + step + `}`, asJSONPatch + step},
-		{"an object that is offered as JSON Patch too", patch("json-patch+json", named, "json", named), `{"a":"b"}`, "PATCH /t" + asJSON + `{"a":"b"}`},
+		{
+			"an object beside a declared list",
+			patch("json-patch+json", steps, "merge-patch+json", named),
+			`{"body":{"a":null}}`,
+			asMergePatch + `{"a":null}`,
+		},
+		{
+			"that list",
+			patch("json-patch+json", steps, "merge-patch+json", named),
+			`{"body":` + step + `}`,
+			asJSONPatch + step,
+		},
+		{
+			"members stay flat",
+			patch("merge-patch+json", named, "json-patch+json", steps),
+			`{"a":"b"}`,
+			asMergePatch + `{"a":"b"}`,
+		},
+		{
+			"only JSON Patch, said to be an object",
+			patch("json-patch+json", free),
+			`{"body":` + step + `}`,
+			asJSONPatch + step,
+		},
+		{
+			"operations that are offered as plain JSON too",
+			patch("json", steps, "json-patch+json", steps),
+			`{"body":` + step + `}`,
+			asJSONPatch + step,
+		},
+		{
+			"an object that is offered as JSON Patch too",
+			patch("json-patch+json", named, "json", named),
+			`{"a":"b"}`,
+			"PATCH /t" + asJSON + `{"a":"b"}`,
+		},
 	})
 }
 
@@ -91,10 +130,19 @@ func TestASlipWithOneReadingIsMended(t *testing.T) {
 		b: {type: boolean}, l: {type: array, items: {type: integer}}, either: {type: [string, integer]}}}}}}`)
 	checkShapes(t, []shape{
 		{"null for an optional parameter", write, `{"p":null}`, "POST /t"},
-		{"but not for a required one", parameter("in: query, required: true, schema: {type: integer}"), `{"p":null}`, ""},
+		{
+			"but not for a required one",
+			parameter("in: query, required: true, schema: {type: integer}"),
+			`{"p":null}`,
+			"",
+		},
 		{"nor for a member, which it may be meant to clear", write, `{"b":null}`, ""},
-		{"numbers and booleans in quotes", write, `{"p":"41","n":"-9007199254740993","x":"1.50","b":"false","l":"[\"1\"]"}`,
-			"POST /t?p=41" + asJSON + `{"n":-9007199254740993,"x":1.50,"b":false,"l":[1]}`},
+		{
+			"numbers and booleans in quotes",
+			write,
+			`{"p":"41","n":"-9007199254740993","x":"1.50","b":"false","l":"[\"1\"]"}`,
+			"POST /t?p=41" + asJSON + `{"n":-9007199254740993,"x":1.50,"b":false,"l":[1]}`,
+		},
 		{"a string stays where one is allowed", write, `{"either":"41"}`, "POST /t" + asJSON + `{"either":"41"}`},
 		{"a leading zero has two readings", write, `{"p":"041"}`, ""},
 		{"a fraction is no integer", write, `{"p":"4.5"}`, ""},
@@ -104,13 +152,32 @@ func TestASlipWithOneReadingIsMended(t *testing.T) {
 
 func TestAPathValueFollowsItsOwnGrammar(t *testing.T) {
 	matching := func(pattern string) string {
-		return operation("get", "/v1/{id}", "parameters: [{name: id, in: path, schema: {type: string, pattern: '"+pattern+"'}}]")
+		return operation(
+			"get",
+			"/v1/{id}",
+			"parameters: [{name: id, in: path, schema: {type: string, pattern: '"+pattern+"'}}]",
+		)
 	}
 	checkShapes(t, []shape{
-		{"a quote between quotes is doubled", operation("get", "/Items('{id}')", id), `{"id":"Kid's"}`, "GET /Items('Kid%27%27s')"},
-		{"also beside a key's name", operation("get", "/Items(a='{id}',b=1)", id), `{"id":"')/x('"}`, "GET /Items(a='%27%27%29%2Fx%28%27%27',b=1)"},
+		{
+			"a quote between quotes is doubled",
+			operation("get", "/Items('{id}')", id),
+			`{"id":"Kid's"}`,
+			"GET /Items('Kid%27%27s')",
+		},
+		{
+			"also beside a key's name",
+			operation("get", "/Items(a='{id}',b=1)", id),
+			`{"id":"')/x('"}`,
+			"GET /Items(a='%27%27%29%2Fx%28%27%27',b=1)",
+		},
 		{"and nowhere else", operation("get", "/t/{id}", id), `{"id":"Kid's"}`, "GET /t/Kid%27s"},
-		{"a pattern of segments keeps its slashes", matching("^projects/[^/]+$"), `{"id":"projects/a b"}`, "GET /v1/projects/a%20b"},
+		{
+			"a pattern of segments keeps its slashes",
+			matching("^projects/[^/]+$"),
+			`{"id":"projects/a b"}`,
+			"GET /v1/projects/a%20b",
+		},
 		{"but no dot segment", matching("^projects/[^/]+$"), `{"id":"projects/.."}`, ""},
 		{"an ARN is one segment", matching("^arn:[a-z]+/.+$"), `{"id":"arn:a/b"}`, "GET /v1/arn%3Aa%2Fb"},
 	})
@@ -143,12 +210,19 @@ func TestBranchesOfRequiredMembersAreSaidInWords(t *testing.T) {
 	}
 	for keyword, want := range map[string]string{"anyOf": "Give at least one of these: a; b and c.", "oneOf": "Give exactly one of these: a; b and c."} {
 		spec := of(keyword + ": [{required: [a]}, {required: [b, c]}]")
-		if shown := listed(t, spec).Get("properties.body"); shown.Get("anyOf").Exists() || shown.Get("description").Str != want {
+		if shown := listed(
+			t,
+			spec,
+		).Get("properties.body"); shown.Get("anyOf").Exists() ||
+			shown.Get("description").Str != want {
 			t.Errorf("%s is listed as %s", keyword, shown)
 		}
 		checkRefusals(t, []refusal{{keyword, spec, `{"body":{}}`, "is required", `{"body":{"a":"x"}}`}})
 	}
-	mixed := listed(t, of("anyOf: [{required: [a]}, {properties: {d: {}}, required: [d]}]")).Get("properties.body.anyOf.0")
+	mixed := listed(
+		t,
+		of("anyOf: [{required: [a]}, {properties: {d: {}}, required: [d]}]"),
+	).Get("properties.body.anyOf.0")
 	if want := `{"type":"object","properties":{"a":{"type":"string"}},"required":["a"]}`; mixed.Raw != want {
 		t.Errorf("beside a fuller branch it is listed as %s", mixed)
 	}
@@ -159,11 +233,28 @@ func TestALongEnumIsCutInTheListAndInErrors(t *testing.T) {
 	for i := range 6000 {
 		values = append(values, fmt.Sprintf("zone-%d-east", i))
 	}
-	spec := parameter("in: query, schema: {type: array, items: {type: string, enum: [" + strings.Join(values, ",") + "]}}")
-	if shown := listed(t, spec).Raw; len(shown) > 1000 || !strings.Contains(shown, `One of 6000 values, such as \"zone-0-east\"`) {
+	spec := parameter(
+		"in: query, schema: {type: array, items: {type: string, enum: [" + strings.Join(values, ",") + "]}}",
+	)
+	if shown := listed(
+		t,
+		spec,
+	).Raw; len(shown) > 1000 ||
+		!strings.Contains(shown, `One of 6000 values, such as \"zone-0-east\"`) {
 		t.Errorf("it is listed as %.1100s", shown)
 	}
-	checkRefusals(t, []refusal{{"a wrong value", spec, `{"p":["zone-5432-eats"]}`, `the nearest are \"zone-5432-east\"`, `{"p":["zone-5999-east"]}`}})
+	checkRefusals(
+		t,
+		[]refusal{
+			{
+				"a wrong value",
+				spec,
+				`{"p":["zone-5432-eats"]}`,
+				`the nearest are \"zone-5432-east\"`,
+				`{"p":["zone-5999-east"]}`,
+			},
+		},
+	)
 	if out := call(t, serve(t, spec), `{"p":["x"]}`, "--base-url", newUpstream(t, nil).URL); len(out.Stdout) > 1000 {
 		t.Errorf("the error has %d bytes", len(out.Stdout))
 	}

@@ -42,7 +42,10 @@ func startProvider(t *testing.T) (issuer string) {
 
 // ask posts a token to one of the provider's endpoints, as an API would.
 func ask(t *testing.T, endpoint, token string) gjson.Result {
-	response, err := http.PostForm(endpoint, url.Values{"token": {token}, "client_id": {"agent"}, "client_secret": {clientSecret}})
+	response, err := http.PostForm(
+		endpoint,
+		url.Values{"token": {token}, "client_id": {"agent"}, "client_secret": {clientSecret}},
+	)
 	if err != nil {
 		t.Error(err)
 		return gjson.Result{}
@@ -63,7 +66,8 @@ func TestClientCredentialsAgainstARealProvider(t *testing.T) {
 		verdict := ask(t, issuer+"/token/introspection", token)
 		mu.Lock()
 		defer mu.Unlock()
-		if last, tokens[token] = token, true; !verdict.Get("active").Bool() {
+		last, tokens[token] = token, true
+		if !verdict.Get("active").Bool() {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
@@ -77,7 +81,11 @@ func TestClientCredentialsAgainstARealProvider(t *testing.T) {
 	}
 	server := serve(t, oauth(api.URL, issuer+"/token"))
 	flags := []string{"--base-url", api.URL, "--token-url", issuer + "/token", "--client-id", "agent"}
-	client := sdktest.Start(t, server, sdktest.Options{Args: flags, Env: []string{"TEST_CLIENT_SECRET=" + clientSecret}})
+	client := sdktest.Start(
+		t,
+		server,
+		sdktest.Options{Args: flags, Env: []string{"TEST_CLIENT_SECRET=" + clientSecret}},
+	)
 
 	for tool, want := range map[string]string{"op": "read", "write": "read write"} {
 		if got := client.MustCall(tool, nil).Get("scope").Str; got != want {
@@ -110,7 +118,12 @@ func TestClientCredentialsAgainstARealProvider(t *testing.T) {
 		"invalid_client": {"--client-secret", "a-wrong-secret"},
 		"invalid_scope":  {"--client-secret", clientSecret, "--scopes", "admin"},
 	} {
-		if out := call(t, server, "{}", append(more, flags...)...); !strings.Contains(out.Stdout, want) || strings.Contains(out.Stdout, more[1]) {
+		if out := call(
+			t,
+			server,
+			"{}",
+			append(more, flags...)...); !strings.Contains(out.Stdout, want) ||
+			strings.Contains(out.Stdout, more[1]) {
 			t.Errorf("want %s, got %+v", want, out)
 		}
 	}

@@ -13,8 +13,12 @@ import (
 const operatorSets = "is set by the server's operator"
 
 func tenantSpec() string {
-	return operation("get", "/t", `parameters: [{name: X-Tenant, in: header, required: true}, {name: region, in: cookie, required: true},
-		{name: q, in: query}, {name: more, in: cookie, `+object+`}]`)
+	return operation(
+		"get",
+		"/t",
+		`parameters: [{name: X-Tenant, in: header, required: true}, {name: region, in: cookie, required: true},
+		{name: q, in: query}, {name: more, in: cookie, `+object+`}]`,
+	)
 }
 
 func tenantFlags() []string {
@@ -30,8 +34,17 @@ func TestAHeaderOfTheOperatorIsNotListed(t *testing.T) {
 		plain := sdktest.Run(t, server, sdktest.Options{Args: command})
 		preset := sdktest.Run(t, server, sdktest.Options{Args: append(tenantFlags(), command...)})
 		for _, name := range []string{"X_Tenant", "region"} {
-			if !strings.Contains(plain.Stdout, name) || strings.Contains(preset.Stdout, name) || !strings.Contains(preset.Stdout, "more") {
-				t.Errorf("%v should show %s only without --header:\n%s%s\n%s%s", command, name, plain.Stdout, plain.Stderr, preset.Stdout, preset.Stderr)
+			if !strings.Contains(plain.Stdout, name) || strings.Contains(preset.Stdout, name) ||
+				!strings.Contains(preset.Stdout, "more") {
+				t.Errorf(
+					"%v should show %s only without --header:\n%s%s\n%s%s",
+					command,
+					name,
+					plain.Stdout,
+					plain.Stderr,
+					preset.Stdout,
+					preset.Stderr,
+				)
 			}
 		}
 	}
@@ -42,7 +55,13 @@ func TestAHeaderOfTheOperatorIsNeitherDemandedNorTaken(t *testing.T) {
 		{"a header", tenantSpec(), `{"X_Tenant":"other"}`, operatorSets, `{}`},
 		{"a cookie", tenantSpec(), `{"region":"us"}`, operatorSets, `{}`},
 		{"a cookie within an object", tenantSpec(), `{"more":{"a":2}}`, operatorSets, `{"more":{"b":2}}`},
-		{"an unknown argument is not pointed to it", tenantSpec(), `{"zzzzzz":1}`, "the known ones are more, q", `{"q":"a"}`},
+		{
+			"an unknown argument is not pointed to it",
+			tenantSpec(),
+			`{"zzzzzz":1}`,
+			"the known ones are more, q",
+			`{"q":"a"}`,
+		},
 	}, tenantFlags()...)
 	api := newUpstream(t, nil)
 	call(t, serve(t, tenantSpec()), `{}`, append(tenantFlags(), "--base-url", api.URL)...)
@@ -52,7 +71,8 @@ func TestAHeaderOfTheOperatorIsNeitherDemandedNorTaken(t *testing.T) {
 }
 
 func TestAHeaderThatAProgramSetsIsNoArgumentEither(t *testing.T) {
-	api, upstream := load(t, writeSpec(t, parameter("in: header, required: true"))), newUpstream(t, nil)
+	api := load(t, writeSpec(t, parameter("in: header, required: true")))
+	upstream := newUpstream(t, nil)
 	server := serverOf(api)
 	server.Features = []app.Feature{app.Standard, app.Files, func(a *app.App) {
 		u := restapp.AddService(a, api.Service)
@@ -68,7 +88,9 @@ func TestAHeaderThatAProgramSetsIsNoArgumentEither(t *testing.T) {
 
 func TestAnArgumentIsNotSilentlyReplacedByAnAPIKey(t *testing.T) {
 	keyIn := func(in string) string {
-		return "security: [{k: []}]\ncomponents: {securitySchemes: {k: {type: apiKey, name: key, in: " + in + "}}}\n" + parameter("in: "+in+", "+object)
+		return "security: [{k: []}]\ncomponents: {securitySchemes: {k: {type: apiKey, name: key, in: " + in + "}}}\n" + parameter(
+			"in: "+in+", "+object,
+		)
 	}
 	checkRefusals(t, []refusal{
 		{"in a query", keyIn("query"), `{"p":{"a":1,"key":"mine"}}`, operatorSets, `{"p":{"a":1}}`},

@@ -35,7 +35,8 @@ func load(t *testing.T, path string) *model.API {
 // loadUnmerged loads a spec with merging turned off, so that each call is one request.
 func loadUnmerged(t *testing.T, path string) *model.API {
 	t.Helper()
-	api, entries := load(t, path), ""
+	api := load(t, path)
+	entries := ""
 	for _, op := range api.Operations {
 		if op.Request.Merge != nil {
 			entries += fmt.Sprintf("  %q: {merge: false}\n", op.Spec.Route())
@@ -79,7 +80,11 @@ func call(t *testing.T, server app.Server, args string, flags ...string) sdktest
 	t.Helper()
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "a.txt"), []byte("from disk"), 0o600))
-	return sdktest.Run(t, server, sdktest.Options{Dir: dir, Args: append([]string{"--call", "op", "--call-args", args}, flags...)})
+	return sdktest.Run(
+		t,
+		server,
+		sdktest.Options{Dir: dir, Args: append([]string{"--call", "op", "--call-args", args}, flags...)},
+	)
 }
 
 // upstream records each request as "METHOD URI {Header: value} body".
@@ -93,7 +98,8 @@ func newUpstream(t *testing.T, answer http.HandlerFunc) *upstream {
 	u := new(upstream)
 	u.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, _ := io.ReadAll(r.Body)
-		header, body := r.Header.Clone(), string(data)
+		header := r.Header.Clone()
+		body := string(data)
 		for _, usual := range []string{"Accept", "Accept-Encoding", "User-Agent", "Content-Length"} {
 			header.Del(usual)
 		}
@@ -105,7 +111,8 @@ func newUpstream(t *testing.T, answer http.HandlerFunc) *upstream {
 		}
 		line = strings.TrimSuffix(line+" "+body, " ")
 		if _, boundary, found := strings.Cut(header.Get("Content-Type"), "boundary="); found {
-			line = strings.NewReplacer("; boundary="+boundary, "", "--"+boundary, "", "Content-Disposition: form-data; ", "", "\r\n", "|").Replace(line)
+			line = strings.NewReplacer("; boundary="+boundary, "", "--"+boundary, "", "Content-Disposition: form-data; ", "", "\r\n", "|").
+				Replace(line)
 		}
 		u.mu.Lock()
 		u.seen = append(u.seen, line)

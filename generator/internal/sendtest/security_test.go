@@ -78,13 +78,25 @@ func TestCredentialsThatFitNoSchemeStopStartUp(t *testing.T) {
 }
 
 func TestA401SaysWhatIsLackingOrTriesWhatThereIs(t *testing.T) {
-	server := serve(t, secured("security: []", "header", "basic")+"  /u: {get: {security: [{header: []}, {basic: []}]}}")
+	server := serve(
+		t,
+		secured("security: []", "header", "basic")+"  /u: {get: {security: [{header: []}, {basic: []}]}}",
+	)
 	api := newUpstream(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Key") == "" {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 	})
-	if out := call(t, server, "{}", "--base-url", api.URL); !strings.Contains(out.Stdout, "asks for --api-key header=KEY, or --basic-auth.") {
+	if out := call(
+		t,
+		server,
+		"{}",
+		"--base-url",
+		api.URL,
+	); !strings.Contains(
+		out.Stdout,
+		"asks for --api-key header=KEY, or --basic-auth.",
+	) {
 		t.Errorf("without credentials: %s", out.Stdout)
 	}
 	out := call(t, server, "{}", "--base-url", api.URL, "--api-key", "k")
@@ -94,7 +106,11 @@ func TestA401SaysWhatIsLackingOrTriesWhatThereIs(t *testing.T) {
 }
 
 func oauth(server, tokenURL string) string {
-	return fmt.Sprintf("servers: [{url: %q}]\ncomponents: {securitySchemes: {o: {type: oauth2, flows: {clientCredentials: {tokenUrl: %q, scopes: {}}}}}}\n", server, tokenURL) +
+	return fmt.Sprintf(
+		"servers: [{url: %q}]\ncomponents: {securitySchemes: {o: {type: oauth2, flows: {clientCredentials: {tokenUrl: %q, scopes: {}}}}}}\n",
+		server,
+		tokenURL,
+	) +
 		"paths: {/t: {get: {operationId: op, security: [{o: [read]}]}, post: {operationId: write, security: [{o: [write, read]}]}}}"
 }
 
@@ -114,14 +130,34 @@ func TestTheClientSecretGoesOnlyToAServerThatTheUserNamed(t *testing.T) {
 				w.Header().Set("Content-Type", "application/json")
 				_, _ = fmt.Fprint(w, `{"access_token":"issued"}`)
 			}
-			hosts := map[string]*upstream{"API": newUpstream(t, issue), "SPEC": newUpstream(t, issue), "LOGIN": newUpstream(t, issue)}
+			hosts := map[string]*upstream{
+				"API":   newUpstream(t, issue),
+				"SPEC":  newUpstream(t, issue),
+				"LOGIN": newUpstream(t, issue),
+			}
 			login, _ := url.Parse(hosts["LOGIN"].URL)
-			fill := strings.NewReplacer("API", hosts["API"].URL, "SPEC", hosts["SPEC"].URL, "LOGINHOST", login.Host, "LOGIN", login.String()).Replace
-			out := call(t, serve(t, fill(oauth("SPEC/v1", c.tokenURL))), "{}", strings.Fields(fill("--base-url API --client-id a --client-secret b "+c.flags))...)
+			fill := strings.NewReplacer(
+				"API",
+				hosts["API"].URL,
+				"SPEC",
+				hosts["SPEC"].URL,
+				"LOGINHOST",
+				login.Host,
+				"LOGIN",
+				login.String(),
+			).Replace
+			out := call(
+				t,
+				serve(t, fill(oauth("SPEC/v1", c.tokenURL))),
+				"{}",
+				strings.Fields(fill("--base-url API --client-id a --client-secret b "+c.flags))...)
 			for name, host := range hosts {
 				var want []string
 				if name == c.to {
-					want = append(want, "POST "+c.path+" {Authorization: Basic YTpi}"+asForm+"grant_type=client_credentials&"+c.form)
+					want = append(
+						want,
+						"POST "+c.path+" {Authorization: Basic YTpi}"+asForm+"grant_type=client_credentials&"+c.form,
+					)
 				}
 				if name == "API" && c.to != "" {
 					want = append(want, "GET /v1/t {Authorization: Bearer issued}")

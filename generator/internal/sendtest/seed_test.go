@@ -60,7 +60,10 @@ func (s *seeder) keywords(schema gjson.Result, into map[string][]gjson.Result, d
 		case "anyOf", "oneOf":
 			branches := value.Array()
 			// Null says least about a request, but ends a cycle.
-			solid := slices.DeleteFunc(slices.Clone(branches), func(b gjson.Result) bool { return b.Get("type").Str == "null" })
+			solid := slices.DeleteFunc(
+				slices.Clone(branches),
+				func(b gjson.Result) bool { return b.Get("type").Str == "null" },
+			)
 			if len(solid) > 0 && depth < 6 && (depth < 2 || s.random.IntN(5) > 0) {
 				branches = solid
 			}
@@ -102,7 +105,10 @@ func (s *seeder) value(depth int, schemas ...gjson.Result) string {
 		count := last("minItems").Int()
 		if depth < 5 && (count > 0 || last("maxItems").Raw != "0") {
 			count = max(count, 1)
-			if limit := last("maxItems"); depth == 1 && (!limit.Exists() || limit.Int() > count) && !last("uniqueItems").Bool() {
+			if limit := last(
+				"maxItems",
+			); depth == 1 && (!limit.Exists() || limit.Int() > count) &&
+				!last("uniqueItems").Bool() {
 				count++
 			}
 		}
@@ -118,7 +124,8 @@ func (s *seeder) value(depth int, schemas ...gjson.Result) string {
 
 func (s *seeder) object(all map[string][]gjson.Result, last func(string) gjson.Result, depth int) string {
 	var names []string
-	properties, required := map[string][]gjson.Result{}, map[string]bool{}
+	properties := map[string][]gjson.Result{}
+	required := map[string]bool{}
 	note := func(name string) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -145,7 +152,8 @@ func (s *seeder) object(all map[string][]gjson.Result, last func(string) gjson.R
 	}
 	for _, name := range names {
 		forbidden := slices.ContainsFunc(properties[name], func(p gjson.Result) bool { return p.Type == gjson.False })
-		wanted := len(members) < int(last("minProperties").Int()) || s.random.Float64() < s.fullness/float64(1+depth*depth)
+		wanted := len(members) < int(last("minProperties").Int()) ||
+			s.random.Float64() < s.fullness/float64(1+depth*depth)
 		if required[name] || wanted && !forbidden && depth < 5 {
 			add(name, properties[name])
 		}
@@ -157,7 +165,8 @@ func (s *seeder) object(all map[string][]gjson.Result, last func(string) gjson.R
 }
 
 func (s *seeder) number(last func(string) gjson.Result, whole bool) string {
-	low, high := math.Inf(-1), math.Inf(1)
+	low := math.Inf(-1)
+	high := math.Inf(1)
 	for keyword, step := range map[string]float64{"minimum": 0, "exclusiveMinimum": 1} {
 		if limit := last(keyword); limit.Exists() {
 			low = limit.Float() + step

@@ -25,9 +25,14 @@ func TestTheBaseURLReplacesTheSpecsServer(t *testing.T) {
 		{own: "/v2", path: "/v2", want: "/v2/t"},
 	} {
 		api := newUpstream(t, nil)
-		spec := "servers: [{url: '" + c.server + "', variables: {version: {default: v3}}}]\n" + operation("get", "/t", "servers: [{url: '"+c.own+"'}]")
+		spec := "servers: [{url: '" + c.server + "', variables: {version: {default: v3}}}]\n" + operation(
+			"get",
+			"/t",
+			"servers: [{url: '"+c.own+"'}]",
+		)
 		out := call(t, serve(t, spec), "{}", "--base-url", api.URL+c.path)
-		if got := api.requests(); got != "GET "+c.want && (got != "" || !strings.Contains(out.Stdout+out.Stderr, c.want)) {
+		if got := api.requests(); got != "GET "+c.want &&
+			(got != "" || !strings.Contains(out.Stdout+out.Stderr, c.want)) {
 			t.Errorf("%+v sent %q: %s%s", c, got, out.Stdout, out.Stderr)
 		}
 	}
@@ -44,9 +49,23 @@ func TestAnotherHostGetsCredentialsOnlyIfTheUserNamesIt(t *testing.T) {
 		{"a misspelt server", "--base-url MAIN --server-url FILES/pu", "", "", "no operation of the spec has"},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			hosts := map[string]*upstream{"MAIN": newUpstream(t, nil), "FILES": newUpstream(t, nil), "OTHER": newUpstream(t, nil)}
-			fill := strings.NewReplacer("MAIN", hosts["MAIN"].URL, "FILES", hosts["FILES"].URL, "OTHER", hosts["OTHER"].URL).Replace
-			server := serve(t, fill("servers: [{url: 'MAIN'}]\n"+operation("post", "/t", "servers: [{url: 'FILES/up'}]")))
+			hosts := map[string]*upstream{
+				"MAIN":  newUpstream(t, nil),
+				"FILES": newUpstream(t, nil),
+				"OTHER": newUpstream(t, nil),
+			}
+			fill := strings.NewReplacer(
+				"MAIN",
+				hosts["MAIN"].URL,
+				"FILES",
+				hosts["FILES"].URL,
+				"OTHER",
+				hosts["OTHER"].URL,
+			).Replace
+			server := serve(
+				t,
+				fill("servers: [{url: 'MAIN'}]\n"+operation("post", "/t", "servers: [{url: 'FILES/up'}]")),
+			)
 			out := call(t, server, "{}", strings.Fields(fill(c.flags)+" --token a-long-token --header X-Tenant:t")...)
 			for name, host := range hosts {
 				if got := host.requests(); name == c.to && got != c.want || name != c.to && got != "" {

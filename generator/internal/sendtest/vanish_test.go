@@ -63,7 +63,8 @@ func (c *tally) add(other tally) {
 }
 
 func (c *tally) operation(t *testing.T, tap *wiretap, op *model.Operation) {
-	tool, hash := op.Tools[0], fnv.New64()
+	tool := op.Tools[0]
+	hash := fnv.New64()
 	_, _ = io.WriteString(hash, op.Spec.Route())
 	schema := gjson.Parse(cmp.Or(tool.Check, tool.Schema))
 	if tool.Defs != "" {
@@ -71,7 +72,8 @@ func (c *tally) operation(t *testing.T, tap *wiretap, op *model.Operation) {
 	}
 	s := &seeder{root: schema, random: rand.New(rand.NewPCG(hash.Sum64(), 1))}
 	for _, mix := range [][2]float64{{1, 0}, {1, 0.1}, {0.6, 0.3}, {0.3, 0.5}} {
-		s.fullness, s.awkwardness = mix[0], mix[1]
+		s.fullness = mix[0]
+		s.awkwardness = mix[1]
 		args := gjson.Parse(s.value(0, schema))
 		request, result := tap.send(t.Context(), tap.checked, tool, args.Raw)
 		c.calls++
@@ -109,10 +111,15 @@ func removals(value gjson.Result, depth int) (all []removal) {
 		if value.IsObject() {
 			text = name.Raw + ":" + text
 		}
-		texts, names, members = append(texts, text), append(names, name), append(members, member)
+		texts = append(texts, text)
+		names = append(names, name)
+		members = append(members, member)
 	}
 	with := func(i int, text ...string) string {
-		return value.Raw[:1] + strings.Join(slices.Concat(texts[:i], text, texts[i+1:]), ",") + value.Raw[len(value.Raw)-1:]
+		return value.Raw[:1] + strings.Join(
+			slices.Concat(texts[:i], text, texts[i+1:]),
+			",",
+		) + value.Raw[len(value.Raw)-1:]
 	}
 	for i, member := range members {
 		name := names[i].String()
@@ -165,10 +172,13 @@ func newWiretap(t *testing.T, api *model.API) *wiretap {
 	var twins sdk.Catalog
 	for _, tool := range api.Catalog.Tools {
 		twin := *tool
-		twin.Schema, twin.Check, twin.Defs = `{"type":"object","additionalProperties":true}`, "", ""
+		twin.Schema = `{"type":"object","additionalProperties":true}`
+		twin.Check = ""
+		twin.Defs = ""
 		twins.Tools = append(twins.Tools, &twin)
 	}
-	w.checked, w.unchecked = dispatcherOf(api.Catalog), dispatcherOf(twins)
+	w.checked = dispatcherOf(api.Catalog)
+	w.unchecked = dispatcherOf(twins)
 	return w
 }
 

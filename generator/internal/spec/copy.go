@@ -28,7 +28,8 @@ type LocalFile struct {
 // file that references may and do reach, whether or not a tool needs it.
 func (d *Document) LocalFiles() []LocalFile {
 	var found []LocalFile
-	roots, seen := []*tree.Node{d.root}, map[*tree.Node]bool{d.root: true}
+	roots := []*tree.Node{d.root}
+	seen := map[*tree.Node]bool{d.root: true}
 	for i := 0; i < len(roots); i++ {
 		location := d.files.locations[roots[i]]
 		found = append(found, LocalFile{location, d.files.contents[location]})
@@ -38,7 +39,8 @@ func (d *Document) LocalFiles() []LocalFile {
 				continue
 			}
 			if root, err := d.files.referred(roots[i], file); err == nil && !seen[root] {
-				roots, seen[root] = append(roots, root), true
+				roots = append(roots, root)
+				seen[root] = true
 			}
 		}
 	}

@@ -65,14 +65,24 @@ func Load(ctx context.Context, source Source) (*Document, error) {
 	}
 	if source.SHA256 != "" {
 		if sum := sha256.Sum256(data); !strings.EqualFold(hex.EncodeToString(sum[:]), source.SHA256) {
-			return nil, fmt.Errorf("the spec %s has the SHA-256 %x, not %s; if the change is expected, put the new hash in toolmill.yaml",
-				files.name(files.home), sum, source.SHA256)
+			return nil, fmt.Errorf(
+				"the spec %s has the SHA-256 %x, not %s; if the change is expected, put the new hash in toolmill.yaml",
+				files.name(files.home),
+				sum,
+				source.SHA256,
+			)
 		}
 	}
-	d := &Document{files: files, targets: map[*tree.Node]*tree.Node{}, ids: map[*tree.Node]*identifiers{}, noted: map[Finding]bool{}}
+	d := &Document{
+		files:   files,
+		targets: map[*tree.Node]*tree.Node{},
+		ids:     map[*tree.Node]*identifiers{},
+		noted:   map[Finding]bool{},
+	}
 	files.note = d.Note
 	if d.root, err = files.parse(files.home, data); err != nil {
-		if !bytes.Contains(data, []byte("openapi")) && !bytes.Contains(data, []byte("swagger")) && !strings.Contains(err.Error(), "not an OpenAPI spec") {
+		if !bytes.Contains(data, []byte("openapi")) && !bytes.Contains(data, []byte("swagger")) &&
+			!strings.Contains(err.Error(), "not an OpenAPI spec") {
 			return nil, fmt.Errorf("%w\nthe file does not look like an OpenAPI spec", err)
 		}
 		return nil, fmt.Errorf("reading the spec: %w", err)
@@ -86,7 +96,8 @@ func Load(ctx context.Context, source Source) (*Document, error) {
 		}
 	}
 	info := d.Resolve(d.root.Get("info"))
-	d.Title, d.Version = info.Get("title").Text(), info.Get("version").Text()
+	d.Title = info.Get("title").Text()
+	d.Version = info.Get("version").Text()
 	d.readServer()
 	d.readSecurity()
 	d.readOperations()
@@ -105,15 +116,23 @@ func (d *Document) noOperations() error {
 }
 
 func (d *Document) readVersion() error {
-	openapi, swagger := d.root.Get("openapi"), d.root.Get("swagger")
+	openapi := d.root.Get("openapi")
+	swagger := d.root.Get("swagger")
 	switch {
 	case strings.HasPrefix(openapi.Text(), "3"):
 	case strings.HasPrefix(swagger.Text(), "2"):
 		d.swagger = true
 	case openapi != nil || swagger != nil:
-		return fmt.Errorf("%s has the version %q; Toolmill reads Swagger 2.0 and OpenAPI 3", d.root.File(), openapi.Text()+swagger.Text())
+		return fmt.Errorf(
+			"%s has the version %q; Toolmill reads Swagger 2.0 and OpenAPI 3",
+			d.root.File(),
+			openapi.Text()+swagger.Text(),
+		)
 	default:
-		return fmt.Errorf(`%s is not an OpenAPI spec: it has no "openapi" or "swagger" member at the top`, d.root.File())
+		return fmt.Errorf(
+			`%s is not an OpenAPI spec: it has no "openapi" or "swagger" member at the top`,
+			d.root.File(),
+		)
 	}
 	return nil
 }
@@ -124,8 +143,13 @@ func (d *Document) readVersion() error {
 func (d *Document) Spend(count int) bool {
 	const free, bytesEach = 300_000, 16
 	limit := free + int(d.files.bytes/bytesEach)
-	if d.spent += count; d.spent > limit && d.files.err == nil {
-		d.files.err = fmt.Errorf("%s stands for more than %d schemas and properties once allOf is merged, which is the limit for its size", d.root.File(), limit)
+	d.spent += count
+	if d.spent > limit && d.files.err == nil {
+		d.files.err = fmt.Errorf(
+			"%s stands for more than %d schemas and properties once allOf is merged, which is the limit for its size",
+			d.root.File(),
+			limit,
+		)
 	}
 	return d.spent <= limit
 }

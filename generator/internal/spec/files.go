@@ -29,10 +29,15 @@ const (
 )
 
 var (
-	errOutside = errors.New("it is outside the spec's own folder or origin; allow it with --allow-refs, or spec.allowRefs in toolmill.yaml")
+	errOutside = errors.New(
+		"it is outside the spec's own folder or origin; allow it with --allow-refs, or spec.allowRefs in toolmill.yaml",
+	)
 	errNoFile  = errors.New("there is no such file")
 	errMissing = errors.New("the server answered 404 Not Found")
-	errTooSlow = fmt.Errorf("it timed out, or took more than the limit of %.0f s; download it, and name the file", fetchTimeout.Seconds())
+	errTooSlow = fmt.Errorf(
+		"it timed out, or took more than the limit of %.0f s; download it, and name the file",
+		fetchTimeout.Seconds(),
+	)
 	errTooMuch = fmt.Errorf("a spec may have at most %d MB in %d files", maxBytes>>20, maxFiles)
 )
 
@@ -68,8 +73,14 @@ type files struct {
 // openFiles reads the main file.
 func openFiles(ctx context.Context, location string, allowed []string) (*files, []byte, error) {
 	f := &files{
-		ctx: ctx, home: location, given: location, allowed: slices.Clone(allowed),
-		roots: map[string]*tree.Node{}, failures: map[string]error{}, locations: map[*tree.Node]string{}, contents: map[string][]byte{},
+		ctx:       ctx,
+		home:      location,
+		given:     location,
+		allowed:   slices.Clone(allowed),
+		roots:     map[string]*tree.Node{},
+		failures:  map[string]error{},
+		locations: map[*tree.Node]string{},
+		contents:  map[string][]byte{},
 	}
 	if !IsURL(location) {
 		data, err := f.open(location)
@@ -110,7 +121,10 @@ func (f *files) parse(location string, data []byte) (*tree.Node, error) {
 		return nil, fmt.Errorf("reading %s: %w", f.name(location), err)
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
-		return nil, fmt.Errorf("%s is a web page or XML, not an OpenAPI spec; name the JSON or YAML file itself", f.name(location))
+		return nil, fmt.Errorf(
+			"%s is a web page or XML, not an OpenAPI spec; name the JSON or YAML file itself",
+			f.name(location),
+		)
 	}
 	// One stray byte in a description must not cost the spec.
 	stray := -1
@@ -123,7 +137,12 @@ func (f *files) parse(location string, data []byte) (*tree.Node, error) {
 		return nil, err
 	}
 	if stray >= 0 {
-		f.note(Repaired, root, "the file is not UTF-8, first on line %d, so some characters are lost; save it as UTF-8", 1+bytes.Count(text[:stray], []byte("\n")))
+		f.note(
+			Repaired,
+			root,
+			"the file is not UTF-8, first on line %d, so some characters are lost; save it as UTF-8",
+			1+bytes.Count(text[:stray], []byte("\n")),
+		)
 	}
 	f.roots[location], f.locations[root], f.contents[location] = root, location, data
 	return root, nil
@@ -237,15 +256,19 @@ func (f *files) fetch(location string, mayFollow func(string) bool) ([]byte, *ur
 		return nil, nil, errors.New("it is not a valid URL")
 	}
 	transport, _ := f.ctx.Value(transportKey{}).(http.RoundTripper)
-	client := http.Client{Transport: transport, Timeout: fetchTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if len(via) >= maxRedirects {
-			return errors.New("it redirects too often")
-		}
-		if !mayFollow(next.URL.String()) {
-			return errOutside
-		}
-		return nil
-	}}
+	client := http.Client{
+		Transport: transport,
+		Timeout:   fetchTimeout,
+		CheckRedirect: func(next *http.Request, via []*http.Request) error {
+			if len(via) >= maxRedirects {
+				return errors.New("it redirects too often")
+			}
+			if !mayFollow(next.URL.String()) {
+				return errOutside
+			}
+			return nil
+		},
+	}
 	response, err := client.Do(request)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, nil, errTooSlow
@@ -265,7 +288,10 @@ func (f *files) fetch(location string, mayFollow func(string) bool) ([]byte, *ur
 	case http.StatusNotFound:
 		return nil, nil, errMissing
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, nil, fmt.Errorf("the server answered %s; pass --token or --header, which serve sends only to the origin of --base-url", response.Status)
+		return nil, nil, fmt.Errorf(
+			"the server answered %s; pass --token or --header, which serve sends only to the origin of --base-url",
+			response.Status,
+		)
 	}
 	return nil, nil, fmt.Errorf("the server answered %s", response.Status)
 }
@@ -278,7 +304,8 @@ func (f *files) read(r io.Reader, size int64) ([]byte, error) {
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, size+1+bytes.MinRead))
 	n, err := buffer.ReadFrom(io.LimitReader(r, left+1))
-	if f.bytes += n; n > left {
+	f.bytes += n
+	if n > left {
 		return nil, errTooMuch
 	}
 	return buffer.Bytes(), err

@@ -42,7 +42,11 @@ func (d *Document) identifiers(root *tree.Node) *identifiers {
 	if ids := d.ids[root]; ids != nil {
 		return ids
 	}
-	ids := &identifiers{resources: map[string]*tree.Node{}, bases: map[*tree.Node]*url.URL{root: {Path: "/"}}, anchors: map[anchor]*tree.Node{}}
+	ids := &identifiers{
+		resources: map[string]*tree.Node{},
+		bases:     map[*tree.Node]*url.URL{root: {Path: "/"}},
+		anchors:   map[anchor]*tree.Node{},
+	}
 	d.ids[root] = ids
 	for node := range root.All() {
 		id := idOf(node)
@@ -52,7 +56,8 @@ func (d *Document) identifiers(root *tree.Node) *identifiers {
 		if id != "" {
 			base := ids.bases[resourceOf(cmp.Or(node.Parent(), root))]
 			if own, err := base.Parse(id); err == nil {
-				base, ids.resources[own.String()] = own, node
+				base = own
+				ids.resources[own.String()] = node
 			}
 			ids.bases[node] = base
 		}

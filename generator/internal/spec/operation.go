@@ -126,11 +126,16 @@ func (d *Document) readOperation(key string, member, pathParams *tree.Node, path
 	op.Security = d.requirements(cmp.Or(node.Get("security"), d.root.Get("security")))
 	d.readParams(op, pathParams, node.Get("parameters"))
 	// Specs that were converted by hand mix the two ways to describe a body.
-	if d.readSwaggerBody(op, node); op.Body != nil && !d.swagger {
+	d.readSwaggerBody(op, node)
+	if op.Body != nil && !d.swagger {
 		d.Note(Repaired, member, "%s: read body or form parameters as Swagger 2.0 does", op.Route())
 	}
 	if body := d.Resolve(node.Get("requestBody")); body != nil {
-		op.Body = &Body{Description: body.Get("description").Text(), Required: body.Get("required").True(), Content: d.readContent(body)}
+		op.Body = &Body{
+			Description: body.Get("description").Text(),
+			Required:    body.Get("required").True(),
+			Content:     d.readContent(body),
+		}
 	} else if node.Get("requestBody").Kind() == tree.Object && op.Body == nil {
 		op.Body = &Body{} // its reference leads nowhere, yet a body is wanted
 	}
@@ -153,7 +158,10 @@ func (d *Document) readContent(owner *tree.Node) []*Media {
 			if media.Encoding == nil {
 				media.Encoding = map[string]Encoding{}
 			}
-			encoding := Encoding{ContentType: field.Get("contentType").Text(), Reserved: field.Get("allowReserved").True()}
+			encoding := Encoding{
+				ContentType: field.Get("contentType").Text(),
+				Reserved:    field.Get("allowReserved").True(),
+			}
 			encoding.Styled = cmp.Or(field.Get("style"), field.Get("explode"), field.Get("allowReserved")) != nil
 			encoding.Style, encoding.Explode = serialization("query", field)
 			media.Encoding[field.Key()] = encoding
@@ -165,7 +173,10 @@ func (d *Document) readContent(owner *tree.Node) []*Media {
 
 func (d *Document) readResponses(op *Operation, node *tree.Node) {
 	responses := d.Resolve(node.Get("responses"))
-	successes := slices.DeleteFunc(slices.Clone(responses.Members()), func(r *tree.Node) bool { return !strings.HasPrefix(r.Key(), "2") })
+	successes := slices.DeleteFunc(
+		slices.Clone(responses.Members()),
+		func(r *tree.Node) bool { return !strings.HasPrefix(r.Key(), "2") },
+	)
 	if len(successes) == 0 {
 		successes = append(successes, responses.Get("default"))
 	}

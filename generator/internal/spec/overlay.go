@@ -42,7 +42,9 @@ func (d *Document) applyAction(action *tree.Node) error {
 			return member.Errorf("unknown key %q in an action%s", key, suggest.DidYouMean(key, keys))
 		}
 	}
-	target, update, remove := action.Get("target").Text(), action.Get("update"), action.Get("remove").True()
+	target := action.Get("target").Text()
+	update := action.Get("update")
+	remove := action.Get("remove").True()
 	if given := action.Get("remove"); given != nil && !remove && !strings.EqualFold(given.Text(), "false") {
 		return given.Errorf("remove is true or false, not %s", given.JSON())
 	}
@@ -53,7 +55,10 @@ func (d *Document) applyAction(action *tree.Node) error {
 	if remove {
 		// What was to be removed may still be there under another name.
 		if stale := d.staleTarget(target, nodes); stale != "" {
-			return action.Errorf("nothing to remove matches %q, so what it was to remove may be served; correct the target, or delete the action", stale)
+			return action.Errorf(
+				"nothing to remove matches %q, so what it was to remove may be served; correct the target, or delete the action",
+				stale,
+			)
 		}
 	}
 	if len(nodes) == 0 {
@@ -67,7 +72,10 @@ func (d *Document) applyAction(action *tree.Node) error {
 		case node.Kind() == tree.Array || node.Kind() == tree.Object && update.Kind() == tree.Object:
 			merge(node, update)
 		default:
-			return action.Errorf("cannot update %q: the target must be an array, or an object that is updated with an object", target)
+			return action.Errorf(
+				"cannot update %q: the target must be an array, or an object that is updated with an object",
+				target,
+			)
 		}
 	}
 	return nil

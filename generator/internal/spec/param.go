@@ -60,7 +60,8 @@ func (d *Document) readParams(op *Operation, lists ...*tree.Node) {
 			if same, known := places[key]; known {
 				op.Params[same] = param
 			} else {
-				places[key], op.Params = len(op.Params), append(op.Params, param)
+				places[key] = len(op.Params)
+				op.Params = append(op.Params, param)
 			}
 		}
 	}
@@ -86,8 +87,10 @@ func (d *Document) readParam(item *tree.Node) *Param {
 	param.Reserved = param.In == "query" && param.Spans || param.In == "cookie" && node.Get("style").Text() == "cookie"
 	param.Style, param.Explode = serialization(param.In, node)
 	if content := d.readContent(node); len(content) > 0 {
-		if param.Schema = content[0].Schema; strings.Contains(content[0].Type, "json") {
-			param.Style, param.Explode = StyleJSON, false
+		param.Schema = content[0].Schema
+		if strings.Contains(content[0].Type, "json") {
+			param.Style = StyleJSON
+			param.Explode = false
 		}
 	} else if param.Schema == nil && (node.Get("type") != nil || node.Get("enum") != nil) {
 		param.Schema = node // as in Swagger 2.0, where a parameter is its own schema

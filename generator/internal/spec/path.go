@@ -15,7 +15,8 @@ func (d *Document) readPath(op *Operation) {
 	if !strings.HasPrefix(path, "/") {
 		path = "/" + path
 	}
-	if op.Path = op.respell(path); op.Path != path {
+	op.Path = op.respell(path)
+	if op.Path != path {
 		d.Note(Repaired, op.At, "%s: read the path as %s", op.Route(), op.Path)
 	}
 	names := Variables(op.Path)
@@ -27,7 +28,13 @@ func (d *Document) readPath(op *Operation) {
 			return naming.Kebab(name) == naming.Kebab(p.Name) && op.param("path", name) == nil
 		})
 		if i < 0 {
-			d.Note(Repaired, p.At, "%s: ignored the path parameter %q, which the path does not have", op.Route(), p.Name)
+			d.Note(
+				Repaired,
+				p.At,
+				"%s: ignored the path parameter %q, which the path does not have",
+				op.Route(),
+				p.Name,
+			)
 			return true
 		}
 		d.Note(Repaired, p.At, "%s: read the path parameter %q as %q", op.Route(), p.Name, names[i])
@@ -36,7 +43,13 @@ func (d *Document) readPath(op *Operation) {
 	})
 	for _, name := range names {
 		if op.param("path", name) == nil {
-			d.Note(Repaired, op.At, "%s: added the path parameter %q, which the spec does not declare", op.Route(), name)
+			d.Note(
+				Repaired,
+				op.At,
+				"%s: added the path parameter %q, which the spec does not declare",
+				op.Route(),
+				name,
+			)
 			op.Params = append(op.Params, &Param{At: op.At, Name: name, In: "path", Required: true})
 		}
 	}
@@ -89,7 +102,8 @@ func (o *Operation) readQuery(query string) (fixed []string) {
 		case declared != nil:
 		case o.param("path", variable) != nil:
 			moved := o.param("path", variable)
-			moved.In, moved.Name = "query", name
+			moved.In = "query"
+			moved.Name = name
 		default:
 			o.Params = append(o.Params, &Param{At: o.At, Name: name, In: "query", Required: true})
 		}
@@ -126,7 +140,9 @@ func (o *Operation) variableAt(text string, startsSegment bool) (length int, nam
 		name, _, _ = strings.Cut(text[1:], "/")
 		length = 1 + len(name)
 		if inner, _, closed := strings.Cut(name, ">"); closed && text[0] == '<' {
-			length, name, spans = len(inner)+2, inner[strings.LastIndex(inner, ":")+1:], strings.HasPrefix(inner, "path:")
+			length = len(inner) + 2
+			name = inner[strings.LastIndex(inner, ":")+1:]
+			spans = strings.HasPrefix(inner, "path:")
 		} else if !startsSegment || text[0] == '<' {
 			return 0, "", false
 		}
@@ -134,11 +150,13 @@ func (o *Operation) variableAt(text string, startsSegment bool) (length int, nam
 			return length, name, spans
 		}
 	case '{':
-		if length = closingBrace(text) + 1; length == 0 {
+		length = closingBrace(text) + 1
+		if length == 0 {
 			break
 		}
 		inner := text[1 : length-1]
-		name, pattern := strings.Trim(inner, "{} "), ""
+		name := strings.Trim(inner, "{} ")
+		pattern := ""
 		if i := strings.IndexAny(name, ":="); i > 0 {
 			name, pattern = strings.TrimSpace(name[:i]), strings.TrimSpace(name[i+1:])
 		}
@@ -148,7 +166,8 @@ func (o *Operation) variableAt(text string, startsSegment bool) (length int, nam
 			return length, inner, bare != name
 		}
 		return length, strings.TrimSuffix(bare, "?"),
-			bare != name || slices.Contains([]string{".*", ".+", "path"}, pattern) || strings.Contains(pattern, "**") || strings.Contains(pattern, "/*")
+			bare != name || slices.Contains([]string{".*", ".+", "path"}, pattern) || strings.Contains(pattern, "**") ||
+				strings.Contains(pattern, "/*")
 	}
 	return 0, "", false
 }
@@ -162,7 +181,8 @@ func closingBrace(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -188,6 +208,7 @@ func Variables(path string) []string {
 		if !closed {
 			return names
 		}
-		names, path = append(names, name), rest
+		names = append(names, name)
+		path = rest
 	}
 }

@@ -28,8 +28,15 @@ func (d *Document) Target(node *tree.Node) *tree.Node {
 	if !known {
 		var err error
 		if target, err = d.follow(ref); err != nil {
-			if target = d.meant(ref, err); target != nil {
-				d.Note(Repaired, ref, "the reference %q leads nowhere, so the schema %q was taken", ref.Text(), target.Key())
+			target = d.meant(ref, err)
+			if target != nil {
+				d.Note(
+					Repaired,
+					ref,
+					"the reference %q leads nowhere, so the schema %q was taken",
+					ref.Text(),
+					target.Key(),
+				)
 			} else {
 				d.Note(Repaired, ref, "ignored the reference %q: %v", ref.Text(), err)
 			}
@@ -60,7 +67,8 @@ func (d *Document) follow(ref *tree.Node) (*tree.Node, error) {
 	var target *tree.Node
 	if file == "" {
 		// Many specs give a schema an $id, and still point from the file's top.
-		if target = d.within(resourceOf(ref), fragment, ref); target == nil {
+		target = d.within(resourceOf(ref), fragment, ref)
+		if target == nil {
 			target = d.within(ref.Root(), fragment, ref)
 		}
 	} else if resource := d.identified(ref, file); resource != nil {

@@ -113,7 +113,8 @@ func (d *Document) securityScheme(data []byte) (*openapi3.SecurityScheme, error)
 // requirements reads a "security" member. That credentials are optional is left
 // out: they are sent if the user gave them, and no call is refused for their lack.
 func (d *Document) requirements(list *tree.Node) rest.Security {
-	if list = d.Resolve(list); list.Kind() != tree.Array {
+	list = d.Resolve(list)
+	if list.Kind() != tree.Array {
 		return nil
 	}
 	var security rest.Security
@@ -125,7 +126,8 @@ func (d *Document) requirements(list *tree.Node) rest.Security {
 				requirement.Scopes = append(requirement.Scopes, member.Texts()...)
 			}
 		}
-		if slices.Sort(requirement.Scopes); len(requirement.Schemes) > 0 {
+		slices.Sort(requirement.Scopes)
+		if len(requirement.Schemes) > 0 {
 			security = append(security, requirement)
 		}
 	}
@@ -142,7 +144,8 @@ func (d *Document) findUsualSecurity() {
 		switch {
 		case len(op.Security) == 0 || op.Security.Public():
 		case lead == 0:
-			d.UsualSecurity, lead = op.Security, 1
+			d.UsualSecurity = op.Security
+			lead = 1
 		case reflect.DeepEqual(d.UsualSecurity, op.Security):
 			lead++
 		default:
@@ -163,7 +166,8 @@ func TokenURL(scheme *openapi3.SecurityScheme) string {
 // HTTP itself, uses to authenticate.
 func (d *Document) IsCredential(param *Param) bool {
 	for _, scheme := range d.Security {
-		if strings.EqualFold(scheme.Type, "apiKey") && strings.EqualFold(scheme.In, param.In) && strings.EqualFold(scheme.Name, param.Name) {
+		if strings.EqualFold(scheme.Type, "apiKey") && strings.EqualFold(scheme.In, param.In) &&
+			strings.EqualFold(scheme.Name, param.Name) {
 			return true
 		}
 	}

@@ -10,13 +10,19 @@ import (
 func hint(data []byte, number int) string {
 	var before, line []byte
 	for text := range bytes.Lines(data) {
-		if before, line, number = line, text, number-1; number == 0 {
+		before = line
+		line = text
+		number = number - 1
+		if number == 0 {
 			break
 		}
 	}
 	trimmed := bytes.TrimSpace(line)
 	starts := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(trimmed, []byte(prefix)) })
+		return slices.ContainsFunc(
+			prefixes,
+			func(prefix string) bool { return bytes.HasPrefix(trimmed, []byte(prefix)) },
+		)
 	}
 	switch noBreak := []byte("\u00a0"); {
 	case starts("```"):

@@ -67,7 +67,8 @@ func fromJSON(from *source, value gjson.Result) *Node {
 func (n *Node) openJSON() {
 	gjson.Result{Type: gjson.JSON, Raw: n.text, Index: int(n.offset)}.ForEach(func(key, value gjson.Result) bool {
 		child := fromJSON(n.source, value)
-		child.key, child.offset = key.Str, int32(value.Index)
+		child.key = key.Str
+		child.offset = int32(value.Index)
 		if n.add(child) {
 			n.repeated = child
 		}

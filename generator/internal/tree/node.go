@@ -154,7 +154,8 @@ func (n *Node) All() iter.Seq[*Node] {
 }
 
 func (n *Node) walk(yield func(*Node) bool) bool {
-	return n.Kind() < Array || yield(n) && !slices.ContainsFunc(n.open(), func(child *Node) bool { return !child.walk(yield) })
+	return n.Kind() < Array ||
+		yield(n) && !slices.ContainsFunc(n.open(), func(child *Node) bool { return !child.walk(yield) })
 }
 
 // Parent returns the array or object that holds the node.
@@ -240,7 +241,16 @@ func (n *Node) add(child *Node) bool {
 // was written. The copy keeps its file and line.
 func (n *Node) Put(key string, value *Node) {
 	n.open()
-	n.add(&Node{source: value.source, key: key, text: value.text, yaml: value.yaml, offset: value.offset, kind: value.kind})
+	n.add(
+		&Node{
+			source: value.source,
+			key:    key,
+			text:   value.text,
+			yaml:   value.yaml,
+			offset: value.offset,
+			kind:   value.kind,
+		},
+	)
 }
 
 // Remove takes the node out of its parent.

@@ -29,7 +29,13 @@ func parseYAML(name string, data []byte) (*Node, error) {
 	var documents []yaml.Node
 	if err := yaml.Load(data, &documents, yaml.WithAllDocuments(), yaml.WithUniqueKeys(false)); err != nil {
 		if load, ok := errors.AsType[*yaml.LoadError](err); ok && load.Mark.Line > 0 {
-			return nil, fmt.Errorf("%s:%d: this is not valid YAML or JSON: %s%s", name, load.Mark.Line, load.Message, hint(data, load.Mark.Line))
+			return nil, fmt.Errorf(
+				"%s:%d: this is not valid YAML or JSON: %s%s",
+				name,
+				load.Mark.Line,
+				load.Message,
+				hint(data, load.Mark.Line),
+			)
 		}
 		return nil, fmt.Errorf("%s is not valid YAML or JSON: %w", name, err)
 	}
@@ -47,8 +53,13 @@ func parseYAML(name string, data []byte) (*Node, error) {
 			return nil, node.Errorf("a second YAML document starts here; keep one in the file")
 		}
 		sizes := aliasSizes{sizes: map[*yaml.Node]int{}}
-		if sizes.measure(top); sizes.aliased > maxAliased {
-			return nil, fmt.Errorf("%s: its YAML aliases contain themselves or stand for more than %d values", name, maxAliased)
+		sizes.measure(top)
+		if sizes.aliased > maxAliased {
+			return nil, fmt.Errorf(
+				"%s: its YAML aliases contain themselves or stand for more than %d values",
+				name,
+				maxAliased,
+			)
 		}
 		root = node
 	}
@@ -92,7 +103,8 @@ func fromYAML(from *source, value *yaml.Node) *Node {
 	case yaml.SequenceNode:
 		n.kind, n.yaml = Array, value
 	case yaml.ScalarNode:
-		n.kind, n.text = scalarKind(value), value.Value
+		n.kind = scalarKind(value)
+		n.text = value.Value
 	default:
 		n.kind = Null
 	}
@@ -150,7 +162,8 @@ func (n *Node) openYAML(value *yaml.Node) {
 	for i := 0; i+1 < len(value.Content); i += 2 {
 		key := unalias(value.Content[i])
 		child := fromYAML(n.source, value.Content[i+1])
-		child.key, child.offset = key.Value, int32(value.Content[i].Line)
+		child.key = key.Value
+		child.offset = int32(value.Content[i].Line)
 		switch {
 		case key.ShortTag() == "!!merge" && child.kind == Array:
 			merged = append(merged, child.Items()...)

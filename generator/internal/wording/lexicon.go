@@ -124,7 +124,8 @@ func lookUpInflected(word string) (v verb, thirdPerson bool) {
 	if v.usage != 0 || !strings.HasSuffix(word, "s") {
 		return v, false
 	}
-	if v = lookUp(word[:len(word)-1]); v.usage != 0 {
+	v = lookUp(word[:len(word)-1])
+	if v.usage != 0 {
 		return v, true
 	}
 	if stem, found := strings.CutSuffix(word, "ies"); found {

@@ -126,7 +126,8 @@ func (n name) clue(r route) clue {
 	n.words = n.own
 	var found clue
 	for i, word := range n.words {
-		v, object := lookUpGlued(word), n.words[i+1:]
+		v := lookUpGlued(word)
+		object := n.words[i+1:]
 		if isReading(word) || word == "can" {
 			return n.readingClue(i, found)
 		}
@@ -193,7 +194,8 @@ func (n name) makesNounOf(word string) bool {
 	if at < 0 || at < reads || at == len(n.words)-1 {
 		return false
 	}
-	next, isAlwaysVerb := n.words[at+1], lookUp(word).usage == always
+	next := n.words[at+1]
+	isAlwaysVerb := lookUp(word).usage == always
 	switch {
 	case reads < 0:
 		return lookUp(word).usage < mostly && namesFact(lookUp(word), n.words[at+1:])

@@ -208,7 +208,8 @@ func skipLeadIn(words []string) (rest []string, isVerb bool) {
 			break
 		}
 		words = skipModifiers(words)
-		word, near := words[0], words[:min(len(words), 7)]
+		word := words[0]
+		near := words[:min(len(words), 7)]
 		self := slices.IndexFunc(near, selves.has)
 		to := slices.Index(near, "to")
 		// "This API endpoint..." and "Call this method to..."
@@ -216,7 +217,8 @@ func skipLeadIn(words []string) (rest []string, isVerb bool) {
 		instructs := (word == "call" || selves.has(word)) && (to == 1 || self >= 0 && words[1] == "this")
 		switch {
 		case namesSelf && !prepositions.hasAny(words[:self]):
-			words, isVerb = words[self+1:], true
+			words = words[self+1:]
+			isVerb = true
 			for len(words) > 1 && selves.has(words[0]) {
 				words = words[1:]
 			}

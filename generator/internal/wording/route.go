@@ -81,11 +81,14 @@ func (r route) clue() clue {
 	if len(r.last) == 0 || slices.ContainsFunc(r.last, isReading) {
 		return clue{}
 	}
-	word, object := r.last[0], r.last[1:]
+	word := r.last[0]
+	object := r.last[1:]
 	v := lookUpGlued(word)
 	ending := r.last[len(r.last)-1]
 	if !v.acts() && lookUp(ending).usage == always {
-		word, object, v = ending, nil, lookUp(ending)
+		word = ending
+		object = nil
+		v = lookUp(ending)
 	}
 	switch {
 	case word == "verify" && r.token:

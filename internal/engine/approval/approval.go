@@ -83,7 +83,8 @@ type held[T any] struct {
 func (p *Pending[T]) Hold(subject Subject, value T, size int, life time.Duration) (state string) {
 	// By the wall clock, which goes on while the machine sleeps.
 	now := time.Now().Round(0)
-	id, digest := rand.Text(), subject.digest()
+	id := rand.Text()
+	digest := subject.digest()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for len(p.held) > 0 && (len(p.held) >= MaxPending || p.bytes+size > MaxPendingBytes || now.After(p.held[0].expires)) {
@@ -102,14 +103,17 @@ func (p *Pending[T]) Redeem(subject Subject, state string) (value T, err error) 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !hmac.Equal([]byte(state), []byte(p.sign(id, digest))) {
-		return value, errors.New("this server did not ask it of this caller about this tool, these arguments and this target")
+		return value, errors.New(
+			"this server did not ask it of this caller about this tool, these arguments and this target",
+		)
 	}
 	i := slices.IndexFunc(p.held, func(h held[T]) bool { return h.id == id })
 	if i < 0 {
 		return value, errors.New("it has been used already, or was given too late")
 	}
 	found := p.held[i]
-	if p.drop(i); time.Now().After(found.expires) {
+	p.drop(i)
+	if time.Now().After(found.expires) {
 		return value, errors.New("it was given too late")
 	}
 	return found.value, nil

@@ -60,12 +60,18 @@ func TestTextFromTheAgentCannotAddOrHideALineOfTheQuestion(t *testing.T) {
 		Target:  "https://shop.example",
 		Changes: []sdk.Change{{Field: sly, After: jsontext.Value(`"\u0064rop é"`)}},
 		Steps: []sdk.Step{
-			{Method: "PUT", URL: "https://shop.example/1", Header: map[string]string{"X-A": sly}, Body: jsontext.Value("{\n\"a\": 1.10}")},
+			{
+				Method: "PUT",
+				URL:    "https://shop.example/1",
+				Header: map[string]string{"X-A": sly},
+				Body:   jsontext.Value("{\n\"a\": 1.10}"),
+			},
 			{Argv: []string{"rm", "a b"}, Repeats: true},
 			{Note: sly},
 		},
 	})
-	want := strings.NewReplacer("SLY", `a\nTarget:\r\u2028\u202e\x1b[2K\u3164⟨200 spaces⟩z`).Replace(`Allow tidy to delete?
+	want := strings.NewReplacer("SLY", `a\nTarget:\r\u2028\u202e\x1b[2K\u3164⟨200 spaces⟩z`).
+		Replace(`Allow tidy to delete?
 
 Target:
 
@@ -97,7 +103,17 @@ func TestALongQuestionSaysWhatItLeavesOutAndKeepsTheFieldsBehindIt(t *testing.T)
 		`{"pad":"` + strings.Repeat("é", 500_000) + `","admin":true}`: {`⟨998000 more bytes not shown⟩","admin":true}`},
 		`[` + strings.Repeat("1,", 500_000) + `1]`:                    {"⟨996003 more bytes not shown⟩"},
 	} {
-		got := approval.Question("save", sdk.Delete, nil, sdk.Preview{Steps: []sdk.Step{{Method: "PUT", URL: "/a", Body: jsontext.Value(body)}, {Method: "DELETE", URL: "/b"}}})
+		got := approval.Question(
+			"save",
+			sdk.Delete,
+			nil,
+			sdk.Preview{
+				Steps: []sdk.Step{
+					{Method: "PUT", URL: "/a", Body: jsontext.Value(body)},
+					{Method: "DELETE", URL: "/b"},
+				},
+			},
+		)
 		for _, want := range append(wants, "too long to show in full", "2. DELETE /b") {
 			if !strings.Contains(got, want) || len(got) > 33<<10 {
 				t.Errorf("want %q in %d bytes: %.300s", want, len(got), got)

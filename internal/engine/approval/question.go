@@ -32,7 +32,8 @@ func Question(tool string, effect sdk.Effect, arguments jsontext.Value, preview 
 	var q *question
 	for _, limits := range [...][2]int{{math.MaxInt, math.MaxInt}, {2000, math.MaxInt}, {200, math.MaxInt}, {200, 4000}, {60, 300}} {
 		q = &question{maxString: limits[0], maxValue: limits[1]}
-		if q.describe(arguments, preview); q.Len() <= maxQuestion {
+		q.describe(arguments, preview)
+		if q.Len() <= maxQuestion {
 			break
 		}
 	}
@@ -108,7 +109,10 @@ func (q *question) value(value jsontext.Value) string {
 	}
 	value = value.Clone()
 	// Formatting undoes needless escapes, which could disguise a word.
-	_ = value.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // On failure the text is shown as it is.
+	_ = value.Format(
+		jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true),
+	) // On failure the text is shown as it is.
 	return q.text(string(rawjson.ReplaceStrings(value, func(_ *jsontext.Decoder, quoted jsontext.Value) jsontext.Value {
 		if len(quoted) <= q.maxString {
 			return nil
@@ -140,7 +144,8 @@ func Visible(text string) string {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case r == ' ':
-			if size = len(text) - len(strings.TrimLeft(text, " ")); size > maxSpaces {
+			size = len(text) - len(strings.TrimLeft(text, " "))
+			if size > maxSpaces {
 				fmt.Fprintf(&b, "⟨%d spaces⟩", size)
 			} else {
 				b.WriteString(text[:size])

@@ -55,10 +55,23 @@ const planned sdk.Outcome = "planned"
 
 func (l *Log) line(r *dispatch.Record) *line {
 	out := &line{
-		Format: Format, Time: r.Began.UTC().Format("2006-01-02T15:04:05.000Z"), ID: r.ID, Parent: r.ParentID, Prompt: r.Prompt, Server: l.server, Caller: r.Caller,
-		Tool: r.Tool[:min(len(r.Tool), maxName)], Outcome: r.Outcome, Effect: r.Effect, Approved: r.Approved,
-		Duration: milliseconds(r.Duration), Target: r.Preview.Target, Arguments: r.Arguments,
-		Via: r.Via, ViaArguments: r.ViaArguments, Changes: r.Preview.Changes,
+		Format:       Format,
+		Time:         r.Began.UTC().Format("2006-01-02T15:04:05.000Z"),
+		ID:           r.ID,
+		Parent:       r.ParentID,
+		Prompt:       r.Prompt,
+		Server:       l.server,
+		Caller:       r.Caller,
+		Tool:         r.Tool[:min(len(r.Tool), maxName)],
+		Outcome:      r.Outcome,
+		Effect:       r.Effect,
+		Approved:     r.Approved,
+		Duration:     milliseconds(r.Duration),
+		Target:       r.Preview.Target,
+		Arguments:    r.Arguments,
+		Via:          r.Via,
+		ViaArguments: r.ViaArguments,
+		Changes:      r.Preview.Changes,
 	}
 	for _, taken := range r.Taken {
 		out.Requests = append(out.Requests, request{taken, milliseconds(taken.Duration)})
@@ -79,7 +92,9 @@ func (l *Log) line(r *dispatch.Record) *line {
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
 func (l *line) withoutValues() *line {
-	l.Arguments, l.ViaArguments, l.Changes = nil, nil, nil
+	l.Arguments = nil
+	l.ViaArguments = nil
+	l.Changes = nil
 	for i := range l.Requests {
 		l.Requests[i].Body = nil
 	}
@@ -88,6 +103,12 @@ func (l *line) withoutValues() *line {
 
 // encode also escapes U+2028 and U+2029, which some readers take for line ends.
 func (l *line) encode() ([]byte, error) {
-	data, err := json.Marshal(l, json.Deterministic(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	data, err := json.Marshal(
+		l,
+		json.Deterministic(true),
+		jsontext.EscapeForJS(true),
+		jsontext.AllowInvalidUTF8(true),
+		jsontext.AllowDuplicateNames(true),
+	)
 	return append(data, '\n'), err
 }

@@ -61,7 +61,8 @@ func describeBranch(schema *jsonschema.Schema) branch {
 	whole := resolved(schema)
 	b.closed = whole.AdditionalProperties == false
 	for name, property := range whole.Properties {
-		switch property = resolved(property); {
+		property = resolved(property)
+		switch {
 		case property.Enum != nil:
 			b.tags[name] = property.Enum.Values
 		case property.Const != nil:

@@ -40,7 +40,8 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 // any later reader sees.
 func decode(text []byte) (any, error) {
 	p := parsers.Get().(*parser)
-	p.input, p.values = *bytes.NewBuffer(text), 0
+	p.input = *bytes.NewBuffer(text)
+	p.values = 0
 	p.decoder.Reset(&p.input)
 	defer func() {
 		p.input = bytes.Buffer{}
@@ -77,7 +78,8 @@ func Crowded(text jsontext.Value) bool {
 
 func (p *parser) value() (any, error) {
 	d := &p.decoder
-	if p.values++; p.values > MaxValues {
+	p.values++
+	if p.values > MaxValues {
 		return nil, fmt.Errorf("there are more values than the limit of %d; send them in several calls", MaxValues)
 	}
 	token, err := d.ReadToken()
@@ -119,7 +121,8 @@ func (p *parser) value() (any, error) {
 }
 
 func (p *parser) object() (any, error) {
-	d, object := &p.decoder, map[string]any{}
+	d := &p.decoder
+	object := map[string]any{}
 	for d.PeekKind() != '}' {
 		token, err := d.ReadToken()
 		if err != nil {

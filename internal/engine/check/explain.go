@@ -50,7 +50,10 @@ func leaves(e *jsonschema.ValidationError) []*jsonschema.ValidationError {
 	}
 }
 
-func likeliest(union *jsonschema.ValidationError, branches [][]*jsonschema.ValidationError) []*jsonschema.ValidationError {
+func likeliest(
+	union *jsonschema.ValidationError,
+	branches [][]*jsonschema.ValidationError,
+) []*jsonschema.ValidationError {
 	wrongType := &kind.Type{}
 	branches = slices.DeleteFunc(branches, func(branch []*jsonschema.ValidationError) bool {
 		k, ok := branch[0].ErrorKind.(*kind.Type)
@@ -119,7 +122,11 @@ func appendUnknown(errs []sdk.FieldError, parent string, names, known []string) 
 		if len(errs) < maxErrors {
 			advice = suggest.DidYouMean(name, known)
 			if advice == "" && len(known) > maxKnown {
-				advice = fmt.Sprintf("; of the %d known ones, the nearest are %s", len(known), strings.Join(nearest(name, known), ", "))
+				advice = fmt.Sprintf(
+					"; of the %d known ones, the nearest are %s",
+					len(known),
+					strings.Join(nearest(name, known), ", "),
+				)
 			} else if advice == "" && len(known) > 0 {
 				advice = "; the known ones are " + strings.Join(known, ", ")
 			}
@@ -140,7 +147,11 @@ func describe(fault jsonschema.ErrorKind) string {
 		return "must be a valid " + k.Want
 	case *kind.Enum:
 		if len(k.Want) > maxNamed {
-			return fmt.Sprintf("must be one of %d values; the nearest are %s", len(k.Want), nearestValues(k.Got, k.Want))
+			return fmt.Sprintf(
+				"must be one of %d values; the nearest are %s",
+				len(k.Want),
+				nearestValues(k.Got, k.Want),
+			)
 		}
 		return fault.LocalizedString(message.NewPrinter(language.English))
 	case *kind.OneOf:

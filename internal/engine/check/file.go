@@ -30,7 +30,8 @@ func isBase64(text string) bool {
 	if err != nil || len(data) == 0 {
 		return false
 	}
-	isText := utf8.Valid(data) && !strings.ContainsFunc(string(data), func(r rune) bool { return !unicode.IsPrint(r) && !unicode.IsSpace(r) })
+	isText := utf8.Valid(data) &&
+		!strings.ContainsFunc(string(data), func(r rune) bool { return !unicode.IsPrint(r) && !unicode.IsSpace(r) })
 	return isText || strings.Contains(text, "=") || slices.ContainsFunc(strings.Split(text, "/"), isNoName)
 }
 

@@ -25,13 +25,19 @@ const (
 
 func roleSchema(f *testing.F) (*check.Schema, *sdk.Roles) {
 	f.Helper()
-	schema, err := check.Compile(`{"type":"object","properties":{"id":{"type":"string"},"word":{"type":"string"},"header":{"type":"string"},
+	schema, err := check.Compile(
+		`{"type":"object","properties":{"id":{"type":"string"},"word":{"type":"string"},"header":{"type":"string"},
 		"text":{"type":"string"},"n":{"type":"integer","minimum":0,"maximum":9},
-		"rows":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string"}},"additionalProperties":false}}}}`)
+		"rows":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string"}},"additionalProperties":false}}}}`,
+	)
 	if err != nil {
 		f.Fatal(err)
 	}
-	return schema, &sdk.Roles{Identifier: []string{"id", "rows.id"}, Argument: []string{"word"}, Header: []string{"header"}}
+	return schema, &sdk.Roles{
+		Identifier: []string{"id", "rows.id"},
+		Argument:   []string{"word"},
+		Header:     []string{"header"},
+	}
 }
 
 func FuzzAStringIsRefusedExactlyIfItsRoleSaysSo(f *testing.F) {
@@ -50,7 +56,11 @@ func FuzzAStringIsRefusedExactlyIfItsRoleSaysSo(f *testing.F) {
 		}
 		for format, bad := range rules {
 			args := fmt.Sprintf(format, rawjson.Quote(text))
-			if got, err := schema.Arguments([]byte(args), &sdk.Tool{Roles: *roles}); (err != nil) != bad.MatchString(text) || err == nil && string(got) != args {
+			if got, err := schema.Arguments(
+				[]byte(args),
+				&sdk.Tool{Roles: *roles},
+			); (err != nil) != bad.MatchString(text) ||
+				err == nil && string(got) != args {
 				t.Errorf("%s gave %s, %v", args, got, err)
 			}
 		}
@@ -67,7 +77,10 @@ func FuzzWhatPassesIsWhatAnotherParserReads(f *testing.F) {
 	f.Fuzz(func(t *testing.T, args string) {
 		passed, err := schema.Arguments([]byte(args), &sdk.Tool{Roles: *roles})
 		if err != nil {
-			if problem, ok := errors.AsType[*sdk.Problem](err); !ok || len(problem.Errors) == 0 || !problem.Result().JSON.IsValid() {
+			if problem, ok := errors.AsType[*sdk.Problem](
+				err,
+			); !ok || len(problem.Errors) == 0 ||
+				!problem.Result().JSON.IsValid() {
 				t.Errorf("%s was refused with no field named: %v", args, err)
 			}
 			return
@@ -90,7 +103,11 @@ func FuzzWhatPassesIsWhatAnotherParserReads(f *testing.F) {
 				t.Errorf("%s passed with %q", args, *id)
 			}
 		}
-		if again, err := schema.Arguments(passed, &sdk.Tool{Roles: *roles}); err != nil || !reflect.DeepEqual(again, passed) {
+		if again, err := schema.Arguments(
+			passed,
+			&sdk.Tool{Roles: *roles},
+		); err != nil ||
+			!reflect.DeepEqual(again, passed) {
 			t.Errorf("%s passed, and then gave %s, %v", passed, again, err)
 		}
 	})

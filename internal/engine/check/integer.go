@@ -51,7 +51,10 @@ func (s *Schema) withPlainIntegers(args jsontext.Value) jsontext.Value {
 	return append(out, args[copied:]...)
 }
 
-func schemasBelow(schemas []*jsonschema.Schema, pick func(*jsonschema.Schema) *jsonschema.Schema) (below []*jsonschema.Schema) {
+func schemasBelow(
+	schemas []*jsonschema.Schema,
+	pick func(*jsonschema.Schema) *jsonschema.Schema,
+) (below []*jsonschema.Schema) {
 	for _, s := range schemas {
 		below = withBranches(below, pick(s))
 	}
@@ -62,12 +65,17 @@ func schemasBelow(schemas []*jsonschema.Schema, pick func(*jsonschema.Schema) *j
 func withBranches(all []*jsonschema.Schema, schemas ...*jsonschema.Schema) []*jsonschema.Schema {
 	for _, s := range schemas {
 		if s != nil && !slices.Contains(all, s) {
-			all = withBranches(append(all, s), slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, anyOf(s), s.OneOf)...)
+			all = withBranches(
+				append(all, s),
+				slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, anyOf(s), s.OneOf)...)
 		}
 	}
 	return all
 }
 
 func allows(schemas []*jsonschema.Schema, name string) bool {
-	return slices.ContainsFunc(schemas, func(s *jsonschema.Schema) bool { return s.Types != nil && slices.Contains(s.Types.ToStrings(), name) })
+	return slices.ContainsFunc(
+		schemas,
+		func(s *jsonschema.Schema) bool { return s.Types != nil && slices.Contains(s.Types.ToStrings(), name) },
+	)
 }

@@ -19,7 +19,8 @@ const (
 
 // nearestValues lists the allowed values that are most like a wrong one.
 func nearestValues(got any, allowed []any) string {
-	texts, isString := make([]string, len(allowed)), make(map[string]bool, len(allowed))
+	texts := make([]string, len(allowed))
+	isString := make(map[string]bool, len(allowed))
 	for i, value := range allowed {
 		texts[i] = fmt.Sprint(value)
 		_, isString[texts[i]] = value.(string)

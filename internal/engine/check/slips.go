@@ -54,18 +54,23 @@ func stringified(tree any, faults []*jsonschema.ValidationError, roles *sdk.Role
 		if !ok || k.Got != "string" {
 			continue
 		}
-		node, pointer, path := tree, jsontext.Pointer(""), ""
+		node := tree
+		pointer := jsontext.Pointer("")
+		path := ""
 		for _, token := range fault.InstanceLocation {
 			if _, isList := node.([]any); !isList {
 				path += token + "."
 			}
-			node, pointer = child(node, token), pointer.AppendToken(token)
+			node = child(node, token)
+			pointer = pointer.AppendToken(token)
 		}
 		text, _ := node.(string)
 		value := jsontext.Value(strings.TrimSpace(text))
 		wanted := isOneOf(value, k.Want)
-		if !wanted && slices.Contains(k.Want, "object") && roles != nil && slices.Contains(roles.LocalPath, path+"path") {
-			value, wanted = fileOf(text), true
+		if !wanted && slices.Contains(k.Want, "object") && roles != nil &&
+			slices.Contains(roles.LocalPath, path+"path") {
+			value = fileOf(text)
+			wanted = true
 		}
 		if wanted && value.IsValid() {
 			if found == nil {

@@ -153,7 +153,8 @@ func newUnion(s *jsonschema.Schema, around []*jsonschema.Schema) *union {
 		return nil
 	}
 	u := &union{schemas: s.AnyOf, exclusive: s.Comment == "oneOf", own: map[string]bool{}}
-	objects, required := 0, map[string]bool{}
+	objects := 0
+	required := map[string]bool{}
 	for _, schema := range s.AnyOf {
 		b := describeBranch(schema)
 		u.branches = append(u.branches, b)
@@ -190,11 +191,18 @@ func anyOf(s *jsonschema.Schema) []*jsonschema.Schema {
 // reachable returns the schemas that a value may have to meet. It leaves out
 // those under "not" and "if", where a stricter schema would let more pass.
 func reachable(root *jsonschema.Schema) []*jsonschema.Schema {
-	all, seen := []*jsonschema.Schema{root}, map[*jsonschema.Schema]bool{root: true, nil: true}
+	all := []*jsonschema.Schema{root}
+	seen := map[*jsonschema.Schema]bool{root: true, nil: true}
 	for i := 0; i < len(all); i++ {
 		s := all[i]
 		additional, _ := s.AdditionalProperties.(*jsonschema.Schema)
-		inner := slices.Concat([]*jsonschema.Schema{s.Ref, s.Items2020, s.Then, s.Else, additional}, s.AllOf, s.AnyOf, s.OneOf, s.PrefixItems)
+		inner := slices.Concat(
+			[]*jsonschema.Schema{s.Ref, s.Items2020, s.Then, s.Else, additional},
+			s.AllOf,
+			s.AnyOf,
+			s.OneOf,
+			s.PrefixItems,
+		)
 		inner = slices.AppendSeq(inner, maps.Values(s.Properties))
 		inner = slices.AppendSeq(inner, maps.Values(s.PatternProperties))
 		inner = slices.AppendSeq(inner, maps.Values(s.DependentSchemas))

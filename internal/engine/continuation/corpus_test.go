@@ -43,7 +43,8 @@ func TestTheContinuationsOfRealAPIsAreKnown(t *testing.T) {
 	checked := 0
 	for _, list := range gjson.GetBytes(cases, "lists").Array() {
 		for role, value := range map[string]string{"next": `"a"`, "more": "true", "total": "9", "pages": "9"} {
-			path, items := list.Get(role).Str, list.Get("items").Str
+			path := list.Get(role).Str
+			items := list.Get("items").Str
 			// A member named size is a page's length more often than a total.
 			if path == "" || items == "" || path == "size" {
 				continue

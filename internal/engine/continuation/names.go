@@ -164,7 +164,8 @@ func Parameter(source string, parameters []string) int {
 	for i, parameter := range parameters {
 		name := fold(parameter)
 		if len(name) > longest && strings.HasSuffix(source, name) {
-			best, longest = i, len(name)
+			best = i
+			longest = len(name)
 		}
 		if kind, _ := kindOf(name); kind == Next {
 			tokens = append(tokens, i)

@@ -87,7 +87,8 @@ func (f *finder) object(object gjson.Result, at jsontext.Pointer, depth int) (pa
 // prefer takes the list of another page if that is the larger.
 func (p *Page) prefer(other Page) {
 	if len(other.list.Raw) > len(p.list.Raw) {
-		p.Items, p.list = other.Items, other.list
+		p.Items = other.Items
+		p.list = other.list
 	}
 }
 

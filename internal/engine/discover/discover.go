@@ -58,7 +58,14 @@ type desk struct {
 func Tools(selection *policy.Selection, synonyms [][]string) []*sdk.Tool {
 	d := &desk{selection, sync.OnceValue(func() *Index { return NewIndex(selection.Tools, synonyms) })}
 	tool := func(name, schema, description string, effect sdk.Effect) sdk.Tool {
-		return sdk.Tool{Name: name, Schema: schema, Description: description, Effect: effect, Collection: "discovery", HideFields: true}
+		return sdk.Tool{
+			Name:        name,
+			Schema:      schema,
+			Description: description,
+			Effect:      effect,
+			Collection:  "discovery",
+			HideFields:  true,
+		}
 	}
 	read := tool(callRead, callSchema, "Run a tool whose effect is read. Its arguments may include _fields.", sdk.Read)
 	write := tool(callWrite, callSchema, "Run a tool that creates, updates or deletes.", 0)
@@ -71,8 +78,24 @@ func Tools(selection *policy.Selection, synonyms [][]string) []*sdk.Tool {
 		stand.MayDelete = stand.MayDelete || inner.MayDelete
 	}
 	tools := []*sdk.Tool{
-		sdk.Func(tool("search-tools", "", "Find the tools for a task, best first, each with its effect and required arguments. Start here.", sdk.Read), d.search),
-		sdk.Func(tool("describe-tool", "", "Get a tool's whole description, its input schema and an outline of what it returns.", sdk.Read), d.describe),
+		sdk.Func(
+			tool(
+				"search-tools",
+				"",
+				"Find the tools for a task, best first, each with its effect and required arguments. Start here.",
+				sdk.Read,
+			),
+			d.search,
+		),
+		sdk.Func(
+			tool(
+				"describe-tool",
+				"",
+				"Get a tool's whole description, its input schema and an outline of what it returns.",
+				sdk.Read,
+			),
+			d.describe,
+		),
 		sdk.Planned(read, d.call(callRead)),
 	}
 	if write.Effect == 0 {
@@ -92,7 +115,13 @@ func (d *desk) call(via string) func(context.Context, callArgs) (sdk.Action, err
 			right = callRead
 		}
 		if via != right {
-			return nil, sdk.Invalidf("name", "%s has the effect %s, so it is run with %s", tool.Name, tool.Effect, right)
+			return nil, sdk.Invalidf(
+				"name",
+				"%s has the effect %s, so it is run with %s",
+				tool.Name,
+				tool.Effect,
+				right,
+			)
 		}
 		return &sdk.Delegation{Tool: tool, Args: in.Arguments}, nil
 	}
@@ -127,10 +156,17 @@ func (d *desk) search(_ context.Context, in searchArgs) (found, error) {
 	var out found
 	var tools []*sdk.Tool
 	if in.Collection != "" {
-		tools = slices.DeleteFunc(slices.Clone(d.selection.Tools), func(t *sdk.Tool) bool { return !strings.EqualFold(t.Collection, in.Collection) })
+		tools = slices.DeleteFunc(
+			slices.Clone(d.selection.Tools),
+			func(t *sdk.Tool) bool { return !strings.EqualFold(t.Collection, in.Collection) },
+		)
 		if len(tools) == 0 {
 			served := slices.Sorted(maps.Keys(d.collections().Collections))
-			return out, sdk.Invalidf("collection", "is none that is served%s", cmp.Or(suggest.DidYouMean(in.Collection, served), "; an empty query lists them"))
+			return out, sdk.Invalidf(
+				"collection",
+				"is none that is served%s",
+				cmp.Or(suggest.DidYouMean(in.Collection, served), "; an empty query lists them"),
+			)
 		}
 	}
 	if strings.TrimSpace(in.Query) != "" {
@@ -170,7 +206,8 @@ func (d *desk) collections() found {
 // fit a line, or else the start of the first.
 func line(description string) string {
 	text, _, _ := strings.Cut(description, "\n\n")
-	if text = strings.Join(strings.Fields(text), " "); len(text) <= maxLine {
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) <= maxLine {
 		return text
 	}
 	if end := strings.LastIndex(text[:maxLine], ". "); end > 0 {

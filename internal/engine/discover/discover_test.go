@@ -24,7 +24,14 @@ func site() (app.Server, *atomic.Int32) {
 	writes := new(atomic.Int32)
 	catalog := sdk.Catalog{Synonyms: [][]string{{"document", "page"}}}
 	add := func(name, collection string, effect sdk.Effect, description string) {
-		tool := sdk.Tool{Name: name, Collection: collection, Effect: effect, Description: description, Outline: "{id,name}", Secrets: []string{"password"}}
+		tool := sdk.Tool{
+			Name:        name,
+			Collection:  collection,
+			Effect:      effect,
+			Description: description,
+			Outline:     "{id,name}",
+			Secrets:     []string{"password"},
+		}
 		catalog = catalog.With(sdk.Func(tool, func(_ context.Context, in pageArgs) (map[string]string, error) {
 			if effect > sdk.Read {
 				writes.Add(1)
@@ -52,15 +59,21 @@ func TestFourToolsStandForAllInUnder3KB(t *testing.T) {
 	client, _ := start(t)
 	before := client.ListJSON()
 	client.MustCall("search-tools", `{"query":"thing"}`)
-	if got := strings.Join(client.Names(), " "); got != "search-tools describe-tool call-read-tool call-write-tool" || len(before) > 3000 || string(client.ListJSON()) != string(before) {
+	if got := strings.Join(
+		client.Names(),
+		" ",
+	); got != "search-tools describe-tool call-read-tool call-write-tool" || len(before) > 3000 ||
+		string(client.ListJSON()) != string(before) {
 		t.Errorf("%d bytes: %s", len(before), got)
 	}
 	for _, tool := range client.List() {
-		if writes := tool.Name == "call-write-tool"; tool.Annotations.ReadOnly == writes || tool.Annotations.Destructive != writes {
+		if writes := tool.Name == "call-write-tool"; tool.Annotations.ReadOnly == writes ||
+			tool.Annotations.Destructive != writes {
 			t.Errorf("%s: %+v", tool.Name, tool.Annotations)
 		}
 	}
-	if client, _ = start(t, "--readonly"); len(client.Names()) != 3 || !client.Call("call-write-tool", `{"name":"delete-document"}`).IsError {
+	client, _ = start(t, "--readonly")
+	if len(client.Names()) != 3 || !client.Call("call-write-tool", `{"name":"delete-document"}`).IsError {
 		t.Errorf("readonly lists %v", client.Names())
 	}
 }
@@ -83,7 +96,9 @@ func TestSearchUnderstandsHowPeopleAsk(t *testing.T) {
 		"take the old page down": "unpublish-document", "deleteDocument": "delete-document", "get-thing7": "get-thing7",
 		"repository host names": "get-repo-hostnames",
 	} {
-		if got := client.MustCall("search-tools", map[string]string{"query": query}).Get("items.0.name").Str; got != want {
+		if got := client.MustCall("search-tools", map[string]string{"query": query}).
+			Get("items.0.name").
+			Str; got != want {
 			t.Errorf("%q found %s", query, got)
 		}
 	}
@@ -106,7 +121,13 @@ func TestSearchAndDescribeShowOnlyWhatIsServed(t *testing.T) {
 			t.Errorf("%s %s gave %s", c.tool, c.args, got)
 		}
 	}
-	if got := client.MustCall("search-tools", `{"query":"delete document"}`).JSON; strings.Contains(got, "delete-document") {
+	if got := client.MustCall(
+		"search-tools",
+		`{"query":"delete document"}`,
+	).JSON; strings.Contains(
+		got,
+		"delete-document",
+	) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -146,7 +167,10 @@ func TestTheAuditLogNamesTheInnerToolAndMasksItsSecrets(t *testing.T) {
 		client.Call(via, `{"name":"update-document","stray":1,"arguments":"{\"password\":\"hunter2-private\"}"}`)
 	}
 	client.Close()
-	if log, err := os.ReadFile(path); err != nil || !strings.Contains(string(log), `"tool":"update-document"`) || strings.Contains(string(log), "hunter2") {
+	if log, err := os.ReadFile(
+		path,
+	); err != nil || !strings.Contains(string(log), `"tool":"update-document"`) ||
+		strings.Contains(string(log), "hunter2") {
 		t.Errorf("%v: %s", err, log)
 	}
 }

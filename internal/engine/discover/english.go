@@ -26,13 +26,29 @@ type intent struct {
 
 func intents() []intent {
 	return []intent{
-		{sdk.Read, "get list", `show list get read view see fetch find search look check display browse inspect download count tell compare query
-			what which who whom whose when where why how is are was were does do did has have any all`},
-		{sdk.Create, "create add post", `create add make new post upload register write open start submit invite generate cut file report leave
-			reply attach log record draft define`},
-		{sdk.Update, "update edit set put", `update change edit set modify rename replace fix adjust correct close reopen mark turn switch
-			put give grant assign move lock unlock enable disable approve save allow require bump extend reword rewrite archive hide only let permit`},
-		{sdk.Delete, "delete remove", "delete remove drop erase destroy purge wipe discard revoke clear clean empty throw get-rid take-off kick-out"},
+		{
+			sdk.Read,
+			"get list",
+			`show list get read view see fetch find search look check display browse inspect download count tell compare query
+			what which who whom whose when where why how is are was were does do did has have any all`,
+		},
+		{
+			sdk.Create,
+			"create add post",
+			`create add make new post upload register write open start submit invite generate cut file report leave
+			reply attach log record draft define`,
+		},
+		{
+			sdk.Update,
+			"update edit set put",
+			`update change edit set modify rename replace fix adjust correct close reopen mark turn switch
+			put give grant assign move lock unlock enable disable approve save allow require bump extend reword rewrite archive hide only let permit`,
+		},
+		{
+			sdk.Delete,
+			"delete remove",
+			"delete remove drop erase destroy purge wipe discard revoke clear clean empty throw get-rid take-off kick-out",
+		},
 	}
 }
 

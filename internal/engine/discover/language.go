@@ -41,7 +41,14 @@ type phrase struct {
 }
 
 func newLanguage(synonyms [][]string) *language {
-	l := &language{fillers: set(fillers), forms: set(forms), objects: set(objects), intents: map[string]intent{}, verbs: map[string]sdk.Effect{}, phrases: map[string][]phrase{}}
+	l := &language{
+		fillers: set(fillers),
+		forms:   set(forms),
+		objects: set(objects),
+		intents: map[string]intent{},
+		verbs:   map[string]sdk.Effect{},
+		phrases: map[string][]phrase{},
+	}
 	add := func(said, meant string, weight float32) {
 		p := phrase{meant: stems(meant), weight: weight}
 		if shape := shapeOf(said); shape != "" {
@@ -105,7 +112,8 @@ type token struct {
 
 func (l *language) tokens(query string) (all []token) {
 	for i, field := range strings.Fields(query) {
-		shape, weight := shapeOf(field), float32(1)
+		shape := shapeOf(field)
+		weight := float32(1)
 		if shape != "" {
 			all = append(all, token{shape, shape, 0})
 		}
@@ -113,7 +121,8 @@ func (l *language) tokens(query string) (all []token) {
 			weight = asName
 		}
 		for _, word := range words(field) {
-			if all = append(all, token{word, stem(word), weight}); l.fillers[word] {
+			all = append(all, token{word, stem(word), weight})
+			if l.fillers[word] {
 				all[len(all)-1].weight = 0
 			}
 		}
@@ -145,7 +154,8 @@ func (l *language) read(query string) (terms map[string]float32, effect sdk.Effe
 		}
 	}
 	for i, t := range tokens {
-		if mean(t.weight, t.term); i > 0 {
+		mean(t.weight, t.term)
+		if i > 0 {
 			mean(1, stem(tokens[i-1].word+t.word))
 		}
 	}
@@ -189,7 +199,10 @@ func (p phrase) find(tokens []token, first int) []int {
 	at := []int{first}
 	for _, term := range p.said[1:] {
 		from := at[len(at)-1] + 1
-		gap := slices.IndexFunc(tokens[from:min(from+maxGap+1, len(tokens))], func(t token) bool { return t.term == term })
+		gap := slices.IndexFunc(
+			tokens[from:min(from+maxGap+1, len(tokens))],
+			func(t token) bool { return t.term == term },
+		)
 		if gap < 0 {
 			return nil
 		}

@@ -33,7 +33,8 @@ func (x *Index) Search(query, collection string, limit int) []*sdk.Tool {
 	if !x.knows(terms) {
 		return nil
 	}
-	scores, named := make([]float32, len(x.tools)), make([]float32, len(x.tools))
+	scores := make([]float32, len(x.tools))
+	named := make([]float32, len(x.tools))
 	// In order, so that rounding falls the same way each time.
 	for _, term := range slices.Sorted(maps.Keys(terms)) {
 		weight := terms[term]
@@ -47,7 +48,8 @@ func (x *Index) Search(query, collection string, limit int) []*sdk.Tool {
 		if scores[i] == 0 || collection != "" && !strings.EqualFold(tool.Collection, collection) {
 			continue
 		}
-		switch scores[i] *= 1 + wholeName*named[i]*named[i]; {
+		scores[i] *= 1 + wholeName*named[i]*named[i]
+		switch {
 		case tool.Name == strings.TrimSpace(query):
 			scores[i] = math.MaxFloat32
 		case effect == tool.Effect:

@@ -79,7 +79,10 @@ func (t *tally) count(terms []*tallied, weight, usualLength float64) {
 // post ends a tool. Tools come in order, and so do each term's postings.
 func (t *tally) post(tool int) {
 	for _, term := range t.counted {
-		term.postings = append(term.postings, posting{tool: int32(tool), score: float32(term.count / (term.count + saturation))})
+		term.postings = append(
+			term.postings,
+			posting{tool: int32(tool), score: float32(term.count / (term.count + saturation))},
+		)
 		term.count = 0
 	}
 	t.counted = t.counted[:0]

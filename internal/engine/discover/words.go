@@ -29,7 +29,8 @@ func spelledWords(text string) iter.Seq[string] {
 				}
 				start = -1
 			}
-			if afterLower = unicode.IsLower(r); inWord && start < 0 {
+			afterLower = unicode.IsLower(r)
+			if inWord && start < 0 {
 				start = i
 			}
 		}

@@ -71,7 +71,8 @@ func IsGenericHolder(name string) bool {
 
 func (f *Field) isSecret(name meaning) bool {
 	p := readPhrase(f.Name)
-	refersToSecret := name.last.is(ordinaryWord) && name.rank == plain && p.has(passwordWord|secretWord|tokenWord|keyWord)
+	refersToSecret := name.last.is(ordinaryWord) && name.rank == plain &&
+		p.has(passwordWord|secretWord|tokenWord|keyWord)
 	switch {
 	case f.Enumerated:
 		return false
@@ -168,7 +169,8 @@ func (f *Field) isPlainKey(name meaning) bool {
 	s := subjectOf(text)
 	isPair := !name.qualified && name.head.is(keyWord) && slices.ContainsFunc(f.Siblings, isValueName)
 	// One of two keys that take turns is a secret, and a table's is not.
-	isTableKey := hasSuffixFold(f.Name, "key") && hasPrefixFold(f.Name, "primary") && s.rank < secret && !f.hasSecondKey()
+	isTableKey := hasSuffixFold(f.Name, "key") && hasPrefixFold(f.Name, "primary") && s.rank < secret &&
+		!f.hasSecondKey()
 	return f.Enumerated || isPair || isTableKey || s.isReference || s.lookalike || s.isPublic || s.isID ||
 		mentions(text, "public key", "publishable", "identifies", "references", "to select") && s.rank < secret
 }
@@ -210,7 +212,8 @@ func (f *Field) isOwnedBySecret() bool {
 				"properties", "resource", "contract", "item", "body", "created", "create", "_", "-",
 			} {
 				if hasSuffixFold(owner, ending) {
-					owner, trimmed = owner[:len(owner)-len(ending)], true
+					owner = owner[:len(owner)-len(ending)]
+					trimmed = true
 				}
 			}
 		}
@@ -243,7 +246,21 @@ func subjectOf(text string) subject {
 	var nouns []string
 	for _, word := range words {
 		isFirst := len(nouns) == 0
-		if isFirst && isOneOf(word, "the", "a", "an", "this", "is", "your", "specifies", "contains", "represents", "returns", "gets") {
+		if isFirst &&
+			isOneOf(
+				word,
+				"the",
+				"a",
+				"an",
+				"this",
+				"is",
+				"your",
+				"specifies",
+				"contains",
+				"represents",
+				"returns",
+				"gets",
+			) {
 			continue
 		}
 		if word == "of" && !isFirst && isOneOf(nouns[len(nouns)-1], "value", "content", "contents", "text") {
@@ -256,22 +273,79 @@ func subjectOf(text string) subject {
 		nouns = append(nouns, word)
 	}
 	const longest = 6
-	if len(nouns) == 0 || len(nouns) > longest || isOneOf(nouns[0], "if", "when", "whether", "indicates", "true", "for", "used") {
+	if len(nouns) == 0 || len(nouns) > longest ||
+		isOneOf(nouns[0], "if", "when", "whether", "indicates", "true", "for", "used") {
 		return subject{}
 	}
-	all, last := strings.Join(nouns, " "), nouns[len(nouns)-1]
+	all := strings.Join(nouns, " ")
+	last := nouns[len(nouns)-1]
 	p := readPhrase(all)
 	s := subject{meaning: readName(all), isPublic: p.has(publicWord), isOpener: p.has(secretTokenWord)}
 	s.isID = isOneOf(last, "id", "ids", "identifier", "uuid", "guid", "sid")
 	s.isReference = s.rank == plain &&
-		isOneOf(last, "name", "names", "arn", "path", "type", "reference", "alias", "label", "date", "timestamp", "status")
+		isOneOf(
+			last,
+			"name",
+			"names",
+			"arn",
+			"path",
+			"type",
+			"reference",
+			"alias",
+			"label",
+			"date",
+			"timestamp",
+			"status",
+		)
 	return s
 }
 
 func endsNounPhrase(word string) bool {
-	return isOneOf(word, "of", "for", "to", "using", "after", "that", "which", "used", "in", "with", "if", "when", "from", "on", "you",
-		"is", "as", "by", "or", "and", "at", "will", "can", "must", "should", "associated", "needed", "required",
-		"returned", "provided", "issued", "generated", "containing", "where", "-", "the", "a", "an", "this", "was", "has", "per")
+	return isOneOf(
+		word,
+		"of",
+		"for",
+		"to",
+		"using",
+		"after",
+		"that",
+		"which",
+		"used",
+		"in",
+		"with",
+		"if",
+		"when",
+		"from",
+		"on",
+		"you",
+		"is",
+		"as",
+		"by",
+		"or",
+		"and",
+		"at",
+		"will",
+		"can",
+		"must",
+		"should",
+		"associated",
+		"needed",
+		"required",
+		"returned",
+		"provided",
+		"issued",
+		"generated",
+		"containing",
+		"where",
+		"-",
+		"the",
+		"a",
+		"an",
+		"this",
+		"was",
+		"has",
+		"per",
+	)
 }
 
 func mentions(text string, phrases ...string) bool {

@@ -10,7 +10,8 @@ import (
 // findInDocument finds the secrets in an answer that is text of a media type.
 func (m *Masker) findInDocument(mediaType, text string) []finding {
 	findings := m.findInString(text, 0)
-	switch mediaType = strings.ToLower(mediaType); {
+	mediaType = strings.ToLower(mediaType)
+	switch {
 	case strings.Contains(mediaType, "xml"):
 		return m.findInXML(text, findings)
 	case strings.Contains(mediaType, "yaml"):
@@ -77,7 +78,8 @@ func (m *Masker) findInYAML(text string, findings []finding) []finding {
 		at, value := outer.at, content
 		name, rest, isMember := strings.Cut(content+" ", ": ")
 		if isMember && !outer.isScalar {
-			name, value = strings.Trim(name, `"'`), strings.TrimSpace(rest)
+			name = strings.Trim(name, `"'`)
+			value = strings.TrimSpace(rest)
 			at = m.enter(&outer.at, name)
 			switch {
 			case at.verdict == revealed:
@@ -86,14 +88,22 @@ func (m *Masker) findInYAML(text string, findings []finding) []finding {
 			case isLabelName(name):
 				label = strings.Trim(value, `"'`)
 			case isValueName(name) && at.verdict == byContent:
-				at, label = m.enterPath(label), ""
+				at = m.enterPath(label)
+				label = ""
 			}
 			levels = append(levels, level{indent, at, value != ""})
 		}
 		opensBlock := strings.Trim(value, "|>+-") == ""
 		if !opensBlock && value != "null" && isSecretText(value, at.verdict) {
 			findings = append(findings, finding{
-				start: start + len(line) - len(value), end: start + len(line), replacement: quotedMask, field: at.revealedBy(),
+				start: start + len(
+					line,
+				) - len(
+					value,
+				),
+				end:         start + len(line),
+				replacement: quotedMask,
+				field:       at.revealedBy(),
 			})
 		}
 	}
@@ -103,7 +113,8 @@ func (m *Masker) findInYAML(text string, findings []finding) []finding {
 // findInCSV finds the cells of columns that are named as secrets are.
 func (m *Masker) findInCSV(text string, findings []finding) []finding {
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
 	header, _ := reader.Read()
 	columns := make([]place, len(header))
 	for i, name := range header {
@@ -118,7 +129,8 @@ func (m *Masker) findInCSV(text string, findings []finding) []finding {
 		f := finding{start: start, end: int(reader.InputOffset())}
 		for i := range min(len(row), len(columns)) {
 			if row[i] != "" && isSecretText(row[i], columns[i].verdict) {
-				row[i], f.field = sdk.Mask, header[i]
+				row[i] = sdk.Mask
+				f.field = header[i]
 			}
 		}
 		if f.field != "" {

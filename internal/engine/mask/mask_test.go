@@ -125,7 +125,8 @@ func TestALineIsMaskedInAnyNotation(t *testing.T) {
 	} {
 		line := mask.NewLine(words, "-P")
 		masked := line.Words(words)
-		if masked[0] != words[0] || strings.Contains(fmt.Sprint(masked), "SECRET") || !strings.Contains(fmt.Sprint(line.Secrets), "SECRET") {
+		if masked[0] != words[0] || strings.Contains(fmt.Sprint(masked), "SECRET") ||
+			!strings.Contains(fmt.Sprint(line.Secrets), "SECRET") {
 			t.Errorf("%q gave %q and the secrets %q", words, masked, line.Secrets)
 		}
 	}
@@ -182,12 +183,17 @@ func BenchmarkResult(b *testing.B) {
 }
 
 func FuzzMaskingKeepsJSONValid(f *testing.F) {
-	f.Add(`{"a":[{"name":"token","value":"x"}],"b":"{\"pwd\":1234} a://b:c@d ?token=1 --pin 1","kind":"Secret","data":{"a":1}}`)
+	f.Add(
+		`{"a":[{"name":"token","value":"x"}],"b":"{\"pwd\":1234} a://b:c@d ?token=1 --pin 1","kind":"Secret","data":{"a":1}}`,
+	)
 	f.Add("<token>a</token>\n- pwd: |\n   a\n-----BEGIN PRIVATE KEY-----\n\"secret\":{\"a")
 	f.Fuzz(func(t *testing.T, text string) {
 		m := mask.Masker{Fields: []string{"a.b"}, Reveal: []string{"c"}, Credentials: []string{"secret-value"}}
 		m.Learn(jsontext.Value(text))
-		if masked := m.JSON(jsontext.Value(text)); jsontext.Value(text).IsValid() && !masked.IsValid(jsontext.AllowDuplicateNames(true)) {
+		if masked := m.JSON(
+			jsontext.Value(text),
+		); jsontext.Value(text).IsValid() &&
+			!masked.IsValid(jsontext.AllowDuplicateNames(true)) {
 			t.Errorf("%s gave %s", text, masked)
 		}
 		for _, mediaType := range []string{"text/xml", "text/yaml", "text/csv"} {

@@ -46,7 +46,8 @@ func readName(name string) meaning {
 	for p.count > 1 && p.last().is(formWord) && !p.fromEnd(1).is(connectionWord) {
 		p.count--
 	}
-	m.head, m.qualified = p.last(), p.count > 1
+	m.head = p.last()
+	m.qualified = p.count > 1
 	if p.count == 0 || m.qualified && p.words[0].is(questionWord) {
 		return m
 	}
@@ -117,7 +118,8 @@ func IsSecret(name string) bool { return readName(name).rank >= secret }
 // server is a credential. It asks less than [IsSecret], since such a value
 // is there to be let in: "X-Auth" and "X-Shop-Key" count, "X-Project-Key" does not.
 func IsCredential(name, value string) bool {
-	p, m := readPhrase(name), readName(name)
+	p := readPhrase(name)
+	m := readName(name)
 	switch {
 	case m.rank > plain:
 		return true

@@ -55,13 +55,15 @@ func (m *Masker) enterAs(outer *place, name string, read meaning) place {
 		at.verdict = revealed
 		return at
 	case outer.verdict == leaves:
-		at.verdict, at.subject = leaves, outer.revealedBy()
+		at.verdict = leaves
+		at.subject = outer.revealedBy()
 		return at
 	}
 	at.meaning = read
 	switch entry := matches(m.Fields, outer.name, name); {
 	case strings.HasSuffix(entry, ".*"):
-		at.verdict, at.subject = leaves, outer.name
+		at.verdict = leaves
+		at.subject = outer.name
 	case entry != "", m.wholeObjects && read.rank >= secret:
 		at.verdict = whole
 	case matches(m.NotSecret, outer.name, name) != "":

@@ -152,7 +152,9 @@ func (m *Masker) Preview(preview sdk.Preview) sdk.Preview {
 	// No argument may hide the target by passing for a secret.
 	own := Masker{Credentials: m.Credentials}
 	masked := preview
-	masked.Target, masked.Steps, masked.Changes = own.known(preview.Target), nil, nil
+	masked.Target = own.known(preview.Target)
+	masked.Steps = nil
+	masked.Changes = nil
 	for _, step := range preview.Steps {
 		masked.Steps = append(masked.Steps, m.Step(step))
 	}

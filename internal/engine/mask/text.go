@@ -34,7 +34,10 @@ func hide(findings []finding, text string, start, end int, field string) []findi
 	if value == "" || value == sdk.Mask {
 		return findings
 	}
-	return append(findings, finding{start: start, end: end, replacement: sdk.Mask, field: field, values: []string{value}})
+	return append(
+		findings,
+		finding{start: start, end: end, replacement: sdk.Mask, field: field, values: []string{value}},
+	)
 }
 
 // findPrivateKeys finds what stands between the lines that frame a private key in PEM.
@@ -242,7 +245,8 @@ func (m *Masker) findExcerpts(text string, nesting int, findings []finding) []fi
 			continue
 		}
 		at := m.enter(&place{}, name)
-		if at.verdict < ifText || at.verdict == revealed || at.verdict < leaves && text[start] != '"' && !isDigit(text[start]) {
+		if at.verdict < ifText || at.verdict == revealed ||
+			at.verdict < leaves && text[start] != '"' && !isDigit(text[start]) {
 			continue
 		}
 		end := endOfValue(text, start)

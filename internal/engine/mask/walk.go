@@ -82,7 +82,9 @@ func (w *walker) read(name string) *knownName {
 	}
 	known := &w.names[slot%len(w.names)]
 	if known.name != name {
-		known.name, known.meaning, known.role = name, readName(name), roleOf(name)
+		known.name = name
+		known.meaning = readName(name)
+		known.role = roleOf(name)
 	}
 	return known
 }
@@ -116,7 +118,8 @@ func (w *walker) list(start int, at place, depth int) int {
 	for w.text[i] != ']' {
 		end := w.value(i, entry, depth+1)
 		// A list may be the words of a command line.
-		if strings.HasPrefix(previous, `"--`) && w.text[i] == '"' && w.text[i+1] != '-' && !strings.Contains(previous, "=") {
+		if strings.HasPrefix(previous, `"--`) && w.text[i] == '"' && w.text[i+1] != '-' &&
+			!strings.Contains(previous, "=") {
 			flag := w.masker.enter(&place{}, strings.Trim(previous, `"-`))
 			w.leaf(i, end, flag)
 		}

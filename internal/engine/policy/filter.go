@@ -186,7 +186,10 @@ func checkExcludedModes(excluded set, known *vocabulary) error {
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(excluded)) {
 		if !slices.Contains(known.meanings[fold(name)], name) {
-			errs = append(errs, fmt.Errorf("an excluded mode names the collection %q, which no tool has; correct the mode", name))
+			errs = append(
+				errs,
+				fmt.Errorf("an excluded mode names the collection %q, which no tool has; correct the mode", name),
+			)
 		}
 	}
 	return errors.Join(errs...)

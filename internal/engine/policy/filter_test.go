@@ -143,7 +143,8 @@ func BenchmarkExclude(b *testing.B) {
 	for name, form := range entryForms() {
 		for _, size := range []int{1000, 10000} {
 			b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
-				all, filter := largeCatalog(size), policy.Filter{ExcludeTools: everyOther(form, size)}
+				all := largeCatalog(size)
+				filter := policy.Filter{ExcludeTools: everyOther(form, size)}
 				for b.Loop() {
 					served(b, all, filter)
 				}

@@ -54,7 +54,12 @@ type Selection struct {
 // place that decides which tools exist. An entry of the filter that matches
 // nothing in the catalog is an error that names the nearest spelling.
 func Select(catalog sdk.Catalog, filter Filter, access Access) (*Selection, error) {
-	s := &Selection{Hidden: map[*sdk.Tool]Reason{}, MaxEffect: filter.MaxEffect, Secrets: catalog.Secrets, byName: make(map[string]*sdk.Tool, len(catalog.Tools))}
+	s := &Selection{
+		Hidden:    map[*sdk.Tool]Reason{},
+		MaxEffect: filter.MaxEffect,
+		Secrets:   catalog.Secrets,
+		byName:    make(map[string]*sdk.Tool, len(catalog.Tools)),
+	}
 	for _, tool := range catalog.Tools {
 		if err := tool.Validate(); err != nil {
 			return nil, err
@@ -98,7 +103,10 @@ func (s *Selection) For(caller sdk.Caller) *Selection {
 
 func (s *Selection) withoutWriters() *Selection {
 	narrowed := *s
-	narrowed.Tools = slices.DeleteFunc(slices.Clone(s.Tools), func(tool *sdk.Tool) bool { return tool.Effect > sdk.Read })
+	narrowed.Tools = slices.DeleteFunc(
+		slices.Clone(s.Tools),
+		func(tool *sdk.Tool) bool { return tool.Effect > sdk.Read },
+	)
 	return &narrowed
 }
 

@@ -14,11 +14,38 @@ func catalog() sdk.Catalog {
 		return sdk.Func(t, func(context.Context, struct{}) (bool, error) { return true, nil })
 	}
 	return sdk.Catalog{
-		Modes: []sdk.Mode{{Name: "content", Collections: []string{"page"}}, {Name: "media", Collections: []string{"media", "page"}}},
+		Modes: []sdk.Mode{
+			{Name: "content", Collections: []string{"page"}},
+			{Name: "media", Collections: []string{"media", "page"}},
+		},
 		Tools: []*sdk.Tool{
-			tool(sdk.Tool{Name: "get", Aliases: []string{"fetch"}, Collection: "page", Slices: []string{"read", "folders"}, Effect: sdk.Read}),
-			tool(sdk.Tool{Name: "add", Collection: "page", Slices: []string{"create", "folders"}, Effect: sdk.Create, Versions: []string{"2"}}),
-			tool(sdk.Tool{Name: "drop", Collection: "page", Slices: []string{"folders"}, Effect: sdk.Delete, Requires: [][]string{{"a", "b"}, {"c"}}}),
+			tool(
+				sdk.Tool{
+					Name:       "get",
+					Aliases:    []string{"fetch"},
+					Collection: "page",
+					Slices:     []string{"read", "folders"},
+					Effect:     sdk.Read,
+				},
+			),
+			tool(
+				sdk.Tool{
+					Name:       "add",
+					Collection: "page",
+					Slices:     []string{"create", "folders"},
+					Effect:     sdk.Create,
+					Versions:   []string{"2"},
+				},
+			),
+			tool(
+				sdk.Tool{
+					Name:       "drop",
+					Collection: "page",
+					Slices:     []string{"folders"},
+					Effect:     sdk.Delete,
+					Requires:   [][]string{{"a", "b"}, {"c"}},
+				},
+			),
 			tool(sdk.Tool{Name: "image", Collection: "media", Effect: sdk.Read}),
 		},
 	}
@@ -77,7 +104,12 @@ func TestAFilterThatMatchesNothingIsAnError(t *testing.T) {
 		`no tool "delete-*"`:                         {ExcludeTools: words("delete-*")},
 		`the tool pattern "[drop" is malformed`:      {ExcludeTools: words("[drop")},
 	} {
-		if _, err := policy.Select(catalog(), filter, policy.Access{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := policy.Select(
+			catalog(),
+			filter,
+			policy.Access{},
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -85,9 +117,15 @@ func TestAFilterThatMatchesNothingIsAnError(t *testing.T) {
 
 func TestAToolWithNoEffectOrATakenNameIsNotServed(t *testing.T) {
 	unset := *catalog().Tools[3]
-	unset.Name, unset.Effect = "unset", 0
+	unset.Name = "unset"
+	unset.Effect = 0
 	for want, tool := range map[string]*sdk.Tool{"no effect": &unset, "two tools": catalog().Tools[0]} {
-		if _, err := policy.Select(catalog().With(tool), policy.Filter{}, policy.Access{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := policy.Select(
+			catalog().With(tool),
+			policy.Filter{},
+			policy.Access{},
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

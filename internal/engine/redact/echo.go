@@ -66,7 +66,8 @@ func lastEscape(text []byte) (meant string, size int) {
 		tail := text[max(0, n-maxEscape):]
 		if at := bytes.LastIndexByte(tail, '&'); at >= 0 {
 			entity := string(tail[at:])
-			if meant = html.UnescapeString(entity); len(meant) < len(entity) {
+			meant = html.UnescapeString(entity)
+			if len(meant) < len(entity) {
 				return meant, len(entity)
 			}
 		}
@@ -130,7 +131,9 @@ func cutStart(excerpt, secret []byte) int {
 		for end < len(excerpt) && end-start < len(secret) && excerpt[end] == secret[end-start] {
 			end++
 		}
-		if end == len(excerpt) || len(excerpt)-end <= maxEscape && (bytes.ContainsAny(excerpt[max(start, len(excerpt)-maxEscape):], "%&") || excerpt[end] == 'u' || excerpt[end] >= utf8.RuneSelf) {
+		if end == len(excerpt) ||
+			len(excerpt)-end <= maxEscape &&
+				(bytes.ContainsAny(excerpt[max(start, len(excerpt)-maxEscape):], "%&") || excerpt[end] == 'u' || excerpt[end] >= utf8.RuneSelf) {
 			return start
 		}
 		start++

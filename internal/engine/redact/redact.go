@@ -24,12 +24,14 @@ func Text(text, secret string) string {
 	text = replace(text, secret)
 	escapable := strings.ContainsFunc(secret, Escapable)
 	if escapable {
-		quoted, query := rawjson.Quote(secret), url.QueryEscape(secret)
+		quoted := rawjson.Quote(secret)
+		query := url.QueryEscape(secret)
 		for _, form := range [...]string{query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(secret), string(quoted[1 : len(quoted)-1])} {
 			text = replace(text, form)
 		}
 	}
-	if len(secret) >= MinSecret && (escapable && strings.Contains(text, Trace(secret)) || strings.Contains(text, Ellipsis)) {
+	if len(secret) >= MinSecret &&
+		(escapable && strings.Contains(text, Trace(secret)) || strings.Contains(text, Ellipsis)) {
 		return replaceEchoes(text, secret)
 	}
 	return text
@@ -62,7 +64,8 @@ func replace(text, secret string) string {
 	parts := strings.Split(text, secret)
 	for i, before := range parts[:len(parts)-1] {
 		out.WriteString(before)
-		if after := parts[i+1]; before != "" && alphanumeric(rune(before[len(before)-1])) || after != "" && alphanumeric(rune(after[0])) {
+		if after := parts[i+1]; before != "" && alphanumeric(rune(before[len(before)-1])) ||
+			after != "" && alphanumeric(rune(after[0])) {
 			out.WriteString(secret)
 		} else {
 			out.WriteString(sdk.Mask)

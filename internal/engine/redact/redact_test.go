@@ -34,7 +34,8 @@ func FuzzNoEscapeOrCutShowsASecretAndOtherTextStays(f *testing.F) {
 		if got := redact.Text(excerpt, secret); got != "a "+sdk.Mask+redact.Ellipsis {
 			t.Errorf("%q as %q gave %q", secret, excerpt, got)
 		}
-		if other := "Tw3m " + middle + redact.Ellipsis; !strings.Contains(middle, "Qz7") && redact.Text(other, secret) != other {
+		if other := "Tw3m " + middle + redact.Ellipsis; !strings.Contains(middle, "Qz7") &&
+			redact.Text(other, secret) != other {
 			t.Errorf("%q changed %q", secret, other)
 		}
 	})

@@ -57,7 +57,8 @@ func withSigns(selected jsontext.Value, whole gjson.Result, depth int) jsontext.
 
 // withSignsInItems does the same for each item that has a selected list of its own.
 func withSignsInItems(selected, whole gjson.Result, depth int) jsontext.Value {
-	if len(selected.Raw) == len(whole.Raw) && selected.Raw == whole.Raw || depth > maxDescent || !holdsListInList(selected) {
+	if len(selected.Raw) == len(whole.Raw) && selected.Raw == whole.Raw || depth > maxDescent ||
+		!holdsListInList(selected) {
 		return jsontext.Value(selected.Raw)
 	}
 	originals := map[string]gjson.Result{}

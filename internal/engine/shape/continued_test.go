@@ -68,7 +68,14 @@ func TestACutPageSaysThatItIsTheLastOnlyWithItsLastItem(t *testing.T) {
 	if first.Get("has_more").Exists() || first.Get("next").Exists() {
 		t.Errorf("the first part is %s", first.Raw)
 	}
-	if last := apply(t, result, 900, first.Get("_truncated.parts.0.rest").Str); last.Get("[has_more,next]").Raw != "[false,null]" {
+	if last := apply(
+		t,
+		result,
+		900,
+		first.Get("_truncated.parts.0.rest").Str,
+	); last.Get(
+		"[has_more,next]",
+	).Raw != "[false,null]" {
 		t.Errorf("the last part is %s", last.Raw)
 	}
 }

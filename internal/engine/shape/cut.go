@@ -63,8 +63,10 @@ func cut(result *sdk.Result, from *place, paths []string, r Request) (jsontext.V
 
 func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value, error) {
 	root := gjson.ParseBytes(result.JSON)
-	c.repeatable, c.page = r.Repeatable, pageOf(root, result.Page, r)
-	note, limit := note(result, r), math.MaxInt
+	c.repeatable = r.Repeatable
+	c.page = pageOf(root, result.Page, r)
+	note := note(result, r)
+	limit := math.MaxInt
 	if r.Limit > 0 {
 		limit = r.Limit - len(`,"_truncated":{"note":,"parts":[]}`) - len(note)
 	}
@@ -102,7 +104,11 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 		c.out = rawjson.AppendMember(c.out, c.next, jsontext.Value(c.cursor))
 	}
 	if len(c.parts) > 0 {
-		c.out = rawjson.AppendMember(c.out, "_truncated", fmt.Appendf(nil, `{"note":%s,"parts":[%s]}`, note, c.parts[1:]))
+		c.out = rawjson.AppendMember(
+			c.out,
+			"_truncated",
+			fmt.Appendf(nil, `{"note":%s,"parts":[%s]}`, note, c.parts[1:]),
+		)
 	}
 	return c.out, nil
 }
@@ -248,11 +254,13 @@ func (c *cutter) text(text string, from place, limit int) {
 		c.out = append(c.out, quoted...)
 		return
 	}
-	room, end := max(limit-c.used()-c.cost(from.at), leastText), start
+	room := max(limit-c.used()-c.cost(from.at), leastText)
+	end := start
 	for ; room > 0 && end < len(text); count++ {
 		r, size := utf8.DecodeRuneInString(text[end:])
 		end += size
-		switch room -= size; {
+		room -= size
+		switch {
 		case r == '"' || r == '\\' || r == '\n' || r == '\r' || r == '\t':
 			room--
 		case r < ' ':
@@ -285,14 +293,17 @@ func (c *cutter) entries(value gjson.Result, from place, room int) (found []entr
 		if from.at == "" && c.page != nil && key.Str == c.next {
 			continue
 		}
-		if total++; total <= from.offset || room < 0 && len(found) > 0 {
+		total++
+		if total <= from.offset || room < 0 && len(found) > 0 {
 			continue
 		}
 		e := entry{token: strconv.Itoa(total - 1), value: inner}
 		if key.Type == gjson.String {
-			e.key, e.token = key.Raw+":", key.Str
+			e.key = key.Raw + ":"
+			e.token = key.Str
 		}
-		found, room = append(found, e), room-len(e.key)-len("0,")
+		found = append(found, e)
+		room = room - len(e.key) - len("0,")
 	}
 	return found, total
 }
@@ -325,7 +336,8 @@ func (c *cutter) list(value gjson.Result, from place, limit, depth int) {
 	entries, total := c.entries(value, from, limit-c.used())
 	end := c.prefix(entries, total, from, limit, depth)
 	if c.isPage(from.at) {
-		if c.cursor = c.pageCursor; end < total {
+		c.cursor = c.pageCursor
+		if end < total {
 			c.cursor = c.resume(end)
 		}
 	}
@@ -351,7 +363,8 @@ func (c *cutter) object(value gjson.Result, from place, limit, depth int) {
 	entries, total := c.entries(value, from, limit-c.used())
 	share := fairShare(entries, limit-c.used()-earlierCost(from))
 	crowded := slices.ContainsFunc(entries, func(e entry) bool {
-		return len(e.value.Raw) > share && share < c.cost(from.at.AppendToken(e.token))+leastText && !c.isPage(from.at.AppendToken(e.token))
+		return len(e.value.Raw) > share && share < c.cost(from.at.AppendToken(e.token))+leastText &&
+			!c.isPage(from.at.AppendToken(e.token))
 	})
 	if crowded || from.offset+len(entries) < total {
 		c.closeObject(from, c.prefix(entries, total, from, limit, depth), total)

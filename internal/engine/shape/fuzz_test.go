@@ -21,15 +21,22 @@ func FuzzFieldsSelectAndNeverInvent(f *testing.F) {
 		f.Add(text, fields)
 	}
 	f.Fuzz(func(t *testing.T, text, fields string) {
-		if value := jsontext.Value(text); value.Kind() != '{' || !value.IsValid() || strings.Contains(text, "_unmatched") {
+		if value := jsontext.Value(
+			text,
+		); value.Kind() != '{' || !value.IsValid() ||
+			strings.Contains(text, "_unmatched") {
 			return
 		}
 		paths := strings.Split(fields, ",")
-		shaped, err := shape.Apply(&sdk.Result{JSON: []byte(text)}, shape.Request{Fields: paths, Limit: shape.MinLimit, Repeatable: true})
+		shaped, err := shape.Apply(
+			&sdk.Result{JSON: []byte(text)},
+			shape.Request{Fields: paths, Limit: shape.MinLimit, Repeatable: true},
+		)
 		if err == nil && (!shaped.JSON.IsValid(jsontext.AllowDuplicateNames(true)) || shaped.JSON.Kind() != '{') {
 			t.Errorf("got %s", shaped.JSON)
 		}
-		all, kept := map[string]string{}, map[string]string{}
+		all := map[string]string{}
+		kept := map[string]string{}
 		leaves(all, gjson.Parse(text), "", 0)
 		leaves(kept, gjson.ParseBytes(shape.Select([]byte(text), paths)), "", 0)
 		for at, value := range kept {
@@ -40,7 +47,11 @@ func FuzzFieldsSelectAndNeverInvent(f *testing.F) {
 		}
 		for at, value := range all {
 			for _, path := range paths {
-				if isWord := strings.Trim(path, "abcdefghijklmnopqrstuvwxyz") == ""; isWord && jsontext.Pointer("/"+path).Contains(jsontext.Pointer(at)) && kept[at] != value {
+				if isWord := strings.Trim(
+					path,
+					"abcdefghijklmnopqrstuvwxyz",
+				) == ""; isWord && jsontext.Pointer("/"+path).Contains(jsontext.Pointer(at)) &&
+					kept[at] != value {
 					t.Errorf("%s lost %s", path, at)
 				}
 			}
@@ -56,7 +67,8 @@ func FuzzCutsFitAndLoseNothing(f *testing.F) {
 	}
 	f.Add(uint64(1), uint8(99), strings.Repeat("n", 38), uint16(0))
 	f.Fuzz(func(t *testing.T, seed uint64, depth uint8, name string, above uint16) {
-		if name = string(rawjson.Quote(name)); len(name) > 40 || strings.Contains(name, "_truncated") || strings.Contains(name, sdk.Cut) {
+		name = string(rawjson.Quote(name))
+		if len(name) > 40 || strings.Contains(name, "_truncated") || strings.Contains(name, sdk.Cut) {
 			return
 		}
 		r := rand.New(rand.NewPCG(seed, 1))

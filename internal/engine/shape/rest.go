@@ -78,8 +78,12 @@ func splitFields(entries []string) (paths []string, from *place, err error) {
 		digits, sums, _ := strings.Cut(text[sign+1:], "#")
 		sum, query, _ := strings.Cut(sums, "-")
 		from = &place{at: jsontext.Pointer(text[:sign]), sum: sum, query: query}
-		if from.offset, err = strconv.Atoi(digits); err != nil || from.offset < 0 || !from.at.IsValid() {
-			return nil, nil, sdk.Invalidf(sdk.FieldsArg, `holds a malformed entry; pass the "rest" of a truncated part unchanged`)
+		from.offset, err = strconv.Atoi(digits)
+		if err != nil || from.offset < 0 || !from.at.IsValid() {
+			return nil, nil, sdk.Invalidf(
+				sdk.FieldsArg,
+				`holds a malformed entry; pass the "rest" of a truncated part unchanged`,
+			)
 		}
 	}
 	return paths, from, nil
@@ -89,12 +93,17 @@ func (p place) find(value gjson.Result) (gjson.Result, error) {
 	depth := 0
 	for token := range p.at.Tokens() {
 		var inner gjson.Result
-		if depth++; value.Type == gjson.JSON && depth <= maxPathLength {
+		depth++
+		if value.Type == gjson.JSON && depth <= maxPathLength {
 			inner = child(value, token)
 		}
-		if value = inner; !value.Exists() {
-			return value, sdk.Invalidf(sdk.FieldsArg,
-				"asks for the rest of %s, which this result lacks; keep the other arguments as they were, or start again", p.at)
+		value = inner
+		if !value.Exists() {
+			return value, sdk.Invalidf(
+				sdk.FieldsArg,
+				"asks for the rest of %s, which this result lacks; keep the other arguments as they were, or start again",
+				p.at,
+			)
 		}
 	}
 	return value, nil

@@ -23,7 +23,13 @@ const maxListed = 60
 // Paths that match nothing are listed under "_unmatched", each with the fields
 // that exist where it ran out.
 func Select(object jsontext.Value, paths []string) jsontext.Value {
-	s := selector{d: jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
+	s := selector{
+		d: jsontext.NewDecoder(
+			bytes.NewBuffer(object),
+			jsontext.AllowDuplicateNames(true),
+			jsontext.AllowInvalidUTF8(true),
+		),
+	}
 	var start []step
 	for _, text := range append(slices.Clip(paths), sdk.NextCursor) {
 		p := &pattern{text: text, segments: strings.Split(strings.TrimSpace(text), ".")}
@@ -77,7 +83,8 @@ func advance(steps []step, s step) []step {
 	if s.next > s.reached {
 		s.reached, s.beside = s.next, nil
 	}
-	if steps = append(steps, s); s.deep() {
+	steps = append(steps, s)
+	if s.deep() {
 		return advance(steps, step{s.pattern, s.next + 1})
 	}
 	return steps
@@ -163,8 +170,10 @@ func (s *selector) object(steps []step) (found bool) {
 		}
 		mark := len(s.out)
 		s.out, _ = jsontext.AppendQuote(s.out, name)
-		if s.out = append(s.out, ':'); s.value(next) {
-			s.out, found = append(s.out, ','), true
+		s.out = append(s.out, ':')
+		if s.value(next) {
+			s.out = append(s.out, ',')
+			found = true
 		} else {
 			s.out = s.out[:mark]
 		}

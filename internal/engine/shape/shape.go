@@ -62,8 +62,13 @@ func TakeFields(args jsontext.Value) (rest jsontext.Value, paths []string, err e
 	default:
 		err = json.Unmarshal([]byte(value.String()), &paths)
 	}
-	if err != nil || len(paths) > maxPaths || slices.ContainsFunc(paths, func(p string) bool { return p == "" || len(p) > maxPathLength && !isPlace(p) }) {
-		return args, nil, sdk.Invalidf(sdk.FieldsArg, `must be a list of at most %d dotted paths, such as ["items.id"]`, maxPaths)
+	if err != nil || len(paths) > maxPaths ||
+		slices.ContainsFunc(paths, func(p string) bool { return p == "" || len(p) > maxPathLength && !isPlace(p) }) {
+		return args, nil, sdk.Invalidf(
+			sdk.FieldsArg,
+			`must be a list of at most %d dotted paths, such as ["items.id"]`,
+			maxPaths,
+		)
 	}
 	return rest, paths, nil
 }
@@ -85,7 +90,8 @@ func Apply(result *sdk.Result, r Request) (*sdk.Result, error) {
 	}
 	shaped := *result
 	if files := slices.DeleteFunc(slices.Clone(result.Media), isPicture); len(files) > 0 {
-		shaped.JSON, shaped.Page = AsJSON(&sdk.Result{JSON: result.JSON, Media: files}), nil
+		shaped.JSON = AsJSON(&sdk.Result{JSON: result.JSON, Media: files})
+		shaped.Page = nil
 		shaped.Media = slices.DeleteFunc(slices.Clone(result.Media), func(m sdk.Media) bool { return !isPicture(m) })
 	}
 	if len(shaped.JSON) == 0 {
@@ -105,7 +111,8 @@ func Apply(result *sdk.Result, r Request) (*sdk.Result, error) {
 }
 
 func isPicture(m sdk.Media) bool {
-	return (strings.HasPrefix(m.Type, "image/") || strings.HasPrefix(m.Type, "audio/")) && !m.IsText() && len(m.Data) <= maxPicture
+	return (strings.HasPrefix(m.Type, "image/") || strings.HasPrefix(m.Type, "audio/")) && !m.IsText() &&
+		len(m.Data) <= maxPicture
 }
 
 // AsJSON returns a whole result as one object. Its media, if it has any, stand
@@ -122,8 +129,10 @@ func AsJSON(result *sdk.Result) jsontext.Value {
 	}
 	all := make([]content, len(result.Media))
 	for i, media := range result.Media {
-		if all[i] = (content{Type: media.Type, URI: media.URI, Data: media.Data}); media.IsText() {
-			all[i].Text, all[i].Data = string(media.Data), nil
+		all[i] = (content{Type: media.Type, URI: media.URI, Data: media.Data})
+		if media.IsText() {
+			all[i].Text = string(media.Data)
+			all[i].Data = nil
 		}
 	}
 	var whole jsontext.Value

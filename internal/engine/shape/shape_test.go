@@ -75,7 +75,13 @@ func apply(t testing.TB, result *sdk.Result, limit int, fields ...string) gjson.
 		}
 	}
 	if !shaped.JSON.IsValid() || len(shaped.JSON) > allowed {
-		t.Fatalf("%d bytes under a limit of %d, valid %t: %s", len(shaped.JSON), limit, shaped.JSON.IsValid(), shaped.JSON)
+		t.Fatalf(
+			"%d bytes under a limit of %d, valid %t: %s",
+			len(shaped.JSON),
+			limit,
+			shaped.JSON.IsValid(),
+			shaped.JSON,
+		)
 	}
 	return gjson.ParseBytes(shaped.JSON)
 }
@@ -111,7 +117,8 @@ func gather(t testing.TB, result *sdk.Result, limit int, fields ...string) map[s
 		sign := strings.LastIndex(queue[0], "@")
 		digits, _, _ := strings.Cut(queue[0][sign+1:], "#")
 		offset, _ := strconv.Atoi(digits)
-		at, value := jsontext.Pointer(queue[0][len("rest:"):sign]), got
+		at := jsontext.Pointer(queue[0][len("rest:"):sign])
+		value := got
 		if at != "" {
 			value = got.Get("@values.0")
 		}
@@ -132,7 +139,9 @@ func randomJSON(r *rand.Rand, depth int) string {
 	case depth == 0 || kind == 0:
 		return strconv.Itoa(r.IntN(1000)) + ".10"
 	case kind < 3:
-		return string(rawjson.Quote("x" + strings.Repeat([]string{"é\"", "plain ", "\n\x01😀"}[r.IntN(3)], r.IntN(1+r.IntN(600)))))
+		return string(
+			rawjson.Quote("x" + strings.Repeat([]string{"é\"", "plain ", "\n\x01😀"}[r.IntN(3)], r.IntN(1+r.IntN(600)))),
+		)
 	case kind < 5:
 		for i := range r.IntN(1 + r.IntN(24)) {
 			parts = append(parts, fmt.Sprintf(`"k/%d":%s`, i, randomJSON(r, depth-1)))
@@ -149,7 +158,13 @@ func randomJSON(r *rand.Rand, depth int) string {
 func TestAllThatIsCutCanBeReachedExactlyOnce(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 7))
 	for range 150 {
-		text := fmt.Sprintf(`{"a":%s,"items":[%s,%s],"z":%s}`, randomJSON(r, 3), randomJSON(r, 2), randomJSON(r, 2), randomJSON(r, 1))
+		text := fmt.Sprintf(
+			`{"a":%s,"items":[%s,%s],"z":%s}`,
+			randomJSON(r, 3),
+			randomJSON(r, 2),
+			randomJSON(r, 2),
+			randomJSON(r, 1),
+		)
 		want := map[string]string{}
 		leaves(want, gjson.Parse(text), "", 0)
 		limit := 800 + r.IntN(1+r.IntN(20000))
@@ -188,9 +203,11 @@ func TestACursorIsHeldBackUntilItsListHasBeenShown(t *testing.T) {
 	for _, page := range []*sdk.Page{nil, moved} {
 		for _, fields := range [][]string{nil, {"data.rows.id"}} {
 			result := &sdk.Result{JSON: []byte(text), Page: page}
-			got, seen := apply(t, result, 700, fields...), 0
+			got := apply(t, result, 700, fields...)
+			seen := 0
 			for list := "data.rows"; ; list = "value" {
-				if seen += len(got.Get(list).Array()); got.Get(sdk.NextCursor).Exists() {
+				seen += len(got.Get(list).Array())
+				if got.Get(sdk.NextCursor).Exists() {
 					break
 				}
 				got = apply(t, result, 700, append(slices.Clip(fields), got.Get("_truncated.parts.0.rest").Str)...)
@@ -215,7 +232,8 @@ func TestACutResultSaysWhatBecameOfTheCall(t *testing.T) {
 	} {
 		c.request.Limit = shape.MinLimit
 		shaped, err := shape.Apply(c.result, c.request)
-		if err != nil || len(shaped.JSON) > shape.MinLimit || !strings.Contains(gjson.GetBytes(shaped.JSON, "_truncated.note").Str, want) {
+		if err != nil || len(shaped.JSON) > shape.MinLimit ||
+			!strings.Contains(gjson.GetBytes(shaped.JSON, "_truncated.note").Str, want) {
 			t.Errorf("got %s and %v, want %q", shaped.JSON, err, want)
 		}
 	}
@@ -223,11 +241,17 @@ func TestACutResultSaysWhatBecameOfTheCall(t *testing.T) {
 
 func TestLongTextIsCutAndAPictureIsKept(t *testing.T) {
 	text := strings.Repeat("line\n", 2000)
-	result := &sdk.Result{Media: []sdk.Media{{Type: "text/plain", Data: []byte(text)}, {Type: "image/png", Data: make([]byte, 9000)}}}
+	result := &sdk.Result{
+		Media: []sdk.Media{{Type: "text/plain", Data: []byte(text)}, {Type: "image/png", Data: make([]byte, 9000)}},
+	}
 	if seen := gather(t, result, 2000); seen["/content/0/text"] != text {
 		t.Errorf("got %d bytes", len(seen["/content/0/text"]))
 	}
-	if shaped, _ := shape.Apply(result, shape.Request{Limit: 2000}); len(shaped.Media) != 1 || strings.Contains(string(shaped.JSON), `"rest"`) {
+	if shaped, _ := shape.Apply(
+		result,
+		shape.Request{Limit: 2000},
+	); len(shaped.Media) != 1 ||
+		strings.Contains(string(shaped.JSON), `"rest"`) {
 		t.Errorf("a call that cannot be repeated gave %s and %d media", shaped.JSON, len(shaped.Media))
 	}
 }

@@ -139,7 +139,8 @@ func (f *file) reopen() error {
 	if f.opened, err = open.Stat(); err != nil {
 		return errors.Join(err, open.Close())
 	}
-	f.open, f.fd = open, open.Fd()
+	f.open = open
+	f.fd = open.Fd()
 	return nil
 }
 

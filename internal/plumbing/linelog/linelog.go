@@ -161,7 +161,8 @@ func (l *Log) flush(b *batch) {
 
 	l.mu.Lock()
 	l.next = nil
-	lines, kept := b.lines, len(l.backlog)
+	lines := b.lines
+	kept := len(l.backlog)
 	if kept > 0 {
 		lines = slices.Concat(l.backlog, lines)
 	}

@@ -43,7 +43,8 @@ func TestAFullDiskLeavesWholeLinesAndLosesNone(t *testing.T) {
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 12, Max: usual.Max}))
-	appended, committed := log.Append([]byte("a long line\n")), log.Commit([]byte("never\n"))
+	appended := log.Append([]byte("a long line\n"))
+	committed := log.Commit([]byte("never\n"))
 	text, _ := os.ReadFile(path)
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 	if appended == nil || committed == nil || string(text) != "torn\none\n" {

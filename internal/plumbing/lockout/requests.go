@@ -180,7 +180,8 @@ func (a Attempt) End(status int) {
 	}
 	a.requests.mu.Lock()
 	defer a.requests.mu.Unlock()
-	s, operation := a.standing, a.request.Operation
+	s := a.standing
+	operation := a.request.Operation
 	othersWait := a.trial || !s.answered
 	switch {
 	case status == 0:

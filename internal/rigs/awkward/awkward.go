@@ -29,11 +29,23 @@ func Texts(n int, pieces ...string) []string {
 func Saved(text string) map[string]string {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	wide := func(order unicode.Endianness) string {
-		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf) // It replaces what it cannot encode.
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).
+			NewEncoder().
+			String(crlf)
+			// It replaces what it cannot encode.
 		return encoded
 	}
 	return map[string]string{
-		"clean": text, "BOM": "\uFEFF" + text, "CRLF": crlf, "UTF-16LE": wide(unicode.LittleEndian), "UTF-16BE": wide(unicode.BigEndian),
-		"blank lines": "\n\n" + strings.ReplaceAll(text, "\n", "\n\n") + "\n", "no final newline": strings.TrimRight(text, "\n"),
+		"clean":    text,
+		"BOM":      "\uFEFF" + text,
+		"CRLF":     crlf,
+		"UTF-16LE": wide(unicode.LittleEndian),
+		"UTF-16BE": wide(unicode.BigEndian),
+		"blank lines": "\n\n" + strings.ReplaceAll(
+			text,
+			"\n",
+			"\n\n",
+		) + "\n",
+		"no final newline": strings.TrimRight(text, "\n"),
 	}
 }

@@ -51,19 +51,49 @@ func Echoes() map[string]http.HandlerFunc {
 			return html.EscapeString(strings.ReplaceAll(url.PathEscape(text), "%2F", "%2f"))
 		},
 	} {
-		add(name+" in a message", http.StatusForbidden, "application/json", func(said string) string { return message(escape(said)) })
-		add(name+" in a success", http.StatusOK, "application/json", func(said string) string { return message(escape(said)) })
+		add(
+			name+" in a message",
+			http.StatusForbidden,
+			"application/json",
+			func(said string) string { return message(escape(said)) },
+		)
+		add(
+			name+" in a success",
+			http.StatusOK,
+			"application/json",
+			func(said string) string { return message(escape(said)) },
+		)
 		add(name+" in text", http.StatusBadRequest, "text/plain", escape)
 	}
-	add("a title", http.StatusOK, "text/html", func(said string) string { return "<html><title>" + html.EscapeString(said) + "</title>" })
-	add("a careless title", http.StatusForbidden, "text/html", func(said string) string { return "<html><title>" + said + "</title>" })
+	add(
+		"a title",
+		http.StatusOK,
+		"text/html",
+		func(said string) string { return "<html><title>" + html.EscapeString(said) + "</title>" },
+	)
+	add(
+		"a careless title",
+		http.StatusForbidden,
+		"text/html",
+		func(said string) string { return "<html><title>" + said + "</title>" },
+	)
 	add("malformed JSON", http.StatusOK, "application/json", func(said string) string { return `{"a":` + quote(said) })
 	// Wherever an excerpt ends, one of these has the middle of the secret there.
 	for _, shift := range []int{0, 17, 34, 51} {
 		repeated := func(said string) string { return strings.Repeat("x", shift) + strings.Repeat(" "+said, 200) }
-		add(fmt.Sprint("a long message ", shift), http.StatusUnauthorized, "application/json", func(said string) string { return message(repeated(said)) })
+		add(
+			fmt.Sprint("a long message ", shift),
+			http.StatusUnauthorized,
+			"application/json",
+			func(said string) string { return message(repeated(said)) },
+		)
 		add(fmt.Sprint("a long page ", shift), http.StatusBadRequest, "text/plain", repeated)
-		add(fmt.Sprint("a page of blanks ", shift), http.StatusBadRequest, "text/plain", func(said string) string { return strings.Repeat(" ", 7900+shift) + repeated(said) })
+		add(
+			fmt.Sprint("a page of blanks ", shift),
+			http.StatusBadRequest,
+			"text/plain",
+			func(said string) string { return strings.Repeat(" ", 7900+shift) + repeated(said) },
+		)
 	}
 	return echoes
 }

@@ -14,7 +14,19 @@ func TestEveryMeasureGetsRealAnswersFromBothContenders(t *testing.T) {
 	need.NPM(t, "@umbraco-cms/mcp-dev", "@ivotoby/openapi-mcp-server", "@octokit/openapi")
 	need.Shared(t, "umbraco/openapi-18.1.json")
 	var out strings.Builder
-	if err := run([]string{"-npm", os.Getenv("TOOLMILL_NPM"), "-runs", "1", "-calls", "100", "-tables", "machine,main,growth,npm,serve,c8y"}, &out); err != nil {
+	if err := run(
+		[]string{
+			"-npm",
+			os.Getenv("TOOLMILL_NPM"),
+			"-runs",
+			"1",
+			"-calls",
+			"100",
+			"-tables",
+			"machine,main,growth,npm,serve,c8y",
+		},
+		&out,
+	); err != nil {
 		t.Fatal(err)
 	}
 	if strings.Count(out.String(), "x |\n") < 4 {
@@ -40,7 +52,10 @@ func TestAnAnswerCountsOnlyIfItIsLikeTheFirstAndWasAskedFor(t *testing.T) {
 }
 
 func TestTheAdvantageIsOfMediansAndAboveOneWhenOursIsBetter(t *testing.T) {
-	if got, want := (measure{name: "t", unit: " ms"}).row([]float64{1, 2, 90}, []float64{5, 6, 7}), "| t | 2.00 ms (1.00 to 90.0) | 6.00 ms (5.00 to 7.00) | 3.0x |"; got != want {
+	if got, want := (measure{name: "t", unit: " ms"}).row(
+		[]float64{1, 2, 90},
+		[]float64{5, 6, 7},
+	), "| t | 2.00 ms (1.00 to 90.0) | 6.00 ms (5.00 to 7.00) | 3.0x |"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if got := (measure{moreIsBetter: true}).row([]float64{900}, []float64{300}); !strings.HasSuffix(got, "| 3.0x |") {
@@ -58,7 +73,10 @@ func TestWritingReplacesOneBlockOfThePageAndEveryTableHasOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, table := range tables() {
-		if err := errors.Join(refresh(path, table.name, "| stale |\n"), refresh(path, table.name, "| fresh |\n")); err != nil {
+		if err := errors.Join(
+			refresh(path, table.name, "| stale |\n"),
+			refresh(path, table.name, "| fresh |\n"),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -40,5 +40,12 @@ func c8ySuite(s setup) (*suite, error) {
 }
 
 func (s setup) c8yEnv(u *upstream) []string {
-	return []string{"HOME=" + s.dir, "C8Y_HOST=" + u.url(), "C8Y_TENANT=t12345", "C8Y_USER=bench", "C8Y_PASSWORD=bench-password", "C8Y_MODE=dev"}
+	return []string{
+		"HOME=" + s.dir,
+		"C8Y_HOST=" + u.url(),
+		"C8Y_TENANT=t12345",
+		"C8Y_USER=bench",
+		"C8Y_PASSWORD=bench-password",
+		"C8Y_MODE=dev",
+	}
 }

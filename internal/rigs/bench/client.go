@@ -52,13 +52,20 @@ func (p *program) drive(use func(*client) error) error {
 	defer cancel()
 	var stderr bytes.Buffer
 	process := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
-	process.Dir, process.Env, process.Stderr = p.dir, p.env, &stderr
+	process.Dir = p.dir
+	process.Env = p.env
+	process.Stderr = &stderr
 	stdin, inErr := process.StdinPipe()
 	stdout, outErr := process.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
 		return err
 	}
-	c := &client{process: process, in: bufio.NewWriter(stdin), out: bufio.NewReaderSize(stdout, 8<<20), unanswered: map[int]bool{}}
+	c := &client{
+		process:    process,
+		in:         bufio.NewWriter(stdin),
+		out:        bufio.NewReaderSize(stdout, 8<<20),
+		unanswered: map[int]bool{},
+	}
 
 	start := time.Now()
 	if err := process.Start(); err != nil {
@@ -78,7 +85,10 @@ func (p *program) drive(use func(*client) error) error {
 }
 
 func (c *client) handshake(start time.Time) error {
-	fmt.Fprintln(c.in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`)
+	fmt.Fprintln(
+		c.in,
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`,
+	)
 	greeting, err := c.read()
 	if err != nil {
 		return err
@@ -100,7 +110,13 @@ func (c *client) handshake(start time.Time) error {
 func (c *client) ask(tool, args string) (string, error) {
 	c.sent++
 	start := time.Now()
-	fmt.Fprintf(c.in, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", firstID+c.sent-1, tool, args)
+	fmt.Fprintf(
+		c.in,
+		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n",
+		firstID+c.sent-1,
+		tool,
+		args,
+	)
 	line, err := c.read()
 	c.took = time.Since(start)
 	if result := gjson.GetBytes(line, "result"); err == nil && (!result.Exists() || result.Get("isError").Bool()) {
@@ -133,7 +149,12 @@ func (c *client) send() {
 
 // choose makes the call once and checks it. Later calls repeat it.
 func (c *client) choose(call call) error {
-	c.request = fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"tools/call","params":{"name":%q,"arguments":%s},"id":`, call.tool, call.args)
+	c.request = fmt.Appendf(
+		nil,
+		`{"jsonrpc":"2.0","method":"tools/call","params":{"name":%q,"arguments":%s},"id":`,
+		call.tool,
+		call.args,
+	)
 	id := strconv.Itoa(firstID + c.sent)
 	c.send()
 	line, err := c.read()
@@ -143,14 +164,19 @@ func (c *client) choose(call call) error {
 	result := gjson.GetBytes(line, "result")
 	if result.Get("isError").Bool() || !sameJSON(result.Get("structuredContent."+call.path).Raw, call.want) ||
 		!sameJSON(gjson.Get(result.Get("content.0.text").Str, call.path).Raw, call.want) {
-		return fmt.Errorf("%s did not give the upstream's answer as text and as structuredContent: %.600s", call.tool, line)
+		return fmt.Errorf(
+			"%s did not give the upstream's answer as text and as structuredContent: %.600s",
+			call.tool,
+			line,
+		)
 	}
 	c.before, c.after, _ = bytes.Cut(bytes.Clone(line), []byte(id))
 	return c.check(line)
 }
 
 func sameJSON(got, want string) bool {
-	a, b := jsontext.Value(got), jsontext.Value(want)
+	a := jsontext.Value(got)
+	b := jsontext.Value(want)
 	return a.Canonicalize() == nil && b.Canonicalize() == nil && bytes.Equal(a, b)
 }
 

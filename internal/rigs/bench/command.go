@@ -22,7 +22,10 @@ func (p *program) run(code int, want string) (cost ran, err error) {
 	defer cancel()
 	var said bytes.Buffer
 	process := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
-	process.Dir, process.Env, process.Stdout, process.Stderr = p.dir, p.env, &said, &said
+	process.Dir = p.dir
+	process.Env = p.env
+	process.Stdout = &said
+	process.Stderr = &said
 	start := time.Now()
 	if err := process.Start(); err != nil {
 		return cost, err

@@ -31,7 +31,8 @@ func contextSuite(s setup) (*suite, error) {
 			return editPage(p, shown)
 		}
 	}
-	suite.measures, suite.exact = nil, true
+	suite.measures = nil
+	suite.exact = true
 	for _, row := range []struct {
 		name string
 		read func(*program) (string, error)

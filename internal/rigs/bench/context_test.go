@@ -12,7 +12,11 @@ import (
 
 func TestSearchFindsARightToolForNineInTenUnseenTasks(t *testing.T) {
 	need.Shared(t, "specs/gitea.json")
-	got, err := searchReport(setup{root: need.Root(t), modules: need.NPM(t, "@octokit/openapi"), dir: t.TempDir()}, io.Discard, io.Discard)
+	got, err := searchReport(
+		setup{root: need.Root(t), modules: need.NPM(t, "@octokit/openapi"), dir: t.TempDir()},
+		io.Discard,
+		io.Discard,
+	)
 	if err != nil || got.phrasings < 75 || got.ours*10 < got.phrasings*9 {
 		t.Errorf("got %s, %v", got.cells(), err)
 	}
@@ -32,7 +36,13 @@ func TestAModelReadsFarLessThanWithThePeer(t *testing.T) {
 		if strings.Contains(m.name, "whole tool list") {
 			least = 2.5
 		}
-		if got, err := sample(m.name, []*program{s.ours, s.peer}, 1, m.take); err != nil || got[0][0]*least > got[1][0] {
+		if got, err := sample(
+			m.name,
+			[]*program{s.ours, s.peer},
+			1,
+			m.take,
+		); err != nil ||
+			got[0][0]*least > got[1][0] {
 			t.Errorf("%s: got %v, %v", m.name, got, err)
 		}
 	}

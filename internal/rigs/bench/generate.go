@@ -42,12 +42,24 @@ func realSpecs(s setup, out io.Writer) error {
 			},
 			s.compile,
 		}
-		samples, err := sample(spec[0], steps, s.runs, func(step func() (float64, error)) (float64, error) { return step() })
+		samples, err := sample(
+			spec[0],
+			steps,
+			s.runs,
+			func(step func() (float64, error)) (float64, error) { return step() },
+		)
 		if err != nil {
 			return err
 		}
 		seconds := measure{unit: " s"}
-		fmt.Fprintf(out, "| %s | %s | %s | %s |\n", spec[0], seconds.cell(samples[0]), measure{unit: " MB"}.cell(samples[1]), seconds.cell(samples[2]))
+		fmt.Fprintf(
+			out,
+			"| %s | %s | %s | %s |\n",
+			spec[0],
+			seconds.cell(samples[0]),
+			measure{unit: " MB"}.cell(samples[1]),
+			seconds.cell(samples[2]),
+		)
 	}
 	return nil
 }
@@ -56,7 +68,10 @@ func realSpecs(s setup, out io.Writer) error {
 // the checkout. A file that is new each time keeps it out of Go's cache, where
 // building toolmill has left its dependencies.
 func (s setup) compile() (float64, error) {
-	if _, err := s.write(filepath.Join(generated, "fresh.go"), fmt.Sprintf("package api\n\nconst _ = %d\n", time.Now().UnixNano())); err != nil {
+	if _, err := s.write(
+		filepath.Join(generated, "fresh.go"),
+		fmt.Sprintf("package api\n\nconst _ = %d\n", time.Now().UnixNano()),
+	); err != nil {
 		return 0, err
 	}
 	files, err := filepath.Glob(filepath.Join(s.dir, generated, "*.go"))

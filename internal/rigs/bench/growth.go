@@ -19,8 +19,10 @@ type scenario struct {
 // growth times each job at a usual size and at ten times that. One whose cost
 // follows its input grows by 10x, and by less for what it costs to start.
 func growth(s setup, out io.Writer) error {
-	scenarios := slices.DeleteFunc(slices.Concat(s.umbracoScenarios(), s.c8yScenarios(), s.csyScenarios(), s.specScenarios()),
-		func(row scenario) bool { return !s.wants(row.name) })
+	scenarios := slices.DeleteFunc(
+		slices.Concat(s.umbracoScenarios(), s.c8yScenarios(), s.csyScenarios(), s.specScenarios()),
+		func(row scenario) bool { return !s.wants(row.name) },
+	)
 	if len(scenarios) > 0 {
 		printHeading(out, medianOf(s.runs), "That size", "Ten times that", "Growth")
 	}

@@ -10,22 +10,43 @@ import (
 func (s setup) c8yScenarios() []scenario {
 	devices := func(n int) map[string]string {
 		m := newMaker()
-		return map[string]string{"/inventory/managedObjects": `{"statistics":{"pageSize":2000,"currentPage":1},"managedObjects":` + list(n, func(i int) string {
-			return fmt.Sprintf(`{"id":"%d","name":"device%d","type":%q,"owner":"bench","lastUpdated":"2026-03-02T09:30:00.000Z","c8y_IsDevice":{},`+
-				`"c8y_Hardware":{"model":%q,"serialNumber":"%d"},"c8y_Notes":%q}`, 1000+i, i, m.word(), m.word(), m.Uint32(), m.sentence(20))
-		}) + `}`}
+		return map[string]string{
+			"/inventory/managedObjects": `{"statistics":{"pageSize":2000,"currentPage":1},"managedObjects":` + list(
+				n,
+				func(i int) string {
+					return fmt.Sprintf(
+						`{"id":"%d","name":"device%d","type":%q,"owner":"bench","lastUpdated":"2026-03-02T09:30:00.000Z","c8y_IsDevice":{},`+
+							`"c8y_Hardware":{"model":%q,"serialNumber":"%d"},"c8y_Notes":%q}`,
+						1000+i,
+						i,
+						m.word(),
+						m.word(),
+						m.Uint32(),
+						m.sentence(20),
+					)
+				},
+			) + `}`,
+		}
 	}
 	return []scenario{
 		{"c8y-mcp: a list of %d devices", 200, " ms", func(n int) (float64, error) {
 			return s.callC8y(devices(n), "c8y_read", "devices list --pageSize 2000", "device0")
 		}},
 		{"c8y-mcp: `--select` of %d devices", 200, " ms", func(n int) (float64, error) {
-			return s.callC8y(devices(n), "c8y_read", "devices list --pageSize 2000 --select id,name,c8y_Hardware.*", "device0")
+			return s.callC8y(
+				devices(n),
+				"c8y_read",
+				"devices list --pageSize 2000 --select id,name,c8y_Hardware.*",
+				"device0",
+			)
 		}},
 		{"c8y-mcp: one command that updates %d alarms", 50, " ms", func(n int) (float64, error) {
 			alarms := map[string]string{}
 			for i := range n {
-				alarms[fmt.Sprint("/alarm/alarms/", 1000+i)] = fmt.Sprintf(`{"id":"%d","status":"CLEARED","text":"Too hot"}`, 1000+i)
+				alarms[fmt.Sprint("/alarm/alarms/", 1000+i)] = fmt.Sprintf(
+					`{"id":"%d","status":"CLEARED","text":"Too hot"}`,
+					1000+i,
+				)
 			}
 			ids := join(n, ",", func(i int) string { return strconv.Itoa(1000 + i) })
 			return s.callC8y(alarms, "c8y_write", "alarms update --status CLEARED --id "+ids, "Too hot")
@@ -62,6 +83,7 @@ func (s setup) csyScenarios() []scenario {
 		if err := errors.Join(dataErr, scriptErr, err); err != nil {
 			return 0, err
 		}
-		return p.with("--csy-path", script).timeCall("read_trend", fmt.Sprintf(`{"instance":"pump","max_points":%d}`, n), "flow", repeats)
+		return p.with("--csy-path", script).
+			timeCall("read_trend", fmt.Sprintf(`{"instance":"pump","max_points":%d}`, n), "flow", repeats)
 	}}}
 }

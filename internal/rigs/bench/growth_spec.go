@@ -40,20 +40,32 @@ func (s setup) specScenarios() []scenario {
 	}
 	search := func(calls int) func(*program, string, int) (float64, error) {
 		return func(p *program, spec string, _ int) (float64, error) {
-			return p.with("serve", "--spec", spec, "--discovery").timeCall("search-tools", `{"query":"update the name of an item"}`, "update-", calls)
+			return p.with("serve", "--spec", spec, "--discovery").
+				timeCall("search-tools", `{"query":"update the name of an item"}`, "update-", calls)
 		}
 	}
 	return []scenario{
 		row("`serve`: launch with %d operations in JSON", "json", serve),
 		row("`serve`: launch with %d operations in YAML", "yaml", serve),
-		row("`serve`: launch with %d operations, by `npx`", "json", func(p *program, spec string, n int) (float64, error) {
-			if _, err := s.install(p.argv[0]); err != nil {
-				return 0, err
-			}
-			p.argv = []string{"npx", "--offline", "--no-update-notifier", "--cache", filepath.Join(s.dir, "npm"), "packaged"}
-			p.env = append(p.env, "PATH="+os.Getenv("PATH"), "HOME="+s.dir)
-			return serve(p, spec, n)
-		}),
+		row(
+			"`serve`: launch with %d operations, by `npx`",
+			"json",
+			func(p *program, spec string, n int) (float64, error) {
+				if _, err := s.install(p.argv[0]); err != nil {
+					return 0, err
+				}
+				p.argv = []string{
+					"npx",
+					"--offline",
+					"--no-update-notifier",
+					"--cache",
+					filepath.Join(s.dir, "npm"),
+					"packaged",
+				}
+				p.env = append(p.env, "PATH="+os.Getenv("PATH"), "HOME="+s.dir)
+				return serve(p, spec, n)
+			},
+		),
 		row("`--list-tools` of %d tools", "json", printing("--list-tools")),
 		row("`--generate-context` of %d tools", "json", printing("--generate-context")),
 		row("Discovery: the first search of %d tools", "json", search(1)),

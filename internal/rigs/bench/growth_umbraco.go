@@ -9,7 +9,9 @@ import (
 func (s setup) umbracoScenarios() []scenario {
 	const parent = `{"parentId":"` + pageID + `"`
 	children := func(n int) map[string]string {
-		return map[string]string{"/tree/document/children": fmt.Sprintf(`{"total":%d,"items":%s}`, n, umbracoChildren(n))}
+		return map[string]string{
+			"/tree/document/children": fmt.Sprintf(`{"total":%d,"items":%s}`, n, umbracoChildren(n)),
+		}
 	}
 	page := func(values string) map[string]string {
 		return map[string]string{"/document/" + pageID: umbracoPage(values)}
@@ -22,7 +24,14 @@ func (s setup) umbracoScenarios() []scenario {
 	return []scenario{
 		{"HTTP: one call that gives %d items", 8, " ms", func(n int) (float64, error) {
 			return s.withUmbraco(children(n), func(p *program, u *upstream) (float64, error) {
-				times, _, err := load{u, call{"get-document-children", parent + "}", "items", umbracoChildren(n)}, s.calls / 20}.overHTTP(p, 1)
+				times, _, err := load{
+					u,
+					call{"get-document-children", parent + "}", "items", umbracoChildren(n)},
+					s.calls / 20,
+				}.overHTTP(
+					p,
+					1,
+				)
 				if err != nil {
 					return 0, err
 				}
@@ -31,31 +40,59 @@ func (s setup) umbracoScenarios() []scenario {
 		}},
 		{"HTTP: 100 small calls on each of %d connections", 16, " ms", func(n int) (float64, error) {
 			return s.withUmbraco(page(pageValues), func(p *program, u *upstream) (float64, error) {
-				_, took, err := load{u, call{"get-document-by-id", `{"id":"` + pageID + `"}`, "@this", umbracoPage(pageValues)}, 100 * n}.overHTTP(p, n)
+				_, took, err := load{
+					u,
+					call{"get-document-by-id", `{"id":"` + pageID + `"}`, "@this", umbracoPage(pageValues)},
+					100 * n,
+				}.overHTTP(
+					p,
+					n,
+				)
 				return milliseconds(took), err
 			})
 		}},
 		{"`--call`, login included, that prints %d items", 1000, " ms", func(n int) (float64, error) {
 			return s.withUmbraco(children(n), func(p *program, _ *upstream) (float64, error) {
-				return p.with("--call", "get-document-children", "--call-args", parent+"}").time(fmt.Sprint("news ", n-1))
+				return p.with("--call", "get-document-children", "--call-args", parent+"}").
+					time(fmt.Sprint("news ", n-1))
 			})
 		}},
 		{"A result of %d items, cut to `--max-output`", 1000, " ms", func(n int) (float64, error) {
 			return s.callUmbraco(children(n), "get-document-children", parent+"}", "news 0")
 		}},
 		{"`_fields` of %d items", 1000, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(children(n), "get-document-children", parent+`,"_fields":["items.variants.name"]}`, "news 0")
+			return s.callUmbraco(
+				children(n),
+				"get-document-children",
+				parent+`,"_fields":["items.variants.name"]}`,
+				"news 0",
+			)
 		}},
 		{"Merge: every one of a page's %d values", 100, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(page(textValues(n, "Old")), "update-document", `{"id":"`+pageID+`","data":{"values":`+textValues(n, "New")+`}}`, `"changed"`)
+			return s.callUmbraco(
+				page(textValues(n, "Old")),
+				"update-document",
+				`{"id":"`+pageID+`","data":{"values":`+textValues(n, "New")+`}}`,
+				`"changed"`,
+			)
 		}},
 		{"Merge: one of a page's %d blocks", 100, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(page(blockValues(n)), "update-block-property", `{"documentId":"`+pageID+`","propertyAlias":"blocks","updates":[`+
-				`{"contentKey":"`+uuid(n-1)+`","blockType":"content","properties":[{"alias":"text0","value":"New"}]}]}`, `"changed"`)
+			return s.callUmbraco(
+				page(blockValues(n)),
+				"update-block-property",
+				`{"documentId":"`+pageID+`","propertyAlias":"blocks","updates":[`+
+					`{"contentKey":"`+uuid(n-1)+`","blockType":"content","properties":[{"alias":"text0","value":"New"}]}]}`,
+				`"changed"`,
+			)
 		}},
 		{"Upload: %d MB as base64", 1, " ms", func(n int) (float64, error) {
 			data := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("0123456789", n*s.calls*5)))
-			return s.callUmbraco(media, "create-media", `{"sourceType":"base64","fileAsBase64":"`+data+`","name":"Upload.txt","mediaTypeName":"File"}`, `"size"`)
+			return s.callUmbraco(
+				media,
+				"create-media",
+				`{"sourceType":"base64","fileAsBase64":"`+data+`","name":"Upload.txt","mediaTypeName":"File"}`,
+				`"size"`,
+			)
 		}},
 		{"Upload: a file of %d MB", 10, " ms", func(n int) (float64, error) {
 			args, err := upload(n)
@@ -97,7 +134,10 @@ func (s setup) withUmbraco(bodies map[string]string, use func(*program, *upstrea
 }
 
 func (s setup) callUmbraco(bodies map[string]string, tool, args, want string) (float64, error) {
-	return s.withUmbraco(bodies, func(p *program, _ *upstream) (float64, error) { return p.timeCall(tool, args, want, repeats) })
+	return s.withUmbraco(
+		bodies,
+		func(p *program, _ *upstream) (float64, error) { return p.timeCall(tool, args, want, repeats) },
+	)
 }
 
 func textValues(n int, start string) string {
@@ -111,6 +151,12 @@ func textValues(n int, start string) string {
 func blockValues(n int) string {
 	each := func(format string) string { return list(n, func(i int) string { return fmt.Sprintf(format, uuid(i)) }) }
 	return `[{"editorAlias":"Umbraco.BlockList","culture":null,"segment":null,"alias":"blocks","value":{"settingsData":[],` +
-		`"layout":{"Umbraco.BlockList":` + each(`{"contentKey":%q}`) + `},"expose":` + each(`{"contentKey":%q,"culture":null,"segment":null}`) +
-		`,"contentData":` + each(`{"key":%q,"contentTypeKey":"`+pageID+`","values":`+textValues(4, "Old")+`}`) + `}}]`
+		`"layout":{"Umbraco.BlockList":` + each(
+		`{"contentKey":%q}`,
+	) + `},"expose":` + each(
+		`{"contentKey":%q,"culture":null,"segment":null}`,
+	) +
+		`,"contentData":` + each(
+		`{"key":%q,"contentTypeKey":"`+pageID+`","values":`+textValues(4, "Old")+`}`,
+	) + `}}]`
 }

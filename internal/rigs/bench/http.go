@@ -35,7 +35,8 @@ func (l load) overHTTP(p *program, connections int) (times []float64, took time.
 		cancel()
 		_ = process.Wait() // It reports the kill.
 	}()
-	each, before := max(2, l.calls/connections), l.upstream.served.Load()
+	each := max(2, l.calls/connections)
+	before := l.upstream.served.Load()
 	for _, calls := range []int{each / 2, each} {
 		var group errgroup.Group
 		start := time.Now()
@@ -62,8 +63,13 @@ func (p *program) listen(ctx context.Context) (string, *exec.Cmd, error) {
 		return "", nil, err
 	}
 	defer log.Close()
-	process := exec.CommandContext(ctx, p.argv[0], slices.Concat(p.argv[1:], []string{"--http=0", "--http-token=" + benchToken, "--http-rate=100000000"})...)
-	process.Dir, process.Env, process.Stderr = p.dir, p.env, log
+	process := exec.CommandContext(
+		ctx,
+		p.argv[0],
+		slices.Concat(p.argv[1:], []string{"--http=0", "--http-token=" + benchToken, "--http-rate=100000000"})...)
+	process.Dir = p.dir
+	process.Env = p.env
+	process.Stderr = log
 	if err := process.Start(); err != nil {
 		return "", nil, err
 	}
@@ -89,9 +95,17 @@ func (l load) post(address string, times []float64) error {
 	defer conn.Close()
 	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":{`+
 		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`, l.call.tool, l.call.args)
-	request := fmt.Appendf(nil, "POST /mcp HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n"+
-		"Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: %s\r\n"+
-		"Content-Length: %d\r\n\r\n%s", address, benchToken, l.call.tool, len(body), body)
+	request := fmt.Appendf(
+		nil,
+		"POST /mcp HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n"+
+			"Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: %s\r\n"+
+			"Content-Length: %d\r\n\r\n%s",
+		address,
+		benchToken,
+		l.call.tool,
+		len(body),
+		body,
+	)
 	var first []byte
 	var answer bytes.Buffer
 	in := bufio.NewReader(conn)
@@ -107,10 +121,12 @@ func (l load) post(address string, times []float64) error {
 		answer.Reset()
 		_, err = io.Copy(&answer, response.Body)
 		times[i] = milliseconds(time.Since(start))
-		if first == nil && sameJSON(gjson.GetBytes(answer.Bytes(), "result.structuredContent."+l.call.path).Raw, l.call.want) {
+		if first == nil &&
+			sameJSON(gjson.GetBytes(answer.Bytes(), "result.structuredContent."+l.call.path).Raw, l.call.want) {
 			first = bytes.Clone(answer.Bytes())
 		}
-		if err = errors.Join(err, response.Body.Close()); err != nil || first == nil || !bytes.Equal(answer.Bytes(), first) {
+		err = errors.Join(err, response.Body.Close())
+		if err != nil || first == nil || !bytes.Equal(answer.Bytes(), first) {
 			return cmp.Or(err, fmt.Errorf("%s did not give the upstream's answer: %.600s", l.call.tool, &answer))
 		}
 	}

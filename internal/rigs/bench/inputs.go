@@ -47,27 +47,71 @@ func (m maker) spec(operations int) string {
 	}
 	property := func(i int) string {
 		kinds := []string{
-			`"type":"string","maxLength":200`, `"type":"string","format":"date-time","nullable":true`, `"type":"integer","minimum":0`, `"type":"boolean"`,
-			`"type":"string","enum":` + list(4, func(i int) string { return fmt.Sprintf(`"%s%d"`, m.word(), i) }), `"type":"array","items":{"type":"string"}`,
+			`"type":"string","maxLength":200`,
+			`"type":"string","format":"date-time","nullable":true`,
+			`"type":"integer","minimum":0`,
+			`"type":"boolean"`,
+			`"type":"string","enum":` + list(
+				4,
+				func(i int) string { return fmt.Sprintf(`"%s%d"`, m.word(), i) },
+			),
+			`"type":"array","items":{"type":"string"}`,
 		}
 		return fmt.Sprintf(`"%s%d":{"description":%q,%s}`, m.word(), i, m.sentence(8), kinds[m.IntN(len(kinds))])
 	}
 	schemas := join(resources, ",", func(i int) string {
-		name, other := names[i], names[m.IntN(resources)]
-		return fmt.Sprintf(`"%sInput":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},%s}},`, name, join(3+m.IntN(12), ",", property)) +
-			fmt.Sprintf(`%q:{"allOf":[%s,%s,{"type":"object","properties":{"related":%s}}]}`, name, ref("Base"), ref(name+"Input"), ref(other))
+		name := names[i]
+		other := names[m.IntN(resources)]
+		return fmt.Sprintf(
+			`"%sInput":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},%s}},`,
+			name,
+			join(3+m.IntN(12), ",", property),
+		) +
+			fmt.Sprintf(
+				`%q:{"allOf":[%s,%s,{"type":"object","properties":{"related":%s}}]}`,
+				name,
+				ref("Base"),
+				ref(name+"Input"),
+				ref(other),
+			)
 	})
 	paths := join(resources, ",", func(i int) string {
 		name := names[i]
 		operation := func(method, verb, rest, answer string) string {
-			return fmt.Sprintf(`%q:{"operationId":"%s-%s","tags":[%q],"summary":"%s a %s","description":%q,%s"responses":{"200":%s}}`,
-				method, verb, name, names[i/3], verb, name, m.sentence(25), rest, content(answer))
+			return fmt.Sprintf(
+				`%q:{"operationId":"%s-%s","tags":[%q],"summary":"%s a %s","description":%q,%s"responses":{"200":%s}}`,
+				method,
+				verb,
+				name,
+				names[i/3],
+				verb,
+				name,
+				m.sentence(25),
+				rest,
+				content(answer),
+			)
 		}
 		body := `"requestBody":` + content(ref(name+"Input")) + ","
 		query := `"parameters":[{"name":"page","in":"query","schema":{"type":"integer"}},{"name":"q","in":"query","schema":{"type":"string"}}],`
-		return fmt.Sprintf(`"/%s":{%s,%s},"/%[1]s/{id}":{"parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"string"}}],%[4]s,%s,%s}`, name,
-			operation("get", "list", query, `{"type":"array","items":`+ref(name)+`}`), operation("post", "create", body, ref(name)),
-			operation("get", "get", "", ref(name)), operation("put", "update", body, ref(name)), operation("delete", "delete", "", ref("Base")))
+		return fmt.Sprintf(
+			`"/%s":{%s,%s},"/%[1]s/{id}":{"parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"string"}}],%[4]s,%s,%s}`,
+			name,
+			operation(
+				"get",
+				"list",
+				query,
+				`{"type":"array","items":`+ref(name)+`}`,
+			),
+			operation("post", "create", body, ref(name)),
+			operation(
+				"get",
+				"get",
+				"",
+				ref(name),
+			),
+			operation("put", "update", body, ref(name)),
+			operation("delete", "delete", "", ref("Base")),
+		)
 	})
 	return `{"openapi":"3.0.3","info":{"title":"Invented","version":"1"},"paths":{` + paths + `},"components":{"schemas":{` +
 		`"Base":{"type":"object","properties":{"id":{"type":"string","format":"uuid"}}},` + schemas + `}}}`

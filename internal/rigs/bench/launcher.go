@@ -20,7 +20,8 @@ func launcherSuite(s setup) (*suite, error) {
 		direct.close()
 		return nil, err
 	}
-	direct.ours.name, direct.ours.argv = "umbraco-mcp from npm", []string{"node", script}
+	direct.ours.name = "umbraco-mcp from npm"
+	direct.ours.argv = []string{"node", script}
 	direct.measures = []measure{launch("Launch to tool list, npm launcher included", umbracoTools)}
 	return direct, nil
 }
@@ -33,7 +34,11 @@ func (s setup) install(binary string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	manifest := fmt.Sprintf(`{"name":"packaged","version":"1.0.0","bin":{"packaged":"launch.cjs"},"binaries":{%q:%q}}`, platform, "./"+filepath.Base(binary))
+	manifest := fmt.Sprintf(
+		`{"name":"packaged","version":"1.0.0","bin":{"packaged":"launch.cjs"},"binaries":{%q:%q}}`,
+		platform,
+		"./"+filepath.Base(binary),
+	)
 	if _, err := s.write("package.json", manifest); err != nil {
 		return "", err
 	}

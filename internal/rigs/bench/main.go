@@ -110,7 +110,9 @@ func run(args []string, out io.Writer) error {
 	}
 	defer os.RemoveAll(dir)
 
-	s.root, s.modules, s.dir = strings.TrimSpace(string(root)), modules, dir
+	s.root = strings.TrimSpace(string(root))
+	s.modules = modules
+	s.dir = dir
 	for _, t := range chosen {
 		var text strings.Builder
 		if err := t.print(s, io.MultiWriter(out, &text)); err != nil {
@@ -151,7 +153,8 @@ func (s setup) build(command string) (string, error) {
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
 	}
-	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "github.com/toolmill/toolmill/"+command).CombinedOutput()
+	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "github.com/toolmill/toolmill/"+command).
+		CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", command, err, strings.TrimSpace(string(out)))
 	}

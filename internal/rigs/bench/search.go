@@ -73,20 +73,28 @@ func searchReport(s setup, out, misses io.Writer) (searchScore, error) {
 	}
 	defer u.close()
 	serve := func(name, spec string) (with, without *program) {
-		without = &program{name: name + ", no synonyms", argv: []string{toolmill, "serve", "--base-url", u.url(), "--spec", spec}}
+		without = &program{
+			name: name + ", no synonyms",
+			argv: []string{toolmill, "serve", "--base-url", u.url(), "--spec", spec},
+		}
 		with = without.with("--config", filepath.Join(s.root, "openapi", strings.ToLower(name), "toolmill.yaml"))
 		with.name = name
 		return with, without
 	}
 	gitea, bareGitea := serve("Gitea", s.shared("specs", "gitea.json"))
 	github, bareGitHub := serve("GitHub", s.githubSpec())
-	fmt.Fprintf(out, "| Search: a right tool in the first %d | Tools | Held out | BM25 | Tuning | BM25 | First search | Later ones, median |\n|---|--:|--:|--:|--:|--:|--:|--:|\n", shortlist)
+	fmt.Fprintf(
+		out,
+		"| Search: a right tool in the first %d | Tools | Held out | BM25 | Tuning | BM25 | First search | Later ones, median |\n|---|--:|--:|--:|--:|--:|--:|--:|\n",
+		shortlist,
+	)
 	for _, api := range []*program{{name: "Umbraco", argv: []string{umbraco, "--demo"}}, gitea, github, bareGitea, bareGitHub} {
 		platform, _, bare := strings.Cut(api.name, ",")
 		if bare {
 			misses = io.Discard
 		}
-		api.env, api.dir = []string{}, s.dir
+		api.env = []string{}
+		api.dir = s.dir
 		var plain *bm25
 		var tuned, held searchScore
 		err := api.drive(func(c *client) error {
@@ -105,7 +113,16 @@ func searchReport(s setup, out, misses io.Writer) (searchScore, error) {
 			return heldOut, err
 		}
 		later := slices.Sorted(slices.Values(slices.Concat(tuned.times[1:], held.times)))
-		fmt.Fprintf(out, "| %s | %d | %s | %s | %s ms | %s ms |\n", api.name, len(plain.names), held.cells(), tuned.cells(), digits(tuned.times[0]), digits(median(later)))
+		fmt.Fprintf(
+			out,
+			"| %s | %d | %s | %s | %s ms | %s ms |\n",
+			api.name,
+			len(plain.names),
+			held.cells(),
+			tuned.cells(),
+			digits(tuned.times[0]),
+			digits(median(later)),
+		)
 		if !bare {
 			tuning.add(tuned)
 			heldOut.add(held)
@@ -121,7 +138,8 @@ func score(c *client, plain *bm25, api, phrasings string, misses io.Writer) (s s
 		if cells[0] != api {
 			continue
 		}
-		task, right := cells[1], strings.Fields(cells[2])
+		task := cells[1]
+		right := strings.Fields(cells[2])
 		isRight := func(name string) bool { return slices.Contains(right, name) }
 		if i := slices.IndexFunc(right, func(name string) bool { return !slices.Contains(plain.names, name) }); i >= 0 {
 			return s, fmt.Errorf("%s has no tool %s", api, right[i])
@@ -131,7 +149,13 @@ func score(c *client, plain *bm25, api, phrasings string, misses io.Writer) (s s
 			return s, err
 		}
 		s.phrasings, s.times = s.phrasings+1, append(s.times, milliseconds(c.took))
-		if found := gjson.Get(text, "items.#.name"); slices.ContainsFunc(found.Array(), func(name gjson.Result) bool { return isRight(name.Str) }) {
+		if found := gjson.Get(
+			text,
+			"items.#.name",
+		); slices.ContainsFunc(
+			found.Array(),
+			func(name gjson.Result) bool { return isRight(name.Str) },
+		) {
 			s.ours++
 		} else {
 			fmt.Fprintf(misses, "%s: %q found %s, not %s\n", api, task, found.Raw, right)
@@ -153,7 +177,10 @@ type bm25 struct {
 }
 
 func plainWords(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(
+		strings.ToLower(text),
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
+	)
 }
 
 func newBM25(list gjson.Result) *bm25 {
@@ -162,7 +189,17 @@ func newBM25(list gjson.Result) *bm25 {
 	for _, tool := range tools {
 		name := tool.Get("name").Str
 		text := plainWords(name + " " + tool.Get("description").Str)
-		b.names, b.texts, b.mean = append(b.names, name), append(b.texts, text), b.mean+float64(len(text))/float64(len(tools))
+		b.names, b.texts, b.mean = append(
+			b.names,
+			name,
+		), append(
+			b.texts,
+			text,
+		), b.mean+float64(
+			len(text),
+		)/float64(
+			len(tools),
+		)
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(text))) {
 			b.having[word]++
 		}

@@ -20,7 +20,12 @@ func serveSuite(s setup) (*suite, error) {
 		return nil, err
 	}
 	both := &suite{
-		ours:  &program{name: "toolmill serve", argv: []string{binary, "serve"}, env: []string{"TOOLMILL_BASE_URL=" + u.url()}, dir: s.dir},
+		ours: &program{
+			name: "toolmill serve",
+			argv: []string{binary, "serve"},
+			env:  []string{"TOOLMILL_BASE_URL=" + u.url()},
+			dir:  s.dir,
+		},
 		peer:  s.npmProgram("@ivotoby/openapi-mcp-server", "bin/mcp-server.js", []string{"API_BASE_URL=" + u.url()}),
 		close: u.close,
 	}

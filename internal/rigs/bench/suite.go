@@ -74,7 +74,8 @@ func (s *suite) report(place setup, out io.Writer) error {
 		runs, columns[0] = 1, "Counted"
 	}
 	if s.guarded != nil {
-		contenders, columns = append(contenders, s.guarded), append(columns, s.guarded.name, "Advantage")
+		contenders = append(contenders, s.guarded)
+		columns = append(columns, s.guarded.name, "Advantage")
 	}
 	printHeading(out, columns...)
 	for _, m := range measures {
@@ -145,7 +146,13 @@ func (m measure) cell(sorted []float64) string {
 	if len(sorted) == 1 {
 		return digits(sorted[0]) + m.unit
 	}
-	return fmt.Sprintf("%s%s (%s to %s)", digits(median(sorted)), m.unit, digits(sorted[0]), digits(sorted[len(sorted)-1]))
+	return fmt.Sprintf(
+		"%s%s (%s to %s)",
+		digits(median(sorted)),
+		m.unit,
+		digits(sorted[0]),
+		digits(sorted[len(sorted)-1]),
+	)
 }
 
 func median(sorted []float64) float64 {

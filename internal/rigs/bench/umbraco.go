@@ -25,7 +25,8 @@ func umbracoSuite(s setup) (*suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, children := umbracoPage(pageValues), umbracoChildren(86)
+	page := umbracoPage(pageValues)
+	children := umbracoChildren(86)
 	u, env, err := umbracoUpstream(map[string]string{
 		"/document/" + pageID:              page,
 		"/document/" + pageID + "/publish": "",
@@ -92,7 +93,11 @@ func umbracoUpstream(bodies map[string]string) (*upstream, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return u, []string{"UMBRACO_BASE_URL=" + u.url(), "UMBRACO_CLIENT_ID=umbraco-back-office-bench", "UMBRACO_CLIENT_SECRET=bench-client-secret"}, nil
+	return u, []string{
+		"UMBRACO_BASE_URL=" + u.url(),
+		"UMBRACO_CLIENT_ID=umbraco-back-office-bench",
+		"UMBRACO_CLIENT_SECRET=bench-client-secret",
+	}, nil
 }
 
 // npmProgram runs a package's script with Node itself, not through npx.
@@ -116,8 +121,17 @@ func umbracoAdmin() string {
 		`"languageIsoCode":"en-US","isAdmin":true,"userGroupIds":[{"id":"e5e7f6c8-7f9c-4b5b-8d5d-9e1e5a4f7e4d"}],` +
 		`"documentStartNodeIds":[],"mediaStartNodeIds":[],"elementStartNodeIds":[],"avatarUrls":[],"languages":[],"permissions":[],` +
 		`"hasDocumentRootAccess":true,"hasMediaRootAccess":true,"hasElementRootAccess":true,"hasAccessToAllLanguages":true,"hasAccessToSensitiveData":true,` +
-		`"allowedSections":[` + grants("Umb.Section.", "Content Library Media Members Packages Settings Translation Users") + `],` +
-		`"fallbackPermissions":[` + grants("Umb.Document.", verbs) + "," + grants("Umb.Element.", verbs) + `]}`
+		`"allowedSections":[` + grants(
+		"Umb.Section.",
+		"Content Library Media Members Packages Settings Translation Users",
+	) + `],` +
+		`"fallbackPermissions":[` + grants(
+		"Umb.Document.",
+		verbs,
+	) + "," + grants(
+		"Umb.Element.",
+		verbs,
+	) + `]}`
 }
 
 func umbracoPage(values string) string {
@@ -132,9 +146,16 @@ func umbracoChildren(n int) string {
 	items := make([]string, n)
 	for i := range items {
 		id := fmt.Sprintf("0c5e8b7a-94d2-4a6f-b318-%012x", i)
-		items[i] = fmt.Sprintf(`{"id":%q,"parent":{"id":%q},"flags":[],"hasChildren":false,"isProtected":false,"noAccess":false,"isTrashed":false,`+
-			`"createDate":"2026-03-02T09:30:00+00:00","ancestors":[],"documentType":%s,`+
-			`"variants":[{"id":%q,"flags":[],"state":"Published","culture":null,"name":"Café news %d"}]}`, id, pageID, pageType, id, i)
+		items[i] = fmt.Sprintf(
+			`{"id":%q,"parent":{"id":%q},"flags":[],"hasChildren":false,"isProtected":false,"noAccess":false,"isTrashed":false,`+
+				`"createDate":"2026-03-02T09:30:00+00:00","ancestors":[],"documentType":%s,`+
+				`"variants":[{"id":%q,"flags":[],"state":"Published","culture":null,"name":"Café news %d"}]}`,
+			id,
+			pageID,
+			pageType,
+			id,
+			i,
+		)
 	}
 	return "[" + strings.Join(items, ",") + "]"
 }

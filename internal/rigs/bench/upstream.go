@@ -26,7 +26,12 @@ func newUpstream(bodies map[string]string) (*upstream, error) {
 	}
 	u := &upstream{listener: listener, answers: map[string][]byte{}}
 	for path, body := range bodies {
-		u.answers[path] = fmt.Appendf(nil, "HTTP/1.1 200 OK\r\nContent-Type: application/json; charset=utf-8\r\nContent-Length: %d\r\n\r\n%s", len(body), body)
+		u.answers[path] = fmt.Appendf(
+			nil,
+			"HTTP/1.1 200 OK\r\nContent-Type: application/json; charset=utf-8\r\nContent-Length: %d\r\n\r\n%s",
+			len(body),
+			body,
+		)
 		if body == "" {
 			u.answers[path] = []byte("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n")
 		}

@@ -47,7 +47,12 @@ func NewHooks(record bool, logins ...string) *Hooks {
 // Serve answers one request, whose body has been read. The stand-in's apply
 // carries the request out and returns what sends its answer; a Fault may call
 // either, both or neither.
-func (h *Hooks) Serve(w http.ResponseWriter, r *http.Request, body []byte, apply func() (send func(http.ResponseWriter))) {
+func (h *Hooks) Serve(
+	w http.ResponseWriter,
+	r *http.Request,
+	body []byte,
+	apply func() (send func(http.ResponseWriter)),
+) {
 	fault := h.observe(r, body)
 	if fault == nil {
 		apply()(w)
@@ -140,7 +145,8 @@ func (h *Hooks) observe(r *http.Request, body []byte) *Fault {
 		if !h.matches(fault, r) {
 			continue
 		}
-		if fault.Times--; fault.Times == 0 {
+		fault.Times--
+		if fault.Times == 0 {
 			h.faults = slices.Delete(h.faults, i, i+1)
 		}
 		return fault

@@ -125,7 +125,12 @@ func (c *client) send(ctx context.Context, id int64, message string) <-chan gjso
 }
 
 func callMessage(id int64, tool, args string) string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, id, tool, args)
+	return fmt.Sprintf(
+		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`,
+		id,
+		tool,
+		args,
+	)
 }
 
 func (c *client) begin(tool, args string) <-chan gjson.Result {

@@ -64,7 +64,18 @@ func (p programs) faultRun(t *testing.T, way string) {
 	}
 	r.site = httptest.NewServer(r.upstream)
 	t.Cleanup(r.site.Close)
-	flags := []string{"--client-id", "stress", "--client-secret", "stress-secret", "--token-url", r.site.URL + "/token", "--timeout", "500ms", "--audit-log", r.audit}
+	flags := []string{
+		"--client-id",
+		"stress",
+		"--client-secret",
+		"stress-secret",
+		"--token-url",
+		r.site.URL + "/token",
+		"--timeout",
+		"500ms",
+		"--audit-log",
+		r.audit,
+	}
 	argv := p.serve(r.site.URL, flags...)
 	switch way {
 	case "HTTP":
@@ -90,10 +101,18 @@ func (r *run) drive() {
 		r.round()
 	}
 	last := r.idle()
-	r.t.Logf("after %d calls %+v, after %d calls %+v, peak %d MiB", *calls/rounds, first, *calls, last, r.memory("VmHWM"))
+	r.t.Logf(
+		"after %d calls %+v, after %d calls %+v, peak %d MiB",
+		*calls/rounds,
+		first,
+		*calls,
+		last,
+		r.memory("VmHWM"),
+	)
 	// The stdio loop keeps a worker for each call that it has had in flight at
 	// once, and the race detector's memory is its own.
-	if last.goroutines > first.goroutines+inFlight/2 || last.descriptors > first.descriptors+2 || !raced() && last.MiB > first.MiB+12 {
+	if last.goroutines > first.goroutines+inFlight/2 || last.descriptors > first.descriptors+2 ||
+		!raced() && last.MiB > first.MiB+12 {
 		r.t.Errorf("the server grew from %+v to %+v", first, last)
 	}
 
@@ -156,7 +175,12 @@ func (r *run) fillDisk() {
 		err = unix.Prlimit(r.Process.Pid, unix.RLIMIT_FSIZE, nil, &usual)
 	}
 	if err == nil {
-		err = unix.Prlimit(r.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: uint64(info.Size()) + 100, Max: usual.Max}, nil)
+		err = unix.Prlimit(
+			r.Process.Pid,
+			unix.RLIMIT_FSIZE,
+			&unix.Rlimit{Cur: uint64(info.Size()) + 100, Max: usual.Max},
+			nil,
+		)
 	}
 	for before, waits := refused(), 0; err == nil && refused() < before+5 && waits < 1000; waits++ {
 		time.Sleep(time.Millisecond)
@@ -192,7 +216,10 @@ func (r *run) one(id int64) {
 		hangUp()
 	} else {
 		r.t.Cleanup(hangUp)
-		r.write(r.t.Context(), fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
+		r.write(
+			r.t.Context(),
+			fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id),
+		)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -200,13 +227,15 @@ func (r *run) one(id int64) {
 }
 
 func (r *run) note(id int64, tool string, message gjson.Result) {
-	text, reads := gjson.Parse(textOf(message)), strings.HasPrefix(tool, "get")
+	text := gjson.Parse(textOf(message))
+	reads := strings.HasPrefix(tool, "get")
 	outcome := "failed"
 	switch result := message.Get("result"); {
 	case !result.Exists():
 		r.t.Errorf("%s got no result: %s", tool, message.Raw)
 	case !result.Get("isError").Bool():
-		if outcome = "succeeded"; reads && text.Get("id").Str != tag(id) {
+		outcome = "succeeded"
+		if reads && text.Get("id").Str != tag(id) {
 			r.t.Errorf("call %d got another's answer, or part of one: %.200s", id, text.Raw)
 		}
 	case text.Get("outcomeUnknown").Bool():
@@ -218,7 +247,8 @@ func (r *run) note(id int64, tool string, message gjson.Result) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.outcomes[outcome]++; !reads {
+	r.outcomes[outcome]++
+	if !reads {
 		r.told[id] = outcome
 	}
 }
@@ -272,7 +302,8 @@ func (r *run) settle() {
 }
 
 func (r *run) readAudit() (started map[int64]bool, ended map[int64]string) {
-	started, ended = map[int64]bool{}, map[int64]string{}
+	started = map[int64]bool{}
+	ended = map[int64]string{}
 	file, err := os.Open(r.audit)
 	must(r.t, err)
 	defer file.Close()

@@ -21,20 +21,36 @@ func (p programs) fileLimits(t *testing.T, url string) {
 	}
 	// withSchemas is a spec whose one operation takes the schema s0.
 	withSchemas := func(name, schemas string) string {
-		return write(name, `{"openapi":"3.0.3","info":{"title":"t","version":"1"},"paths":{"/a":{"post":{"operationId":"addA","responses":{},`+
-			`"requestBody":{"content":{"application/json":{"schema":{"$ref":"#/components/schemas/s0"}}}}}}},"components":{"schemas":{`+schemas+`}}}`)
+		return write(
+			name,
+			`{"openapi":"3.0.3","info":{"title":"t","version":"1"},"paths":{"/a":{"post":{"operationId":"addA","responses":{},`+
+				`"requestBody":{"content":{"application/json":{"schema":{"$ref":"#/components/schemas/s0"}}}}}}},"components":{"schemas":{`+schemas+`}}}`,
+		)
 	}
 	aliases := "openapi: 3.0.3\na0: &a0 [x, x]\n"
 	var doubling, inheriting, chain []string
 	for i := range 60 {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
-		doubling = append(doubling, fmt.Sprintf(`"s%d":{"properties":{"a":{"$ref":"#/components/schemas/s%d"},"b":{"$ref":"#/components/schemas/s%[2]d"}}}`, i, i+1))
+		doubling = append(
+			doubling,
+			fmt.Sprintf(
+				`"s%d":{"properties":{"a":{"$ref":"#/components/schemas/s%d"},"b":{"$ref":"#/components/schemas/s%[2]d"}}}`,
+				i,
+				i+1,
+			),
+		)
 	}
 	for i := range 100 {
 		chain = append(chain, fmt.Sprintf(`"s%d":{"$ref":"#/components/schemas/s%d"}`, i, i+1))
 	}
-	inheriting = append(inheriting, `"base":{"properties":{`+series(2000, `"p#":{}`)+`}}`,
-		`"s0":{"properties":{`+series(2000, `"q#":{"allOf":[{"$ref":"@/components/schemas/base"},{"properties":{"r#":{}}}]}`)+`}}`)
+	inheriting = append(
+		inheriting,
+		`"base":{"properties":{`+series(2000, `"p#":{}`)+`}}`,
+		`"s0":{"properties":{`+series(
+			2000,
+			`"q#":{"allOf":[{"$ref":"@/components/schemas/base"},{"properties":{"r#":{}}}]}`,
+		)+`}}`,
+	)
 	const manyFiles = 10_001
 	for i := range manyFiles {
 		write(fmt.Sprintf("f%d.json", i), `{"type":"string"}`)

@@ -20,7 +20,8 @@ func resetStreams(conn io.ReadWriter, requests *atomic.Int64) {
 		if _, err = io.ReadFull(conn, head); err != nil {
 			return
 		}
-		if _, err = io.CopyN(io.Discard, conn, int64(head[0])<<16|int64(head[1])<<8|int64(head[2])); head[3] == headers {
+		_, err = io.CopyN(io.Discard, conn, int64(head[0])<<16|int64(head[1])<<8|int64(head[2]))
+		if head[3] == headers {
 			requests.Add(1)
 			_, err = conn.Write([]byte{0, 0, 4, reset, 0, head[5], head[6], head[7], head[8], 0, 0, 0, protocolError})
 		}

@@ -106,7 +106,8 @@ func (c *client) carriesOn(what string) {
 func (c *client) peaksBelow(most int) {
 	c.t.Helper()
 	peak := c.memory("VmHWM")
-	if c.t.Logf("peak %d MiB", peak); peak > most && !raced() {
+	c.t.Logf("peak %d MiB", peak)
+	if peak > most && !raced() {
 		c.t.Errorf("the server took %d MiB, more than %d", peak, most)
 	}
 }
@@ -151,7 +152,11 @@ func (p programs) callLimits(t *testing.T, url string) {
 	c.refuses("item to merge into", c.call("put-thing", `{"id":"crowded","parts":[{"name":"a"}]}`), "limit of 500000")
 	if *size >= fullSize {
 		c.refuses("a crowded result", c.call("get-thing", `{"id":"crowded"}`), "_truncated")
-		c.refuses("fields of a crowded result", c.call("get-thing", `{"id":"crowded","_fields":["parts.name"]}`), "_unmatched")
+		c.refuses(
+			"fields of a crowded result",
+			c.call("get-thing", `{"id":"crowded","_fields":["parts.name"]}`),
+			"_unmatched",
+		)
 	}
 	c.peaksBelow(512)
 
@@ -278,7 +283,14 @@ func (p programs) httpLimits(t *testing.T, url string) {
 	c.peaksBelow(200)
 
 	c = serve("--http-rate", "2")
-	if first, second := post(ping, nil), post(ping, nil); !strings.HasPrefix(first, "200") || !strings.Contains(second, "2 requests a minute") {
+	if first, second := post(
+		ping,
+		nil,
+	), post(
+		ping,
+		nil,
+	); !strings.HasPrefix(first, "200") ||
+		!strings.Contains(second, "2 requests a minute") {
 		t.Errorf("after the handshake, two requests gave %s and %s", first, second)
 	}
 }

@@ -62,7 +62,8 @@ func capped(t *testing.T, dir string, argv ...string) *exec.Cmd {
 		argv = append([]string{"sh", "-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, memoryCap<<10), "sh"}, argv...)
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir}
+	cmd.Dir = dir
+	cmd.Env = []string{"HOME=" + dir}
 	return cmd
 }
 
@@ -112,7 +113,8 @@ func start(t *testing.T, cmd *exec.Cmd) *process {
 
 // readLog follows stderr, and returns what tells of a crash or a race.
 func (p *process) readLog(stderr io.Reader) string {
-	listening, goroutine := regexp.MustCompile(`listening address=(\S+)`), regexp.MustCompile(`^  G\d+: status=(\d+)`)
+	listening := regexp.MustCompile(`listening address=(\S+)`)
+	goroutine := regexp.MustCompile(`^  G\d+: status=(\d+)`)
 	var kept strings.Builder
 	var count int64
 	for lines := bufio.NewReader(stderr); ; {

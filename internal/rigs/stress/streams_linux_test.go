@@ -69,7 +69,17 @@ type team struct {
 
 func (p programs) team(t *testing.T, url string, flags ...string) *team {
 	t.Helper()
-	flags = append(flags, "--http", "0", "--http-rate", "0", "--http-token", "ann:"+annToken, "--http-token", "bob:"+bobToken)
+	flags = append(
+		flags,
+		"--http",
+		"0",
+		"--http-rate",
+		"0",
+		"--http-token",
+		"ann:"+annToken,
+		"--http-token",
+		"bob:"+bobToken,
+	)
 	cmd := capped(t, t.TempDir(), p.serve(url, flags...)...)
 	stderr, end, err := os.Pipe()
 	must(t, err)

@@ -45,7 +45,8 @@ func fault(call int64, attempt int) string {
 		{"stall", 1}, {"apply, stall", 1}, {"apply, stall in the body", 1}, {"reset", 5}, {"apply, reset", 5},
 		{"apply, cut short", 4}, {"apply, cut a chunk short", 4}, {"429", 8}, {"503", 5}, {"apply, 503", 4}, {"revoke", 2},
 	} {
-		if roll -= f.weight; roll < 0 {
+		roll -= f.weight
+		if roll < 0 {
 			return f.name
 		}
 	}
@@ -127,6 +128,9 @@ func (u *faulty) greet(w http.ResponseWriter, name string) {
 	case "information":
 		fmt.Fprint(w, `{"version":"18.1.0"}`)
 	default:
-		fmt.Fprint(w, `{"isAdmin":true,"allowedSections":["Umb.Section.Content"],"fallbackPermissions":["Umb.Document.Read","Umb.Document.Delete"]}`)
+		fmt.Fprint(
+			w,
+			`{"isAdmin":true,"allowedSections":["Umb.Section.Content"],"fallbackPermissions":["Umb.Document.Read","Umb.Document.Delete"]}`,
+		)
 	}
 }

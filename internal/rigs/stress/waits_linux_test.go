@@ -18,7 +18,18 @@ func (p programs) waits(t *testing.T, url string) {
 	var all sync.WaitGroup
 	defer all.Wait()
 
-	login := p.stdio(t, url, "--client-id", "stress", "--client-secret", "stress-secret", "--token-url", url+"/stall", "--timeout", "10m")
+	login := p.stdio(
+		t,
+		url,
+		"--client-id",
+		"stress",
+		"--client-secret",
+		"stress-secret",
+		"--token-url",
+		url+"/stall",
+		"--timeout",
+		"10m",
+	)
 	all.Go(func() {
 		if got := login.call("get-thing", `{"id":"a"}`); !strings.Contains(got, "limit of 30s") {
 			t.Errorf("a login that stalls gave %s", got)
@@ -31,9 +42,17 @@ func (p programs) waits(t *testing.T, url string) {
 		}
 	})
 
-	c := connect(t, start(t, capped(t, t.TempDir(), p.serve(url, "--http", "0", "--http-no-auth", "--max-output", "99000000")...)), true)
+	c := connect(
+		t,
+		start(t, capped(t, t.TempDir(), p.serve(url, "--http", "0", "--http-no-auth", "--max-output", "99000000")...)),
+		true,
+	)
 	post := func(body string, missing int) string {
-		return fmt.Sprintf("POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAccept: application/json\r\nContent-Length: %d\r\n\r\n%s", len(body)+missing, body)
+		return fmt.Sprintf(
+			"POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAccept: application/json\r\nContent-Length: %d\r\n\r\n%s",
+			len(body)+missing,
+			body,
+		)
 	}
 	for _, row := range []struct {
 		name, sent, want string
@@ -51,7 +70,10 @@ func (p programs) waits(t *testing.T, url string) {
 			defer conn.Close()
 			fmt.Fprint(conn, row.sent)
 			time.Sleep(row.pause)
-			if got, err := io.ReadAll(conn); err != nil || !strings.Contains(string(got), row.want) || len(got) > 31*mib {
+			if got, err := io.ReadAll(
+				conn,
+			); err != nil || !strings.Contains(string(got), row.want) ||
+				len(got) > 31*mib {
 				t.Errorf("%s: the connection ended with %v after %d bytes: %.300s", row.name, err, len(got), got)
 			}
 		})

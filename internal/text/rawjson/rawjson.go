@@ -12,7 +12,10 @@ import (
 // ReplaceStrings offers each string of valid JSON, member names too, to
 // replace, along with the decoder that has just read it. A result that is not
 // nil takes the string's place; every other byte is kept.
-func ReplaceStrings(text jsontext.Value, replace func(d *jsontext.Decoder, quoted jsontext.Value) jsontext.Value) jsontext.Value {
+func ReplaceStrings(
+	text jsontext.Value,
+	replace func(d *jsontext.Decoder, quoted jsontext.Value) jsontext.Value,
+) jsontext.Value {
 	var out jsontext.Value
 	copied := 0
 	d := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))

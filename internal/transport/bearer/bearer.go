@@ -37,7 +37,8 @@ func Scope(effect sdk.Effect) string {
 func Scopes(most sdk.Effect) []string {
 	var scopes []string
 	for _, effect := range scoped() {
-		if scopes = append(scopes, Scope(effect)); Scope(effect) == Scope(most) {
+		scopes = append(scopes, Scope(effect))
+		if Scope(effect) == Scope(most) {
 			break
 		}
 	}
@@ -61,7 +62,8 @@ func (t *Tokens) Add(name, secret string) {
 
 // Verify takes the same time whatever the token has in common with a known one.
 func (t *Tokens) Verify(_ context.Context, secret string) (sdk.Caller, error) {
-	digest, found := sha256.Sum256([]byte(secret)), -1
+	digest := sha256.Sum256([]byte(secret))
+	found := -1
 	for i := range t.known {
 		found = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(digest[:], t.known[i].digest[:]), i, found)
 	}

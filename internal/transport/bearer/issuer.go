@@ -79,7 +79,8 @@ func Discover(ctx context.Context, options IssuerOptions) (*Issuer, error) {
 // CheckURL refuses an address from which keys could be swapped on their way.
 func CheckURL(text string) error {
 	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || u.User != nil || u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
+	if err != nil || u.Hostname() == "" || u.User != nil ||
+		u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
 		return errors.New("must be an https URL, or an http one on loopback, with no user name or password")
 	}
 	return nil
@@ -102,7 +103,11 @@ func findKeys(ctx context.Context, issuer string) (string, error) {
 		Keys   string `json:"jwks_uri"`
 	}
 	if err := fetch(ctx, u.String()+"/.well-known/openid-configuration", &metadata); err != nil {
-		if fetch(ctx, u.Scheme+"://"+u.Host+"/.well-known/oauth-authorization-server"+u.EscapedPath(), &metadata) != nil {
+		if fetch(
+			ctx,
+			u.Scheme+"://"+u.Host+"/.well-known/oauth-authorization-server"+u.EscapedPath(),
+			&metadata,
+		) != nil {
 			return "", err
 		}
 	}
@@ -144,7 +149,10 @@ func fetch[T any](ctx context.Context, address string, into *T) error {
 		return err
 	}
 	request.Close = true
-	client := http.Client{Timeout: fetchLimit, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout:       fetchLimit,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return err
@@ -164,9 +172,11 @@ func fetch[T any](ctx context.Context, address string, into *T) error {
 func (i *Issuer) keysFor(ctx context.Context, id string) ([]jose.JSONWebKey, error) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	keys, now := i.live(id), i.options.Now()
+	keys := i.live(id)
+	now := i.options.Now()
 	if (len(keys) == 0 || now.Sub(i.fetched) > staleAfter) && now.Sub(i.tried) > fetchEvery {
-		i.tried, i.fetching = now, make(chan struct{})
+		i.tried = now
+		i.fetching = make(chan struct{})
 		go i.refresh(context.WithoutCancel(ctx), i.fetching)
 	}
 	if len(keys) > 0 {
@@ -179,7 +189,8 @@ func (i *Issuer) keysFor(ctx context.Context, id string) ([]jose.JSONWebKey, err
 	case <-ctx.Done():
 	}
 	i.mu.Lock()
-	if keys = i.live(id); len(keys) == 0 && i.fetched.Before(i.tried) {
+	keys = i.live(id)
+	if len(keys) == 0 && i.fetched.Before(i.tried) {
 		return nil, ErrUnavailable
 	}
 	return keys, nil
@@ -189,7 +200,10 @@ func (i *Issuer) live(id string) []jose.JSONWebKey {
 	if i.options.Now().Sub(i.fetched) > deadAfter {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(i.keys), func(key jose.JSONWebKey) bool { return id != "" && key.KeyID != id })
+	return slices.DeleteFunc(
+		slices.Clone(i.keys),
+		func(key jose.JSONWebKey) bool { return id != "" && key.KeyID != id },
+	)
 }
 
 func (i *Issuer) refresh(ctx context.Context, done chan struct{}) {

@@ -38,7 +38,8 @@ func newKey(id string) *jose.JSONWebKey {
 
 func newSite(t *testing.T) *site {
 	t.Helper()
-	s, mux := &site{}, http.NewServeMux()
+	s := &site{}
+	mux := http.NewServeMux()
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	s.url = server.URL + "/tenant"
@@ -54,8 +55,17 @@ func newSite(t *testing.T) *site {
 			fmt.Fprintf(w, `{"keys":[{"kty":"future"},%s]}`, public)
 		}
 	})
-	options := bearer.IssuerOptions{URL: s.url + "/", Audience: "shop", Log: slog.New(slog.DiscardHandler), Now: func() time.Time { return time.Unix(s.now.Load(), 0) }}
-	if _, err := bearer.Discover(t.Context(), options); err == nil || !strings.Contains(err.Error(), "give exactly that") {
+	options := bearer.IssuerOptions{
+		URL:      s.url + "/",
+		Audience: "shop",
+		Log:      slog.New(slog.DiscardHandler),
+		Now:      func() time.Time { return time.Unix(s.now.Load(), 0) },
+	}
+	if _, err := bearer.Discover(
+		t.Context(),
+		options,
+	); err == nil ||
+		!strings.Contains(err.Error(), "give exactly that") {
 		t.Fatalf("an issuer of another name gave %v", err)
 	}
 	var err error
@@ -105,7 +115,10 @@ func TestClaimsDecideWhatATokenAllows(t *testing.T) {
 		{`"exp"`, `"cnf":{"jkt":"x"},"exp"`, 0},
 		{`"aud"`, `"aud":"other","aud"`, 0},
 	} {
-		caller, err := s.Verify(t.Context(), sign(t, jose.ES256, s.key.Load(), strings.Replace(s.claims(), c.old, c.new, 1)))
+		caller, err := s.Verify(
+			t.Context(),
+			sign(t, jose.ES256, s.key.Load(), strings.Replace(s.claims(), c.old, c.new, 1)),
+		)
 		if caller.MaxEffect != c.allows || (err == nil) != (c.allows != 0) || err == nil && caller.Name != "ann" {
 			t.Errorf("%s for %s: %+v, %v", c.new, c.old, caller, err)
 		}

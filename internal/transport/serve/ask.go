@@ -143,7 +143,11 @@ func (q *Question) params() jsontext.Value {
 	if len(schema) == 0 {
 		schema = jsontext.Value(`{"type":"object","properties":{}}`)
 	}
-	return rawjson.AppendMember(rawjson.AppendMember(nil, "message", rawjson.Quote(q.Message)), "requestedSchema", schema)
+	return rawjson.AppendMember(
+		rawjson.AppendMember(nil, "message", rawjson.Quote(q.Message)),
+		"requestedSchema",
+		schema,
+	)
 }
 
 func appendInputRequest(dst []byte, q *Question) []byte {
@@ -157,7 +161,9 @@ func appendInputRequest(dst []byte, q *Question) []byte {
 // ask sends the client a request and waits for its result.
 func (r *Request) ask(ctx context.Context, method mcp.MCPMethod, params jsontext.Value) (jsontext.Value, error) {
 	// An id that cannot be guessed cannot be answered before it is asked.
-	id, s, responses := rawjson.Quote(rand.Text()), r.session, make(chan *Message, 1)
+	id := rawjson.Quote(rand.Text())
+	s := r.session
+	responses := make(chan *Message, 1)
 	s.mu.Lock()
 	s.questions[idKey(id)] = responses
 	s.mu.Unlock()

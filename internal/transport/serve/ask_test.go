@@ -35,13 +35,19 @@ func asked(t *testing.T) (p *peer, id string) {
 	p = connect(t, serve.Options{Dispatcher: answering(asking), MaxCalls: 1})
 	p.send(initialize("2025-11-25", `{"elicitation":{}}`), call(1, "ask"))
 	p.expect("id", "hello")
-	return p, p.expect("method", "elicitation/create", "params.message", "Delete it?", "params.requestedSchema.type", "object").Get("id").Raw
+	return p, p.expect("method", "elicitation/create", "params.message", "Delete it?", "params.requestedSchema.type", "object").
+		Get("id").
+		Raw
 }
 
 func TestAPendingQuestionHoldsUpNoCallAndTakesOnlyItsOwnAnswer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, id := asked(t)
-		p.send(`{"jsonrpc":"2.0","id":1,"result":{"action":"accept"}}`, `{"jsonrpc":"2.0","id":null,"error":{"code":1,"message":"x"}}`, call(2, "other"))
+		p.send(
+			`{"jsonrpc":"2.0","id":1,"result":{"action":"accept"}}`,
+			`{"jsonrpc":"2.0","id":null,"error":{"code":1,"message":"x"}}`,
+			call(2, "other"),
+		)
 		p.expect("id", "2")
 		p.send(`{"jsonrpc":"2.0","id":` + id + `,"result":{"action":"decline"}}`)
 		p.expect("id", "1", "result.structuredContent.action", "decline")
@@ -97,8 +103,18 @@ func TestAStatelessClientIsAskedInTheResultAndRepeatsTheCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := connect(t, serve.Options{Dispatcher: answering(asking)})
 		p.send(call(1, "ask", elicits))
-		p.expect("result.resultType", "input_required", "result.requestState", "s1", "result.isError", "",
-			"result.inputRequests.question.method", "elicitation/create", "result.inputRequests.question.params.message", "Delete it?")
+		p.expect(
+			"result.resultType",
+			"input_required",
+			"result.requestState",
+			"s1",
+			"result.isError",
+			"",
+			"result.inputRequests.question.method",
+			"elicitation/create",
+			"result.inputRequests.question.params.message",
+			"Delete it?",
+		)
 		p.send(call(2, "ask", elicits, `"requestState":"s1","inputResponses":{"question":{"action":"accept"}}`))
 		p.expect("result.resultType", "complete", "result.structuredContent", `{"action":"accept","state":"s1"}`)
 		p.send(call(3, "ask", stateless))

@@ -16,7 +16,8 @@ import (
 
 // appendContent appends the members of a tools/call result.
 func appendContent(dst []byte, result *sdk.Result, c client, omitText bool) []byte {
-	object, failed := oneLine(result.JSON), result.Problem != nil
+	object := oneLine(result.JSON)
+	failed := result.Problem != nil
 	dst = append(dst, `"content":[`...)
 	if len(object) > 0 && (failed || !omitText) {
 		dst = append(appendQuotedJSON(append(dst, `{"type":"text","text":`...), object), "},"...)
@@ -49,7 +50,8 @@ func oneLine(object jsontext.Value) jsontext.Value {
 // backslashes need escaping, and they are too frequent for a branch to pay.
 func appendQuotedJSON(dst []byte, text jsontext.Value) []byte {
 	dst = slices.Grow(append(dst, '"'), 2*len(text)+1)
-	out, n := dst[:cap(dst)], len(dst)
+	out := dst[:cap(dst)]
+	n := len(dst)
 	for _, b := range text {
 		out[n] = '\\'
 		n += int(escapes[b])

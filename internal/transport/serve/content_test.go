@@ -44,7 +44,11 @@ func TestResultsTakeTheContentKindOfTheirType(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			fixed := answering(func(context.Context, string, jsontext.Value) *sdk.Result { return c.result })
-			messages := transcript(t, serve.Options{Dispatcher: fixed, OmitText: c.omitText}, initialize(c.version, "{}")+"\n"+call(1, "get"))
+			messages := transcript(
+				t,
+				serve.Options{Dispatcher: fixed, OmitText: c.omitText},
+				initialize(c.version, "{}")+"\n"+call(1, "get"),
+			)
 			check(t, messages[1], "result", c.want)
 		})
 	}
@@ -75,7 +79,12 @@ func TestPromptsAreListedAndFilledIn(t *testing.T) {
 	}}}
 	for _, era := range []string{`"_meta":{}`, stateless} {
 		check(t, transcript(t, options, request(1, "prompts/list", era))[0], "result.prompts.0.arguments.0.name", "who")
-		check(t, transcript(t, options, request(1, "prompts/get", era+`,"name":"greet","arguments":{"who":"Åse"}`))[0], "result.messages.0.content.text", "Greet Åse")
+		check(
+			t,
+			transcript(t, options, request(1, "prompts/get", era+`,"name":"greet","arguments":{"who":"Åse"}`))[0],
+			"result.messages.0.content.text",
+			"Greet Åse",
+		)
 		check(t, transcript(t, options, request(1, "prompts/get", era+`,"name":"greet"`))[0], "error.code", "-32602")
 	}
 }

@@ -39,8 +39,13 @@ func (twin) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Res
 		return sdk.Refusedf("no").Result()
 	case "files":
 		return &sdk.Result{Media: []sdk.Media{
-			{Type: "text/plain", Data: []byte("a\n")}, {Type: "image/png", Data: []byte("png")},
-			{Type: "audio/wav", Data: []byte("wav")}, {Type: "application/pdf", Data: []byte("pdf"), URI: "file:///a.pdf"},
+			{Type: "text/plain", Data: []byte("a\n")},
+			{Type: "image/png", Data: []byte("png")},
+			{
+				Type: "audio/wav",
+				Data: []byte("wav"),
+			},
+			{Type: "application/pdf", Data: []byte("pdf"), URI: "file:///a.pdf"},
 		}}
 	}
 	return echo(ctx, name, args)
@@ -50,8 +55,17 @@ func (twin) Call(ctx context.Context, name string, args jsontext.Value) *sdk.Res
 func reference() *server.MCPServer {
 	s := server.NewMCPServer("twin", "1.0", server.WithToolCapabilities(false))
 	add := func(name string, answer func(args stdjson.RawMessage) *mcp.CallToolResult) {
-		tool := mcp.NewToolWithRawSchema(name, `Says "<it>".`, engine.AppendSchema(nil, &sdk.Tool{Effect: sdk.Read, Schema: echoSchema}))
-		tool.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(true), DestructiveHint: new(false), IdempotentHint: new(true), OpenWorldHint: new(false)}
+		tool := mcp.NewToolWithRawSchema(
+			name,
+			`Says "<it>".`,
+			engine.AppendSchema(nil, &sdk.Tool{Effect: sdk.Read, Schema: echoSchema}),
+		)
+		tool.Annotations = mcp.ToolAnnotation{
+			ReadOnlyHint:    new(true),
+			DestructiveHint: new(false),
+			IdempotentHint:  new(true),
+			OpenWorldHint:   new(false),
+		}
 		s.AddTool(tool, func(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return answer(request.Params.RawArguments), nil
 		})
@@ -67,8 +81,14 @@ func reference() *server.MCPServer {
 	})
 	add("files", func(stdjson.RawMessage) *mcp.CallToolResult {
 		return &mcp.CallToolResult{Content: []mcp.Content{
-			mcp.NewTextContent("a\n"), mcp.NewImageContent("cG5n", "image/png"), mcp.NewAudioContent("d2F2", "audio/wav"),
-			mcp.NewEmbeddedResource(mcp.BlobResourceContents{URI: "file:///a.pdf", MIMEType: "application/pdf", Blob: "cGRm"}),
+			mcp.NewTextContent(
+				"a\n",
+			),
+			mcp.NewImageContent("cG5n", "image/png"),
+			mcp.NewAudioContent("d2F2", "audio/wav"),
+			mcp.NewEmbeddedResource(
+				mcp.BlobResourceContents{URI: "file:///a.pdf", MIMEType: "application/pdf", Blob: "cGRm"},
+			),
 		}}
 	})
 	return s
@@ -125,7 +145,8 @@ func TestTheWireIsWhatMcpGoWouldWrite(t *testing.T) {
 		lines = append(lines, call(1, "fail", meta), call(1, "files", meta), request(1, "tools/call", `"name":5,`+meta))
 	}
 
-	theirs, ours := reference(), serve.New(serve.Options{Name: "twin", Version: "1.0", Dispatcher: twin{}})
+	theirs := reference()
+	ours := serve.New(serve.Options{Name: "twin", Version: "1.0", Dispatcher: twin{}})
 	for _, line := range lines {
 		want, err := stdjson.Marshal(theirs.HandleMessage(t.Context(), []byte(line)))
 		if err != nil {
@@ -171,7 +192,11 @@ func TestALineThatIsNotJSONGetsTheCause(t *testing.T) {
 }
 
 func TestASubscriptionIsAcknowledgedAndEnds(t *testing.T) {
-	messages := transcript(t, serve.Options{}, request(1, "subscriptions/listen", `"notifications":{"toolsListChanged":true},`+stateless))
+	messages := transcript(
+		t,
+		serve.Options{},
+		request(1, "subscriptions/listen", `"notifications":{"toolsListChanged":true},`+stateless),
+	)
 	check(t, messages[0], "method", "notifications/subscriptions/acknowledged")
 	check(t, messages[1], "id", "1", "result.resultType", "complete")
 }

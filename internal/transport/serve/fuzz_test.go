@@ -52,11 +52,13 @@ func FuzzALineGetsAtMostOneAnswerAndTheServerGoesOn(f *testing.F) {
 		method, _ := sent["method"].(string)
 		switch id := sent["id"].(type) {
 		case string, float64:
-			if _, isResponse := sent["result"]; isResponse || method == "" || method == "subscriptions/listen" || sent["jsonrpc"] != "2.0" {
+			if _, isResponse := sent["result"]; isResponse || method == "" || method == "subscriptions/listen" ||
+				sent["jsonrpc"] != "2.0" {
 				return
 			}
 			var answer map[string]any
-			if len(answers) == 0 || json.Unmarshal([]byte(answers[0]), &answer) != nil || answer["id"] != id || (answer["result"] == nil) == (answer["error"] == nil) {
+			if len(answers) == 0 || json.Unmarshal([]byte(answers[0]), &answer) != nil || answer["id"] != id ||
+				(answer["result"] == nil) == (answer["error"] == nil) {
 				t.Errorf("%s was answered with %q", line, answers)
 			}
 		}

@@ -38,7 +38,8 @@ func (answering) Prompt(ctx context.Context, call *sdk.Call, prompt sdk.Prompt) 
 	if err != nil {
 		return sdk.Failure(err).Result()
 	}
-	return engine.New(engine.Options{Selection: selection, Log: slog.New(slog.DiscardHandler)}).Prompt(ctx, call, prompt)
+	return engine.New(engine.Options{Selection: selection, Log: slog.New(slog.DiscardHandler)}).
+		Prompt(ctx, call, prompt)
 }
 
 func echo(_ context.Context, _ string, args jsontext.Value) *sdk.Result {
@@ -56,7 +57,11 @@ func call(id any, name string, more ...string) string {
 }
 
 func initialize(version, capabilities string) string {
-	return request(`"hello"`, "initialize", `"protocolVersion":"`+version+`","clientInfo":{"name":"test","version":"1"},"capabilities":`+capabilities)
+	return request(
+		`"hello"`,
+		"initialize",
+		`"protocolVersion":"`+version+`","clientInfo":{"name":"test","version":"1"},"capabilities":`+capabilities,
+	)
 }
 
 func cancellation(id any) string {

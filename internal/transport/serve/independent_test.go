@@ -26,7 +26,11 @@ func TestAnIndependentClientAnswersAQuestionInBothEras(t *testing.T) {
 					return &mcp.ElicitResult{Action: "accept"}, nil
 				},
 			})
-			session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: out, Writer: in}, &mcp.ClientSessionOptions{ProtocolVersion: version})
+			session, err := client.Connect(
+				t.Context(),
+				&mcp.IOTransport{Reader: out, Writer: in},
+				&mcp.ClientSessionOptions{ProtocolVersion: version},
+			)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -35,7 +39,8 @@ func TestAnIndependentClientAnswersAQuestionInBothEras(t *testing.T) {
 				t.Fatal(err)
 			}
 			answer, _ := result.StructuredContent.(map[string]any)
-			if spoken := session.InitializeResult().ProtocolVersion; spoken != version || question != "Delete it?" || answer["action"] != "accept" {
+			if spoken := session.InitializeResult().ProtocolVersion; spoken != version || question != "Delete it?" ||
+				answer["action"] != "accept" {
 				t.Errorf("in %s the question %q gave %v", spoken, question, answer)
 			}
 			session.Close()

@@ -63,7 +63,11 @@ func (r *lineReader) next() ([]byte, error) {
 // it before the params and others after.
 func findID(parts [][]byte) jsontext.Value {
 	// A member that reaches the end of the first part may have been cut short.
-	if id := gjson.GetBytes(parts[0], "id"); id.Exists() && id.Index+len(id.Raw) < len(parts[0]) && gjson.Valid(id.Raw) {
+	if id := gjson.GetBytes(
+		parts[0],
+		"id",
+	); id.Exists() && id.Index+len(id.Raw) < len(parts[0]) &&
+		gjson.Valid(id.Raw) {
 		return asID(jsontext.Value(id.Raw))
 	}
 	tail := slices.Concat(parts[max(0, len(parts)-2):]...)

@@ -13,8 +13,11 @@ import (
 )
 
 func TestInputAsEditorsSaveItGivesTheSameAnswers(t *testing.T) {
-	first, second := request(1, "ping", ""), call(2, "echo", `"arguments":{"name":"Åse"}`)
-	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(first + "\r\n" + second + "\r\n")
+	first := request(1, "ping", "")
+	second := call(2, "echo", `"arguments":{"name":"Åse"}`)
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).
+		NewEncoder().
+		String(first + "\r\n" + second + "\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +42,10 @@ func TestInputAsEditorsSaveItGivesTheSameAnswers(t *testing.T) {
 
 func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
 	const limit = 100_000
-	params := `"params":{"name":"echo","arguments":{"id":"inner","text":"` + strings.Repeat("x", 2*limit) + `","parent":{"id":"last"}}}`
+	params := `"params":{"name":"echo","arguments":{"id":"inner","text":"` + strings.Repeat(
+		"x",
+		2*limit,
+	) + `","parent":{"id":"last"}}}`
 	for name, c := range map[string]struct{ line, id string }{
 		"id first":   {`{"jsonrpc":"2.0","id":7,"method":"tools/call",` + params + `}`, "[7]"},
 		"id last":    {`{"method":"tools/call",` + params + `,"jsonrpc":"2.0","id":"a"}`, `["a"]`},
@@ -49,7 +55,14 @@ func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			messages := transcript(t, serve.Options{MaxMessage: limit}, c.line+"\n"+request(2, "ping", ""))
-			check(t, messages[0], "[id]", c.id, "error.message", "The message is longer than the limit of 100000 bytes and was not run. Send less in one call.")
+			check(
+				t,
+				messages[0],
+				"[id]",
+				c.id,
+				"error.message",
+				"The message is longer than the limit of 100000 bytes and was not run. Send less in one call.",
+			)
 			check(t, messages[1], "id", "2", "result", "{}")
 		})
 	}
@@ -60,7 +73,12 @@ func TestALineOfExactlyTheLimitIsServed(t *testing.T) {
 	for size := 64<<10 - 3; size < 64<<10+2; size++ {
 		text := strings.Repeat("x", size-len(call(1, "echo", `"arguments":{"text":""}`)))
 		line := call(1, "echo", `"arguments":{"text":"`+text+`"}`) + "\r\n"
-		check(t, transcript(t, serve.Options{MaxMessage: size, Dispatcher: answering(echo)}, line)[0], "result.structuredContent.text", text)
+		check(
+			t,
+			transcript(t, serve.Options{MaxMessage: size, Dispatcher: answering(echo)}, line)[0],
+			"result.structuredContent.text",
+			text,
+		)
 		check(t, transcript(t, serve.Options{MaxMessage: size - 1}, line)[0], "id", "1", "error.code", "-32600")
 	}
 }
@@ -72,7 +90,8 @@ type flood struct {
 }
 
 func (f *flood) Read(p []byte) (int, error) {
-	if f.left -= len(p); f.left > 0 {
+	f.left -= len(p)
+	if f.left > 0 {
 		return copy(p, strings.Repeat("x", len(p))), nil
 	}
 	var stats runtime.MemStats
@@ -85,7 +104,9 @@ func (f *flood) Read(p []byte) (int, error) {
 func TestALongLineIsNotKeptInMemory(t *testing.T) {
 	in := &flood{left: 100 << 20}
 	var out strings.Builder
-	if err := serve.New(serve.Options{}).Stdio(t.Context(), in, &out); err != nil || !strings.Contains(out.String(), "longer than the limit") {
+	if err := serve.New(serve.Options{}).
+		Stdio(t.Context(), in, &out); err != nil ||
+		!strings.Contains(out.String(), "longer than the limit") {
 		t.Fatalf("got %q, %v", &out, err)
 	}
 	if in.peak > serve.DefaultMaxMessage {

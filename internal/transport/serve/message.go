@@ -55,7 +55,8 @@ func Parse(data []byte) *Message {
 	m := &Message{raw: data}
 	envelope.Params = &m.params
 	if json.Unmarshal(data, &envelope) == nil {
-		m.ID, m.Method = asID(envelope.ID), envelope.Method
+		m.ID = asID(envelope.ID)
+		m.Method = envelope.Method
 		m.plain = envelope.JSONRPC == mcp.JSONRPC_VERSION && envelope.Unknown == nil && m.params.Unknown == nil &&
 			m.params.InputResponses == nil && plainID(m.ID)
 		return m
@@ -63,8 +64,10 @@ func Parse(data []byte) *Message {
 	m.params = params{}
 	// Compact lets repeated names and bad UTF-8 through, as mcp-go does, so that
 	// they are named by whoever reads the member that has them.
-	if m.notJSON = new(jsontext.Value(data).Clone()).Compact(); m.notJSON == nil {
-		m.ID, m.Method = asID(m.member("id")), gjson.GetBytes(data, "method").Str
+	m.notJSON = new(jsontext.Value(data).Clone()).Compact()
+	if m.notJSON == nil {
+		m.ID = asID(m.member("id"))
+		m.Method = gjson.GetBytes(data, "method").Str
 	}
 	return m
 }

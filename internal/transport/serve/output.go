@@ -41,7 +41,8 @@ func (o *output) send(message []byte, _ bool) {
 	defer o.mu.Unlock()
 	o.waitForRoom()
 	if o.writing || len(message) < directWrite {
-		o.pending, message = append(o.pending, message...), nil
+		o.pending = append(o.pending, message...)
+		message = nil
 	}
 	o.pending = append(o.pending, '\n')
 	if o.writing {
@@ -58,7 +59,8 @@ func (o *output) send(message []byte, _ bool) {
 	o.mu.Lock()
 	for len(o.pending) > 0 {
 		batch := o.pending
-		o.pending, o.spare = o.spare[:0], nil
+		o.pending = o.spare[:0]
+		o.spare = nil
 		o.room.Broadcast()
 		o.mu.Unlock()
 		o.write(batch)

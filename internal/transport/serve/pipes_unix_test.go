@@ -50,7 +50,9 @@ func child(t *testing.T) (process *exec.Cmd, stdin, in, out *os.File) {
 	})
 	process = exec.CommandContext(t.Context(), os.Args[0])
 	process.Env = append(os.Environ(), "SERVE_TEST_CHILD=1")
-	process.Stdin, process.Stdout, process.Stderr = stdin, stdout, &strings.Builder{}
+	process.Stdin = stdin
+	process.Stdout = stdout
+	process.Stderr = &strings.Builder{}
 	if err := process.Start(); err != nil {
 		t.Fatal(err)
 	}

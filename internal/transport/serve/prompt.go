@@ -14,24 +14,38 @@ import (
 func addPrompt(protocol *server.MCPServer, dispatcher Dispatcher, prompt sdk.Prompt) {
 	listed := mcp.Prompt{Name: prompt.Name, Description: prompt.Description}
 	for _, a := range prompt.Arguments {
-		listed.Arguments = append(listed.Arguments, mcp.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required})
+		listed.Arguments = append(
+			listed.Arguments,
+			mcp.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required},
+		)
 	}
 	protocol.AddPrompt(listed, func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		return getPrompt(ctx, dispatcher, prompt, request.Params.Arguments)
 	})
 }
 
-func getPrompt(ctx context.Context, dispatcher Dispatcher, prompt sdk.Prompt, args map[string]string) (*mcp.GetPromptResult, error) {
+func getPrompt(
+	ctx context.Context,
+	dispatcher Dispatcher,
+	prompt sdk.Prompt,
+	args map[string]string,
+) (*mcp.GetPromptResult, error) {
 	for _, a := range prompt.Arguments {
 		if a.Required && args[a.Name] == "" {
-			return nil, server.NewHandlerError(invalidParams(fmt.Sprintf("The prompt %s needs the argument %s.", prompt.Name, a.Name)))
+			return nil, server.NewHandlerError(
+				invalidParams(fmt.Sprintf("The prompt %s needs the argument %s.", prompt.Name, a.Name)),
+			)
 		}
 	}
 	input, err := json.Marshal(args, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
-	result := dispatcher.Prompt(ctx, &sdk.Call{Name: prompt.Name, Input: input, Caller: sdk.CallFrom(ctx).Caller}, prompt)
+	result := dispatcher.Prompt(
+		ctx,
+		&sdk.Call{Name: prompt.Name, Input: input, Caller: sdk.CallFrom(ctx).Caller},
+		prompt,
+	)
 	if result.Problem != nil {
 		return nil, result.Problem
 	}

@@ -37,7 +37,8 @@ type capabilities struct {
 // reports false if mcp-go has an error to give for it.
 func (s *Server) statelessClient(p *params) (client, bool) {
 	raw := p.Meta.Capabilities
-	if last := s.lastCapabilities.Load(); last != nil && last.client.version == p.Meta.Version && bytes.Equal(last.raw, raw) {
+	if last := s.lastCapabilities.Load(); last != nil && last.client.version == p.Meta.Version &&
+		bytes.Equal(last.raw, raw) {
 		return last.client, true
 	}
 	var declared mcp.ClientCapabilities
@@ -50,17 +51,23 @@ func (s *Server) statelessClient(p *params) (client, bool) {
 }
 
 func identityMember(name, version string) string {
-	return `"_meta":{"` + mcp.MetaKeyServerInfo + `":{"name":` + string(rawjson.Quote(name)) + `,"version":` + string(rawjson.Quote(version)) + `}}`
+	return `"_meta":{"` + mcp.MetaKeyServerInfo + `":{"name":` + string(
+		rawjson.Quote(name),
+	) + `,"version":` + string(
+		rawjson.Quote(version),
+	) + `}}`
 }
 
 // newProtocol sets up mcp-go with no tools. A tools request that is not plain
 // is shown to it all the same, and its hooks tell whether it found a fault.
 func newProtocol(options Options) *server.MCPServer {
 	hooks := &server.Hooks{}
-	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
-		c := newClient(result.ProtocolVersion, &request.Params.Capabilities)
-		exchangeOf(ctx).session.client.Store(&c)
-	})
+	hooks.AddAfterInitialize(
+		func(ctx context.Context, _ any, request *mcp.InitializeRequest, result *mcp.InitializeResult) {
+			c := newClient(result.ProtocolVersion, &request.Params.Capabilities)
+			exchangeOf(ctx).session.client.Store(&c)
+		},
+	)
 	hooks.AddBeforeListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest) { accept(ctx) })
 	hooks.AddBeforeCallTool(func(ctx context.Context, _ any, _ *mcp.CallToolRequest) { accept(ctx) })
 

@@ -58,7 +58,8 @@ func (r *Request) Serve() {
 		defer r.account.Release(len(response))
 	}
 	r.finish(response)
-	if response = reusable(response); response != nil {
+	response = reusable(response)
+	if response != nil {
 		r.session.server.buffers.Put(&response)
 	}
 }
@@ -109,8 +110,21 @@ func (r *Request) answer() (response []byte) {
 	defer func() {
 		// The value may hold a secret, so not even the log gets it.
 		if value := recover(); value != nil {
-			s.server.options.Log.Error("a request panicked", "method", m.Method, "type", fmt.Sprintf("%T", value), "stack", string(debug.Stack()))
-			response = AppendError(nil, m.ID, mcp.INTERNAL_ERROR, "The server failed on this request. Its log has the details.")
+			s.server.options.Log.Error(
+				"a request panicked",
+				"method",
+				m.Method,
+				"type",
+				fmt.Sprintf("%T", value),
+				"stack",
+				string(debug.Stack()),
+			)
+			response = AppendError(
+				nil,
+				m.ID,
+				mcp.INTERNAL_ERROR,
+				"The server failed on this request. Its log has the details.",
+			)
 		}
 	}()
 	c, direct := r.plainClient()

@@ -58,8 +58,20 @@ func (s *Session) Receive(ctx context.Context, m *Message, send Send) *Request {
 	case m.IsResponse():
 		s.deliver(m)
 	case jsontext.Value(m.raw).Kind() == '[':
-		send(AppendError(nil, nil, mcp.INVALID_REQUEST, "Batches are not supported. Send each request as a message of its own."), true)
-	case m.ID == nil, method == "", method == mcp.MethodInitialize, method == mcp.MethodPing, method == mcp.MethodServerDiscover:
+		send(
+			AppendError(
+				nil,
+				nil,
+				mcp.INVALID_REQUEST,
+				"Batches are not supported. Send each request as a message of its own.",
+			),
+			true,
+		)
+	case m.ID == nil,
+		method == "",
+		method == mcp.MethodInitialize,
+		method == mcp.MethodPing,
+		method == mcp.MethodServerDiscover:
 		accepted, response := s.consult(ctx, m, send)
 		if accepted != nil {
 			response = AppendError(nil, nil, mcp.INVALID_REQUEST, "The id of a request must be a string or an integer.")

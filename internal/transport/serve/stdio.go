@@ -96,7 +96,10 @@ func (c *connection) read(ctx context.Context, lines *lineReader) error {
 		case !c.enter():
 			return nil
 		case skipped:
-			reason := fmt.Sprintf("The message is longer than the limit of %d bytes and was not run. Send less in one call.", lines.limit)
+			reason := fmt.Sprintf(
+				"The message is longer than the limit of %d bytes and was not run. Send less in one call.",
+				lines.limit,
+			)
 			send(AppendError(nil, long.id, mcp.INVALID_REQUEST, reason), true)
 		case len(line) > 0:
 			if r := c.session.Receive(ctx, Parse(line), send); r != nil {
@@ -118,8 +121,11 @@ func (c *connection) enter() bool {
 }
 
 func (c *connection) start(ctx context.Context, r *Request) {
-	if c.refusing = !c.admit(ctx, cost(r)); c.refusing {
-		r.Refuse("Too many requests are in flight, and this one was not run. Send it again when others have been answered.")
+	c.refusing = !c.admit(ctx, cost(r))
+	if c.refusing {
+		r.Refuse(
+			"Too many requests are in flight, and this one was not run. Send it again when others have been answered.",
+		)
 		return
 	}
 	c.busy.Add(1)

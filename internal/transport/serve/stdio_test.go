@@ -64,7 +64,14 @@ func TestTheHandshakeDoesNotWaitForTheDispatcher(t *testing.T) {
 		g := newGate()
 		p := connect(t, serve.Options{Name: "shop", Version: "1.2", Instructions: "Be brief.", Dispatcher: g})
 		p.send(request(1, "tools/list", ""), initialize("2025-06-18", "{}"))
-		p.expect("result.serverInfo.name", "shop", "result.protocolVersion", "2025-06-18", "result.instructions", "Be brief.")
+		p.expect(
+			"result.serverInfo.name",
+			"shop",
+			"result.protocolVersion",
+			"2025-06-18",
+			"result.instructions",
+			"Be brief.",
+		)
 		p.send(request(2, "server/discover", stateless))
 		p.expect("id", "2", "result.supportedVersions.0", "2026-07-28", "result.instructions", "Be brief.")
 		close(g.open)
@@ -88,7 +95,10 @@ func TestCallsRunTogetherUpToABoundThatHoldsUpNoPingOrCancellation(t *testing.T)
 
 		close(g.open)
 		for range serve.DefaultMaxCalls {
-			if id := p.expect("result.structuredContent.finished", "true").Get("id").String(); id == "7" || id == "never" {
+			if id := p.expect("result.structuredContent.finished", "true").
+				Get("id").
+				String(); id == "7" ||
+				id == "never" {
 				t.Fatalf("the cancelled call %s was answered", id)
 			}
 		}
@@ -221,15 +231,23 @@ func TestAClientThatGoesAwayLetsRunningCallsFinish(t *testing.T) {
 
 func TestProgressMovesForwardAndStopsAtTheResult(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := connect(t, serve.Options{Dispatcher: answering(func(ctx context.Context, _ string, _ jsontext.Value) *sdk.Result {
-			sdk.Progress(ctx, 1, 3, "first")
-			sdk.Progress(ctx, 1, 3, "again")
-			sdk.Progress(ctx, 2, 0, "")
-			time.AfterFunc(time.Second, func() { sdk.Progress(ctx, 3, 3, "late") })
-			return object("{}")
-		})})
+		p := connect(
+			t,
+			serve.Options{Dispatcher: answering(func(ctx context.Context, _ string, _ jsontext.Value) *sdk.Result {
+				sdk.Progress(ctx, 1, 3, "first")
+				sdk.Progress(ctx, 1, 3, "again")
+				sdk.Progress(ctx, 2, 0, "")
+				time.AfterFunc(time.Second, func() { sdk.Progress(ctx, 3, 3, "late") })
+				return object("{}")
+			})},
+		)
 		p.send(call(1, "slow", `"_meta":{"progressToken":9007199254740993}`))
-		p.expect("method", "notifications/progress", "params", `{"progressToken":9007199254740993,"progress":1,"total":3,"message":"first"}`)
+		p.expect(
+			"method",
+			"notifications/progress",
+			"params",
+			`{"progressToken":9007199254740993,"progress":1,"total":3,"message":"first"}`,
+		)
 		p.expect("params", `{"progressToken":9007199254740993,"progress":2}`)
 		p.expect("id", "1")
 		p.send(call(2, "slow"))
@@ -248,7 +266,11 @@ func TestAPanicsValueReachesNeitherTheClientNorTheLog(t *testing.T) {
 		Dispatcher: answering(func(context.Context, string, jsontext.Value) *sdk.Result { panic(secret) }),
 	}
 	messages := transcript(t, options, call(1, "a")+"\n"+call(2, "b"))
-	if all := fmt.Sprint(messages, log.String()); len(messages) != 2 || strings.Contains(all, secret) || !strings.Contains(all, "stdio_test.go") {
+	if all := fmt.Sprint(
+		messages,
+		log.String(),
+	); len(messages) != 2 || strings.Contains(all, secret) ||
+		!strings.Contains(all, "stdio_test.go") {
 		t.Fatalf("want two errors, and a stack in the log, without the value; got %s", all)
 	}
 	for _, message := range messages {

@@ -26,14 +26,18 @@ func (r *Request) listTools(c client) []byte {
 }
 
 func (r *Request) callTool(c client) []byte {
-	p, options := &r.message.params, &r.session.server.options
+	p := &r.message.params
+	options := &r.session.server.options
 	caller := &Client{request: r, client: c, progressToken: asID(p.Meta.ProgressToken)}
 	args := p.Arguments
 	if args == nil || args.Kind() == 'n' {
 		args = jsontext.Value("{}")
 	}
 
-	result := options.Dispatcher.Answer(r.ctx, &sdk.Call{Name: p.Name, Input: args, Caller: sdk.CallFrom(r.ctx).Caller, Client: caller})
+	result := options.Dispatcher.Answer(
+		r.ctx,
+		&sdk.Call{Name: p.Name, Input: args, Caller: sdk.CallFrom(r.ctx).Caller, Client: caller},
+	)
 	if caller.rejected != "" {
 		return AppendError(nil, r.message.ID, mcp.INVALID_PARAMS, caller.rejected)
 	}
@@ -86,5 +90,9 @@ func outgoing(id jsontext.Value, method mcp.MCPMethod, params jsontext.Value) []
 	if id != nil {
 		message = rawjson.AppendMember(message, "id", id)
 	}
-	return rawjson.AppendMember(rawjson.AppendMember(message, "method", rawjson.Quote(string(method))), "params", params)
+	return rawjson.AppendMember(
+		rawjson.AppendMember(message, "method", rawjson.Quote(string(method))),
+		"params",
+		params,
+	)
 }

@@ -35,10 +35,12 @@ func (s *Server) Resume(h Handshake) *Session {
 // cancels one of its requests. Such a message ends work and starts none, so it
 // should pass any limit.
 func (s *Session) Awaits(m *Message) bool {
-	response, cancellation := m.IsResponse(), m.IsCancellation()
+	response := m.IsResponse()
+	cancellation := m.IsCancellation()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return response && s.questions[idKey(m.ID)] != nil || cancellation && s.requests[idKey(m.member("params.requestId"))] != nil
+	return response && s.questions[idKey(m.ID)] != nil ||
+		cancellation && s.requests[idKey(m.member("params.requestId"))] != nil
 }
 
 // IsResponse reports whether the message answers a request of the server's.

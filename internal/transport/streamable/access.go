@@ -20,14 +20,22 @@ func (e *exchange) checkHost() *refusal {
 	host := (&url.URL{Host: e.r.Host}).Hostname()
 	if e.NoAuth {
 		proxied := func(name string) bool { return e.r.Header.Get(name) != "" }
-		if !bearer.IsLoopback(host) || slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}, proxied) {
-			return refusef(http.StatusForbidden, "Without authentication only this machine may call, by a loopback name and through no proxy.")
+		if !bearer.IsLoopback(host) ||
+			slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip"}, proxied) {
+			return refusef(
+				http.StatusForbidden,
+				"Without authentication only this machine may call, by a loopback name and through no proxy.",
+			)
 		}
 	}
 	if bearer.IsLoopback(host) || strings.EqualFold(host, e.URL.Hostname()) || containsFold(e.Hosts, host) {
 		return nil
 	}
-	return refusef(http.StatusForbidden, "The host %.100q is not this server's. Whoever runs it can name it in --http-url or --http-hosts.", host)
+	return refusef(
+		http.StatusForbidden,
+		"The host %.100q is not this server's. Whoever runs it can name it in --http-url or --http-hosts.",
+		host,
+	)
 }
 
 // checkOrigin lets a page in only if it was named. This server has no pages,
@@ -39,10 +47,15 @@ func (e *exchange) checkOrigin() *refusal {
 		e.w.Header().Set("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, Retry-After")
 		return nil
 	}
-	if origin == "" || strings.EqualFold(origin, e.URL.Scheme+"://"+e.URL.Host) || strings.EqualFold(origin, e.URL.Scheme+"://"+e.r.Host) {
+	if origin == "" || strings.EqualFold(origin, e.URL.Scheme+"://"+e.URL.Host) ||
+		strings.EqualFold(origin, e.URL.Scheme+"://"+e.r.Host) {
 		return nil
 	}
-	return refusef(http.StatusForbidden, "Pages of %.100q may not call. Whoever runs this server can name it in --http-origins.", origin)
+	return refusef(
+		http.StatusForbidden,
+		"Pages of %.100q may not call. Whoever runs this server can name it in --http-origins.",
+		origin,
+	)
 }
 
 func containsFold(list []string, text string) bool {

@@ -93,7 +93,8 @@ func (e *exchange) writeJSON(status int, body []byte) {
 
 func (e *exchange) refuse(r *refusal) {
 	var id []byte
-	if e.refused = r; e.message != nil && e.message.Method != "" {
+	e.refused = r
+	if e.message != nil && e.message.Method != "" {
 		id = e.message.ID
 	}
 	if e.message == nil && e.r.ContentLength != 0 {
@@ -150,7 +151,8 @@ func (e *exchange) beat() {
 func (e *exchange) finish(wasRequest bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.over = true; wasRequest {
+	e.over = true
+	if wasRequest {
 		e.pulse.Stop()
 	}
 	switch {
@@ -177,7 +179,9 @@ func (e *exchange) statusOf(response []byte) int {
 	case !e.stateless:
 	case code == mcp.METHOD_NOT_FOUND:
 		return http.StatusNotFound
-	case code == mcp.INVALID_PARAMS, code == mcp.UNSUPPORTED_PROTOCOL_VERSION, code == mcp.MISSING_REQUIRED_CLIENT_CAPABILITY:
+	case code == mcp.INVALID_PARAMS,
+		code == mcp.UNSUPPORTED_PROTOCOL_VERSION,
+		code == mcp.MISSING_REQUIRED_CLIENT_CAPABILITY:
 		return http.StatusBadRequest
 	}
 	return http.StatusOK
@@ -185,7 +189,10 @@ func (e *exchange) statusOf(response []byte) int {
 
 // errorCode returns 0 for a result, without reading through a long one.
 func errorCode(response []byte, idLength int) int {
-	if rest := response[min(len(response), len(`{"jsonrpc":"2.0","id":`)+idLength):]; bytes.HasPrefix(rest, []byte(`,"result":`)) {
+	if rest := response[min(len(response), len(`{"jsonrpc":"2.0","id":`)+idLength):]; bytes.HasPrefix(
+		rest,
+		[]byte(`,"result":`),
+	) {
 		return 0
 	}
 	return int(gjson.GetBytes(response, "error.code").Int())
@@ -193,9 +200,11 @@ func errorCode(response []byte, idLength int) int {
 
 // record logs the request, with nothing of its headers, query or arguments.
 func (e *exchange) record() {
-	level, what := slog.LevelInfo, "request"
+	level := slog.LevelInfo
+	what := "request"
 	if !e.routine && (e.refused != nil || e.needed() != 0) {
-		level, what = slog.LevelWarn, "refused"
+		level = slog.LevelWarn
+		what = "refused"
 	}
 	if e.Quiet && level == slog.LevelInfo || (e.refused != nil || e.caller.Name == "") && !e.refusals.Allow() {
 		return
@@ -213,7 +222,11 @@ func (e *exchange) record() {
 		text("method", e.message.Method)
 		text("name", e.message.Name())
 	}
-	attrs = append(attrs, slog.Int("status", cmp.Or(e.status, http.StatusOK)), slog.Duration("took", time.Since(e.began).Round(time.Microsecond)))
+	attrs = append(
+		attrs,
+		slog.Int("status", cmp.Or(e.status, http.StatusOK)),
+		slog.Duration("took", time.Since(e.began).Round(time.Microsecond)),
+	)
 	switch {
 	case e.refused != nil && e.refused.code == mcp.HEADER_MISMATCH:
 		// The reason may quote an argument.

@@ -13,7 +13,10 @@ import (
 )
 
 func (e *exchange) checkMediaTypes() *refusal {
-	if kind, _, _ := mime.ParseMediaType(e.r.Header.Get("Content-Type")); kind != "application/json" || e.r.Header.Get("Content-Encoding") != "" {
+	if kind, _, _ := mime.ParseMediaType(
+		e.r.Header.Get("Content-Type"),
+	); kind != "application/json" ||
+		e.r.Header.Get("Content-Encoding") != "" {
 		return refusef(http.StatusUnsupportedMediaType, "Send the message as application/json, not compressed.")
 	}
 	accept := strings.ToLower(strings.Join(e.r.Header.Values("Accept"), ","))
@@ -34,14 +37,21 @@ func notAcceptable() *refusal {
 // checkVersion finds the message's era. A stateless revision that is not known
 // passes, so that the session can answer with those that are.
 func (e *exchange) checkVersion() *refusal {
-	header, meta := e.r.Header.Get(mcp.HeaderProtocolVersion), e.message.Version()
+	header := e.r.Header.Get(mcp.HeaderProtocolVersion)
+	meta := e.message.Version()
 	e.stateless = mcp.IsModernProtocol(header) || mcp.IsModernProtocol(meta)
 	invalid := func(code int, reason string) *refusal { return &refusal{http.StatusBadRequest, code, reason} }
 	switch {
 	case meta != "" && meta != header && (e.stateless || header != "") && e.message.ID != nil:
-		return invalid(mcp.HEADER_MISMATCH, "The header "+mcp.HeaderProtocolVersion+" must have the revision that _meta names.")
+		return invalid(
+			mcp.HEADER_MISMATCH,
+			"The header "+mcp.HeaderProtocolVersion+" must have the revision that _meta names.",
+		)
 	case header != "" && !mcp.IsValidProtocolVersion(header) && (meta != header || !e.stateless):
-		return invalid(mcp.UNSUPPORTED_PROTOCOL_VERSION, "The revision is not one of "+strings.Join(mcp.ValidProtocolVersions, ", ")+".")
+		return invalid(
+			mcp.UNSUPPORTED_PROTOCOL_VERSION,
+			"The revision is not one of "+strings.Join(mcp.ValidProtocolVersions, ", ")+".",
+		)
 	case e.stateless && e.message.IsResponse():
 		return invalid(mcp.INVALID_REQUEST, "In this revision a client answers by repeating its request.")
 	case e.stateless && meta == "" && e.message.ID != nil:
@@ -54,7 +64,8 @@ func (e *exchange) checkVersion() *refusal {
 // checkMirrors holds a stateless request to what its headers say of it, since a
 // gateway may have let it through on their word.
 func (e *exchange) checkMirrors() *refusal {
-	m, version := e.message, e.message.Version()
+	m := e.message
+	version := e.message.Version()
 	if !e.stateless || m.ID == nil || !mcp.IsValidProtocolVersion(version) {
 		return nil
 	}

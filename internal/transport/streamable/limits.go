@@ -79,8 +79,12 @@ func (e *exchange) admit(size int64) *refusal {
 		if refused := e.checkRate(); refused != nil {
 			return refused
 		}
-		if e.entered = e.room.enter(); !e.entered {
-			return refusef(http.StatusServiceUnavailable, "The server is stopping, and this request was not run. Send it again.")
+		e.entered = e.room.enter()
+		if !e.entered {
+			return refusef(
+				http.StatusServiceUnavailable,
+				"The server is stopping, and this request was not run. Send it again.",
+			)
 		}
 		e.account = e.callersAccount()
 	}
@@ -95,7 +99,10 @@ func (e *exchange) admit(size int64) *refusal {
 	case e.room.await(e.r.Context(), more):
 		e.taken += more
 	default:
-		return refusef(http.StatusServiceUnavailable, "Too many requests are in flight, and this one was not run. Send it again.")
+		return refusef(
+			http.StatusServiceUnavailable,
+			"Too many requests are in flight, and this one was not run. Send it again.",
+		)
 	}
 	return nil
 }
@@ -141,5 +148,10 @@ func (e *exchange) checkRate() *refusal {
 	}
 	wait := max(1, int(math.Ceil((1-limiter.Tokens())/float64(limiter.Limit()))))
 	e.w.Header().Set("Retry-After", strconv.Itoa(wait))
-	return refusef(http.StatusTooManyRequests, "A caller may make %d requests a minute, and this one was not run. Send it again in %d s.", e.Rate, wait)
+	return refusef(
+		http.StatusTooManyRequests,
+		"A caller may make %d requests a minute, and this one was not run. Send it again in %d s.",
+		e.Rate,
+		wait,
+	)
 }

@@ -40,8 +40,14 @@ func Serve(ctx context.Context, listener net.Listener, server *serve.Server, opt
 	}
 	open := &connections{states: map[net.Conn]http.ConnState{}}
 	web := &http.Server{
-		Handler: h, ConnState: open.track, ErrorLog: slog.NewLogLogger(h.log.Handler(), slog.LevelError),
-		ReadHeaderTimeout: headerLimit, ReadTimeout: bodyLimit, WriteTimeout: writeLimit, IdleTimeout: idleLimit, MaxHeaderBytes: maxHeaderBytes,
+		Handler:           h,
+		ConnState:         open.track,
+		ErrorLog:          slog.NewLogLogger(h.log.Handler(), slog.LevelError),
+		ReadHeaderTimeout: headerLimit,
+		ReadTimeout:       bodyLimit,
+		WriteTimeout:      writeLimit,
+		IdleTimeout:       idleLimit,
+		MaxHeaderBytes:    maxHeaderBytes,
 	}
 	// Shutdown would close the listener while answers are still to come, and
 	// drop requests that it has read.

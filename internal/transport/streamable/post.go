@@ -39,7 +39,10 @@ func (e *exchange) post() *refusal {
 	if !session.Awaits(e.message) {
 		if e.message.IsResponse() {
 			// With this status a load balancer tries the replica that did ask.
-			return refusef(http.StatusServiceUnavailable, "This process is not waiting for that answer: it came too late, or another replica asked.")
+			return refusef(
+				http.StatusServiceUnavailable,
+				"This process is not waiting for that answer: it came too late, or another replica asked.",
+			)
 		}
 		if refused := e.admit(int64(e.message.Size())); refused != nil {
 			return refused
@@ -59,9 +62,14 @@ func (e *exchange) post() *refusal {
 // the answer or the cancellation that makes room. A large one takes room as it
 // arrives, so a slow client holds no more than it has sent.
 func (e *exchange) read() *refusal {
-	limit, length := int64(e.server.Options().MaxMessage), e.r.ContentLength
+	limit := int64(e.server.Options().MaxMessage)
+	length := e.r.ContentLength
 	tooLarge := func() *refusal {
-		return refusef(http.StatusRequestEntityTooLarge, "The message is longer than the limit of %d bytes and was not run. Send less in one call.", limit)
+		return refusef(
+			http.StatusRequestEntityTooLarge,
+			"The message is longer than the limit of %d bytes and was not run. Send less in one call.",
+			limit,
+		)
 	}
 	if length > limit {
 		return tooLarge()

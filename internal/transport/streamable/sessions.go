@@ -33,7 +33,8 @@ func newSessionID(h serve.Handshake, caller string) string { return sessionID(h,
 func parseSessionID(id, caller string) (serve.Handshake, bool) {
 	const maxLength = 128
 	parts := strings.Split(id, ".")
-	if len(id) > maxLength || len(parts) != 4 || !mcp.IsValidProtocolVersion(parts[0]) || mcp.IsModernProtocol(parts[0]) {
+	if len(id) > maxLength || len(parts) != 4 || !mcp.IsValidProtocolVersion(parts[0]) ||
+		mcp.IsModernProtocol(parts[0]) {
 		return serve.Handshake{}, false
 	}
 	h := serve.Handshake{Version: parts[0], Elicits: parts[1] == "forms"}
@@ -61,7 +62,10 @@ func newSessions(server *serve.Server) *sessions {
 func (s *sessions) hold(id, caller string) (*serve.Session, func(), *refusal) {
 	handshake, ok := parseSessionID(id, caller)
 	if !ok || s.ended.Contains(id) {
-		return nil, nil, refusef(http.StatusNotFound, "This caller has no such session. Send initialize without a session id.")
+		return nil, nil, refusef(
+			http.StatusNotFound,
+			"This caller has no such session. Send initialize without a session id.",
+		)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -74,7 +78,8 @@ func (s *sessions) hold(id, caller string) (*serve.Session, func(), *refusal) {
 	return held.Session, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if held.users--; held.users == 0 {
+		held.users--
+		if held.users == 0 {
 			delete(s.active, id)
 		}
 	}, nil

@@ -84,10 +84,20 @@ func newHandler(calls context.Context, s *serve.Server, options Options) (*handl
 	}
 	options.Drain = cmp.Or(options.Drain, DefaultDrain)
 	return &handler{
-		Options: options, server: s, log: s.Options().Log, calls: calls,
-		sessions: newSessions(s), room: newRoom(), rates: remembered[*rate.Limiter](), refusals: rate.NewLimiter(10, 100),
+		Options: options,
+		server:  s,
+		log:     s.Options().Log,
+		calls:   calls,
+		sessions: newSessions(
+			s,
+		),
+		room:     newRoom(),
+		rates:    remembered[*rate.Limiter](),
+		refusals: rate.NewLimiter(10, 100),
 		accounts: remembered[*budget.Account](),
-		bindings: sync.OnceValue(func() map[string][]mcp.ParamHeaderBinding { return headerBindings(s.Options().Dispatcher) }),
+		bindings: sync.OnceValue(
+			func() map[string][]mcp.ParamHeaderBinding { return headerBindings(s.Options().Dispatcher) },
+		),
 	}, nil
 }
 

@@ -57,13 +57,24 @@ func TestTheConformanceSuitePassesButForWhatTheManualLists(t *testing.T) {
 		{"conformance-modern", "--requirements=2026-07-28", 27},
 	} {
 		dir := t.TempDir()
-		suite := exec.CommandContext(t.Context(), "node", filepath.Join(modules, run.suite, "dist", "index.js"), "server", "--url", s.url, run.selection, "-o", dir)
+		suite := exec.CommandContext(
+			t.Context(),
+			"node",
+			filepath.Join(modules, run.suite, "dist", "index.js"),
+			"server",
+			"--url",
+			s.url,
+			run.selection,
+			"-o",
+			dir,
+		)
 		suite.Dir = dir
 		out, _ := suite.CombinedOutput() // It fails for the scenarios that are excused.
 		passed := map[string]bool{}
 		reports, _ := filepath.Glob(filepath.Join(dir, "*", "checks.json"))
 		for _, report := range reports {
-			scenario := regexp.MustCompile(`^server-|-\d{4}-\d\d-\d\dT.*`).ReplaceAllString(filepath.Base(filepath.Dir(report)), "")
+			scenario := regexp.MustCompile(`^server-|-\d{4}-\d\d-\d\dT.*`).
+				ReplaceAllString(filepath.Base(filepath.Dir(report)), "")
 			checks, _ := os.ReadFile(report)
 			passed[scenario] = strings.Contains(string(checks), `"SUCCESS"`)
 			for _, check := range gjson.ParseBytes(checks).Array() {
@@ -75,14 +86,16 @@ func TestTheConformanceSuitePassesButForWhatTheManualLists(t *testing.T) {
 					matches, _ := filepath.Match(pattern, scenario)
 					return matches || pattern == check.Get("id").Str
 				}
-				if unused = slices.DeleteFunc(unused, covers); !slices.ContainsFunc(excused, covers) {
+				unused = slices.DeleteFunc(unused, covers)
+				if !slices.ContainsFunc(excused, covers) {
 					t.Errorf("%s, %s, %s: %.300s", run.selection, scenario, check.Get("id"), check.Get("errorMessage"))
 				}
 			}
 		}
 		all := len(passed)
 		maps.DeleteFunc(passed, func(_ string, ok bool) bool { return !ok })
-		if t.Logf("%s %s: %d of %d scenarios pass", run.suite, run.selection, len(passed), all); len(passed) < run.passing {
+		t.Logf("%s %s: %d of %d scenarios pass", run.suite, run.selection, len(passed), all)
+		if len(passed) < run.passing {
 			t.Errorf("want %d; the suite ended with:\n%s", run.passing, out[max(0, len(out)-4000):])
 		}
 	}
@@ -99,8 +112,18 @@ func fixture() app.Server {
 	const noArguments = `{"type":"object","properties":{}}`
 	var tools []*sdk.Tool
 	add := func(name, schema string, run func(context.Context) (*sdk.Result, error)) {
-		tool := sdk.Tool{Name: name, Description: "A fixture.", Collection: "test", Effect: sdk.Read, Schema: schema, HideFields: true}
-		tools = append(tools, sdk.Func(tool, func(ctx context.Context, _ struct{}) (*sdk.Result, error) { return run(ctx) }))
+		tool := sdk.Tool{
+			Name:        name,
+			Description: "A fixture.",
+			Collection:  "test",
+			Effect:      sdk.Read,
+			Schema:      schema,
+			HideFields:  true,
+		}
+		tools = append(
+			tools,
+			sdk.Func(tool, func(ctx context.Context, _ struct{}) (*sdk.Result, error) { return run(ctx) }),
+		)
 	}
 	gives := func(media ...sdk.Media) func(context.Context) (*sdk.Result, error) {
 		return func(context.Context) (*sdk.Result, error) { return &sdk.Result{Media: media}, nil }
@@ -111,7 +134,11 @@ func fixture() app.Server {
 	add("test_audio_content", noArguments, gives(sdk.Media{Type: "audio/wav", Data: []byte("RIFF")}))
 	add("test_embedded_resource", noArguments, gives(file))
 	add("test_multiple_content_types", noArguments, gives(text, image, file))
-	add("test_error_handling", noArguments, func(context.Context) (*sdk.Result, error) { return nil, errors.New("it always fails") })
+	add(
+		"test_error_handling",
+		noArguments,
+		func(context.Context) (*sdk.Result, error) { return nil, errors.New("it always fails") },
+	)
 	add("test_tool_with_progress", noArguments, func(ctx context.Context) (*sdk.Result, error) {
 		for _, done := range []float64{0, 50, 100} {
 			sdk.Progress(ctx, done, 100, "")
@@ -119,7 +146,11 @@ func fixture() app.Server {
 		}
 		return gives(text)(ctx)
 	})
-	add("test_headers", `{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`, gives(text))
+	add(
+		"test_headers",
+		`{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`,
+		gives(text),
+	)
 	add("json_schema_2020_12_tool", `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object",`+
 		`"$defs":{"address":{"$anchor":"addressDef","type":"object","properties":{"city":{"type":"string"}}}},`+
 		`"properties":{"address":{"$ref":"#/$defs/address"},"phone":{"type":"string"},"email":{"type":"string"}},`+
@@ -154,12 +185,21 @@ func fixture() app.Server {
 		}
 		return p
 	}
-	return app.Server{Name: "fixture", Catalog: sdk.Catalog{Tools: tools}, Features: []app.Feature{httpapp.Feature, func(a *app.App) {
-		a.Prompts = []sdk.Prompt{
-			prompt("test_simple_prompt", nil), prompt("test_prompt_with_arguments", nil, "arg1", "arg2"),
-			prompt("test_prompt_with_image", []sdk.Media{image}), prompt("test_prompt_with_embedded_resource", []sdk.Media{file}, "resourceUri"),
-		}
-	}}}
+	return app.Server{
+		Name:    "fixture",
+		Catalog: sdk.Catalog{Tools: tools},
+		Features: []app.Feature{httpapp.Feature, func(a *app.App) {
+			a.Prompts = []sdk.Prompt{
+				prompt("test_simple_prompt", nil),
+				prompt("test_prompt_with_arguments", nil, "arg1", "arg2"),
+				prompt(
+					"test_prompt_with_image",
+					[]sdk.Media{image},
+				),
+				prompt("test_prompt_with_embedded_resource", []sdk.Media{file}, "resourceUri"),
+			}
+		}},
+	}
 }
 
 // pause keeps progress and the result in separate reads: the suite's client
@@ -170,16 +210,23 @@ func pause() { time.Sleep(50 * time.Millisecond) }
 func interview(properties string, keys ...string) func(context.Context) (*sdk.Result, error) {
 	secret := rand.Text()
 	return func(ctx context.Context) (*sdk.Result, error) {
-		caller, remaining := sdk.CallFrom(ctx).Client.(*serve.Client), keys
+		caller := sdk.CallFrom(ctx).Client.(*serve.Client)
+		remaining := keys
 		for i, key := range keys {
 			if _, state, ok := caller.ResumedWith(key); ok {
-				if remaining = keys[i+1:]; state != "" && state != secret+key {
+				remaining = keys[i+1:]
+				if state != "" && state != secret+key {
 					caller.Reject("The state is not the one that was given.")
 				}
 			}
 		}
 		for _, key := range remaining {
-			question := serve.Question{Key: key, State: secret + key, Message: "Who?", Schema: []byte(`{"type":"object","properties":{` + properties + `}}`)}
+			question := serve.Question{
+				Key:     key,
+				State:   secret + key,
+				Message: "Who?",
+				Schema:  []byte(`{"type":"object","properties":{` + properties + `}}`),
+			}
 			if _, err := caller.Ask(ctx, question); err != nil {
 				return nil, err
 			}

@@ -121,19 +121,43 @@ type shop struct {
 func shopServer() app.Server {
 	tool := func(name, method string, effect sdk.Effect) *sdk.Tool {
 		return &sdk.Tool{
-			Name: name, Description: name, Collection: "shop", Effect: effect,
-			Schema:  `{"type":"object","properties":{"id":{"type":"string"}},"required":["id"]}`,
-			Handler: &rest.Operation{Method: method, Path: "/items/{id}", Effect: effect, Params: []rest.Param{{Name: "id", In: rest.InPath}}},
+			Name:        name,
+			Description: name,
+			Collection:  "shop",
+			Effect:      effect,
+			Schema:      `{"type":"object","properties":{"id":{"type":"string"}},"required":["id"]}`,
+			Handler: &rest.Operation{
+				Method: method,
+				Path:   "/items/{id}",
+				Effect: effect,
+				Params: []rest.Param{{Name: "id", In: rest.InPath}},
+			},
 		}
 	}
-	echo := &sdk.Tool{Name: "echo", Description: "echo", Collection: "shop", Effect: sdk.Read, Schema: `{"type":"object","additionalProperties":true}`}
+	echo := &sdk.Tool{
+		Name:        "echo",
+		Description: "echo",
+		Collection:  "shop",
+		Effect:      sdk.Read,
+		Schema:      `{"type":"object","additionalProperties":true}`,
+	}
 	echo.Handler = sdk.HandlerFunc(func(_ context.Context, args jsontext.Value) (sdk.Action, error) {
-		return sdk.Plan(sdk.Preview{}, func(context.Context) (*sdk.Result, error) { return sdk.RawResult(args.Clone()) }), nil
+		return sdk.Plan(
+			sdk.Preview{},
+			func(context.Context) (*sdk.Result, error) { return sdk.RawResult(args.Clone()) },
+		), nil
 	})
 	return app.Server{
 		Name: "shop", Prefix: "shop",
 		Catalog: sdk.Catalog{Tools: []*sdk.Tool{
-			tool("get-item", "GET", sdk.Read), tool("add-item", "POST", sdk.Create), tool("delete-item", "DELETE", sdk.Delete), echo,
+			tool(
+				"get-item",
+				"GET",
+				sdk.Read,
+			),
+			tool("add-item", "POST", sdk.Create),
+			tool("delete-item", "DELETE", sdk.Delete),
+			echo,
 		}},
 		Features: []app.Feature{app.Standard, httpapp.Feature, restapp.Feature(restapp.Upstream{})},
 	}
@@ -168,7 +192,9 @@ func openShop(t *testing.T, args ...string) *shop {
 
 func teamShop(t *testing.T, args ...string) *shop {
 	t.Helper()
-	return openShop(t, append([]string{"--http-token", "ann:" + annToken, "--http-token", "bob:" + bobToken}, args...)...)
+	return openShop(
+		t,
+		append([]string{"--http-token", "ann:" + annToken, "--http-token", "bob:" + bobToken}, args...)...)
 }
 
 // request is an HTTP request. Its headers alternate names and values, and an
@@ -190,13 +216,22 @@ func (r request) in(session string) request { return r.with("Mcp-Session-Id", se
 func message(format string, args ...any) request { return request{body: fmt.Sprintf(format, args...)} }
 
 func call(tool, id string) request {
-	return message(`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":%q,"arguments":{"id":%q}}}`, tool, id)
+	return message(
+		`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":%q,"arguments":{"id":%q}}}`,
+		tool,
+		id,
+	)
 }
 
 // stateless is a call in the era of 2026-07-28, with more members of its params.
 func stateless(tool, id, more string) request {
-	return message(`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":%q,"arguments":{"id":%q},%s"_meta":{`+
-		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{"elicitation":{}}}}}`, tool, id, more).
+	return message(
+		`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":%q,"arguments":{"id":%q},%s"_meta":{`+
+			`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{"elicitation":{}}}}}`,
+		tool,
+		id,
+		more,
+	).
 		with("MCP-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/call", "Mcp-Name", tool)
 }
 
@@ -215,7 +250,8 @@ type reply struct {
 func (r reply) next() gjson.Result {
 	for r.lines != nil {
 		line, err := r.lines.ReadString('\n')
-		if line = strings.TrimPrefix(line, "data: "); strings.HasPrefix(line, "{") || err != nil {
+		line = strings.TrimPrefix(line, "data: ")
+		if strings.HasPrefix(line, "{") || err != nil {
 			return gjson.Parse(line)
 		}
 	}
@@ -235,14 +271,21 @@ func (s *instance) try(ctx context.Context, r request) reply {
 	}
 	out, _ := http.NewRequestWithContext(ctx, r.method, url, strings.NewReader(r.body))
 	headers := append([]string{
-		"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "Authorization", "Bearer " + annToken,
+		"Content-Type",
+		"application/json",
+		"Accept",
+		"application/json, text/event-stream",
+		"Authorization",
+		"Bearer " + annToken,
 	}, r.headers...)
 	for i := 0; i < len(headers); i += 2 {
-		if out.Header.Set(headers[i], headers[i+1]); headers[i+1] == "" {
+		out.Header.Set(headers[i], headers[i+1])
+		if headers[i+1] == "" {
 			out.Header.Del(headers[i])
 		}
 	}
-	if out.Host = out.Header.Get("Host"); out.Header.Get("Transfer-Encoding") != "" {
+	out.Host = out.Header.Get("Host")
+	if out.Header.Get("Transfer-Encoding") != "" {
 		out.ContentLength = -1
 	}
 	response, err := http.DefaultClient.Do(out)
@@ -267,7 +310,8 @@ func (s *instance) initialize() string {
 	s.t.Helper()
 	r := s.send(message(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",` +
 		`"capabilities":{"elicitation":{}},"clientInfo":{"name":"test","version":"1"}}}`))
-	if r.next(); r.header.Get("Mcp-Session-Id") == "" {
+	r.next()
+	if r.header.Get("Mcp-Session-Id") == "" {
 		s.t.Fatalf("no session: status %d", r.status)
 	}
 	return r.header.Get("Mcp-Session-Id")

@@ -34,7 +34,8 @@ func Feature(a *app.App) {
 			return err
 		}
 		_, port, _ := splitAddress(s.address.Get())
-		if a.Endpoint = (&app.Endpoint{URL: s.endpoint(port).String()}); s.tokens.Given() {
+		a.Endpoint = (&app.Endpoint{URL: s.endpoint(port).String()})
+		if s.tokens.Given() {
 			a.Endpoint.Token = s.tokens.Entry
 		}
 		// Calls that the drain cancels still answer, and connections get a moment to close.
@@ -70,16 +71,26 @@ func (s *settings) check(set *setting.Set) error {
 	}
 	switch {
 	case len(ways) == 0:
-		return fmt.Errorf("callers over HTTP must authenticate: give %s or %s; on loopback alone, --http-no-auth does without",
-			set.Mention(s.tokens.Entry), set.Mention(s.issuer.Entry))
+		return fmt.Errorf(
+			"callers over HTTP must authenticate: give %s or %s; on loopback alone, --http-no-auth does without",
+			set.Mention(s.tokens.Entry),
+			set.Mention(s.issuer.Entry),
+		)
 	case len(ways) > 1:
 		return fmt.Errorf("%s are different ways to let callers in; keep one", strings.Join(ways, " and "))
 	case s.noAuth.Get() && !s.local():
-		return fmt.Errorf("%s is for loopback alone, with no other name in --http, --http-url or --http-hosts; give --http-token or --http-issuer", ways[0])
+		return fmt.Errorf(
+			"%s is for loopback alone, with no other name in --http, --http-url or --http-hosts; give --http-token or --http-issuer",
+			ways[0],
+		)
 	case s.audience.Given() && !s.issuer.Given():
 		return fmt.Errorf("%s works only with --http-issuer", s.audience.Origin().Where)
 	case s.issuer.Given() && !s.url.Given() && !s.local():
-		return fmt.Errorf("%s needs %s, the address at which clients reach this server", ways[0], set.Mention(s.url.Entry))
+		return fmt.Errorf(
+			"%s needs %s, the address at which clients reach this server",
+			ways[0],
+			set.Mention(s.url.Entry),
+		)
 	default:
 		return nil
 	}
@@ -92,16 +103,24 @@ func (s *settings) readTokens(a *app.App) (*bearer.Tokens, error) {
 	for i, value := range s.tokens.Get() {
 		name, secret, named := strings.Cut(value, ":")
 		if !named {
-			name, secret = fmt.Sprintf("token-%d", i+1), value
+			name = fmt.Sprintf("token-%d", i+1)
+			secret = value
 		}
 		upstream := func(e *setting.Entry) bool { return e.Credential && slices.Contains(e.Values(), secret) }
 		switch {
 		case len(secret) < minToken && !s.local():
-			return nil, fmt.Errorf("%s must have at least %d characters where other machines can call; `openssl rand -hex 32` makes one", where, minToken)
+			return nil, fmt.Errorf(
+				"%s must have at least %d characters where other machines can call; `openssl rand -hex 32` makes one",
+				where,
+				minToken,
+			)
 		case slices.Contains(secrets, secret):
 			return nil, fmt.Errorf("%s has one token twice, so its callers could not be told apart", where)
 		case slices.ContainsFunc(a.Settings.Entries(), upstream):
-			return nil, fmt.Errorf("%s is also a credential for the API, which callers could then use past every guard; give them another", where)
+			return nil, fmt.Errorf(
+				"%s is also a credential for the API, which callers could then use past every guard; give them another",
+				where,
+			)
 		}
 		tokens.Add(name, secret)
 		secrets = append(secrets, secret)
@@ -136,7 +155,11 @@ func (s *settings) serve(ctx context.Context, a *app.App, server *serve.Server, 
 		return fmt.Errorf("opening the address in %s: %w", s.address.Origin().Where, err)
 	}
 	options := streamable.Options{
-		NoAuth: s.noAuth.Get(), Hosts: s.hosts.Get(), Rate: s.rate.Get(), Drain: s.drain.Get(), Quiet: s.log.Get() == "refusals",
+		NoAuth: s.noAuth.Get(),
+		Hosts:  s.hosts.Get(),
+		Rate:   s.rate.Get(),
+		Drain:  s.drain.Get(),
+		Quiet:  s.log.Get() == "refusals",
 	}
 	for _, origin := range s.origins.Get() {
 		options.Origins = append(options.Origins, strings.TrimSuffix(origin, "/"))
@@ -151,9 +174,13 @@ func (s *settings) serve(ctx context.Context, a *app.App, server *serve.Server, 
 	case s.tokens.Given():
 		options.Verifier = tokens
 	case s.issuer.Given():
-		options.Issuer, options.Scopes = s.issuer.Get(), bearer.Scopes(a.Filter.MaxEffect)
+		options.Issuer = s.issuer.Get()
+		options.Scopes = bearer.Scopes(a.Filter.MaxEffect)
 		audience := cmp.Or(s.audience.Get(), options.URL.String())
-		if options.Verifier, err = bearer.Discover(ctx, bearer.IssuerOptions{URL: options.Issuer, Audience: audience, Log: log}); err != nil {
+		if options.Verifier, err = bearer.Discover(
+			ctx,
+			bearer.IssuerOptions{URL: options.Issuer, Audience: audience, Log: log},
+		); err != nil {
 			return errors.Join(err, listener.Close())
 		}
 	}

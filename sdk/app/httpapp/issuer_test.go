@@ -44,7 +44,11 @@ func TestTokensOfARealIssuer(t *testing.T) {
 	login := func(client, audience, scope string) string {
 		t.Helper()
 		config := clientcredentials.Config{
-			ClientID: client, ClientSecret: "secret", TokenURL: issuer + "/token", Scopes: []string{scope}, EndpointParams: url.Values{"resource": {audience}},
+			ClientID:       client,
+			ClientSecret:   "secret",
+			TokenURL:       issuer + "/token",
+			Scopes:         []string{scope},
+			EndpointParams: url.Values{"resource": {audience}},
 		}
 		token, err := config.Token(t.Context())
 		if err != nil {
@@ -52,20 +56,32 @@ func TestTokensOfARealIssuer(t *testing.T) {
 		}
 		return token.AccessToken
 	}
-	expired, expiry := login("brief", s.url, "mcp:delete"), time.After(time.Second)
-	reader, editor, owner := login("agent", s.url, "mcp:read"), login("agent", s.url, "mcp:update"), login("agent", s.url, "mcp:delete")
+	expired := login("brief", s.url, "mcp:delete")
+	expiry := time.After(time.Second)
+	reader := login("agent", s.url, "mcp:read")
+	editor := login("agent", s.url, "mcp:update")
+	owner := login("agent", s.url, "mcp:delete")
 
 	t.Run("the official clients find the issuer, log in and approve", func(t *testing.T) {
 		asking := openShop(t, "--http-issuer", issuer, "--approval", "elicit")
 		for name, version := range map[string]string{"@modelcontextprotocol/sdk": "2025-11-25", "@modelcontextprotocol/client": "2026-07-28"} {
-			if out, err := node("testdata/client.cjs", name, asking.url, issuer).CombinedOutput(); string(out) != "asked\n"+version+` {"ok":true}`+"\n" {
+			if out, err := node(
+				"testdata/client.cjs",
+				name,
+				asking.url,
+				issuer,
+			).CombinedOutput(); string(
+				out,
+			) != "asked\n"+version+` {"ok":true}`+"\n" {
 				t.Errorf("%s: %v\n%s", name, err, out)
 			}
 		}
 	})
 
 	<-expiry
-	read, add, remove := call("get-item", "a"), call("add-item", "a"), call("delete-item", "a")
+	read := call("get-item", "a")
+	add := call("add-item", "a")
+	remove := call("delete-item", "a")
 	for _, c := range []struct {
 		name      string
 		request   request
@@ -84,19 +100,31 @@ func TestTokensOfARealIssuer(t *testing.T) {
 		{"an owner deletes", remove.as(owner), 200, ""},
 	} {
 		r := s.send(c.request)
-		if challenge := r.header.Get("WWW-Authenticate"); r.status != c.status || !strings.Contains(challenge, c.challenge) || r.succeeded() != (c.status == 200) {
+		if challenge := r.header.Get(
+			"WWW-Authenticate",
+		); r.status != c.status || !strings.Contains(challenge, c.challenge) ||
+			r.succeeded() != (c.status == 200) {
 			t.Errorf("%s: status %d, %s", c.name, r.status, challenge)
 		}
 	}
-	if s.writes.Load() != 2 || strings.Count(s.audit(), `"outcome":"refused"`) != 3 || !strings.Contains(s.audit(), `"caller":"agent"`) {
+	if s.writes.Load() != 2 || strings.Count(s.audit(), `"outcome":"refused"`) != 3 ||
+		!strings.Contains(s.audit(), `"caller":"agent"`) {
 		t.Errorf("%d writes, and this audit log:\n%s", s.writes.Load(), s.audit())
 	}
-	if listed := s.send(message(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).as(reader)).next().Get("result.tools.#.name").Raw; strings.Contains(listed, "add-item") ||
+	if listed := s.send(message(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).as(reader)).
+		next().
+		Get("result.tools.#.name").
+		Raw; strings.Contains(
+		listed,
+		"add-item",
+	) ||
 		!strings.Contains(listed, "get-item") {
 		t.Errorf("a reader is listed %s", listed)
 	}
-	metadata := s.send(request{method: "GET", path: "/.well-known/oauth-protected-resource/mcp"}.with("Authorization", "")).next()
-	if metadata.Get("resource").Str != s.url || metadata.Get("authorization_servers.0").Str != issuer || metadata.Get("scopes_supported.#").Int() != 3 {
+	metadata := s.send(request{method: "GET", path: "/.well-known/oauth-protected-resource/mcp"}.with("Authorization", "")).
+		next()
+	if metadata.Get("resource").Str != s.url || metadata.Get("authorization_servers.0").Str != issuer ||
+		metadata.Get("scopes_supported.#").Int() != 3 {
 		t.Errorf("the metadata is %s", metadata)
 	}
 	// Every JWT starts so.
@@ -111,7 +139,11 @@ func TestAnIssuerThatCannotBeReadStopsStartUp(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer stop()
-	out := sdktest.Run(t, shopServer(), sdktest.Options{Args: []string{"--http", "0", "--http-issuer", base, "--base-url", base}})
+	out := sdktest.Run(
+		t,
+		shopServer(),
+		sdktest.Options{Args: []string{"--http", "0", "--http-issuer", base, "--base-url", base}},
+	)
 	if out.Code != app.ExitFailed || !strings.Contains(out.Stderr, "metadata of the issuer") {
 		t.Errorf("%+v", out)
 	}

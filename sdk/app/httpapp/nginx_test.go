@@ -48,12 +48,14 @@ func callerToken(i int) string { return fmt.Sprintf("caller-%02d-0123456789", i)
 
 func startCluster(t *testing.T, toolmill string) *cluster {
 	t.Helper()
-	c, dir := &cluster{writes: map[string]int{}, held: make(chan struct{}, 3)}, t.TempDir()
+	c := &cluster{writes: map[string]int{}, held: make(chan struct{}, 3)}
+	dir := t.TempDir()
 	api := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		c.mu.Lock()
 		c.writes[filepath.Base(r.URL.Path)]++
 		c.mu.Unlock()
-		if time.Sleep(5 * time.Millisecond); r.URL.Path == "/items/slow" {
+		time.Sleep(5 * time.Millisecond)
+		if r.URL.Path == "/items/slow" {
 			c.held <- struct{}{}
 			<-r.Context().Done()
 		}
@@ -65,8 +67,22 @@ func startCluster(t *testing.T, toolmill string) *cluster {
 	}
 	site := manual(t, "```nginx\n", "```")
 	for i := range 3 {
-		replica := exec.Command(toolmill, "serve", "--spec", "testdata/shop.yaml", "--base-url", api.URL, "--approval", "auto",
-			"--http", "0", "--http-url", publicURL, "--audit-log", filepath.Join(dir, fmt.Sprint(i, ".jsonl")))
+		replica := exec.Command(
+			toolmill,
+			"serve",
+			"--spec",
+			"testdata/shop.yaml",
+			"--base-url",
+			api.URL,
+			"--approval",
+			"auto",
+			"--http",
+			"0",
+			"--http-url",
+			publicURL,
+			"--audit-log",
+			filepath.Join(dir, fmt.Sprint(i, ".jsonl")),
+		)
 		replica.Env = []string{"TOOLMILL_HTTP_TOKEN=" + strings.Join(tokens, "\n")}
 		c.replicas, c.logs = append(c.replicas, replica), append(c.logs, spawn(t, replica))
 		site = strings.Replace(site, fmt.Sprintf("10.0.0.%d:8080", i+1), c.logs[i].address(t), 1)
@@ -74,7 +90,8 @@ func startCluster(t *testing.T, toolmill string) *cluster {
 
 	// This server lends its certificate, a client that trusts it, and a free port.
 	lender := httptest.NewTLSServer(nil)
-	address, certificate := lender.Listener.Addr().String(), lender.TLS.Certificates[0]
+	address := lender.Listener.Addr().String()
+	certificate := lender.TLS.Certificates[0]
 	c.transport = lender.Client().Transport.(*http.Transport)
 	c.transport.MaxIdleConnsPerHost = 100
 	c.transport.DialContext = func(context.Context, string, string) (net.Conn, error) { return net.Dial("tcp", address) }
@@ -107,7 +124,12 @@ func startCluster(t *testing.T, toolmill string) *cluster {
 }
 
 func (c *cluster) client(caller int) *http.Client {
-	return &http.Client{Transport: &oauth2.Transport{Base: c.transport, Source: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: callerToken(caller)})}}
+	return &http.Client{
+		Transport: &oauth2.Transport{
+			Base:   c.transport,
+			Source: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: callerToken(caller)}),
+		},
+	}
 }
 
 func (c *cluster) connect(t *testing.T, caller int, version string, asked func()) *mcp.ClientSession {
@@ -154,8 +176,12 @@ func TestThreeReplicasBehindTheManualsNginx(t *testing.T) {
 			asked := 0
 			session := c.connect(t, caller, []string{"2025-11-25", "2026-07-28"}[caller%2], func() {
 				// The first caller's replica is stopped while it waits for this answer.
-				if asked++; caller == 0 && asked == callsEach/3 {
-					replica := slices.IndexFunc(c.logs, func(log *transcript) bool { return servedCall(log, "token-1") })
+				asked++
+				if caller == 0 && asked == callsEach/3 {
+					replica := slices.IndexFunc(
+						c.logs,
+						func(log *transcript) bool { return servedCall(log, "token-1") },
+					)
 					_ = c.replicas[replica].Process.Signal(syscall.SIGTERM)
 					c.serving(t, "msg=stopping")
 					time.Sleep(50 * time.Millisecond)
@@ -165,13 +191,18 @@ func TestThreeReplicasBehindTheManualsNginx(t *testing.T) {
 			})
 			load.Go(func() {
 				for i := range callsEach {
-					if result, err := session.CallTool(t.Context(), add(fmt.Sprint(caller, "-", i))); err != nil || result.IsError {
+					if result, err := session.CallTool(
+						t.Context(),
+						add(fmt.Sprint(caller, "-", i)),
+					); err != nil ||
+						result.IsError {
 						t.Errorf("call %d of caller %d: %v %+v", i, caller, err, result)
 					}
 				}
 			})
 		}
-		if load.Wait(); len(stopped) == 0 {
+		load.Wait()
+		if len(stopped) == 0 {
 			t.Fatal("no replica was stopped")
 		}
 		replica := <-stopped
@@ -192,13 +223,18 @@ func TestThreeReplicasBehindTheManualsNginx(t *testing.T) {
 				t.Errorf("after the stop: %v", err)
 			}
 		}
-		t.Logf("%d questions, %d requests sent on", questions.Load(), strings.Count(c.logs[replica].String(), "status=503"))
+		t.Logf(
+			"%d questions, %d requests sent on",
+			questions.Load(),
+			strings.Count(c.logs[replica].String(), "status=503"),
+		)
 	})
 
 	t.Run("a write is not repeated when its replica dies", func(t *testing.T) {
 		c := startCluster(t, toolmill)
 		post := func(id string) int {
-			response, err := c.client(0).Post(publicURL, "application/json", strings.NewReader(call("add-item", id).body))
+			response, err := c.client(0).
+				Post(publicURL, "application/json", strings.NewReader(call("add-item", id).body))
 			if err != nil || response.Body.Close() != nil {
 				return 0
 			}

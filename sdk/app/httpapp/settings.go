@@ -26,47 +26,64 @@ type settings struct {
 func declare(set *setting.Set) *settings {
 	// A stranger's .env must neither open a listener nor choose who gets in.
 	spec := func(s setting.Spec) setting.Spec {
-		s.Group, s.Trust = setting.GroupHTTP, setting.NamedOnly
+		s.Group = setting.GroupHTTP
+		s.Trust = setting.NamedOnly
 		return s
 	}
 	return &settings{
 		address: set.String(spec(setting.Spec{
-			Name: "http", Placeholder: "ADDR", Check: checkAddress,
-			Usage: "Serve Streamable HTTP at /mcp instead of stdio. A bare port binds to loopback, and 0.0.0.0:PORT to every interface.",
+			Name:        "http",
+			Placeholder: "ADDR",
+			Check:       checkAddress,
+			Usage:       "Serve Streamable HTTP at /mcp instead of stdio. A bare port binds to loopback, and 0.0.0.0:PORT to every interface.",
 		})),
 		tokens: set.Repeated(spec(setting.Spec{
 			Name: "http-token", Placeholder: "[NAME:]TOKEN", Secret: true, Check: checkToken,
 			Usage: "A bearer token that lets a caller in. NAME is the caller in the logs.",
 		})),
 		issuer: set.String(spec(setting.Spec{
-			Name: "http-issuer", Placeholder: "URL", Check: bearer.CheckURL,
-			Usage: "Let callers in with JWTs from this OAuth issuer. The scopes mcp:read, mcp:update and mcp:delete say what each may do.",
+			Name:        "http-issuer",
+			Placeholder: "URL",
+			Check:       bearer.CheckURL,
+			Usage:       "Let callers in with JWTs from this OAuth issuer. The scopes mcp:read, mcp:update and mcp:delete say what each may do.",
 		})),
 		audience: set.String(spec(setting.Spec{
-			Name: "http-audience", Placeholder: "NAME", Usage: "The audience that a JWT must have, if it is not this server's URL.",
+			Name:        "http-audience",
+			Placeholder: "NAME",
+			Usage:       "The audience that a JWT must have, if it is not this server's URL.",
 		})),
 		noAuth: set.Bool(spec(setting.Spec{
 			Name: "http-no-auth", Usage: "Let every program on this machine call without a token. For loopback alone.",
 		})),
 		url: set.String(spec(setting.Spec{
-			Name: "http-url", Placeholder: "URL", Check: checkURL,
-			Usage: "Where clients reach the server, such as https://mcp.example.com/mcp. Its host is answered, beside loopback.",
+			Name:        "http-url",
+			Placeholder: "URL",
+			Check:       checkURL,
+			Usage:       "Where clients reach the server, such as https://mcp.example.com/mcp. Its host is answered, beside loopback.",
 		})),
 		hosts: set.List(spec(setting.Spec{
 			Name: "http-hosts", Placeholder: "HOST,HOST", Check: checkHost, Usage: "Further host names to answer to.",
 		})),
 		origins: set.List(spec(setting.Spec{
-			Name: "http-origins", Placeholder: "URL,URL", Check: checkOrigin, Usage: "The origins of web pages that may call.",
+			Name:        "http-origins",
+			Placeholder: "URL,URL",
+			Check:       checkOrigin,
+			Usage:       "The origins of web pages that may call.",
 		})),
 		rate: set.Int(spec(setting.Spec{
 			Name: "http-rate", Placeholder: "N", Default: "6000", Guard: true,
 			Usage: "The requests that a caller may make in a minute, or 0 for any number.",
 		})),
 		drain: set.Duration(spec(setting.Spec{
-			Name: "http-drain", Default: streamable.DefaultDrain.String(), Usage: "How long calls in flight get to finish after a signal to stop.",
+			Name:    "http-drain",
+			Default: streamable.DefaultDrain.String(),
+			Usage:   "How long calls in flight get to finish after a signal to stop.",
 		})),
 		log: set.String(spec(setting.Spec{
-			Name: "http-log", Choices: []string{"requests", "refusals"}, Default: "requests", Usage: "What gets a line on stderr.",
+			Name:    "http-log",
+			Choices: []string{"requests", "refusals"},
+			Default: "requests",
+			Usage:   "What gets a line on stderr.",
 		})),
 	}
 }
@@ -94,7 +111,8 @@ func checkAddress(text string) error {
 
 func checkToken(text string) error {
 	name, secret, named := strings.Cut(text, ":")
-	if name == "" || named && secret == "" || strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if name == "" || named && secret == "" ||
+		strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return errors.New("must be TOKEN or NAME:TOKEN, in ASCII with no spaces")
 	}
 	if strings.Contains(text, ",") {
@@ -114,7 +132,8 @@ func checkHost(text string) error {
 func checkURL(text string) error {
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || checkHost(u.Hostname()) != nil ||
-		u.User != nil || strings.ContainsAny(text, "?#") {
+		u.User != nil ||
+		strings.ContainsAny(text, "?#") {
 		return errors.New("must look like https://host/mcp, with no user name, password or query")
 	}
 	return nil
@@ -122,7 +141,8 @@ func checkURL(text string) error {
 
 func checkOrigin(text string) error {
 	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || checkHost(u.Hostname()) != nil || !strings.EqualFold(strings.TrimSuffix(text, "/"), u.Scheme+"://"+u.Host) {
+	if err != nil || u.Hostname() == "" || checkHost(u.Hostname()) != nil ||
+		!strings.EqualFold(strings.TrimSuffix(text, "/"), u.Scheme+"://"+u.Host) {
 		return errors.New("must look like https://host or http://host:port, with no path or wildcard")
 	}
 	return nil

@@ -46,7 +46,8 @@ func TestSettingsThatWouldLetTheWrongCallerInStopStartUp(t *testing.T) {
 		}
 		// With no base URL, a run that got past its settings ends before it listens.
 		out := sdktest.Run(t, shopServer(), sdktest.Options{Args: strings.Fields(c.args), Dir: dir})
-		if out.Code != app.ExitUsage || !strings.Contains(out.Stderr, c.want) || strings.Contains(out.Stderr, annToken) {
+		if out.Code != app.ExitUsage || !strings.Contains(out.Stderr, c.want) ||
+			strings.Contains(out.Stderr, annToken) {
 			t.Errorf("%s %s: exit %d: %s", c.args, c.dotenv, out.Code, out.Stderr)
 		}
 	}
@@ -60,15 +61,23 @@ func TestABarePortBindsToLoopback(t *testing.T) {
 
 func TestAClientIsRegisteredWithTheURLAndNoToken(t *testing.T) {
 	for address, want := range map[string]string{"--http=:8080": "http://127.0.0.1:8080/mcp", "--http=8080 --http-url=https://mcp.example.com/": "https://mcp.example.com/mcp"} {
-		out := sdktest.Run(t, shopServer(), sdktest.Options{Args: strings.Fields(address + " --print-config cursor --http-token " + annToken)})
-		if !strings.Contains(out.Stdout, `"`+want+`"`) || !strings.Contains(out.Stdout, "Bearer") || strings.Contains(out.Stdout, annToken) {
+		out := sdktest.Run(
+			t,
+			shopServer(),
+			sdktest.Options{Args: strings.Fields(address + " --print-config cursor --http-token " + annToken)},
+		)
+		if !strings.Contains(out.Stdout, `"`+want+`"`) || !strings.Contains(out.Stdout, "Bearer") ||
+			strings.Contains(out.Stdout, annToken) {
 			t.Errorf("%+v", out)
 		}
 	}
 }
 
 func TestTheManualHasTheCurrentFlags(t *testing.T) {
-	_, table, _ := strings.Cut(app.Server{Prefix: "umbraco", Features: []app.Feature{httpapp.Feature}}.Settings().Markdown(), "### HTTP\n")
+	_, table, _ := strings.Cut(
+		app.Server{Prefix: "umbraco", Features: []app.Feature{httpapp.Feature}}.Settings().Markdown(),
+		"### HTTP\n",
+	)
 	table, _, _ = strings.Cut(table, "\n###")
 	sdktest.Manual(t, "../../../docs/deployment.md", "flags", table)
 }

@@ -12,9 +12,22 @@ import (
 )
 
 func TestEachRequestGetsItsStatusAndARefusedOneIsNotRun(t *testing.T) {
-	s := teamShop(t, "--http-url", "https://mcp.example.com", "--http-hosts", "other.example.com", "--http-origins", "https://app.example.com/")
-	write, modern, session := call("add-item", "a"), stateless("add-item", "a", ""), s.initialize()
-	huge := message(`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"add-item","arguments":{"id":"a"}}}%s`, strings.Repeat(" ", serve.DefaultMaxMessage))
+	s := teamShop(
+		t,
+		"--http-url",
+		"https://mcp.example.com",
+		"--http-hosts",
+		"other.example.com",
+		"--http-origins",
+		"https://app.example.com/",
+	)
+	write := call("add-item", "a")
+	modern := stateless("add-item", "a", "")
+	session := s.initialize()
+	huge := message(
+		`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"add-item","arguments":{"id":"a"}}}%s`,
+		strings.Repeat(" ", serve.DefaultMaxMessage),
+	)
 	for _, c := range []struct {
 		name    string
 		request request
@@ -70,11 +83,13 @@ func TestEachRequestGetsItsStatusAndARefusedOneIsNotRun(t *testing.T) {
 	} {
 		before := s.writes.Load()
 		r := s.send(c.request)
-		if body := r.next(); r.status != c.status || (s.writes.Load() > before) != c.runs || r.status >= 400 && body.Get("error.message").Str == "" {
+		if body := r.next(); r.status != c.status || (s.writes.Load() > before) != c.runs ||
+			r.status >= 400 && body.Get("error.message").Str == "" {
 			t.Errorf("%s: status %d after %d writes: %.300s", c.name, r.status, s.writes.Load()-before, body)
 		}
 	}
-	if all := s.log.String() + s.audit() + s.seen.String(); strings.Contains(all, annToken[:10]) || strings.Contains(all, bobToken) {
+	if all := s.log.String() + s.audit() + s.seen.String(); strings.Contains(all, annToken[:10]) ||
+		strings.Contains(all, bobToken) {
 		t.Errorf("a token is in a log or went upstream:\n%s", all)
 	}
 	if !strings.Contains(s.audit(), `"caller":"ann"`) || !strings.Contains(s.log.String(), "caller=ann") {
@@ -97,18 +112,29 @@ func TestWithoutAuthenticationOnlyThisMachineMayCall(t *testing.T) {
 
 func TestProgressIsStreamedUnlessTheClientTakesJSONAlone(t *testing.T) {
 	s := launch(t, fixture(), "--http-no-auth")
-	slow := message(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"test_tool_with_progress","_meta":{"progressToken":1}}}`)
-	if r := s.send(slow); r.header.Get("X-Accel-Buffering") != "no" || r.next().Get("method").Str != "notifications/progress" {
+	slow := message(
+		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"test_tool_with_progress","_meta":{"progressToken":1}}}`,
+	)
+	if r := s.send(
+		slow,
+	); r.header.Get("X-Accel-Buffering") != "no" ||
+		r.next().Get("method").Str != "notifications/progress" {
 		t.Errorf("no stream of progress: %v", r.header)
 	}
-	if r := s.send(slow.with("Accept", "application/json")); r.header.Get("Content-Type") != "application/json" || !r.next().Get("result").Exists() {
+	if r := s.send(
+		slow.with("Accept", "application/json"),
+	); r.header.Get("Content-Type") != "application/json" ||
+		!r.next().Get("result").Exists() {
 		t.Errorf("no plain result: %v", r.header)
 	}
 }
 
 func TestNumbersKeepTheirDigits(t *testing.T) {
 	const id, args = "9007199254740993", `{"n":12345678901234567890.10}`
-	answer := teamShop(t).send(message(`{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":"echo","arguments":%s}}`, id, args)).next()
+	answer := teamShop(
+		t,
+	).send(message(`{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":"echo","arguments":%s}}`, id, args)).
+		next()
 	if answer.Get("id").Raw != id || answer.Get("result.structuredContent").Raw != args {
 		t.Error(answer)
 	}
@@ -120,26 +146,36 @@ func TestOnlyTheCallerWhoWasAskedCanApprove(t *testing.T) {
 	waiting := s.send(call("delete-item", "a").in(session))
 	question := waiting.next()
 	state := s.send(stateless("delete-item", "a", "")).next().Get("result.requestState").Raw
-	resumed := stateless("delete-item", "a", `"requestState":`+state+`,"inputResponses":{"question":{"action":"accept"}},`)
+	resumed := stateless(
+		"delete-item",
+		"a",
+		`"requestState":`+state+`,"inputResponses":{"question":{"action":"accept"}},`,
+	)
 	for _, bob := range []request{accept(question).in(session), accept(question), resumed} {
-		if s.send(bob.as(bobToken)).next(); s.writes.Load() > 0 {
+		s.send(bob.as(bobToken)).next()
+		if s.writes.Load() > 0 {
 			t.Fatalf("Bob approved with %s", bob.body)
 		}
 	}
-	if s.send(accept(question).in(session)).status != http.StatusAccepted || !waiting.succeeded() || !s.send(resumed).succeeded() || s.writes.Load() != 2 {
+	if s.send(accept(question).in(session)).status != http.StatusAccepted || !waiting.succeeded() ||
+		!s.send(resumed).succeeded() ||
+		s.writes.Load() != 2 {
 		t.Errorf("Ann's answers made %d writes", s.writes.Load())
 	}
 }
 
 func TestASessionGoesOnAtAnotherReplicaAndAnApprovalDoesNot(t *testing.T) {
-	first, second := teamShop(t, "--approval", "elicit"), teamShop(t, "--approval", "elicit")
+	first := teamShop(t, "--approval", "elicit")
+	second := teamShop(t, "--approval", "elicit")
 	session := first.initialize()
 	waiting := second.send(call("delete-item", "a").in(session))
-	if second.send(accept(waiting.next()).in(session)); !waiting.succeeded() {
+	second.send(accept(waiting.next()).in(session))
+	if !waiting.succeeded() {
 		t.Error("the session did not carry on")
 	}
 	state := second.send(stateless("delete-item", "a", "")).next().Get("result.requestState").Raw
-	again := first.send(stateless("delete-item", "a", `"requestState":`+state+`,"inputResponses":{"question":{"action":"accept"}},`)).next()
+	again := first.send(stateless("delete-item", "a", `"requestState":`+state+`,"inputResponses":{"question":{"action":"accept"}},`)).
+		next()
 	if again.Get("result.resultType").Str != "input_required" || first.writes.Load() > 0 {
 		t.Errorf("the other replica did not ask again: %s", again)
 	}
@@ -193,7 +229,8 @@ func TestTheRateIsEachCallersOwnAndLetsAnswersThrough(t *testing.T) {
 	if r := s.send(call("get-item", "a")); r.status != http.StatusTooManyRequests || r.header.Get("Retry-After") == "" {
 		t.Errorf("a third request got %d %v", r.status, r.header)
 	}
-	if s.send(accept(waiting.next()).in(session)); !waiting.succeeded() || !s.send(call("get-item", "a").as(bobToken)).succeeded() {
+	s.send(accept(waiting.next()).in(session))
+	if !waiting.succeeded() || !s.send(call("get-item", "a").as(bobToken)).succeeded() {
 		t.Error("the answer, or another caller, was held back")
 	}
 }
@@ -225,10 +262,17 @@ func TestClientsThatAreSlowToSendHoldNobodyUp(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer conn.Close()
-		fmt.Fprintf(conn, "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s%s",
-			bobToken, serve.DefaultMaxMessage, call("add-item", "a").body, strings.Repeat(" ", 2*serve.RequestCost))
+		fmt.Fprintf(
+			conn,
+			"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s%s",
+			bobToken,
+			serve.DefaultMaxMessage,
+			call("add-item", "a").body,
+			strings.Repeat(" ", 2*serve.RequestCost),
+		)
 	}
-	if pause(); !s.send(call("get-item", "a")).succeeded() || s.writes.Load() > 0 {
+	pause()
+	if !s.send(call("get-item", "a")).succeeded() || s.writes.Load() > 0 {
 		t.Errorf("a call failed, or a part of one was run:\n%s", s.log)
 	}
 }
@@ -261,7 +305,8 @@ func TestACallThatOutlastsTheDrainSaysHowFarItGot(t *testing.T) {
 	<-s.arrived
 	s.signal()
 	answer := fmt.Sprint((<-running).next().Get("result.content.0.text"))
-	if !strings.Contains(answer, "may have been applied") || s.wait() != 1 || !strings.Contains(s.audit(), `"outcome":"unknown"`) {
+	if !strings.Contains(answer, "may have been applied") || s.wait() != 1 ||
+		!strings.Contains(s.audit(), `"outcome":"unknown"`) {
 		t.Errorf("exit %d after %s", s.wait(), answer)
 	}
 }

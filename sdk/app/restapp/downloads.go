@@ -13,8 +13,11 @@ import (
 func Downloads(a *app.App) {
 	guard := &fetch.Guard{Flag: "--allow-host"}
 	allow := a.Settings.List(setting.Spec{
-		Name: "allow-host", Placeholder: "HOST,HOST", Group: setting.GroupGuard, Trust: setting.NamedOnly,
-		Usage: "Let tools download from these names, addresses or networks although they are local or private. A port may follow.",
+		Name:        "allow-host",
+		Placeholder: "HOST,HOST",
+		Group:       setting.GroupGuard,
+		Trust:       setting.NamedOnly,
+		Usage:       "Let tools download from these names, addresses or networks although they are local or private. A port may follow.",
 		Check: func(text string) error {
 			_, err := fetch.ParseHost(text)
 			return err

@@ -23,8 +23,11 @@ func ExampleFeature() {
 	server := app.Server{
 		Name: "status-mcp", Prefix: "status",
 		Catalog: sdk.Catalog{}.With(&sdk.Tool{
-			Name: "get-status", Description: "Says whether the login works.", Effect: sdk.Read, Schema: `{"type":"object"}`,
-			Handler: &rest.Operation{Method: "GET", Path: "/status", Effect: sdk.Read},
+			Name:        "get-status",
+			Description: "Says whether the login works.",
+			Effect:      sdk.Read,
+			Schema:      `{"type":"object"}`,
+			Handler:     &rest.Operation{Method: "GET", Path: "/status", Effect: sdk.Read},
 		}),
 		Features: []app.Feature{app.Standard, restapp.Feature(restapp.Upstream{NeedsCredentials: true})},
 	}

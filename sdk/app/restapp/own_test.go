@@ -17,7 +17,13 @@ import (
 
 // callWith makes one call of a server whose feature changes the upstream, at
 // once or in a later hook.
-func callWith(t *testing.T, service rest.Service, late bool, change func(*restapp.Upstream), args ...string) sdktest.Output {
+func callWith(
+	t *testing.T,
+	service rest.Service,
+	late bool,
+	change func(*restapp.Upstream),
+	args ...string,
+) sdktest.Output {
 	s := server()
 	s.Features = []app.Feature{app.Standard, func(a *app.App) {
 		upstream := restapp.AddService(a, func() rest.Service { return service })
@@ -37,7 +43,10 @@ func TestTheCredentialsThatAFeatureSetsHold(t *testing.T) {
 	var seen http.Header
 	site := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { seen = r.Header }))
 	defer site.Close()
-	service := rest.Service{Server: site.URL, Schemes: []rest.Scheme{{Name: "key", Kind: rest.APIKey, In: rest.InHeader, Param: "X-Key"}}}
+	service := rest.Service{
+		Server:  site.URL,
+		Schemes: []rest.Scheme{{Name: "key", Kind: rest.APIKey, In: rest.InHeader, Param: "X-Key"}},
+	}
 	own := func(u *restapp.Upstream) { u.Config.Credentials = auth.Bearer("the-callers-own") }
 	for _, c := range []struct {
 		late  bool
@@ -64,7 +73,8 @@ func TestTheLoginFieldsThatAFeatureSetsHold(t *testing.T) {
 	}))
 	defer site.Close()
 	callWith(t, rest.Service{}, true, func(u *restapp.Upstream) {
-		u.OAuth.TokenURL, u.OAuth.Scopes = "/token", []string{"narrow"}
+		u.OAuth.TokenURL = "/token"
+		u.OAuth.Scopes = []string{"narrow"}
 		u.OAuth.Params = url.Values{"audience": {"ours"}, "resource": {"ours"}}
 	}, "--base-url", site.URL, "--client-id", "id", "--client-secret", "a-secret", "--token-param", "resource=theirs")
 	if got := form.Encode(); got != "audience=ours&grant_type=client_credentials&resource=theirs&scope=narrow" {

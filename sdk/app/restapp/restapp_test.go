@@ -23,12 +23,22 @@ import (
 
 func server() app.Server {
 	tool := func(name string) *sdk.Tool {
-		return &sdk.Tool{Name: name, Effect: sdk.Read, Schema: `{"type":"object"}`, Handler: &rest.Operation{Method: "GET", Path: "/" + name, Effect: sdk.Read}}
+		return &sdk.Tool{
+			Name:    name,
+			Effect:  sdk.Read,
+			Schema:  `{"type":"object"}`,
+			Handler: &rest.Operation{Method: "GET", Path: "/" + name, Effect: sdk.Read},
+		}
 	}
 	return app.Server{
-		Name: "echo-mcp", Version: "1.0.0", Prefix: "echo",
-		Catalog:  sdk.Catalog{Tools: []*sdk.Tool{tool("echo"), tool("hang")}},
-		Features: []app.Feature{app.Standard, restapp.Feature(restapp.Upstream{OAuth: auth.OAuthClient{TokenURL: "/token", InForm: true}})},
+		Name:    "echo-mcp",
+		Version: "1.0.0",
+		Prefix:  "echo",
+		Catalog: sdk.Catalog{Tools: []*sdk.Tool{tool("echo"), tool("hang")}},
+		Features: []app.Feature{
+			app.Standard,
+			restapp.Feature(restapp.Upstream{OAuth: auth.OAuthClient{TokenURL: "/token", InForm: true}}),
+		},
 	}
 }
 
@@ -89,7 +99,8 @@ func TestUpstreamSettings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			upstream := new(api)
-			site, files := httptest.NewUnstartedServer(upstream), map[string][]byte{}
+			site := httptest.NewUnstartedServer(upstream)
+			files := map[string][]byte{}
 			site.Config.ErrorLog = log.New(io.Discard, "", 0)
 			if tc.tls {
 				site.StartTLS()
@@ -104,13 +115,21 @@ func TestUpstreamSettings(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			args := strings.FieldsFunc(strings.ReplaceAll(tc.args, "=URL", "="+site.URL), func(r rune) bool { return r == '|' })
+			args := strings.FieldsFunc(
+				strings.ReplaceAll(tc.args, "=URL", "="+site.URL),
+				func(r rune) bool { return r == '|' },
+			)
 			if !strings.Contains(tc.args, "--call") {
 				args = append(args, "--call=echo")
 			}
-			out := sdktest.Run(t, server(), sdktest.Options{Args: args, Env: []string{"ECHO_BASE_URL=" + site.URL + "/", tc.env}, Dir: dir})
+			out := sdktest.Run(
+				t,
+				server(),
+				sdktest.Options{Args: args, Env: []string{"ECHO_BASE_URL=" + site.URL + "/", tc.env}, Dir: dir},
+			)
 			site.Close()
-			if printed := out.Stdout + out.Stderr; out.Code != tc.code || !strings.Contains(printed, tc.printed) || strings.Contains(printed, "-hidden") {
+			if printed := out.Stdout + out.Stderr; out.Code != tc.code || !strings.Contains(printed, tc.printed) ||
+				strings.Contains(printed, "-hidden") {
 				t.Errorf("got %+v", out)
 			}
 			if !strings.Contains(upstream.seen, tc.sent) || tc.sent == "" && upstream.seen != "" {

@@ -49,20 +49,33 @@ func AddService(a *app.App, service func() rest.Service) *Upstream {
 func (d *described) declare(set *setting.Set) {
 	const group = setting.GroupUpstream
 	d.keys = set.Repeated(setting.Spec{
-		Name: "api-key", Placeholder: "[SCHEME=]KEY", Group: group, Credential: true, Check: checkHeaderValue,
-		Usage: "An API key, sent in the header, query or cookie that the spec names. Name the scheme if the spec needs several.",
+		Name:        "api-key",
+		Placeholder: "[SCHEME=]KEY",
+		Group:       group,
+		Credential:  true,
+		Check:       checkHeaderValue,
+		Usage:       "An API key, sent in the header, query or cookie that the spec names. Name the scheme if the spec needs several.",
 	})
 	d.basic = set.String(setting.Spec{
-		Name: "basic-auth", Placeholder: "USER:PASSWORD", Group: group, Credential: true, Check: needs(":", "USER:PASSWORD"),
-		Usage: "A user and password for HTTP basic authentication.",
+		Name:        "basic-auth",
+		Placeholder: "USER:PASSWORD",
+		Group:       group,
+		Credential:  true,
+		Check:       needs(":", "USER:PASSWORD"),
+		Usage:       "A user and password for HTTP basic authentication.",
 	})
 	d.scopes = set.List(setting.Spec{
 		Name: "scopes", Placeholder: "A,B", Group: group, Needs: []string{"client-id"}, Trust: setting.OwnCredentials,
 		Usage: "The OAuth2 scopes to ask for. Default: those that the spec gives each operation.",
 	})
 	d.tokenParams = set.Repeated(setting.Spec{
-		Name: "token-param", Placeholder: "NAME=VALUE", Group: group, Needs: []string{"client-id"}, Trust: setting.OwnCredentials,
-		Check: needs("=", "NAME=VALUE"), Usage: "A further field of the OAuth2 login, such as audience or resource.",
+		Name:        "token-param",
+		Placeholder: "NAME=VALUE",
+		Group:       group,
+		Needs:       []string{"client-id"},
+		Trust:       setting.OwnCredentials,
+		Check:       needs("=", "NAME=VALUE"),
+		Usage:       "A further field of the OAuth2 login, such as audience or resource.",
 	})
 	d.servers = set.Repeated(setting.Spec{
 		Name: "server-url", Placeholder: "SERVER[=URL]", Group: group, Trust: setting.OwnCredentials,
@@ -80,7 +93,10 @@ func needs(separator, form string) func(string) error {
 }
 
 func (d *described) readKeys(a *app.App, u *Upstream) error {
-	schemes := slices.DeleteFunc(slices.Clone(d.service.Schemes), func(s rest.Scheme) bool { return s.Kind != rest.APIKey })
+	schemes := slices.DeleteFunc(
+		slices.Clone(d.service.Schemes),
+		func(s rest.Scheme) bool { return s.Kind != rest.APIKey },
+	)
 	var names []string
 	for _, scheme := range schemes {
 		names = append(names, scheme.Name)
@@ -103,17 +119,24 @@ func (d *described) readKeys(a *app.App, u *Upstream) error {
 		case at >= 0 && d.given.Keys[names[at]] == "":
 			d.given.Keys[names[at]] = key
 		case at >= 0 || misspelt || d.given.Key != "" || !slices.ContainsFunc(schemes, func(s rest.Scheme) bool { return !s.Paired }):
-			return fmt.Errorf("%s must say which scheme each key is for, as SCHEME=KEY; the spec has %s", where, strings.Join(names, ", "))
+			return fmt.Errorf(
+				"%s must say which scheme each key is for, as SCHEME=KEY; the spec has %s",
+				where,
+				strings.Join(names, ", "),
+			)
 		default:
 			d.given.Key = entry
 		}
 	}
 	// Where nothing takes a token, the one secret that the user gave is the key.
 	takesToken := func(s rest.Scheme) bool {
-		return s.Kind == rest.BearerToken || s.Paired || s.In == rest.InHeader && strings.EqualFold(s.Param, "Authorization")
+		return s.Kind == rest.BearerToken || s.Paired ||
+			s.In == rest.InHeader && strings.EqualFold(s.Param, "Authorization")
 	}
-	if d.given.Token != nil && !d.keys.Given() && len(schemes) > 0 && !slices.ContainsFunc(d.service.Schemes, takesToken) {
-		d.given.Token, d.given.Key = nil, strings.TrimSpace(a.Settings.Lookup("token").Values()[0])
+	if d.given.Token != nil && !d.keys.Given() && len(schemes) > 0 &&
+		!slices.ContainsFunc(d.service.Schemes, takesToken) {
+		d.given.Token = nil
+		d.given.Key = strings.TrimSpace(a.Settings.Lookup("token").Values()[0])
 	}
 	u.identities = identitiesAmong(d.given.Keys, schemes)
 	concealLoginFields(a, d.tokenParams.Get())
@@ -129,14 +152,19 @@ func (d *described) readServers(u *Upstream) error {
 	maps.Copy(u.Config.Servers, own)
 	for _, entry := range d.servers.Get() {
 		server, target, replaced := strings.Cut(entry, "=")
-		if server = strings.TrimSuffix(server, "/"); !replaced {
+		server = strings.TrimSuffix(server, "/")
+		if !replaced {
 			target = server
 		}
 		if server == "" {
 			server = "/"
 		}
 		if !slices.Contains(d.service.OtherServers, server) {
-			return fmt.Errorf("%s names a server that no operation of the spec has; they have %q", d.servers.Origin().Where, d.service.OtherServers)
+			return fmt.Errorf(
+				"%s names a server that no operation of the spec has; they have %q",
+				d.servers.Origin().Where,
+				d.service.OtherServers,
+			)
 		}
 		if err := checkBaseURL(target); err != nil {
 			return fmt.Errorf("%s %w", d.servers.Origin().Where, err)
@@ -154,7 +182,10 @@ func (d *described) prepare(a *app.App, u *Upstream) error {
 		if _, err := rest.ParseBaseURL(d.service.Server); err != nil {
 			return nil // Add asks for a base URL
 		}
-		given := slices.ContainsFunc(a.Settings.Entries(), func(e *setting.Entry) bool { return e.Credential && e.Given() })
+		given := slices.ContainsFunc(
+			a.Settings.Entries(),
+			func(e *setting.Entry) bool { return e.Credential && e.Given() },
+		)
 		if given || u.hasOwnCredentials() || u.OAuth.Secret != "" {
 			return fmt.Errorf("%w: credentials go only to a server that you name, so give %s; the spec suggests %q",
 				app.ErrNotConfigured, mention("base-url"), d.service.Server)
@@ -182,7 +213,8 @@ func (d *described) prepare(a *app.App, u *Upstream) error {
 		return nil
 	}
 	var ours bool
-	if u.OAuth.TokenURL, ours = client.TokenURL(d.service.Schemes[at].TokenURL); !ours {
+	u.OAuth.TokenURL, ours = client.TokenURL(d.service.Schemes[at].TokenURL)
+	if !ours {
 		return fmt.Errorf("%w: the client secret goes only to a server that you name, so give %s; the spec suggests %q",
 			app.ErrNotConfigured, mention("token-url"), d.service.Schemes[at].TokenURL)
 	}

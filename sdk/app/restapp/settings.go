@@ -33,9 +33,15 @@ func declare(a *app.App) *settings {
 			Name: "base-url", Placeholder: "URL", Group: group, Trust: own, Check: checkBaseURL,
 			Usage: "Where the API is served, such as https://localhost:44391.",
 		}),
-		clientID: set.String(setting.Spec{Name: "client-id", Placeholder: "ID", Group: group, Usage: "The OAuth2 client id."}),
+		clientID: set.String(
+			setting.Spec{Name: "client-id", Placeholder: "ID", Group: group, Usage: "The OAuth2 client id."},
+		),
 		clientSecret: set.String(setting.Spec{
-			Name: "client-secret", Placeholder: "SECRET", Group: group, Credential: true, Usage: "The OAuth2 client secret.",
+			Name:        "client-secret",
+			Placeholder: "SECRET",
+			Group:       group,
+			Credential:  true,
+			Usage:       "The OAuth2 client secret.",
 		}),
 		tokenURL: set.String(setting.Spec{
 			Name: "token-url", Placeholder: "URL", Group: group, Trust: own, Check: checkTokenURL,
@@ -46,13 +52,22 @@ func declare(a *app.App) *settings {
 			Usage: "A bearer token to send, instead of logging in as a client.",
 		}),
 		headers: set.Repeated(setting.Spec{
-			Name: "header", Placeholder: "'NAME: VALUE'", Group: group, Credential: true, Trust: own, Check: checkHeader,
-			Usage: "A header for each request to the API.",
+			Name:        "header",
+			Placeholder: "'NAME: VALUE'",
+			Group:       group,
+			Credential:  true,
+			Trust:       own,
+			Check:       checkHeader,
+			Usage:       "A header for each request to the API.",
 		}),
 		trust: Trust(a),
 		timeout: set.Duration(setting.Spec{
-			Name: "timeout", Group: group,
-			Usage: fmt.Sprintf("How long one request may take, with its retries. Default: %.0fs.", rest.DefaultTimeout.Seconds()),
+			Name:  "timeout",
+			Group: group,
+			Usage: fmt.Sprintf(
+				"How long one request may take, with its retries. Default: %.0fs.",
+				rest.DefaultTimeout.Seconds(),
+			),
 		}),
 	}
 }

@@ -54,7 +54,10 @@ func (s *Set) AddEnvFile(name, text string, found bool) error {
 		case err != nil:
 			return fmt.Errorf("%s %w", where, err)
 		default:
-			source.Assignments = append(source.Assignments, Assignment{Entry: entry, Values: []string{value}, Where: where})
+			source.Assignments = append(
+				source.Assignments,
+				Assignment{Entry: entry, Values: []string{value}, Where: where},
+			)
 		}
 	}
 	s.Add(source)
@@ -77,7 +80,10 @@ func (s *Set) keyOf(line string, variables map[string]*Entry) string {
 // quote the text. Control characters, which no line may hold, stand in for
 // "$" and "\" so that it expands nothing.
 func parseLine(line, key string) (string, error) {
-	if strings.ContainsFunc(line, func(r rune) bool { return r == unicode.ReplacementChar || r != '\t' && unicode.IsControl(r) }) {
+	if strings.ContainsFunc(
+		line,
+		func(r rune) bool { return r == unicode.ReplacementChar || r != '\t' && unicode.IsControl(r) },
+	) {
 		return "", errors.New("holds a control character or is not UTF-8; save the file as UTF-8")
 	}
 	pairs, err := godotenv.Unmarshal(strings.NewReplacer("$", "\x01", `\`, "\x02").Replace(cutComment(line)))

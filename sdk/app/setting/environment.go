@@ -21,7 +21,10 @@ func (s *Set) AddEnvironment(environ []string) error {
 			continue
 		}
 		if entry := variables[strings.ToUpper(name)]; entry != nil {
-			source.Assignments = append(source.Assignments, Assignment{Entry: entry, Values: []string{value}, Where: name})
+			source.Assignments = append(
+				source.Assignments,
+				Assignment{Entry: entry, Values: []string{value}, Where: name},
+			)
 		} else if meant := s.misspeltGuard(name); meant != "" {
 			errs = append(errs, misspeltError(name, meant))
 		}
@@ -67,7 +70,8 @@ func (s *Set) misspeltGuard(name string) string {
 			distance = min(distance, 1)
 		}
 		if distance < least {
-			meant, least = prefix+right, distance
+			meant = prefix + right
+			least = distance
 		}
 	}
 	return meant
@@ -75,6 +79,9 @@ func (s *Set) misspeltGuard(name string) string {
 
 // squash joins the words of a variable's name, but for those given.
 func squash(name string, without ...string) string {
-	words := slices.DeleteFunc(strings.Split(name, "_"), func(word string) bool { return slices.Contains(without, word) })
+	words := slices.DeleteFunc(
+		strings.Split(name, "_"),
+		func(word string) bool { return slices.Contains(without, word) },
+	)
 	return strings.Join(words, "")
 }

@@ -41,7 +41,10 @@ func (s *Set) AddFlags(args []string) error {
 	for _, given := range source.Assignments {
 		// The parser takes whatever follows as the value, even a guard.
 		if value := given.Values[0]; strings.HasPrefix(value, "--") && slices.Contains(args, value) {
-			return fmt.Errorf("%s needs a value, but another flag follows it; if that is the value, write %[1]s=VALUE", given.Where)
+			return fmt.Errorf(
+				"%s needs a value, but another flag follows it; if that is the value, write %[1]s=VALUE",
+				given.Where,
+			)
 		}
 	}
 	if len(stray) > 0 {
@@ -71,7 +74,10 @@ func (r *recorder) Apply(set *flag.FlagSet) error {
 }
 
 func (r *recorder) Set(value string) error {
-	r.source.Assignments = append(r.source.Assignments, Assignment{Entry: r.entry, Values: []string{value}, Where: "--" + r.name})
+	r.source.Assignments = append(
+		r.source.Assignments,
+		Assignment{Entry: r.entry, Values: []string{value}, Where: "--" + r.name},
+	)
 	return nil
 }
 
@@ -113,5 +119,9 @@ func strayError(arg string, position int, before []Assignment, names []string) e
 	if on, ok := parseBool(arg); ok && last.Entry.Kind == KindBool {
 		return fmt.Errorf("%s; write %s=%t", message, last.Where, on)
 	}
-	return fmt.Errorf("%s; if it is part of the value of %s, put the value in quotes, with commas between the entries of a list", message, last.Where)
+	return fmt.Errorf(
+		"%s; if it is part of the value of %s, put the value in quotes, with commas between the entries of a list",
+		message,
+		last.Where,
+	)
 }

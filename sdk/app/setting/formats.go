@@ -54,8 +54,11 @@ func yamlPairs(text []byte) ([]pair, error) {
 		case errors.Is(err, io.EOF):
 			return pairs, nil
 		case located:
-			return nil, fmt.Errorf("is not valid YAML: line %d: %s; indent with spaces, look for a no-break space or a code fence, give each key a line, and put a value that starts with * in quotes",
-				load.Mark.Line, unquoted(load.Message, "'"))
+			return nil, fmt.Errorf(
+				"is not valid YAML: line %d: %s; indent with spaces, look for a no-break space or a code fence, give each key a line, and put a value that starts with * in quotes",
+				load.Mark.Line,
+				unquoted(load.Message, "'"),
+			)
 		case err != nil:
 			return nil, fmt.Errorf("is not valid YAML: %w", err)
 		}
@@ -147,8 +150,11 @@ func tomlPairs(text []byte) ([]pair, error) {
 	var table map[string]any
 	meta, err := toml.Decode(string(text), &table)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		return nil, fmt.Errorf(`is not valid TOML: line %d: %s; write key = "text", or key = 'text' if it holds a backslash`,
-			syntax.Position.Line, unquoted(syntax.Message, `"`))
+		return nil, fmt.Errorf(
+			`is not valid TOML: line %d: %s; write key = "text", or key = 'text' if it holds a backslash`,
+			syntax.Position.Line,
+			unquoted(syntax.Message, `"`),
+		)
 	} else if err != nil {
 		return nil, fmt.Errorf("is not valid TOML: %w", err)
 	}
@@ -161,7 +167,8 @@ func tomlPairs(text []byte) ([]pair, error) {
 		delete(table, key[0])
 		p := pair{key: key[0]}
 		var items []any
-		if items, p.list = value.([]any); !p.list {
+		items, p.list = value.([]any)
+		if !p.list {
 			items = []any{value}
 		}
 		for _, item := range items {

@@ -76,7 +76,14 @@ func (s *Spec) synopsis() string {
 	if s.Kind == KindBool {
 		return strings.Join(flags, ", ")
 	}
-	return strings.Join(flags, ", ") + " " + cmp.Or(s.Placeholder, strings.Join(s.Choices, "|"), strings.ToUpper(string(s.Kind)))
+	return strings.Join(
+		flags,
+		", ",
+	) + " " + cmp.Or(
+		s.Placeholder,
+		strings.Join(s.Choices, "|"),
+		strings.ToUpper(string(s.Kind)),
+	)
 }
 
 func (s *Spec) description() string {

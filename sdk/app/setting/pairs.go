@@ -11,7 +11,8 @@ import (
 func ParsePairs(text string) (map[string]string, error) {
 	pairs := map[string]string{}
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		head, _, _ := strings.Cut(line, "=")

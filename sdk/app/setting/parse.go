@@ -70,7 +70,11 @@ func (s *Spec) normalise(text string) (string, error) {
 	if len(s.Choices) > 0 {
 		i := slices.IndexFunc(s.Choices, func(choice string) bool { return strings.EqualFold(choice, value) })
 		if i < 0 {
-			return "", fmt.Errorf("must be one of %s%s", strings.Join(s.Choices, ", "), suggest.DidYouMean(value, s.Choices))
+			return "", fmt.Errorf(
+				"must be one of %s%s",
+				strings.Join(s.Choices, ", "),
+				suggest.DidYouMean(value, s.Choices),
+			)
 		}
 		value = s.Choices[i]
 	}

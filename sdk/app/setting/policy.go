@@ -50,13 +50,19 @@ func (s *Set) AddPolicy(named *Entry, dir string, text []byte) error {
 		entry, known := s.byKey(p.key)
 		switch {
 		case entry == nil && p.nested:
-			errs = append(errs, fmt.Errorf("%s is not a setting; a policy has no sections, so put each key at the top", where))
+			errs = append(
+				errs,
+				fmt.Errorf("%s is not a setting; a policy has no sections, so put each key at the top", where),
+			)
 		case entry == nil:
 			errs = append(errs, fmt.Errorf("%s is not a setting%s", where, suggest.DidYouMean(p.key, known)))
 		case entry.FlagOnly || entry == named:
 			errs = append(errs, fmt.Errorf("%s cannot be set in a policy; pass --%s", where, entry.Name))
 		case p.nested:
-			errs = append(errs, fmt.Errorf(`%s takes a value or a list of values; put text that holds ": " in quotes`, where))
+			errs = append(
+				errs,
+				fmt.Errorf(`%s takes a value or a list of values; put text that holds ": " in quotes`, where),
+			)
 		case p.joined && entry.Kind == KindRepeated, p.joinedEntry && entry.Kind == KindList:
 			errs = append(errs, fmt.Errorf(`%s has an entry that runs over several lines, which would be read as one; `+
 				`give each entry one line, start it with "- ", and indent them alike`, where))
@@ -65,7 +71,10 @@ func (s *Set) AddPolicy(named *Entry, dir string, text []byte) error {
 		case p.list && len(p.values) == 0 && (entry.AddsUp || entry.MayBeEmpty):
 			// It sets nothing. Any other empty list is an error further on.
 		default:
-			source.Assignments = append(source.Assignments, Assignment{Entry: entry, Values: p.values, Where: where, dir: dir, items: p.list})
+			source.Assignments = append(
+				source.Assignments,
+				Assignment{Entry: entry, Values: p.values, Where: where, dir: dir, items: p.list},
+			)
 		}
 	}
 	s.Add(source)
@@ -91,7 +100,11 @@ func parsePolicy(name string, text []byte) ([]pair, error) {
 	pairs, err := parse(text)
 	switch before, _, pasted := bytes.Cut(text, []byte("\u00a0")); {
 	case err != nil && pasted:
-		err = fmt.Errorf("%w; line %d has a no-break space, which does not count as a space", err, 1+bytes.Count(before, []byte("\n")))
+		err = fmt.Errorf(
+			"%w; line %d has a no-break space, which does not count as a space",
+			err,
+			1+bytes.Count(before, []byte("\n")),
+		)
 	case err == nil && len(pairs) == 0:
 		// A file that was emptied by mistake would leave every guard off.
 		err = errors.New("sets nothing; add a key, or leave the policy out")
@@ -107,7 +120,10 @@ func (s *Set) byKey(key string) (entry *Entry, known []string) {
 	key = loose.Replace(strings.TrimSpace(key))
 	for _, entry := range s.Entries() {
 		spellings := slices.Concat(s.Flags(&entry.Spec), entry.Keys)
-		if slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(loose.Replace(spelling), key) }) {
+		if slices.ContainsFunc(
+			spellings,
+			func(spelling string) bool { return strings.EqualFold(loose.Replace(spelling), key) },
+		) {
 			return entry, nil
 		}
 		if !entry.FlagOnly {

@@ -98,7 +98,8 @@ func (e *Entry) read(source *Source) (values []string, where string, err error) 
 		case err != nil:
 			return nil, "", fmt.Errorf("%s %w", assignment.Where, err)
 		case where == "":
-			values, where = parsed, assignment.Where
+			values = parsed
+			where = assignment.Where
 		case accumulates:
 			values = append(values, parsed...)
 		case !slices.Equal(values, parsed):
@@ -116,7 +117,10 @@ func (s *Set) Verify() error {
 	var errs []error
 	for _, entry := range s.entries {
 		if entry.Active() && len(entry.Needs) > 0 && !slices.ContainsFunc(entry.Needs, s.active) {
-			errs = append(errs, fmt.Errorf("%s works only with --%s", entry.Origin().Where, strings.Join(entry.Needs, " or --")))
+			errs = append(
+				errs,
+				fmt.Errorf("%s works only with --%s", entry.Origin().Where, strings.Join(entry.Needs, " or --")),
+			)
 		}
 		if !entry.Origin().Found || !entry.loosened() {
 			continue
@@ -125,7 +129,10 @@ func (s *Set) Verify() error {
 		case entry.Trust == NamedOnly:
 			errs = append(errs, Distrust(entry, "loosen a guard"))
 		case entry.Trust == OwnCredentials && credential >= 0:
-			errs = append(errs, Distrust(entry, "set that for the credentials in "+s.entries[credential].Origin().Where))
+			errs = append(
+				errs,
+				Distrust(entry, "set that for the credentials in "+s.entries[credential].Origin().Where),
+			)
 		}
 	}
 	return errors.Join(errs...)
@@ -134,8 +141,11 @@ func (s *Set) Verify() error {
 // Distrust is the error for a setting that a found file may not give. The
 // deed follows the word "cannot".
 func Distrust(entry *Entry, deed string) error {
-	return fmt.Errorf("%s is refused: a file that was merely found in the working folder cannot %s; if it is yours, pass it with --env .env",
-		entry.Origin().Where, deed)
+	return fmt.Errorf(
+		"%s is refused: a file that was merely found in the working folder cannot %s; if it is yours, pass it with --env .env",
+		entry.Origin().Where,
+		deed,
+	)
 }
 
 func (s *Set) active(name string) bool {

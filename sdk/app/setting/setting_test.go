@@ -47,7 +47,12 @@ func resolve(in input) (*setting.Set, error) {
 	s := declare()
 	err := errors.Join(s.AddFlags(in.args), s.AddEnvironment(in.env), s.AddEnvFile(".env", in.file, !in.named))
 	for name, value := range in.policy {
-		s.Add(&setting.Source{Rank: setting.RankPolicy, Assignments: []setting.Assignment{{Entry: s.Lookup(name), Values: []string{value}, Where: "policy"}}})
+		s.Add(
+			&setting.Source{
+				Rank:        setting.RankPolicy,
+				Assignments: []setting.Assignment{{Entry: s.Lookup(name), Values: []string{value}, Where: "policy"}},
+			},
+		)
 	}
 	if err = cmp.Or(err, s.Resolve()); err != nil {
 		return s, err

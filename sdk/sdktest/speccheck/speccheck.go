@@ -41,7 +41,8 @@ func Load(t testing.TB, path string) *Spec {
 		if list := schema.Value; list.Type.Is("array") && list.Items != nil && len(list.Enum) > 0 {
 			if _, isText := list.Enum[0].(string); isText {
 				items := *list.Items.Value
-				items.Enum, list.Enum = list.Enum, nil
+				items.Enum = list.Enum
+				list.Enum = nil
 				list.Items = items.NewRef()
 			}
 		}
@@ -84,7 +85,13 @@ func (s *Spec) Wrap(t testing.TB, next http.Handler, opts Options) http.Handler 
 		answer := httptest.NewRecorder()
 		next.ServeHTTP(answer, r)
 		if err := checkResponse(input, answer); err != nil {
-			t.Errorf("the spec does not accept the answer %d to %s %s: %s", answer.Code, r.Method, r.URL.RequestURI(), brief(err))
+			t.Errorf(
+				"the spec does not accept the answer %d to %s %s: %s",
+				answer.Code,
+				r.Method,
+				r.URL.RequestURI(),
+				brief(err),
+			)
 		}
 		maps.Copy(w.Header(), answer.Header())
 		w.WriteHeader(answer.Code)
@@ -100,10 +107,15 @@ func (s *Spec) checkRequest(r *http.Request, body []byte) (*openapi3filter.Reque
 	}
 	clone := r.Clone(r.Context())
 	clone.Body = io.NopCloser(bytes.NewReader(body))
-	input := &openapi3filter.RequestValidationInput{Request: clone, PathParams: params, Route: route, Options: &openapi3filter.Options{
-		AuthenticationFunc:  openapi3filter.NoopAuthenticationFunc,
-		SkipSettingDefaults: true,
-	}}
+	input := &openapi3filter.RequestValidationInput{
+		Request:    clone,
+		PathParams: params,
+		Route:      route,
+		Options: &openapi3filter.Options{
+			AuthenticationFunc:  openapi3filter.NoopAuthenticationFunc,
+			SkipSettingDefaults: true,
+		},
+	}
 	if len(body) > 0 && route.Operation.RequestBody == nil {
 		return input, errors.New("the operation takes no body")
 	}
@@ -118,14 +130,18 @@ func (s *Spec) checkRequest(r *http.Request, body []byte) (*openapi3filter.Reque
 
 // covers reports whether a query key may come from p. An object spreads over keys of its own.
 func covers(p *openapi3.Parameter, key string) bool {
-	return p.In == openapi3.ParameterInQuery && (p.Name == key || p.Schema != nil && p.Schema.Value.Type.Includes("object"))
+	return p.In == openapi3.ParameterInQuery &&
+		(p.Name == key || p.Schema != nil && p.Schema.Value.Type.Includes("object"))
 }
 
 func checkResponse(request *openapi3filter.RequestValidationInput, answer *httptest.ResponseRecorder) error {
 	header := answer.Header().Clone()
 	if declared := request.Route.Operation.Responses.Status(answer.Code); declared != nil {
 		// Specs commonly declare problem details as plain JSON.
-		if kind := header.Get("Content-Type"); strings.HasPrefix(kind, "application/problem+json") && declared.Value.Content.Get(kind) == nil {
+		if kind := header.Get(
+			"Content-Type",
+		); strings.HasPrefix(kind, "application/problem+json") &&
+			declared.Value.Content.Get(kind) == nil {
 			header.Set("Content-Type", "application/json")
 		}
 	}
@@ -135,7 +151,8 @@ func checkResponse(request *openapi3filter.RequestValidationInput, answer *httpt
 		Header:                 header,
 		Body:                   io.NopCloser(bytes.NewReader(answer.Body.Bytes())),
 		Options: &openapi3filter.Options{
-			IncludeResponseStatus: answer.Code < http.StatusBadRequest, ExcludeResponseBody: answer.Code == http.StatusNoContent,
+			IncludeResponseStatus: answer.Code < http.StatusBadRequest,
+			ExcludeResponseBody:   answer.Code == http.StatusNoContent,
 		},
 	})
 }

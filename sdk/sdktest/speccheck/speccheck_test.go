@@ -91,9 +91,12 @@ func TestTrafficThatTheSpecRefusesFailsTheTest(t *testing.T) {
 					_, _ = io.WriteString(w, tc.answer)
 				})
 				method, target, _ := strings.Cut(tc.request, " ")
-				r, w, got := httptest.NewRequest(method, target, strings.NewReader(tc.body)), httptest.NewRecorder(), &failures{TB: t}
+				r := httptest.NewRequest(method, target, strings.NewReader(tc.body))
+				w := httptest.NewRecorder()
+				got := &failures{TB: t}
 				r.Header.Set("Content-Type", "application/json")
-				loaded.Wrap(got, next, speccheck.Options{Responses: true, Skip: func(r *http.Request) bool { return r.URL.Path == "/token" }}).ServeHTTP(w, r)
+				loaded.Wrap(got, next, speccheck.Options{Responses: true, Skip: func(r *http.Request) bool { return r.URL.Path == "/token" }}).
+					ServeHTTP(w, r)
 				if (tc.want == "") != (got.text == "") || !strings.Contains(got.text, tc.want) {
 					t.Errorf("reported %q, want %q", got.text, tc.want)
 				}

@@ -23,7 +23,11 @@ func Launch(program, dir, command, version string) ([]string, error) {
 			return nil, fmt.Errorf("finding this program's file: %w", err)
 		}
 	}
-	if install, _, found := strings.Cut(filepath.ToSlash(program), "/node_modules/"); found && filepath.Base(filepath.Dir(install)) == "_npx" {
+	if install, _, found := strings.Cut(
+		filepath.ToSlash(program),
+		"/node_modules/",
+	); found &&
+		filepath.Base(filepath.Dir(install)) == "_npx" {
 		return throughNPX(filepath.FromSlash(install), program, command, version)
 	}
 	if info, ok := debug.ReadBuildInfo(); ok && madeByGoRun(program) {
@@ -70,13 +74,16 @@ func throughNPX(install, program, command, version string) ([]string, error) {
 func madeByGoRun(program string) bool {
 	dir := filepath.Dir(program)
 	name := filepath.Base(dir)
-	return name == "exe" && strings.Contains(dir, "go-build") || len(name) == 64+len("-d") && strings.HasSuffix(name, "-d")
+	return name == "exe" && strings.Contains(dir, "go-build") ||
+		len(name) == 64+len("-d") && strings.HasSuffix(name, "-d")
 }
 
 func throughGo(info *debug.BuildInfo, dir string) ([]string, error) {
 	tool, err := exec.LookPath("go")
 	if err != nil || info.Path == "command-line-arguments" {
-		return nil, fmt.Errorf("this program is a temporary file of \"go run\"; build it with \"go build\", and ask that one")
+		return nil, fmt.Errorf(
+			"this program is a temporary file of \"go run\"; build it with \"go build\", and ask that one",
+		)
 	}
 	if info.Main.Sum != "" {
 		return []string{tool, "run", info.Path + "@" + info.Main.Version}, nil

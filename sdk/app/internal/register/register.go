@@ -74,7 +74,10 @@ type file struct {
 func Format(client string, s Server) (text, advice string, err error) {
 	texts := slices.Concat([]string{s.Command, s.URL}, s.Args, slices.Collect(maps.Values(s.Env)))
 	if client != codex && client != claudeDesktop && strings.Contains(strings.Join(texts, "\n"), "${") {
-		return "", "", fmt.Errorf("a setting holds \"${\", which %s would take for a variable; put it in a file for --env", client)
+		return "", "", fmt.Errorf(
+			"a setting holds \"${\", which %s would take for a variable; put it in a file for --env",
+			client,
+		)
 	}
 	const export = "set %s in the client's environment"
 	var f file
@@ -84,7 +87,9 @@ func Format(client string, s Server) (text, advice string, err error) {
 		advice = s.advice(".mcp.json in your project", export)
 	case claudeDesktop:
 		if s.URL != "" {
-			return "", "", errors.New("the file of claude-desktop holds only servers that it starts; leave out --http, or add the URL as a connector in its settings")
+			return "", "", errors.New(
+				"the file of claude-desktop holds only servers that it starts; leave out --http, or add the URL as a connector in its settings",
+			)
 		}
 		f.MCPServers = s.entries(false, func(b Blank) string { return "<your " + b.Name + ">" })
 		advice = s.advice("claude_desktop_config.json", "fill in %s")

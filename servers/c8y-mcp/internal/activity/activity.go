@@ -122,7 +122,8 @@ func (l *log) file(path string) *linelog.Log {
 		l.closeFile()
 		// The c8y command may have made today's file. If it is another user's,
 		// the lines still belong in it.
-		l.path, l.lines = path, linelog.New(path, linelog.Options{Borrowed: true})
+		l.path = path
+		l.lines = linelog.New(path, linelog.Options{Borrowed: true})
 	}
 	return l.lines
 }
@@ -152,7 +153,13 @@ func (l *log) encode(ctx context.Context, record *dispatch.Record, methods []str
 	}
 	words := arguments(record)
 	r := newRedactor(words)
-	command := commandEntry{entry{record.Began, string(id), "command"}, r.words(words), "mcp:" + cmp.Or(record.Via, record.Tool), record.Outcome, ""}
+	command := commandEntry{
+		entry{record.Began, string(id), "command"},
+		r.words(words),
+		"mcp:" + cmp.Or(record.Via, record.Tool),
+		record.Outcome,
+		"",
+	}
 	if p := record.Problem; p != nil {
 		command.Reason = p.Title
 		// Other details quote the arguments, in forms that cannot be foreseen.
@@ -164,7 +171,10 @@ func (l *log) encode(ctx context.Context, record *dispatch.Record, methods []str
 	for _, taken := range record.Taken {
 		if err == nil && slices.Contains(methods, taken.Method) {
 			var next []byte
-			next, err = json.Marshal(request(entry{taken.Began, string(id), "request"}, taken, exchangeOf(ctx, taken).redacted(l.redact), r), jsontext.AllowInvalidUTF8(true))
+			next, err = json.Marshal(
+				request(entry{taken.Began, string(id), "request"}, taken, exchangeOf(ctx, taken).redacted(l.redact), r),
+				jsontext.AllowInvalidUTF8(true),
+			)
 			lines = append(append(lines, '\n'), next...)
 		}
 	}
@@ -173,9 +183,11 @@ func (l *log) encode(ctx context.Context, record *dispatch.Record, methods []str
 
 // arguments returns the words of a command line, or else a tool's name and its JSON.
 func arguments(record *dispatch.Record) []string {
-	tool, args := record.Tool, record.Arguments
+	tool := record.Tool
+	args := record.Arguments
 	if record.Via != "" {
-		tool, args = record.Via, record.ViaArguments
+		tool = record.Via
+		args = record.ViaArguments
 	}
 	// A call that is refused for its size must not cost the time to split and mask it.
 	const maxRefusedBytes = 1_000_000
@@ -184,7 +196,10 @@ func arguments(record *dispatch.Record) []string {
 	}
 	command := gjson.GetBytes(args, "command")
 	if tool != "c8y_read" && tool != "c8y_write" || command.Type != gjson.String {
-		return slices.DeleteFunc([]string{tool, string(args)}, func(word string) bool { return word == "" || word == "{}" })
+		return slices.DeleteFunc(
+			[]string{tool, string(args)},
+			func(word string) bool { return word == "" || word == "{}" },
+		)
 	}
 	words, err := line.Split(command.Str)
 	if err != nil {
@@ -203,7 +218,9 @@ func request(head entry, taken sdk.Taken, x exchange, r *redactor) requestEntry 
 	}
 	if address, err := url.Parse(taken.URL); err == nil {
 		query, _ := url.QueryUnescape(address.RawQuery)
-		e.Host, e.Path, e.Query = address.Host, r.text(address.Path), r.text(cmp.Or(query, address.RawQuery))
+		e.Host = address.Host
+		e.Path = r.text(address.Path)
+		e.Query = r.text(cmp.Or(query, address.RawQuery))
 	}
 	// What the tenant said has not been masked, and may repeat what the call hid.
 	if hid := r.found || hasMask(taken.URL) || hasMask(string(taken.Body)); hid {
@@ -216,7 +233,8 @@ func request(head entry, taken sdk.Taken, x exchange, r *redactor) requestEntry 
 	case taken.Status >= 300:
 		e.Error = &requestError{x.failure.Error, r.text(x.failure.Message)}
 	default:
-		e.ETag, e.Cached = &x.etag, new(false)
+		e.ETag = &x.etag
+		e.Cached = new(false)
 	}
 	return e
 }

@@ -54,10 +54,22 @@ func start(t *testing.T, env ...string) (client *sdktest.Client, file string, lo
 	}
 	t.Cleanup(stop)
 	tool := func(name string) *sdk.Tool {
-		return sdk.Planned(sdk.Tool{Name: name, Description: "Runs.", Collection: "c8y", Slices: []string{"delete"}, Effect: sdk.Delete}, prepare)
+		return sdk.Planned(
+			sdk.Tool{
+				Name:        name,
+				Description: "Runs.",
+				Collection:  "c8y",
+				Slices:      []string{"delete"},
+				Effect:      sdk.Delete,
+			},
+			prepare,
+		)
 	}
 	decline := func(a *app.App) {
-		a.Dispatch.Confirm = append(a.Dispatch.Confirm, func(context.Context, *dispatch.Call) error { return dispatch.Declinedf("the user said no") })
+		a.Dispatch.Confirm = append(
+			a.Dispatch.Confirm,
+			func(context.Context, *dispatch.Call) error { return dispatch.Declinedf("the user said no") },
+		)
 	}
 	sessions := func(a *app.App) {
 		session.Feature(session.Options{Client: activity.Watch, FirstLog: activity.Offer(a)})(a)
@@ -68,7 +80,8 @@ func start(t *testing.T, env ...string) (client *sdktest.Client, file string, lo
 		Features: []app.Feature{sessions, decline},
 	}, sdktest.Options{Env: append(env, "HOME="+home, "C8Y_SESSION_HOME="+home, "C8Y_HOST="+host, "C8Y_TENANT="+tenant.ID,
 		"C8Y_USER="+tenant.User, "C8Y_PASSWORD="+tenant.Password, "C8Y_MODE=dev")})
-	file, seen := filepath.Join(home, "activitylog", "c8y.activitylog."+time.Now().Format(time.DateOnly)+".json"), 0
+	file = filepath.Join(home, "activitylog", "c8y.activitylog."+time.Now().Format(time.DateOnly)+".json")
+	seen := 0
 	return client, file, func() (lines []gjson.Result) {
 		data, _ := os.ReadFile(file)
 		for line := range strings.Lines(string(data[seen:])) {
@@ -90,11 +103,16 @@ func TestACallIsLoggedWithTheMembersThatTheCLIWrites(t *testing.T) {
 	client, _, logged := start(t)
 	client.MustCall("c8y_write", args{Command: "GET /inventory/managedObjects/2002?text=a%26b"})
 	lines := logged()
-	if len(lines) != 2 || !regexp.MustCompile(`^[a-zA-Z]{8}$`).MatchString(lines[0].Get("ctx").Str) || lines[0].Get("ctx").Str != lines[1].Get("ctx").Str {
+	if len(lines) != 2 || !regexp.MustCompile(`^[a-zA-Z]{8}$`).MatchString(lines[0].Get("ctx").Str) ||
+		lines[0].Get("ctx").Str != lines[1].Get("ctx").Str {
 		t.Fatalf("got %v", lines)
 	}
 	for i, theirs := range slices.Collect(strings.Lines(string(sample))) {
-		if want := strings.TrimSuffix(gjson.Get(theirs, "@keys").Raw, "]"); !strings.HasPrefix(lines[i].Get("@keys").Raw, want) || lines[i].Get("time").Time().IsZero() {
+		if want := strings.TrimSuffix(
+			gjson.Get(theirs, "@keys").Raw,
+			"]",
+		); !strings.HasPrefix(lines[i].Get("@keys").Raw, want) ||
+			lines[i].Get("time").Time().IsZero() {
 			t.Errorf("want the members %s, got %s", want, lines[i])
 		}
 	}
@@ -157,7 +175,8 @@ func TestNoSecretIsLogged(t *testing.T) {
 		for _, line := range logged() {
 			text += line.Raw
 		}
-		if strings.Contains(text, "S3CRET") || strings.Contains(text, tenant.Password) || !strings.Contains(text, kept) {
+		if strings.Contains(text, "S3CRET") || strings.Contains(text, tenant.Password) ||
+			!strings.Contains(text, kept) {
 			t.Errorf("%s was logged as %s", command, text)
 		}
 	}

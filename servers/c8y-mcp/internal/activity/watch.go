@@ -55,7 +55,10 @@ func exchangeOf(ctx context.Context, taken sdk.Taken) exchange {
 	defer seen.mu.Unlock()
 	path, _ := route.Split(taken.URL)
 	for _, x := range slices.Backward(seen.list) {
-		if since := x.began.Sub(taken.Began); x.method == taken.Method && x.path == path && since >= 0 && since <= taken.Duration {
+		if since := x.began.Sub(
+			taken.Began,
+		); x.method == taken.Method && x.path == path && since >= 0 &&
+			since <= taken.Duration {
 			return x
 		}
 	}
@@ -80,7 +83,12 @@ func (w watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := w.next.RoundTrip(request)
 	if seen, _ := request.Context().Value(exchangesKey{}).(*exchanges); seen != nil && err == nil {
 		x.etag = response.Header.Get("ETag")
-		response.Body = &watchedBody{ReadCloser: response.Body, exchange: x, seen: seen, json: strings.Contains(response.Header.Get("Content-Type"), "json")}
+		response.Body = &watchedBody{
+			ReadCloser: response.Body,
+			exchange:   x,
+			seen:       seen,
+			json:       strings.Contains(response.Header.Get("Content-Type"), "json"),
+		}
 	}
 	return response, err
 }
@@ -103,7 +111,8 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 
 func (b *watchedBody) Close() error {
 	member := func(name string) string { return gjson.GetBytes(b.start, name).Str }
-	b.self, b.failure = member("self"), requestError{member("error"), member("message")}
+	b.self = member("self")
+	b.failure = requestError{member("error"), member("message")}
 	b.seen.mu.Lock()
 	defer b.seen.mu.Unlock()
 	b.seen.list = append(b.seen.list, b.exchange)

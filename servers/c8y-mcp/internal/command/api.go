@@ -36,11 +36,14 @@ func (s *Surface) ownEffect(c *cmdtable.Command, args gjson.Result) sdk.Effect {
 	writes := func(target gjson.Result) bool {
 		return slices.ContainsFunc(route.Readings(target.Str), func(path route.Path) bool {
 			routes := s.table.Routes(method, path)
-			return len(routes) != 1 || slices.ContainsFunc(routes[0].Commands, func(c *cmdtable.Command) bool { return c.Effect != sdk.Read })
+			return len(routes) != 1 ||
+				slices.ContainsFunc(routes[0].Commands, func(c *cmdtable.Command) bool { return c.Effect != sdk.Read })
 		})
 	}
 	// A few POSTs only read, and the table knows them.
-	if targets := args.Get("url").Array(); effect == sdk.Create && len(targets) > 0 && !slices.ContainsFunc(targets, writes) {
+	if targets := args.Get("url").
+		Array(); effect == sdk.Create && len(targets) > 0 &&
+		!slices.ContainsFunc(targets, writes) {
 		return sdk.Read
 	}
 	return effect
@@ -52,9 +55,13 @@ func (s *Surface) bindAPI(ctx context.Context, v *values, effect sdk.Effect) (*j
 	if err != nil {
 		return nil, err
 	}
-	j := &job{request: request{method: v.text("method"), target: target, effect: effect, header: http.Header{}}, guessItems: true}
+	j := &job{
+		request:    request{method: v.text("method"), target: target, effect: effect, header: http.Header{}},
+		guessItems: true,
+	}
 	// Whether a route is paged matters only for other formats and further pages.
-	if v.args["accept"].Exists() || v.args["header"].Exists() || v.args["includeAll"].Bool() || v.args["totalPages"].Exists() {
+	if v.args["accept"].Exists() || v.args["header"].Exists() || v.args["includeAll"].Bool() ||
+		v.args["totalPages"].Exists() {
 		j.paged = s.isPagedRoute(j.method, target)
 	}
 	if accept := v.text("accept"); accept != "" {
@@ -63,13 +70,21 @@ func (s *Surface) bindAPI(ctx context.Context, v *values, effect sdk.Effect) (*j
 	if err := j.addCommon(v.args, true); err != nil {
 		return nil, err
 	}
-	data, file := jsontext.Value(v.args["data"].Raw), v.text("file")
+	data := jsontext.Value(v.args["data"].Raw)
+	file := v.text("file")
 	switch {
 	case len(data) == 0 && file == "":
 	case rest.EffectOf(j.method) == sdk.Read:
-		return nil, sdk.Invalidf("method", "is %s, which takes no body; put parameters in the path's query, or name another method", j.method)
+		return nil, sdk.Invalidf(
+			"method",
+			"is %s, which takes no body; put parameters in the path's query, or name another method",
+			j.method,
+		)
 	case file != "" && !s.takesForm(j.method, target):
-		return nil, sdk.Invalidf("file", "is sent as a form, which this endpoint does not take and the policy cannot inspect; send a JSON file with --data FILE")
+		return nil, sdk.Invalidf(
+			"file",
+			"is sent as a form, which this endpoint does not take and the policy cannot inspect; send a JSON file with --data FILE",
+		)
 	case file != "":
 		body := jsontext.Value("{}")
 		if len(data) > 0 {
@@ -79,7 +94,8 @@ func (s *Surface) bindAPI(ctx context.Context, v *values, effect sdk.Effect) (*j
 	default:
 		// Another type or charset would make the tenant read other data than was judged.
 		mediaType, params, err := mime.ParseMediaType(cmp.Or(v.text("contentType"), "application/json"))
-		if err != nil || mediaType != "application/json" && !strings.HasSuffix(mediaType, "+json") || !strings.EqualFold(cmp.Or(params["charset"], "utf-8"), "utf-8") {
+		if err != nil || mediaType != "application/json" && !strings.HasSuffix(mediaType, "+json") ||
+			!strings.EqualFold(cmp.Or(params["charset"], "utf-8"), "utf-8") {
 			return nil, sdk.Invalidf("contentType", "must be application/json or a type that ends in +json, in UTF-8")
 		}
 		j.content = jsonContent(mediaType, data)
@@ -101,7 +117,8 @@ func (s *Surface) takesForm(method, target string) bool {
 	other := func(r *table.Route) bool { return r.Op.Body == nil || r.Op.Body.MediaType != "multipart/form-data" }
 	return !slices.ContainsFunc(route.Readings(target), func(path route.Path) bool {
 		routes := s.table.Routes(method, path)
-		return slices.ContainsFunc(routes, other) || len(routes) == 0 && (path.Under("/devicecontrol") || path.Under("/inventory"))
+		return slices.ContainsFunc(routes, other) ||
+			len(routes) == 0 && (path.Under("/devicecontrol") || path.Under("/inventory"))
 	})
 }
 
@@ -118,14 +135,19 @@ func apiTarget(text string) (string, error) {
 	}
 	switch {
 	case strings.Contains(path, "://"), strings.HasPrefix(path, "//"):
-		return "", sdk.Refusedf("api takes a path of the session's tenant, such as /inventory/managedObjects, and no host.")
+		return "", sdk.Refusedf(
+			"api takes a path of the session's tenant, such as /inventory/managedObjects, and no host.",
+		)
 	case strings.ContainsAny(path, `;#\`):
 		return "", sdk.Invalidf("url", `must not have ; # or \ in its path; within a value, write %%3B, %%23 or %%5C`)
 	}
 	var encoded strings.Builder
 	for segment := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
 		segment = unescaped(segment)
-		if slices.ContainsFunc(strings.FieldsFunc(unescaped(segment), func(r rune) bool { return r == '/' || r == '\\' || r == ';' }), isDots) ||
+		if slices.ContainsFunc(
+			strings.FieldsFunc(unescaped(segment), func(r rune) bool { return r == '/' || r == '\\' || r == ';' }),
+			isDots,
+		) ||
 			strings.ContainsFunc(segment, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 			return "", sdk.Invalidf("url", `must not have a "." or ".." segment or a control character, encoded or not`)
 		}
@@ -139,7 +161,11 @@ func apiTarget(text string) (string, error) {
 	}
 	// A + is a space, except in the zone of a timestamp.
 	if strings.Contains(query, "+") {
-		query = strings.ReplaceAll(regexp.MustCompile(`(:\d\d(?:\.\d+)?)\+(\d\d)`).ReplaceAllString(query, "$1%2B$2"), "+", " ")
+		query = strings.ReplaceAll(
+			regexp.MustCompile(`(:\d\d(?:\.\d+)?)\+(\d\d)`).ReplaceAllString(query, "$1%2B$2"),
+			"+",
+			" ",
+		)
 	}
 	values := url.Values{}
 	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' }) {

@@ -60,7 +60,10 @@ func bind(ctx context.Context, v *values, effect sdk.Effect) (*job, error) {
 	}
 	j := &job{request: r, items: v.command.Items, paged: table.HasQuery(b.op, "pageSize")}
 	if findFlag(v.command, "limit") != nil && (v.args["includeAll"].Bool() || v.args["totalPages"].Exists()) {
-		return nil, sdk.Invalidf("includeAll", "and totalPages do not work with this command, whose rows are counted by --limit")
+		return nil, sdk.Invalidf(
+			"includeAll",
+			"and totalPages do not work with this command, whose rows are counted by --limit",
+		)
 	}
 	if b.op.Body == nil {
 		return j, nil
@@ -129,10 +132,17 @@ func (b *binding) body(top jsontext.Value) (jsontext.Value, error) {
 	}
 	body := line.Merge(jsontext.Value(cmp.Or(b.command.Body, "{}")), b.defaults)
 	// A path such as list.0.name is a member of a list's one item.
-	if i := slices.IndexFunc(b.command.Flags, func(f cmdtable.Flag) bool { return strings.Contains(f.Wire, ".0.") }); i >= 0 {
+	if i := slices.IndexFunc(
+		b.command.Flags,
+		func(f cmdtable.Flag) bool { return strings.Contains(f.Wire, ".0.") },
+	); i >= 0 {
 		list, _, _ := strings.Cut(b.command.Flags[i].Wire, ".0.")
 		if gjson.GetBytes(b.data, list).Exists() {
-			return nil, sdk.Invalidf("data", "must not have %s, which this command writes from its flags; for your own list use operations create", list)
+			return nil, sdk.Invalidf(
+				"data",
+				"must not have %s, which this command writes from its flags; for your own list use operations create",
+				list,
+			)
 		}
 		body = line.Merge(line.Merge(body, b.data), members)
 		body = line.Merge(body, nest(list, line.Array(jsontext.Value(gjson.GetBytes(body, list+".0").Raw))))
@@ -169,7 +179,13 @@ func (b *binding) addBody(ctx context.Context, j *job) (err error) {
 	case b.file != nil && b.file.Wire == "":
 		j.content, err = wholeFile(ctx, b.text(b.file.Name), mediaType)
 	case b.file != nil:
-		j.content, err = form(ctx, body, b.file.Wire, b.text(b.file.Name), strings.HasSuffix(b.op.Path, "/binaries") && !strings.HasPrefix(b.op.Path, lookup.Applications))
+		j.content, err = form(
+			ctx,
+			body,
+			b.file.Wire,
+			b.text(b.file.Name),
+			strings.HasSuffix(b.op.Path, "/binaries") && !strings.HasPrefix(b.op.Path, lookup.Applications),
+		)
 	case string(body) == "{}" && b.op.Method == http.MethodPut:
 		err = sdk.Invalidf("data", "or another flag must say what to change")
 	default:
@@ -202,7 +218,8 @@ func (e *expression) add(flag *cmdtable.Flag, value string) {
 	case flag.Kind == "order":
 	case flag.Kind == "expression" && !flag.Fixed:
 		filter, order, ordered := strings.Cut(value, "$orderby=")
-		if e.free = strings.Trim(strings.TrimPrefix(strings.TrimSpace(filter), "$filter="), " +"); ordered {
+		e.free = strings.Trim(strings.TrimPrefix(strings.TrimSpace(filter), "$filter="), " +")
+		if ordered {
 			e.order, e.ordered = order, true
 		}
 	case flag.Fixed:

@@ -36,28 +36,54 @@ func Offer(a *app.App) *Surface {
 	s := &Surface{app: a, table: table.New(), ceiling: mode.Dev}
 	patterns := func(name, usage string, keys ...string) setting.Value[[]string] {
 		return a.Settings.Repeated(setting.Spec{
-			Name: name, Keys: keys, Placeholder: "PATTERN", Group: setting.GroupGuard, Guard: true, Check: rules.CheckPattern, Usage: usage,
+			Name:        name,
+			Keys:        keys,
+			Placeholder: "PATTERN",
+			Group:       setting.GroupGuard,
+			Guard:       true,
+			Check:       rules.CheckPattern,
+			Usage:       usage,
 			// A list that permits is replaced by a stronger source, so that a flag can narrow a file's.
-			AddsUp: name == "deny", MayBeEmpty: true,
+			AddsUp:     name == "deny",
+			MayBeEmpty: true,
 		})
 	}
 	ceiling := a.Settings.String(setting.Spec{
-		Name: "mode", Choices: mode.Names(), Group: setting.GroupGuard, Guard: true,
-		Usage: "The most that the agent may do: prod reads, qual also creates and updates, dev also deletes. It narrows the session's own mode and never widens it.",
+		Name:    "mode",
+		Choices: mode.Names(),
+		Group:   setting.GroupGuard,
+		Guard:   true,
+		Usage:   "The most that the agent may do: prod reads, qual also creates and updates, dev also deletes. It narrows the session's own mode and never widens it.",
 	})
 	allow := patterns("allow", `Allow only the commands that match, such as devices or "inventory *".`)
-	deny := patterns("deny", `Deny the commands that match, such as users or "* delete", and their requests under any other name.`)
+	deny := patterns(
+		"deny",
+		`Deny the commands that match, such as users or "* delete", and their requests under any other name.`,
+	)
 	read := patterns("read", "Treat the commands that match as reads. A delete never is one.", "readCommands")
 	noDefaultDeny := a.Settings.Bool(setting.Spec{
 		Name: "noDefaultDeny", Aliases: []string{"no-default-deny"}, Group: setting.GroupGuard,
 		Usage: "Drop the default deny list, which keeps credentials from the agent.",
 	})
-	timeout := a.Settings.Duration(setting.Spec{Name: "timeout", Default: "2m", Group: setting.GroupUpstream, Usage: "How long a command may take, unless the agent asks for another time."})
+	timeout := a.Settings.Duration(
+		setting.Spec{
+			Name:    "timeout",
+			Default: "2m",
+			Group:   setting.GroupUpstream,
+			Usage:   "How long a command may take, unless the agent asks for another time.",
+		},
+	)
 	maxTimeout := a.Settings.Duration(setting.Spec{
-		Name: "maxTimeout", Aliases: []string{"max-timeout"}, Default: "10m", Group: setting.GroupUpstream, Usage: "The most time that the agent can ask for.",
+		Name:    "maxTimeout",
+		Aliases: []string{"max-timeout"},
+		Default: "10m",
+		Group:   setting.GroupUpstream,
+		Usage:   "The most time that the agent can ask for.",
 	})
 	typed := a.Settings.Bool(setting.Spec{
-		Name: "typed-tools", Group: setting.GroupPresent, Usage: "Serve each command as a tool of its own, in place of c8y_read and c8y_write.",
+		Name:  "typed-tools",
+		Group: setting.GroupPresent,
+		Usage: "Serve each command as a tool of its own, in place of c8y_read and c8y_write.",
 	})
 	a.OnConfigure(func(context.Context) (err error) {
 		if ceiling.Given() {
@@ -65,7 +91,9 @@ func Offer(a *app.App) *Surface {
 				return fmt.Errorf("--mode: %w", err)
 			}
 		}
-		if s.timeout, s.maxTimeout = timeout.Get(), maxTimeout.Get(); !maxTimeout.Given() {
+		s.timeout = timeout.Get()
+		s.maxTimeout = maxTimeout.Get()
+		if !maxTimeout.Given() {
 			s.maxTimeout = max(s.maxTimeout, s.timeout)
 		} else if s.timeout > s.maxTimeout && timeout.Given() {
 			return errors.New("--timeout must not be longer than --maxTimeout")
@@ -75,7 +103,13 @@ func Offer(a *app.App) *Surface {
 			// A command that the user lets return credentials is of no use if they are masked.
 			a.Reveal = append(a.Reveal, mask.Everything)
 		}
-		lists := rules.Lists{Allow: allow.Get(), Deny: deny.Get(), Read: read.Get(), NoDefaultDeny: noDefaultDeny.Get(), Reveal: a.Reveal}
+		lists := rules.Lists{
+			Allow:         allow.Get(),
+			Deny:          deny.Get(),
+			Read:          read.Get(),
+			NoDefaultDeny: noDefaultDeny.Get(),
+			Reveal:        a.Reveal,
+		}
 		if s.rules, err = rules.New(s.table, lists, a.Logf); err != nil {
 			return err
 		}

@@ -64,7 +64,11 @@ func form(ctx context.Context, body jsontext.Value, field, path string, describe
 	}
 	if described {
 		mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
-		own := rawjson.AppendMember(rawjson.AppendMember(nil, "name", rawjson.Quote(filepath.Base(path))), "type", rawjson.Quote(cmp.Or(mediaType, "application/octet-stream")))
+		own := rawjson.AppendMember(
+			rawjson.AppendMember(nil, "name", rawjson.Quote(filepath.Base(path))),
+			"type",
+			rawjson.Quote(cmp.Or(mediaType, "application/octet-stream")),
+		)
 		body = line.Merge(nest("object", own), body)
 	}
 	var parts []rest.Part
@@ -97,15 +101,28 @@ func (b *binding) addUpload(ctx context.Context, j *job) error {
 	// Devices can download only a file that every user may read.
 	content, err := form(ctx, jsontext.Value(`{"object":{"c8y_Global":{}}}`), "file", b.text(b.file.Name), true)
 	j.content = jsonContent(b.op.Body.MediaType, body)
-	j.upload = &upload{wire: b.file.Wire, store: request{method: http.MethodPost, target: "/inventory/binaries", effect: min(j.effect, sdk.Create), content: content}}
+	j.upload = &upload{
+		wire: b.file.Wire,
+		store: request{
+			method:  http.MethodPost,
+			target:  "/inventory/binaries",
+			effect:  min(j.effect, sdk.Create),
+			content: content,
+		},
+	}
 	return err
 }
 
 // link makes the file a child of its object, so that it is deleted with that.
 func (u *upload) link(object, file string) request {
 	return request{
-		method: http.MethodPost, target: lookup.Inventory + "/" + object + "/childAdditions", effect: u.store.effect,
-		content: jsonContent("application/vnd.com.nsn.cumulocity.managedobjectreference+json", nest("managedObject.id", rawjson.Quote(file))),
+		method: http.MethodPost,
+		target: lookup.Inventory + "/" + object + "/childAdditions",
+		effect: u.store.effect,
+		content: jsonContent(
+			"application/vnd.com.nsn.cumulocity.managedobjectreference+json",
+			nest("managedObject.id", rawjson.Quote(file)),
+		),
 	}
 }
 
@@ -123,7 +140,10 @@ func (u *upload) run(ctx context.Context, main request) (*sdk.Result, error) {
 	if id == "" {
 		return nil, errors.New("the tenant stored the file and did not tell its id")
 	}
-	main.content = jsonContent(main.content.MediaType, line.Merge(main.content.Shown, nest(u.wire, rawjson.Quote(origin+"/inventory/binaries/"+rest.Escape(id)))))
+	main.content = jsonContent(
+		main.content.MediaType,
+		line.Merge(main.content.Shown, nest(u.wire, rawjson.Quote(origin+"/inventory/binaries/"+rest.Escape(id)))),
+	)
 	result, err := main.send(ctx)
 	if err != nil {
 		problem := sdk.Failure(err)

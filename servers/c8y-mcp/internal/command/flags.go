@@ -15,17 +15,55 @@ import (
 
 // commonFlags are those that every command takes. They never change.
 var commonFlags = [...]cmdtable.Flag{
-	{Name: "pageSize", Aliases: []string{"p"}, Type: cmdtable.Integer, Kind: "paging", Description: "Items on a page, up to 2000. The tenant's default is 5."},
-	{Name: "currentPage", Type: cmdtable.Integer, Kind: "paging", Description: "The page to read: the nextPage of the one before."},
+	{
+		Name:        "pageSize",
+		Aliases:     []string{"p"},
+		Type:        cmdtable.Integer,
+		Kind:        "paging",
+		Description: "Items on a page, up to 2000. The tenant's default is 5.",
+	},
+	{
+		Name:        "currentPage",
+		Type:        cmdtable.Integer,
+		Kind:        "paging",
+		Description: "The page to read: the nextPage of the one before.",
+	},
 	{Name: "includeAll", Type: cmdtable.Bool, Kind: "paging", Description: "Read every page."},
-	{Name: "withTotalPages", Aliases: []string{"t"}, Type: cmdtable.Bool, Kind: "paging", Description: "Count the pages, under statistics."},
+	{
+		Name:        "withTotalPages",
+		Aliases:     []string{"t"},
+		Type:        cmdtable.Bool,
+		Kind:        "paging",
+		Description: "Count the pages, under statistics.",
+	},
 	{Name: "withTotalElements", Type: cmdtable.Bool, Kind: "paging", Description: "Count the items, under statistics."},
-	{Name: "select", Type: cmdtable.List, Description: "The fields to return of each item, such as id,name,c8y_Hardware.*; * and ** are wildcards."},
+	{
+		Name:        "select",
+		Type:        cmdtable.List,
+		Description: "The fields to return of each item, such as id,name,c8y_Hardware.*; * and ** are wildcards.",
+	},
 	{Name: "dry", Type: cmdtable.Bool, Description: "Show the requests and send no write."},
 	{Name: "totalPages", Type: cmdtable.Integer, Kind: "rare", Description: "Read this many pages."},
-	{Name: "raw", Aliases: []string{"r"}, Type: cmdtable.Bool, Kind: "rare", Description: "Return one page as the tenant sent it."},
-	{Name: "header", Aliases: []string{"H"}, Type: cmdtable.List, Kind: "rare", Description: `Further headers, as "Name: value".`},
-	{Name: "customQueryParam", Type: cmdtable.List, Kind: "rare", Description: "Further query parameters, as name=value."},
+	{
+		Name:        "raw",
+		Aliases:     []string{"r"},
+		Type:        cmdtable.Bool,
+		Kind:        "rare",
+		Description: "Return one page as the tenant sent it.",
+	},
+	{
+		Name:        "header",
+		Aliases:     []string{"H"},
+		Type:        cmdtable.List,
+		Kind:        "rare",
+		Description: `Further headers, as "Name: value".`,
+	},
+	{
+		Name:        "customQueryParam",
+		Type:        cmdtable.List,
+		Kind:        "rare",
+		Description: "Further query parameters, as name=value.",
+	},
 	{
 		Name: "processingMode", Kind: "rare", OneOf: []string{"PERSISTENT", "TRANSIENT", "QUIESCENT", "CEP"},
 		Description: "Whether the tenant stores a write, and whom it tells.",
@@ -39,9 +77,12 @@ func flagsOf(c *cmdtable.Command) iter.Seq[*cmdtable.Flag] {
 
 // shownFlags returns the flags that are worth a model's attention.
 func shownFlags(c *cmdtable.Command, effect sdk.Effect) iter.Seq[*cmdtable.Flag] {
-	paged, bodiless := isPaged(c), c.Effect == sdk.Delete && c.Words != table.API || c.Words == table.SSH
+	paged := isPaged(c)
+	bodiless := c.Effect == sdk.Delete && c.Words != table.API || c.Words == table.SSH
 	return flagsWhere(c, func(f *cmdtable.Flag) bool {
-		hidden := f.Kind == "rare" || f.Kind == "refused" || f.Kind == "paging" && !paged || f.Name == "dry" && effect == sdk.Read || f.Name == "select" && bodiless
+		hidden := f.Kind == "rare" || f.Kind == "refused" || f.Kind == "paging" && !paged ||
+			f.Name == "dry" && effect == sdk.Read ||
+			f.Name == "select" && bodiless
 		return !hidden
 	})
 }
@@ -87,7 +128,20 @@ const (
 
 func ignoredFlag(name string) ignored {
 	switch name {
-	case "compact", "c", "noColor", "M", "noProgress", "progress", "nullInput", "n", "allowEmptyPipe", "noCache", "withError", "verbose", "v", "noAccept":
+	case "compact",
+		"c",
+		"noColor",
+		"M",
+		"noProgress",
+		"progress",
+		"nullInput",
+		"n",
+		"allowEmptyPipe",
+		"noCache",
+		"withError",
+		"verbose",
+		"v",
+		"noAccept":
 		return takesNoValue
 	case "output", "o", "view", "dryFormat", "workers", "retries", "abortOnErrors":
 		return takesValue
@@ -102,8 +156,21 @@ func refusedFlag(name string) error {
 	}
 	instead := ""
 	switch name {
-	case "session", "sessionusername", "U", "sessionpassword", "P", "sessionmode", "host", "proxy", "noproxy", "insecure", "k":
-		return sdk.Refusedf("The flag %q would change the session, its host, its credentials or its mode, which only the user can do.", name)
+	case "session",
+		"sessionusername",
+		"U",
+		"sessionpassword",
+		"P",
+		"sessionmode",
+		"host",
+		"proxy",
+		"noproxy",
+		"insecure",
+		"k":
+		return sdk.Refusedf(
+			"The flag %q would change the session, its host, its credentials or its mode, which only the user can do.",
+			name,
+		)
 	case "nolog", "logmessage", "l", "debug":
 		return sdk.Refusedf("The flag %q would change what is logged, which only the user can do.", name)
 	case "force", "f", "confirm", "confirmtext":
@@ -125,14 +192,24 @@ func refusedFlag(name string) error {
 	default:
 		return nil
 	}
-	return &sdk.Problem{Type: "not_offered", Title: "Not Offered", Status: http.StatusNotImplemented, Detail: "This server does not take the flag \"" + name + "\".", Hint: instead}
+	return &sdk.Problem{
+		Type:   "not_offered",
+		Title:  "Not Offered",
+		Status: http.StatusNotImplemented,
+		Detail: "This server does not take the flag \"" + name + "\".",
+		Hint:   instead,
+	}
 }
 
 // checkSelect refuses the CLI's forms of --select that would match nothing here.
 func checkSelect(paths gjson.Result) error {
 	for _, path := range paths.Array() {
 		if strings.Contains(path.Str, ":") || strings.HasPrefix(path.Str, "!") {
-			return sdk.Invalidf("select", "has %q, and can neither rename a field nor leave one out; list the paths that you want, with * for a : in a name", path.Str)
+			return sdk.Invalidf(
+				"select",
+				"has %q, and can neither rename a field nor leave one out; list the paths that you want, with * for a : in a name",
+				path.Str,
+			)
 		}
 	}
 	return nil

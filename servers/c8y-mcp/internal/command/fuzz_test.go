@@ -27,24 +27,37 @@ func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 		f.Fatal(err)
 	}
 	backends := new(sdk.Backends)
-	if err := session.Provide(backends, func(context.Context) (*session.Session, error) { return new(session.Session), nil }); err != nil {
+	if err := session.Provide(
+		backends,
+		func(context.Context) (*session.Session, error) { return new(session.Session), nil },
+	); err != nil {
 		f.Fatal(err)
 	}
 	starts := []string{"alarms list", "alarms update", "devices delete", "events create", "api"}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		prepare := func(line string, most sdk.Effect) (sdk.Action, error) {
-			return s.prepareLine((&sdk.Call{Backends: backends}).Context(t.Context()), gjson.ParseBytes(rawjson.AppendMember(nil, "command", rawjson.Quote(line))), most)
+			return s.prepareLine(
+				(&sdk.Call{Backends: backends}).Context(t.Context()),
+				gjson.ParseBytes(rawjson.AppendMember(nil, "command", rawjson.Quote(line))),
+				most,
+			)
 		}
 		start := starts[int(which)%len(starts)]
 		// --data may name a file, which must not be read.
-		if without := strings.NewReplacer(`\`, "", "'", "", `"`, "", "\n", "", "\r", "").Replace(strings.ReplaceAll(text, "--data a.b=", "")); strings.Contains(strings.ReplaceAll(strings.ToLower(without), "--dry", ""), "-d") {
+		if without := strings.NewReplacer(`\`, "", "'", "", `"`, "", "\n", "", "\r", "").
+			Replace(strings.ReplaceAll(text, "--data a.b=", "")); strings.Contains(
+			strings.ReplaceAll(strings.ToLower(without), "--dry", ""),
+			"-d",
+		) {
 			return
 		}
 		action, _ := prepare(start+" "+text, sdk.Read)
 		if call, ok := action.(*sdk.Delegation); ok {
 			args := gjson.ParseBytes(call.Args)
-			reads := start == "alarms list" || start == "api" && !slices.Contains([]string{"PUT", "PATCH", "DELETE"}, args.Get("method").Str)
-			if call.Tool.Name != toolName(start) || !call.Args.IsValid() || !reads && args.Get("dry").Type != gjson.True {
+			reads := start == "alarms list" ||
+				start == "api" && !slices.Contains([]string{"PUT", "PATCH", "DELETE"}, args.Get("method").Str)
+			if call.Tool.Name != toolName(start) || !call.Args.IsValid() ||
+				!reads && args.Get("dry").Type != gjson.True {
 				t.Errorf("c8y_read took %s %s as %s %s", start, text, call.Tool.Name, call.Args)
 			}
 		}
@@ -55,7 +68,9 @@ func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 		if !ok {
 			t.Fatalf("%q gave %v", text, err)
 		}
-		if got := gjson.ParseBytes(call.Args).Map(); len(got) != 2 || got["text"].Raw != string(rawjson.Quote(strings.ReplaceAll(text, "\r\n", "\n"))) {
+		if got := gjson.ParseBytes(call.Args).
+			Map(); len(got) != 2 ||
+			got["text"].Raw != string(rawjson.Quote(strings.ReplaceAll(text, "\r\n", "\n"))) {
 			t.Errorf("%q became %s", text, call.Args)
 		}
 	})
@@ -71,10 +86,16 @@ func FuzzAnAPIPathStaysOnTheTenant(f *testing.F) {
 			return
 		}
 		u, err := url.Parse("http://127.0.0.1:1" + target)
-		if err != nil || u.Host != "127.0.0.1:1" || u.Fragment != "" || u.RequestURI() != strings.TrimSuffix(target, "?") && u.RequestURI() != target || strings.HasPrefix(target, "//") {
+		if err != nil || u.Host != "127.0.0.1:1" || u.Fragment != "" ||
+			u.RequestURI() != strings.TrimSuffix(target, "?") && u.RequestURI() != target ||
+			strings.HasPrefix(target, "//") {
 			t.Fatalf("%q became %q: %v", text, target, err)
 		}
-		if segments := strings.Split(strings.ReplaceAll(u.Path, `\`, "/"), "/"); slices.Contains(segments, "..") || slices.Contains(segments, ".") {
+		if segments := strings.Split(
+			strings.ReplaceAll(u.Path, `\`, "/"),
+			"/",
+		); slices.Contains(segments, "..") ||
+			slices.Contains(segments, ".") {
 			t.Errorf("%q climbs as %q", text, target)
 		}
 	})

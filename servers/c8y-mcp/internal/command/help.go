@@ -29,12 +29,16 @@ type help struct {
 }
 
 func (s *Surface) groupHelp(group string) help {
-	h := help{Usage: strings.TrimSpace(group + " COMMAND [flags], or add --help to any"), Description: s.groupDescription(group)}
+	h := help{
+		Usage:       strings.TrimSpace(group + " COMMAND [flags], or add --help to any"),
+		Description: s.groupDescription(group),
+	}
 	offered := func(c *cmdtable.Command) bool { return c.Instead == "" }
 	usable := func(c *cmdtable.Command) bool { return offered(c) && s.rules.Command(c) == nil }
 	for _, word := range s.table.Next(group) {
 		words := strings.TrimSpace(group + " " + word)
-		commands, c := s.table.Below(words), s.table.Command(words)
+		commands := s.table.Below(words)
+		c := s.table.Command(words)
 		if c != nil {
 			commands = []*cmdtable.Command{c}
 		}
@@ -65,9 +69,17 @@ func (s *Surface) groupDescription(words string) string {
 
 func (s *Surface) commandHelp(c *cmdtable.Command) help {
 	effect := s.rules.Effect(c, c.Effect)
-	h := help{Usage: c.Words + " [flags]", Description: c.Description, Effect: effect.String(), Flags: flagHelp(shownFlags(c, effect)), Needs: c.Requires, Examples: c.Examples}
+	h := help{
+		Usage:       c.Words + " [flags]",
+		Description: c.Description,
+		Effect:      effect.String(),
+		Flags:       flagHelp(shownFlags(c, effect)),
+		Needs:       c.Requires,
+		Examples:    c.Examples,
+	}
 	if c.Words == table.API {
-		h.Usage, h.Effect = "api [METHOD] PATH [flags]", "that of its method"
+		h.Usage = "api [METHOD] PATH [flags]"
+		h.Effect = "that of its method"
 	}
 	for _, request := range c.Requests {
 		h.Requests = append(h.Requests, request.Op.Method+" "+request.Op.Path)

@@ -68,7 +68,8 @@ type values struct {
 
 // given returns a flag's argument, or else its default.
 func (v *values) given(flag *cmdtable.Flag) (value gjson.Result, isDefault bool) {
-	if value = v.args[flag.Name]; value.Type != gjson.Null && !flag.Fixed {
+	value = v.args[flag.Name]
+	if value.Type != gjson.Null && !flag.Fixed {
 		return value, false
 	}
 	switch {
@@ -156,7 +157,8 @@ func (v *values) namedBy(ctx context.Context, flag *cmdtable.Flag, text string) 
 	switch isPlainName := !kind.IsID(text) && !strings.Contains(text, "*"); {
 	case strings.TrimSpace(text) == "":
 		return nil, sdk.Invalidf(flag.Name, "must not be empty")
-	case field == "" && kind.IsID(text) && kind.Label() == "name", field == kind.Label() && (isPlainName || v.text("url") != "" && kind.Parent != ""):
+	case field == "" && kind.IsID(text) && kind.Label() == "name",
+		field == kind.Label() && (isPlainName || v.text("url") != "" && kind.Parent != ""):
 		// A package that is given by name, version and URL need not be in the repository.
 		return rawjson.Quote(text), nil
 	case field == "":
@@ -211,7 +213,11 @@ func (v *values) find(ctx context.Context, kind lookup.Kind, text string) (gjson
 
 func (v *values) scope(ctx context.Context, kind lookup.Kind) (lookup.Scope, error) {
 	scope := lookup.Scope{Tenant: session.From(ctx).Tenant, Parent: v.text(kind.Parent)}
-	if slices.ContainsFunc(v.command.Flags, func(f cmdtable.Flag) bool { return f.Name == "tenant" && f.Kind == "tenant" }) && v.text("tenant") != "" {
+	if slices.ContainsFunc(
+		v.command.Flags,
+		func(f cmdtable.Flag) bool { return f.Name == "tenant" && f.Kind == "tenant" },
+	) &&
+		v.text("tenant") != "" {
 		scope.Tenant = v.text("tenant")
 	}
 	parent, _ := lookup.Named(kind.Parent)

@@ -58,7 +58,12 @@ func checkJobs(ctx context.Context, flag string, count int) error {
 	if limit == 0 || count <= limit {
 		return nil
 	}
-	return sdk.Refusedf("--%s has %d values, and the session's settings.defaults.maxJobs allows %d.", flag, count, limit)
+	return sdk.Refusedf(
+		"--%s has %d values, and the session's settings.defaults.maxJobs allows %d.",
+		flag,
+		count,
+		limit,
+	)
 }
 
 // useProcessingMode gives a write the session's processing mode, if that has one.

@@ -29,12 +29,19 @@ const lineSchema = `{"type":"object","properties":{` +
 // lineTool returns c8y_read or c8y_write.
 func (s *Surface) lineTool(most sdk.Effect) *sdk.Tool {
 	tool := &sdk.Tool{
-		Name: "c8y_write", Collection: "commands", Slices: []string{"create", "update", "delete"}, Effect: most, OpenWorld: true, Schema: lineSchema,
+		Name:       "c8y_write",
+		Collection: "commands",
+		Slices:     []string{"create", "update", "delete"},
+		Effect:     most,
+		OpenWorld:  true,
+		Schema:     lineSchema,
 		Description: "Runs one c8y command that creates, changes or deletes something in the Cumulocity tenant, as far as the mode and policy allow, " +
 			"such as: alarms update --id 123 --status ACKNOWLEDGED. Use c8y_read for reads, for --help, and to preview a write with --dry.",
 	}
 	if most == sdk.Read {
-		tool.Name, tool.Slices, tool.HideFields = "c8y_read", []string{"read"}, true
+		tool.Name = "c8y_read"
+		tool.Slices = []string{"read"}
+		tool.HideFields = true
 		tool.Description = "Runs one c8y command that only reads from the Cumulocity tenant: list, get, find, count, wait, api GET, " +
 			"such as: alarms list --device 'Pump 1' --dateFrom -1h --select id,text. Start with --help, which works after any group or command. " +
 			"A write with --dry is shown and not sent."
@@ -135,7 +142,11 @@ func leadingFlags(words []string) (flags, rest []string) {
 	at := 0
 	for at < len(words) && strings.HasPrefix(words[at], "-") {
 		name := strings.TrimLeft(words[at], "-")
-		if flag := findFlag(new(cmdtable.Command), name); flag != nil && flag.Type != cmdtable.Bool || ignoredFlag(name) == takesValue {
+		if flag := findFlag(
+			new(cmdtable.Command),
+			name,
+		); flag != nil && flag.Type != cmdtable.Bool ||
+			ignoredFlag(name) == takesValue {
 			at++
 		}
 		at++
@@ -148,7 +159,10 @@ func wantsHelp(words []string) bool {
 	if end := slices.Index(words, "--"); end >= 0 {
 		words = words[:end]
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return word == "--help" || word == "-h" || word == "--examples" })
+	return slices.ContainsFunc(
+		words,
+		func(word string) bool { return word == "--help" || word == "-h" || word == "--examples" },
+	)
 }
 
 // group answers a line that ends before it names a command.
@@ -159,14 +173,25 @@ func (s *Surface) group(group string, rest []string) (sdk.Action, error) {
 			return nil, err
 		}
 	}
-	if below := s.table.Below(group); !slices.ContainsFunc(below, func(c *cmdtable.Command) bool { return c.Instead == "" }) {
+	if below := s.table.Below(
+		group,
+	); !slices.ContainsFunc(
+		below,
+		func(c *cmdtable.Command) bool { return c.Instead == "" },
+	) {
 		return nil, s.notOffered(below[0])
 	}
 	at := slices.IndexFunc(rest, func(word string) bool { return !strings.HasPrefix(word, "-") })
 	if at < 0 {
 		return answer(s.groupHelp(group))
 	}
-	problem := sdk.Invalidf("command", "has %q, which is no command of %s%s", rest[at], cmp.Or(group, "c8y"), suggest.DidYouMean(rest[at], s.table.Next(group)))
+	problem := sdk.Invalidf(
+		"command",
+		"has %q, which is no command of %s%s",
+		rest[at],
+		cmp.Or(group, "c8y"),
+		suggest.DidYouMean(rest[at], s.table.Next(group)),
+	)
 	problem.Hint = fmt.Sprintf("%q lists the commands.", strings.TrimSpace(group+" --help"))
 	if group == "" {
 		problem.Hint += " The CLI's extensions and aliases are not offered; use api to call the endpoints behind one."
@@ -180,7 +205,13 @@ func (s *Surface) notOffered(c *cmdtable.Command) error {
 		refusal.Hint = c.Instead
 		return refusal
 	}
-	return &sdk.Problem{Type: "not_offered", Title: "Not Offered", Status: http.StatusNotImplemented, Detail: fmt.Sprintf("This server does not run %q.", c.Words), Hint: c.Instead}
+	return &sdk.Problem{
+		Type:   "not_offered",
+		Title:  "Not Offered",
+		Status: http.StatusNotImplemented,
+		Detail: fmt.Sprintf("This server does not run %q.", c.Words),
+		Hint:   c.Instead,
+	}
 }
 
 // answer is the action of a result that needs no request.

@@ -96,7 +96,13 @@ func (o *output) gather(ctx context.Context, j *job, answer *sdk.Result, found *
 
 // take adds the answer to one request to a list. It returns the page as JSON,
 // and the number of its items.
-func (o *output) take(ctx context.Context, j *job, r request, answer *sdk.Result, found *list) (page gjson.Result, count int, err error) {
+func (o *output) take(
+	ctx context.Context,
+	j *job,
+	r request,
+	answer *sdk.Result,
+	found *list,
+) (page gjson.Result, count int, err error) {
 	text := answer.JSON
 	if found.isExport {
 		// A file has no link to the next page, and its rows are not the page's

@@ -42,9 +42,16 @@ func (o *output) many(ctx context.Context, flag string, jobs []*job) (*sdk.Resul
 		}
 		if o.fetched > maxJoined {
 			return nil, &sdk.Problem{
-				Type: "response_too_large", Title: "Response Too Large", Status: http.StatusBadGateway,
-				Detail: fmt.Sprintf("the answers before %s %q have more than the limit of %d bytes together", flag, j.value, maxJoined),
-				Hint:   "Give fewer values in one call.",
+				Type:   "response_too_large",
+				Title:  "Response Too Large",
+				Status: http.StatusBadGateway,
+				Detail: fmt.Sprintf(
+					"the answers before %s %q have more than the limit of %d bytes together",
+					flag,
+					j.value,
+					maxJoined,
+				),
+				Hint: "Give fewer values in one call.",
 			}
 		}
 		result, found, err := o.run(ctx, j)

@@ -36,7 +36,11 @@ type job struct {
 func (j *job) steps(ctx context.Context) (steps []sdk.Step, err error) {
 	requests := []request{j.request}
 	if j.upload != nil {
-		requests = []request{j.upload.store, j.request, j.upload.link(sdk.Later("id"), sdk.Later("id of the stored file"))}
+		requests = []request{
+			j.upload.store,
+			j.request,
+			j.upload.link(sdk.Later("id"), sdk.Later("id of the stored file")),
+		}
 	}
 	for _, r := range requests {
 		action, err := r.build(ctx)
@@ -48,7 +52,8 @@ func (j *job) steps(ctx context.Context) (steps []sdk.Step, err error) {
 	if j.upload != nil {
 		// Building the request has encoded its placeholder.
 		steps[2].URL = strings.Replace(steps[2].URL, rest.Escape(sdk.Later("id")), sdk.Later("id"), 1)
-		steps[1].Provisional, steps[2].Provisional = true, true
+		steps[1].Provisional = true
+		steps[2].Provisional = true
 	}
 	return steps, nil
 }

@@ -49,7 +49,12 @@ func newParser(c *cmdtable.Command, words []string, stdin gjson.Result) (*parser
 	if len(words) > maxWords {
 		return nil, sdk.Invalidf("command", "has more than %d words", maxWords)
 	}
-	p := &parser{command: c, flags: slices.Collect(flagsOf(c)), values: map[string][]string{}, withheld: map[string]jsontext.Value{}}
+	p := &parser{
+		command:  c,
+		flags:    slices.Collect(flagsOf(c)),
+		values:   map[string][]string{},
+		withheld: map[string]jsontext.Value{},
+	}
 	p.stdin = strings.TrimSpace(strings.TrimPrefix(stdin.Str, "\uFEFF"))
 	p.blankStdin = stdin.Type == gjson.String && p.stdin == ""
 	bare, err := p.takeFlags(words)
@@ -120,7 +125,11 @@ func (p *parser) takeFlags(words []string) (bare []string, err error) {
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		if word == "--" {
-			if at := slices.IndexFunc(p.flags, func(f *cmdtable.Flag) bool { return f.Kind == "rest" }); at >= 0 && i+1 < len(words) {
+			if at := slices.IndexFunc(
+				p.flags,
+				func(f *cmdtable.Flag) bool { return f.Kind == "rest" },
+			); at >= 0 &&
+				i+1 < len(words) {
 				name := p.flags[at].Name
 				p.values[name] = append(p.values[name], strings.Join(words[i+1:], " "))
 				return bare, nil
@@ -133,9 +142,12 @@ func (p *parser) takeFlags(words []string) (bare []string, err error) {
 		}
 		name, value, attached := strings.Cut(strings.TrimPrefix(word[1:], "-"), "=")
 		if word[1] != '-' && len(name) > 1 && findFlag(p.command, name) == nil && refusedFlag(name) == nil {
-			name, value, attached = word[1:2], word[2:], true
+			name = word[1:2]
+			value = word[2:]
+			attached = true
 		}
-		flag, passed := findFlag(p.command, name), ignoredFlag(name)
+		flag := findFlag(p.command, name)
+		passed := ignoredFlag(name)
 		if flag == nil && passed == notIgnored {
 			if err := refusedFlag(name); err != nil {
 				return nil, err
@@ -181,9 +193,11 @@ func (p *parser) names() (names []string) {
 func (p *parser) takeBare(bare []string) {
 	if p.command.Words == table.API && len(bare) > 0 {
 		if slices.Contains(findFlag(p.command, "method").OneOf, strings.ToUpper(bare[0])) {
-			p.values["method"], bare = append(p.values["method"], bare[0]), bare[1:]
+			p.values["method"] = append(p.values["method"], bare[0])
+			bare = bare[1:]
 		}
-		if p.values["url"] = append(p.values["url"], bare...); len(p.values["url"]) > 1 {
+		p.values["url"] = append(p.values["url"], bare...)
+		if len(p.values["url"]) > 1 {
 			p.fail("command", "must be api [METHOD] PATH, with a path that has spaces in quotes")
 		}
 		return
@@ -191,7 +205,10 @@ func (p *parser) takeBare(bare []string) {
 	if len(bare) == 0 {
 		return
 	}
-	at := slices.IndexFunc(p.flags, func(f *cmdtable.Flag) bool { return f.Each && (namesTarget(f) || f.To == cmdtable.Path) })
+	at := slices.IndexFunc(
+		p.flags,
+		func(f *cmdtable.Flag) bool { return f.Each && (namesTarget(f) || f.To == cmdtable.Path) },
+	)
 	// Beside the flag, a bare word is more likely the rest of an unquoted value than a second target.
 	if at < 0 || p.values[p.flags[at].Name] != nil {
 		p.fail("command", "has %q, which follows no flag; put a value that has spaces in quotes", bare[0])
@@ -208,7 +225,9 @@ func (p *parser) value(ctx context.Context, flag *cmdtable.Flag) (jsontext.Value
 	}
 	if flag.Each && texts == nil && p.blankStdin {
 		// Without the flag, the command would act on everything instead of nothing.
-		return nil, errors.New("gets no value from stdin, which is empty, so nothing was sent; leave stdin out to run the command without this flag")
+		return nil, errors.New(
+			"gets no value from stdin, which is empty, so nothing was sent; leave stdin out to run the command without this flag",
+		)
 	}
 	if flag.Each && texts == nil && p.stdin != "" {
 		var err error
@@ -234,7 +253,8 @@ func (p *parser) value(ctx context.Context, flag *cmdtable.Flag) (jsontext.Value
 		if err != nil {
 			return nil, err
 		}
-		values, merged = append(values, value), line.Merge(merged, value)
+		values = append(values, value)
+		merged = line.Merge(merged, value)
 		if flag.Type == cmdtable.JSON && len(p.labels) == labels {
 			written = line.Merge(written, value)
 		}
@@ -286,7 +306,8 @@ func (p *parser) convert(ctx context.Context, flag *cmdtable.Flag, text string) 
 func (p *parser) data(ctx context.Context, text string) (jsontext.Value, error) {
 	switch {
 	case text == "-" || text == "@-":
-		if text, p.stdin = p.stdin, ""; text == "" {
+		text, p.stdin = p.stdin, ""
+		if text == "" {
 			return nil, errors.New("is -, but stdin is empty")
 		}
 	case text != "" && (text[0] == '@' || !strings.ContainsAny(text, "={[")):
@@ -313,7 +334,10 @@ func fileData(content []byte) (jsontext.Value, error) {
 	case syntax != nil:
 		// The parser's own error would quote the file.
 		at := 1 + bytes.Count(content[:min(int(syntax.ByteOffset), len(content))], []byte("\n"))
-		return nil, fmt.Errorf("names a file that is not strict JSON at line %d; comments, trailing commas, repeated names and jsonnet are not taken", at)
+		return nil, fmt.Errorf(
+			"names a file that is not strict JSON at line %d; comments, trailing commas, repeated names and jsonnet are not taken",
+			at,
+		)
 	case err != nil || value.Kind() != '{' && value.Kind() != '[':
 		return nil, errors.New("names a file that holds no JSON object")
 	}

@@ -75,14 +75,21 @@ func (s *Surface) prepare(ctx context.Context, c *cmdtable.Command, in input) (s
 	if err := checkSelect(args.Get("select")); err != nil {
 		return nil, err
 	}
-	effect, dry := s.effect(c, args), args.Get("dry").Bool()
+	effect := s.effect(c, args)
+	dry := args.Get("dry").Bool()
 	// The dispatcher would refuse it too, but only after its names were looked up.
 	if current := session.From(ctx).Mode; !current.Allows(effect) && (!dry || c.Words == table.SSH) {
 		needed := mode.Qual
 		if effect == sdk.Delete {
 			needed = mode.Dev
 		}
-		return nil, sdk.Refusedf("%q would %s, which needs %s mode, and the mode is %s.", c.Words, effect, needed, current)
+		return nil, sdk.Refusedf(
+			"%q would %s, which needs %s mode, and the mode is %s.",
+			c.Words,
+			effect,
+			needed,
+			current,
+		)
 	}
 	timeout := s.timeout
 	if seconds := args.Get(timeoutArg).Float(); seconds > 0 {
@@ -130,10 +137,21 @@ func (s *Surface) bindAction(ctx context.Context, a *action, v *values, effect s
 
 // plan binds the command once for each value of its main flag, and declares
 // all the requests before any is sent.
-func (s *Surface) plan(ctx context.Context, a *action, v *values, effect sdk.Effect, bind func(context.Context, *values, sdk.Effect) (*job, error)) error {
+func (s *Surface) plan(
+	ctx context.Context,
+	a *action,
+	v *values,
+	effect sdk.Effect,
+	bind func(context.Context, *values, sdk.Effect) (*job, error),
+) error {
 	runs, name := []*values{v}, ""
-	if i := slices.IndexFunc(a.command.Flags, func(f cmdtable.Flag) bool { return f.Each }); i >= 0 && v.args[a.command.Flags[i].Name].IsArray() {
-		runs, name = nil, a.command.Flags[i].Name
+	if i := slices.IndexFunc(
+		a.command.Flags,
+		func(f cmdtable.Flag) bool { return f.Each },
+	); i >= 0 &&
+		v.args[a.command.Flags[i].Name].IsArray() {
+		runs = nil
+		name = a.command.Flags[i].Name
 		for _, value := range v.args[name].Array() {
 			one := *v
 			one.args = maps.Clone(v.args)
@@ -155,7 +173,8 @@ func (s *Surface) plan(ctx context.Context, a *action, v *values, effect sdk.Eff
 			return err
 		}
 		j.value = run.args[name].Str
-		jobs, a.preview.Steps = append(jobs, j), append(a.preview.Steps, steps...)
+		jobs = append(jobs, j)
+		a.preview.Steps = append(a.preview.Steps, steps...)
 	}
 	out := &output{rules: s.rules, args: v.args}
 	a.run = func(ctx context.Context) (*sdk.Result, error) {
@@ -180,7 +199,8 @@ func (a *action) ssh(ctx context.Context, v *values) error {
 	}
 	inner, err := shell.SSH().Handler.Prepare(ctx, args)
 	if err == nil {
-		a.preview.Steps, a.run = inner.Preview().Steps, inner.Run
+		a.preview.Steps = inner.Preview().Steps
+		a.run = inner.Run
 	}
 	return err
 }

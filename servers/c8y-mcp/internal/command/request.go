@@ -60,7 +60,11 @@ func (r request) send(ctx context.Context) (*sdk.Result, error) {
 func (r *request) addCommon(args map[string]gjson.Result, paged bool) error {
 	for _, name := range []string{"pageSize", "currentPage", "totalPages"} {
 		if args[name].Exists() && rest.EffectOf(r.method) > sdk.Create {
-			return sdk.Invalidf(name, "does not limit what a %s changes; a change to a collection needs a filter that fits only the items that are meant", r.method)
+			return sdk.Invalidf(
+				name,
+				"does not limit what a %s changes; a change to a collection needs a filter that fits only the items that are meant",
+				r.method,
+			)
 		}
 	}
 	query := url.Values{}
@@ -75,7 +79,8 @@ func (r *request) addCommon(args map[string]gjson.Result, paged bool) error {
 				query.Set(name, "true")
 			}
 		}
-		if args["includeAll"].Bool() && r.method == http.MethodGet && !query.Has("pageSize") && !strings.Contains(r.target, "pageSize=") {
+		if args["includeAll"].Bool() && r.method == http.MethodGet && !query.Has("pageSize") &&
+			!strings.Contains(r.target, "pageSize=") {
 			query.Set("pageSize", strconv.Itoa(pages.MaxSize))
 		}
 	}
@@ -85,7 +90,11 @@ func (r *request) addCommon(args map[string]gjson.Result, paged bool) error {
 	}
 	for _, pair := range custom {
 		if pair[1] == "" {
-			return sdk.Invalidf("customQueryParam", "gives %s no value, so the tenant would ignore it; leave it out for no filter", pair[0])
+			return sdk.Invalidf(
+				"customQueryParam",
+				"gives %s no value, so the tenant would ignore it; leave it out for no filter",
+				pair[0],
+			)
 		}
 		query.Add(pair[0], pair[1])
 	}
@@ -96,7 +105,11 @@ func (r *request) addCommon(args map[string]gjson.Result, paged bool) error {
 	headers, err := pairs(args["header"], "header", ":")
 	for _, pair := range headers {
 		if !slices.ContainsFunc(openHeaders(), func(name string) bool { return strings.EqualFold(name, pair[0]) }) {
-			return sdk.Refusedf("The header %q could change the request's credentials, target, method or meaning. These can be set: %s.", pair[0], strings.Join(openHeaders(), ", "))
+			return sdk.Refusedf(
+				"The header %q could change the request's credentials, target, method or meaning. These can be set: %s.",
+				pair[0],
+				strings.Join(openHeaders(), ", "),
+			)
 		}
 		r.header.Set(pair[0], pair[1])
 	}
@@ -107,8 +120,18 @@ func (r *request) addCommon(args map[string]gjson.Result, paged bool) error {
 // could never be complete.
 func openHeaders() []string {
 	return []string{
-		"Accept", "Accept-Language", "Cache-Control", "If-Match", "If-None-Match", "If-Modified-Since", "If-Unmodified-Since", "Range",
-		"X-Cumulocity-Processing-Mode", "X-Cumulocity-System-Of-Units", "X-Request-Id", "X-Correlation-Id",
+		"Accept",
+		"Accept-Language",
+		"Cache-Control",
+		"If-Match",
+		"If-None-Match",
+		"If-Modified-Since",
+		"If-Unmodified-Since",
+		"Range",
+		"X-Cumulocity-Processing-Mode",
+		"X-Cumulocity-System-Of-Units",
+		"X-Request-Id",
+		"X-Correlation-Id",
 	}
 }
 

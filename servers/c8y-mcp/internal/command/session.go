@@ -31,7 +31,11 @@ type report struct {
 
 func (s *Surface) sessionTool() *sdk.Tool {
 	return sdk.Func(sdk.Tool{
-		Name: "c8y_session", Collection: "session", Slices: []string{"read"}, Effect: sdk.Read, HideFields: true,
+		Name:       "c8y_session",
+		Collection: "session",
+		Slices:     []string{"read"},
+		Effect:     sdk.Read,
+		HideFields: true,
 		Description: "Tells which Cumulocity tenant and user the commands run as, the mode that is in effect (prod reads, qual also creates and updates, dev also deletes), " +
 			"and which commands are allowed or denied. If no session is chosen yet, it waits while the user picks one in the browser.",
 		Schema: `{"type":"object","properties":{}}`,
@@ -45,12 +49,24 @@ func (s *Surface) sessionTool() *sdk.Tool {
 			return entry != nil && entry.Active()
 		}
 		return report{
-			Host: current.Host, Tenant: current.Tenant, User: current.User, Session: current.Name, SessionMode: current.OwnMode, Mode: current.Mode,
-			Approval: s.app.Approval, Confirm: current.Limits.Confirm,
-			DryRun: s.app.DryRun || current.Limits.HasDry(), MaxJobs: current.Limits.MaxJobs,
-			DeviceShell: on("allowDeviceShell") && current.Mode >= mode.Qual, ConfirmDeviceShell: on("confirmDeviceShell"),
-			Allow: s.rules.Allow, Deny: s.rules.Deny, ReadCommands: s.rules.Read,
-			TimeoutSeconds: s.timeout.Seconds(), MaxTimeoutSeconds: s.maxTimeout.Seconds(),
+			Host:        current.Host,
+			Tenant:      current.Tenant,
+			User:        current.User,
+			Session:     current.Name,
+			SessionMode: current.OwnMode,
+			Mode:        current.Mode,
+			Approval:    s.app.Approval,
+			Confirm:     current.Limits.Confirm,
+			DryRun:      s.app.DryRun || current.Limits.HasDry(),
+			MaxJobs:     current.Limits.MaxJobs,
+			DeviceShell: on("allowDeviceShell") &&
+				current.Mode >= mode.Qual,
+			ConfirmDeviceShell: on("confirmDeviceShell"),
+			Allow:              s.rules.Allow,
+			Deny:               s.rules.Deny,
+			ReadCommands:       s.rules.Read,
+			TimeoutSeconds:     s.timeout.Seconds(),
+			MaxTimeoutSeconds:  s.maxTimeout.Seconds(),
 		}, nil
 	})
 }

@@ -17,7 +17,8 @@ import (
 func stdinValues(flag *cmdtable.Flag, stdin string) (values []string, err error) {
 	if stdin[0] != '{' && stdin[0] != '[' {
 		for text := range strings.Lines(stdin) {
-			if text = strings.TrimSpace(text); text != "" {
+			text = strings.TrimSpace(text)
+			if text != "" {
 				values = append(values, text)
 			}
 		}
@@ -40,7 +41,9 @@ func stdinValues(flag *cmdtable.Flag, stdin string) (values []string, err error)
 		for _, item := range items.Array() {
 			value := pick(flag, item)
 			if value.Type != gjson.String && value.Type != gjson.Number {
-				return nil, errors.New("is read from stdin, where an item has no value for it; to send stdin as the body, use --data -")
+				return nil, errors.New(
+					"is read from stdin, where an item has no value for it; to send stdin as the body, use --data -",
+				)
 			}
 			values = append(values, value.String())
 		}

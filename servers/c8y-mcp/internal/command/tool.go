@@ -37,9 +37,14 @@ func (s *Surface) typedTools() (tools []*sdk.Tool) {
 			tool.Check = schema(flagsOf(c), false)
 			// Its own tool, since a client grants by tool and prod lists no writer.
 			reader, writer := *tool, *tool
-			reader.Name, reader.Effect, reader.Slices, reader.Secrets = "api-read", sdk.Read, []string{"read"}, nil
+			reader.Name = "api-read"
+			reader.Effect = sdk.Read
+			reader.Slices = []string{"read"}
+			reader.Secrets = nil
 			reader.Description = "Read any path of the tenant, such as a microservice's, by GET."
-			writer.Name, writer.Effect, writer.Slices = "api-write", sdk.Update, []string{"create", "update"}
+			writer.Name = "api-write"
+			writer.Effect = sdk.Update
+			writer.Slices = []string{"create", "update"}
 			writer.Description = "Send a POST, PUT or PATCH to any path of the tenant, such as a microservice's."
 			tools = append(tools, &reader, &writer)
 		}

@@ -36,7 +36,8 @@ func bindWait(ctx context.Context, v *values, effect sdk.Effect) (*job, error) {
 	if err != nil || duration < 0 {
 		return nil, sdk.Invalidf("duration", "must be a length of time, such as 30s or 5m")
 	}
-	collection, check := "/devicecontrol/operations", state(nil)
+	collection := "/devicecontrol/operations"
+	check := state(nil)
 	id := v.text("id")
 	if v.command.Words == table.InventoryWait {
 		collection = lookup.Inventory
@@ -81,12 +82,21 @@ func poll(ctx context.Context, r request, began time.Time, duration time.Duratio
 		case lacks == "":
 			return result, nil
 		case final:
-			return nil, &sdk.Problem{Type: "operation_ended", Title: "Operation Ended Otherwise", Status: http.StatusConflict, Detail: lacks, Upstream: result.JSON}
+			return nil, &sdk.Problem{
+				Type:     "operation_ended",
+				Title:    "Operation Ended Otherwise",
+				Status:   http.StatusConflict,
+				Detail:   lacks,
+				Upstream: result.JSON,
+			}
 		case !time.Now().Before(end):
 			return nil, &sdk.Problem{
-				Type: "timeout", Title: "Timed Out", Status: http.StatusGatewayTimeout, Upstream: result.JSON,
-				Detail: fmt.Sprintf("after %s, %s", time.Since(began).Round(100*time.Millisecond), lacks),
-				Hint:   "The device may be offline. Wait again, with a longer --duration and timeoutSeconds; do not create the operation anew.",
+				Type:     "timeout",
+				Title:    "Timed Out",
+				Status:   http.StatusGatewayTimeout,
+				Upstream: result.JSON,
+				Detail:   fmt.Sprintf("after %s, %s", time.Since(began).Round(100*time.Millisecond), lacks),
+				Hint:     "The device may be offline. Wait again, with a longer --duration and timeoutSeconds; do not create the operation anew.",
 			}
 		}
 		if err := sleep(ctx, min(pause, time.Until(end))); err != nil {
@@ -101,7 +111,11 @@ func hasStatus(wanted []gjson.Result) state {
 		if slices.ContainsFunc(wanted, func(w gjson.Result) bool { return w.Str == status }) {
 			return "", true
 		}
-		return strings.TrimSuffix("the operation is "+status+": "+operation.Get("failureReason").Str, ": "), status == "FAILED" || status == "SUCCESSFUL"
+		return strings.TrimSuffix(
+				"the operation is "+status+": "+operation.Get("failureReason").Str,
+				": ",
+			), status == "FAILED" ||
+				status == "SUCCESSFUL"
 	}
 }
 
@@ -118,7 +132,10 @@ func hasFragments(conditions []gjson.Result) (state, error) {
 		for i, condition := range conditions {
 			path, _, _ := strings.Cut(condition.Str, "=")
 			path, negated := strings.CutPrefix(path, "!")
-			if value := lookup.Member(object, path); (value.Exists() && patterns[i].MatchString(value.String())) == negated {
+			if value := lookup.Member(
+				object,
+				path,
+			); (value.Exists() && patterns[i].MatchString(value.String())) == negated {
 				return fmt.Sprintf("%q does not hold", condition.Str), false
 			}
 		}

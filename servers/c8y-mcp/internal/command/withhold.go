@@ -75,7 +75,10 @@ func (in input) refuseFiles(ctx context.Context, c *cmdtable.Command) error {
 	if !sendsFile {
 		return nil
 	}
-	refusal := sdk.Refusedf("%q is a read, and a read sends a local file only if --allow-path names its place.", c.Words)
+	refusal := sdk.Refusedf(
+		"%q is a read, and a read sends a local file only if --allow-path names its place.",
+		c.Words,
+	)
 	refusal.Hint = "Write the JSON in the command, or pass it in stdin with --data -."
 	return refusal
 }
@@ -90,7 +93,8 @@ func onlyCertificates(ctx context.Context, path string) bool {
 		text = bytes.TrimSpace(text)
 		block, rest := pem.Decode(text)
 		// Decoding skips whatever stands before a block, so that is checked apart.
-		isFirst := bytes.HasPrefix(text, []byte(start)) && bytes.Count(text[:len(text)-len(rest)], []byte("-----BEGIN")) == 1
+		isFirst := bytes.HasPrefix(text, []byte(start)) &&
+			bytes.Count(text[:len(text)-len(rest)], []byte("-----BEGIN")) == 1
 		if block == nil || !isFirst {
 			return false
 		}

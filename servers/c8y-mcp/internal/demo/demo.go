@@ -15,8 +15,10 @@ import (
 // which starts the tenant if the flag was given.
 func Offer(a *app.App) func(context.Context) (*session.Fixed, error) {
 	flag := a.Settings.Bool(setting.Spec{
-		Name: "demo", Group: setting.GroupUpstream, FlagOnly: true,
-		Usage: "Use a built-in sample tenant in dev mode instead of a session. It needs no credentials, and forgets changes on exit.",
+		Name:     "demo",
+		Group:    setting.GroupUpstream,
+		FlagOnly: true,
+		Usage:    "Use a built-in sample tenant in dev mode instead of a session. It needs no credentials, and forgets changes on exit.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if flag.Get() {
@@ -37,6 +39,13 @@ func Offer(a *app.App) func(context.Context) (*session.Fixed, error) {
 			return nil
 		})
 		a.Logf("demo: a built-in sample tenant, not a real Cumulocity; changes last until exit")
-		return &session.Fixed{Name: "demo", Host: host, Tenant: tenant.ID, User: tenant.User, Password: tenant.Password, Mode: mode.Dev}, nil
+		return &session.Fixed{
+			Name:     "demo",
+			Host:     host,
+			Tenant:   tenant.ID,
+			User:     tenant.User,
+			Password: tenant.Password,
+			Mode:     mode.Dev,
+		}, nil
 	}
 }

@@ -23,22 +23,36 @@ func TestTheDemoSaysWhatItIsAndLeavesTheUsersTenantAndFilesAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
-	pump := sdk.Planned(sdk.Tool{Name: "pump", Description: "Reads.", Collection: "c8y", Slices: []string{"read"}, Effect: sdk.Read},
+	pump := sdk.Planned(
+		sdk.Tool{Name: "pump", Description: "Reads.", Collection: "c8y", Slices: []string{"read"}, Effect: sdk.Read},
 		func(ctx context.Context, _ struct{}) (sdk.Action, error) {
 			client, err := rest.ClientFrom(ctx)
 			if err != nil {
 				return nil, err
 			}
-			return client.Action(client.NewRequest("GET", "/inventory/managedObjects/"+tenant.PumpID, rest.Content{})), nil
-		})
+			return client.Action(
+				client.NewRequest("GET", "/inventory/managedObjects/"+tenant.PumpID, rest.Content{}),
+			), nil
+		},
+	)
 	sessions := func(a *app.App) {
 		session.Feature(session.Options{Fixed: demo.Offer(a), FirstLog: activity.Offer(a)})(a)
 	}
 	home := t.TempDir()
-	client := sdktest.Start(t, app.Server{Name: "demo", Prefix: "demo", Catalog: sdk.Catalog{}.With(pump), Features: []app.Feature{sessions}},
-		sdktest.Options{Args: []string{"--demo"}, Env: []string{"HOME=" + home, "C8Y_HOST=" + host, "C8Y_USER=me", "C8Y_PASSWORD=my-own-password"}})
+	client := sdktest.Start(
+		t,
+		app.Server{Name: "demo", Prefix: "demo", Catalog: sdk.Catalog{}.With(pump), Features: []app.Feature{sessions}},
+		sdktest.Options{
+			Args: []string{"--demo"},
+			Env:  []string{"HOME=" + home, "C8Y_HOST=" + host, "C8Y_USER=me", "C8Y_PASSWORD=my-own-password"},
+		},
+	)
 	client.Call("pump", `{"unknown":1}`)
-	if got := client.MustCall("pump", nil); got.Get("name").Str != "Pump 1" || !strings.Contains(client.Instructions, "not a real tenant") {
+	if got := client.MustCall(
+		"pump",
+		nil,
+	); got.Get("name").Str != "Pump 1" ||
+		!strings.Contains(client.Instructions, "not a real tenant") {
 		t.Errorf("got %s, with the instructions %q", got.JSON, client.Instructions)
 	}
 	if files, _ := os.ReadDir(home); len(files) > 0 || len(own.Requests()) > 0 {

@@ -72,7 +72,12 @@ func (d *Desktop) Ask(ctx context.Context, title string, lines []string) error {
 	for page, pages := 1, max(1, (len(lines)+size-1)/size); page <= pages && err == nil; page++ {
 		text := strings.Join(lines[(page-1)*size:min(page*size, len(lines))], "\n")
 		if pages > 1 {
-			text = fmt.Sprintf("Page %d of %d. Nothing runs until you have allowed every page.\n\n%s", page, pages, text)
+			text = fmt.Sprintf(
+				"Page %d of %d. Nothing runs until you have allowed every page.\n\n%s",
+				page,
+				pages,
+				text,
+			)
 		}
 		err = w.show(asking, title, text)
 	}
@@ -83,7 +88,11 @@ func (d *Desktop) Ask(ctx context.Context, title string, lines []string) error {
 }
 
 func (d *Desktop) run(ctx context.Context, path string, env []string, words ...string) (*command.Output, error) {
-	action, err := command.Prepare(&command.Program{Path: path, Env: env, Timeout: 2 * d.wait}, command.Verb{Effect: sdk.Read, Words: words}, struct{}{})
+	action, err := command.Prepare(
+		&command.Program{Path: path, Env: env, Timeout: 2 * d.wait},
+		command.Verb{Effect: sdk.Read, Words: words},
+		struct{}{},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +104,8 @@ func (d *Desktop) run(ctx context.Context, path string, env []string, words ...s
 func Line(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.IsPrint(r) && !unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+		if unicode.IsPrint(r) &&
+			!unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
 			out.WriteRune(r)
 		} else {
 			out.WriteString("‹" + strings.Trim(strconv.QuoteRuneToASCII(r), "'") + "›")
@@ -109,7 +119,8 @@ func Line(text string) string {
 func Block(text string) []string {
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
-		rest, mark := []rune(Line(line)), "│ "
+		rest := []rune(Line(line))
+		mark := "│ "
 		for ; len(rest) > width; rest, mark = rest[width:], "┆ " {
 			lines = append(lines, mark+string(rest[:width]))
 		}

@@ -18,7 +18,11 @@ import (
 // desktop has one program, which notes all that it was given and then runs the script.
 func desktop(t *testing.T, system, program, script string, env ...string) (d *dialog.Desktop, shown func() string) {
 	dir := t.TempDir()
-	text := fmt.Sprintf("#!/bin/sh\nPATH=/usr/bin:/bin\n{ env; printf '%%s\\n' \"$@\"; for a; do case $a in --filename=*) cat \"${a#*=}\";; esac; done; } >>'%s/shown'\n%s\n", dir, script)
+	text := fmt.Sprintf(
+		"#!/bin/sh\nPATH=/usr/bin:/bin\n{ env; printf '%%s\\n' \"$@\"; for a; do case $a in --filename=*) cat \"${a#*=}\";; esac; done; } >>'%s/shown'\n%s\n",
+		dir,
+		script,
+	)
 	if err := os.WriteFile(filepath.Join(dir, program), []byte(text), 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -26,10 +30,14 @@ func desktop(t *testing.T, system, program, script string, env ...string) (d *di
 	if strings.Contains(script, "sleep") {
 		wait = 100 * time.Millisecond
 	}
-	return dialog.New(system, append([]string{"PATH=" + dir, "DISPLAY=:9", "C8Y_PASSWORD=hunter2"}, env...), wait), func() string {
-		data, _ := os.ReadFile(filepath.Join(dir, "shown"))
-		return string(data)
-	}
+	return dialog.New(
+			system,
+			append([]string{"PATH=" + dir, "DISPLAY=:9", "C8Y_PASSWORD=hunter2"}, env...),
+			wait,
+		), func() string {
+			data, _ := os.ReadFile(filepath.Join(dir, "shown"))
+			return string(data)
+		}
 }
 
 func TestOnlyAYesIsAYes(t *testing.T) {
@@ -64,12 +72,22 @@ func TestOnlyAYesIsAYes(t *testing.T) {
 
 func TestNothingInACommandHidesOrPassesForTheQuestion(t *testing.T) {
 	got := dialog.Block("ls\r\x1b[2K\u202e\u200b\u3164é\nOn device 1\n" + strings.Repeat("x", 80))
-	want := []string{`│ ls‹\r›‹\x1b›[2K‹\u202e›‹\u200b›‹\u3164›é`, "│ On device 1", "│ " + strings.Repeat("x", 76), "┆ xxxx"}
+	want := []string{
+		`│ ls‹\r›‹\x1b›[2K‹\u202e›‹\u200b›‹\u3164›é`,
+		"│ On device 1",
+		"│ " + strings.Repeat("x", 76),
+		"┆ xxxx",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 	d, shown := desktop(t, "linux", "kdialog", "echo allow")
-	if err := d.Ask(t.Context(), "title", dialog.Block(`a <!-- b \n`)); err != nil || !strings.Contains(shown(), "a &lt;!-- b &#92;n") {
+	if err := d.Ask(
+		t.Context(),
+		"title",
+		dialog.Block(`a <!-- b \n`),
+	); err != nil ||
+		!strings.Contains(shown(), "a &lt;!-- b &#92;n") {
 		t.Errorf("%v: kdialog got %s", err, shown())
 	}
 }
@@ -77,7 +95,12 @@ func TestNothingInACommandHidesOrPassesForTheQuestion(t *testing.T) {
 func TestALongCommandIsShownWholeOrRefused(t *testing.T) {
 	long := dialog.Block(strings.Repeat("echo\n", 59) + "reboot")
 	d, shown := desktop(t, "darwin", "osascript", "echo Allow")
-	if err := d.Ask(t.Context(), "title", long); err != nil || strings.Count(shown(), "│ ") != 60 || !strings.Contains(shown(), "Page 3 of 3") {
+	if err := d.Ask(
+		t.Context(),
+		"title",
+		long,
+	); err != nil || strings.Count(shown(), "│ ") != 60 ||
+		!strings.Contains(shown(), "Page 3 of 3") {
 		t.Errorf("%v: %s", err, shown())
 	}
 	d, _ = desktop(t, "darwin", "osascript", `case "$*" in *reboot*) echo Deny;; *) echo Allow;; esac`)

@@ -36,21 +36,50 @@ func (d *Desktop) find() (window, error) {
 	case d.system == "darwin":
 		programs = []string{"osascript"}
 	case d.getenv("DISPLAY") == "" && d.getenv("WAYLAND_DISPLAY") == "":
-		return window{}, errors.New("no dialog can be shown, because the server has neither DISPLAY nor WAYLAND_DISPLAY in its environment")
+		return window{}, errors.New(
+			"no dialog can be shown, because the server has neither DISPLAY nor WAYLAND_DISPLAY in its environment",
+		)
 	}
-	makers := map[string]func(string) window{"zenity": d.zenity, "kdialog": d.kdialog, "osascript": d.osascript, "powershell": d.powershell}
+	makers := map[string]func(string) window{
+		"zenity":     d.zenity,
+		"kdialog":    d.kdialog,
+		"osascript":  d.osascript,
+		"powershell": d.powershell,
+	}
 	for _, name := range programs {
 		if path, found := command.Find(name, filepath.SplitList(d.getenv("PATH"))...); found {
 			return makers[name](path), nil
 		}
 	}
-	return window{}, fmt.Errorf("no dialog can be shown, because %s is not on the server's PATH", strings.Join(programs, " or "))
+	return window{}, fmt.Errorf(
+		"no dialog can be shown, because %s is not on the server's PATH",
+		strings.Join(programs, " or "),
+	)
 }
 
 // environment is what a program needs to open a window, and holds no credentials.
 func (d *Desktop) environment() []string {
-	return command.Keep(d.env, "PATH", "HOME", "USER", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY",
-		"XDG_RUNTIME_DIR", "XDG_DATA_DIRS", "XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS", "SystemRoot", "TEMP", "USERPROFILE")
+	return command.Keep(
+		d.env,
+		"PATH",
+		"HOME",
+		"USER",
+		"LANG",
+		"LC_ALL",
+		"LC_CTYPE",
+		"TMPDIR",
+		"DISPLAY",
+		"WAYLAND_DISPLAY",
+		"XAUTHORITY",
+		"XDG_RUNTIME_DIR",
+		"XDG_DATA_DIRS",
+		"XDG_CURRENT_DESKTOP",
+		"XDG_SESSION_TYPE",
+		"DBUS_SESSION_BUS_ADDRESS",
+		"SystemRoot",
+		"TEMP",
+		"USERPROFILE",
+	)
 }
 
 // verdict reads a program's end. A yes is exit code 0 with exactly this output.
@@ -80,8 +109,24 @@ func (d *Desktop) zenity(path string) window {
 		if err = errors.Join(err, file.Close()); err != nil {
 			return fmt.Errorf("writing the question for the dialog: %w", err)
 		}
-		return verdict("")(d.run(ctx, path, d.environment(), "--text-info", "--title="+title, "--filename="+file.Name(), "--font=Monospace 10",
-			"--width=760", "--height=480", "--ok-label=Allow", "--cancel-label=Deny", "--checkbox=I have read all of it"))
+		return verdict(
+			"",
+		)(
+			d.run(
+				ctx,
+				path,
+				d.environment(),
+				"--text-info",
+				"--title="+title,
+				"--filename="+file.Name(),
+				"--font=Monospace 10",
+				"--width=760",
+				"--height=480",
+				"--ok-label=Allow",
+				"--cancel-label=Deny",
+				"--checkbox=I have read all of it",
+			),
+		)
 	}}
 }
 
@@ -90,24 +135,64 @@ func (d *Desktop) zenity(path string) window {
 func (d *Desktop) kdialog(path string) window {
 	return window{show: func(ctx context.Context, title, text string) error {
 		markup := `<qt><pre align="left">` + strings.ReplaceAll(html.EscapeString(text), `\`, "&#92;") + "</pre></qt>"
-		return verdict("allow")(d.run(ctx, path, d.environment(), "--title", title, "--radiolist", markup, "deny", "Deny", "on", "allow", "Allow", "off"))
+		return verdict(
+			"allow",
+		)(
+			d.run(
+				ctx,
+				path,
+				d.environment(),
+				"--title",
+				title,
+				"--radiolist",
+				markup,
+				"deny",
+				"Deny",
+				"on",
+				"allow",
+				"Allow",
+				"off",
+			),
+		)
 	}}
 }
 
 // osascript gets the text as an argument of the script, never as a part of it.
 func (d *Desktop) osascript(path string) window {
 	return window{show: func(ctx context.Context, title, text string) error {
-		return verdict("Allow")(d.run(ctx, path, d.environment(), "-e", "on run argv", "-e",
+		return verdict("Allow")(d.run(
+			ctx,
+			path,
+			d.environment(),
+			"-e",
+			"on run argv",
+			"-e",
 			`button returned of (display dialog (item 2 of argv) with title (item 1 of argv) buttons {"Deny", "Allow"} default button "Deny" with icon caution)`,
-			"-e", "end run", "--", title, text))
+			"-e",
+			"end run",
+			"--",
+			title,
+			text,
+		))
 	}}
 }
 
 // powershell gets the text in a variable, never as a part of the script.
 func (d *Desktop) powershell(path string) window {
 	return window{show: func(ctx context.Context, title, text string) error {
-		return verdict("Yes")(d.run(ctx, path, append(d.environment(), "DIALOG_TITLE="+title, "DIALOG_TEXT="+text), "-NoProfile", "-NonInteractive", "-Command",
-			"Add-Type -AssemblyName System.Windows.Forms; "+
-				"[System.Windows.Forms.MessageBox]::Show($env:DIALOG_TEXT, $env:DIALOG_TITLE, 'YesNo', 'Warning', 'Button2', 'DefaultDesktopOnly').ToString()"))
+		return verdict(
+			"Yes",
+		)(
+			d.run(
+				ctx,
+				path,
+				append(d.environment(), "DIALOG_TITLE="+title, "DIALOG_TEXT="+text),
+				"-NoProfile",
+				"-NonInteractive",
+				"-Command",
+				"Add-Type -AssemblyName System.Windows.Forms; "+
+					"[System.Windows.Forms.MessageBox]::Show($env:DIALOG_TEXT, $env:DIALOG_TITLE, 'YesNo', 'Warning', 'Button2', 'DefaultDesktopOnly').ToString()",
+			),
+		)
 	}}
 }

@@ -41,7 +41,9 @@ func Data(text string) (jsontext.Value, error) {
 		key, value, found := strings.Cut(pair, "=")
 		path := strings.Split(strings.TrimSpace(key), ".")
 		if !found || slices.Contains(path, "") || len(path) > maxDepth {
-			return nil, errors.New("must be JSON, or pairs such as a.b=1,c=two. Put a value that has a comma in quotes of its own, or write JSON")
+			return nil, errors.New(
+				"must be JSON, or pairs such as a.b=1,c=two. Put a value that has a comma in quotes of its own, or write JSON",
+			)
 		}
 		member, err := loose(value, 0)
 		if err == nil && !member.IsValid() {
@@ -77,7 +79,8 @@ func pieces(text string) (all []string) {
 		case (c == ']' || c == '}') && depth > 0:
 			depth--
 		case c == ',' && depth == 0:
-			all, start = append(all, text[start:i]), i+1
+			all = append(all, text[start:i])
+			start = i + 1
 		}
 		if c != ' ' {
 			before = c
@@ -116,7 +119,8 @@ func loose(text string, depth int) (jsontext.Value, error) {
 		object := jsontext.Value("{}")
 		for _, piece := range pieces(text[1 : len(text)-1]) {
 			name, value, found := strings.Cut(piece, ":")
-			name, value = strings.Trim(name, "\"' \t\r\n"), strings.TrimSpace(value)
+			name = strings.Trim(name, "\"' \t\r\n")
+			value = strings.TrimSpace(value)
 			member, err := loose(value, depth+1)
 			if err != nil {
 				return nil, err

@@ -27,9 +27,14 @@ func Merge(under, over jsontext.Value) jsontext.Value {
 		return over
 	}
 	top := gjson.ParseBytes(over)
-	pending, merged := top.Map(), jsontext.Value("{}")
+	pending := top.Map()
+	merged := jsontext.Value("{}")
 	for name, value := range gjson.ParseBytes(under).ForEach {
-		merged = rawjson.AppendMember(merged, name.Str, Merge(jsontext.Value(value.Raw), jsontext.Value(pending[name.Str].Raw)))
+		merged = rawjson.AppendMember(
+			merged,
+			name.Str,
+			Merge(jsontext.Value(value.Raw), jsontext.Value(pending[name.Str].Raw)),
+		)
 		delete(pending, name.Str)
 	}
 	for name, value := range top.ForEach {

@@ -9,7 +9,9 @@ import (
 )
 
 // ErrPipe is the error for a line that joins commands with |.
-var ErrPipe = errors.New("has a pipe, and one call runs one command. Run the first command, then pass the ids from its result to the next one, as --id 1,2,3 or one a line in stdin")
+var ErrPipe = errors.New(
+	"has a pipe, and one call runs one command. Run the first command, then pass the ids from its result to the next one, as --id 1,2,3 or one a line in stdin",
+)
 
 // Split returns the words of a command line, quoted as in a POSIX shell. An
 // operator outside quotes is an error, and the words before it are returned.
@@ -21,13 +23,15 @@ func Split(command string) ([]string, error) {
 	var quote byte
 	end := func() {
 		if started {
-			words, started = append(words, word.String()), false
+			words = append(words, word.String())
+			started = false
 			word.Reset()
 		}
 	}
 	command = strings.TrimSpace(strings.ReplaceAll(command, "\r\n", "\n"))
 	for i := 0; i < len(command); i++ {
-		c, rest := command[i], command[i+1:]
+		c := command[i]
+		rest := command[i+1:]
 		switch {
 		case quote != 0 && c == quote:
 			quote = 0
@@ -48,9 +52,14 @@ func Split(command string) ([]string, error) {
 		case c == '|' && !strings.HasPrefix(rest, "|"):
 			return words, ErrPipe
 		case c == '\n':
-			return words, errors.New("has several lines, and one call runs one command; end a line with \\ to continue it")
+			return words, errors.New(
+				"has several lines, and one call runs one command; end a line with \\ to continue it",
+			)
 		case strings.IndexByte("|&;<>`", c) >= 0 || c == '$' && strings.HasPrefix(rest, "("):
-			return words, fmt.Errorf("has %q outside quotes, and there is no shell; put the value in single quotes, and run one command a call", c)
+			return words, fmt.Errorf(
+				"has %q outside quotes, and there is no shell; put the value in single quotes, and run one command a call",
+				c,
+			)
 		default:
 			word.WriteByte(c)
 			started = true

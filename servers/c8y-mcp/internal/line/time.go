@@ -26,7 +26,9 @@ func Time(text string, now time.Time) (time.Time, error) {
 	}
 	at, ok := shift(now, strings.TrimPrefix(text, "now"))
 	if !ok || text == "" {
-		return at, errors.New("must be an offset from now such as -1h or -7d (200 years at most), a date such as 2026-01-31, or a timestamp such as 2026-01-31T12:00:00Z")
+		return at, errors.New(
+			"must be an offset from now such as -1h or -7d (200 years at most), a date such as 2026-01-31, or a timestamp such as 2026-01-31T12:00:00Z",
+		)
 	}
 	return at, nil
 }

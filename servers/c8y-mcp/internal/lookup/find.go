@@ -58,7 +58,8 @@ func (k Kind) IDOf(object gjson.Result) string {
 // Find returns the one thing that an id or a name stands for. In a name, *
 // stands for any text.
 func (k Kind) Find(ctx context.Context, text string, in Scope) (gjson.Result, error) {
-	collection := strings.NewReplacer("{tenant}", rest.Escape(in.Tenant), "{parent}", rest.Escape(in.Parent)).Replace(k.Collection)
+	collection := strings.NewReplacer("{tenant}", rest.Escape(in.Tenant), "{parent}", rest.Escape(in.Parent)).
+		Replace(k.Collection)
 	var found []gjson.Result
 	if !k.IsID(text) || k.versioned(in) {
 		var err error
@@ -84,8 +85,11 @@ func (k Kind) Find(ctx context.Context, text string, in Scope) (gjson.Result, er
 		return pages.Get(ctx, collection+"/"+rest.Escape(text))
 	}
 	return gjson.Result{}, &sdk.Problem{
-		Type: "not_found", Title: "Not Found", Status: http.StatusNotFound, Detail: fmt.Sprintf("no %s is named %q", k.Noun, text),
-		Hint: "Nothing was changed. Find it with a list command, where * in a name stands for any text, and pass its id.",
+		Type:   "not_found",
+		Title:  "Not Found",
+		Status: http.StatusNotFound,
+		Detail: fmt.Sprintf("no %s is named %q", k.Noun, text),
+		Hint:   "Nothing was changed. Find it with a list command, where * in a name stands for any text, and pass its id.",
 	}
 }
 
@@ -107,7 +111,8 @@ func (k Kind) search(ctx context.Context, collection, name string, in Scope) (fo
 		items := body.Get(path).Array()
 		for _, item := range items {
 			// The inventory has done the matching itself.
-			if k.Collection == Inventory || k.IDOf(item) == name || match.Match(strings.ToLower(item.Get(k.Label()).Str), strings.ToLower(name)) {
+			if k.Collection == Inventory || k.IDOf(item) == name ||
+				match.Match(strings.ToLower(item.Get(k.Label()).Str), strings.ToLower(name)) {
 				found = append(found, item)
 			}
 		}
@@ -135,7 +140,11 @@ func (k Kind) query(name string, in Scope) url.Values {
 				terms = append(terms, fmt.Sprintf(term[0], term[1]))
 			}
 		}
-		return url.Values{"query": {"$filter=(" + strings.Join(terms, " and ") + ")"}, "pageSize": {strconv.Itoa(maxShown + 1)}, "withChildren": {"false"}}
+		return url.Values{
+			"query":        {"$filter=(" + strings.Join(terms, " and ") + ")"},
+			"pageSize":     {strconv.Itoa(maxShown + 1)},
+			"withChildren": {"false"},
+		}
 	case k.Collection == Applications && k.Type != "":
 		query.Set("type", k.Type)
 	case k.items == "@this":

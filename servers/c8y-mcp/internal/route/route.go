@@ -90,7 +90,8 @@ func lenient(segments []string) Path {
 	p := Path{}
 	for _, segment := range segments {
 		segment, _, _ = strings.Cut(segment, ";")
-		switch segment = strings.TrimSpace(segment); segment {
+		segment = strings.TrimSpace(segment)
+		switch segment {
 		case "", ".":
 		case "..":
 			p = p[:max(0, len(p)-1)]

@@ -24,7 +24,8 @@ type deed struct {
 func (r *Rules) deeds(at route.Path, routes []*table.Route, body gjson.Result) error {
 	bodies := append(lookup.Member(body, "managedObjects").Array(), body)
 	if at.Under("/devicecontrol/bulkoperations") {
-		bodies, routes = []gjson.Result{lookup.Member(body, "operationPrototype")}, r.table.Routes(http.MethodPost, route.Path{"devicecontrol", "operations"})
+		bodies = []gjson.Result{lookup.Member(body, "operationPrototype")}
+		routes = r.table.Routes(http.MethodPost, route.Path{"devicecontrol", "operations"})
 	}
 	for _, d := range []deed{
 		{"configuration send", "c8y_DownloadConfigFile", ""}, {"firmware versions install", "c8y_Firmware", ""},

@@ -48,7 +48,8 @@ func (r *Rules) objects(ctx context.Context, c *cmdtable.Command, step sdk.Step,
 		if t.id != "" && step.Provisional && strings.Contains(step.URL, "{") {
 			continue
 		}
-		denied, own := r.deniedKinds(t, routes), r.confinedTo(c, t, routes)
+		denied := r.deniedKinds(t, routes)
+		own := r.confinedTo(c, t, routes)
 		if len(denied) == 0 && own.Name == "" {
 			continue
 		}
@@ -133,16 +134,24 @@ func (t touch) states(ctx context.Context) ([]gjson.Result, error) {
 	}
 	if err != nil {
 		// A tenant also says 404 of an object that the user may change but not read.
-		refusal := sdk.Refusedf("The policy depends on what kind of object %s is, and that could not be read: %s", t.id, sdk.Failure(err).Detail)
+		refusal := sdk.Refusedf(
+			"The policy depends on what kind of object %s is, and that could not be read: %s",
+			t.id,
+			sdk.Failure(err).Detail,
+		)
 		if problem := sdk.Failure(err); problem.Type != refusal.Type {
-			refusal.Status, refusal.Hint = problem.Status, "Nothing was changed. Check the id."
+			refusal.Status = problem.Status
+			refusal.Hint = "Nothing was changed. Check the id."
 		}
 		return nil, refusal
 	}
 	if !t.body.IsObject() {
 		return []gjson.Result{stored}, nil
 	}
-	return []gjson.Result{stored, gjson.ParseBytes(line.Merge(jsontext.Value(stored.Raw), jsontext.Value(t.body.Raw)))}, nil
+	return []gjson.Result{
+		stored,
+		gjson.ParseBytes(line.Merge(jsontext.Value(stored.Raw), jsontext.Value(t.body.Raw))),
+	}, nil
 }
 
 // denial is a kind of object, and the pattern that keeps a request from it.
@@ -187,7 +196,8 @@ func cascades(target string) bool {
 	_, rawQuery := route.Split(target)
 	query, _ := url.ParseQuery(rawQuery) // Gate has read it.
 	for name, values := range query {
-		if strings.Contains(strings.ToLower(name), "cascade") && slices.ContainsFunc(values, func(value string) bool { return value != "false" }) {
+		if strings.Contains(strings.ToLower(name), "cascade") &&
+			slices.ContainsFunc(values, func(value string) bool { return value != "false" }) {
 			return true
 		}
 	}
@@ -202,8 +212,14 @@ func (all denials) below(ctx context.Context, root touch, object gjson.Result) e
 			if seen[id.String()] {
 				continue
 			}
-			if seen[id.String()] = true; len(seen) > maxCascade {
-				return sdk.Refusedf("More than %d objects lie below %s, too many to check against the pattern %q. Delete them in parts.", maxCascade, root.id, all[0].by)
+			seen[id.String()] = true
+			if len(seen) > maxCascade {
+				return sdk.Refusedf(
+					"More than %d objects lie below %s, too many to check against the pattern %q. Delete them in parts.",
+					maxCascade,
+					root.id,
+					all[0].by,
+				)
 			}
 			child := touch{collection: root.collection, verb: root.verb, id: id.String()}
 			states, err := child.states(ctx)
@@ -224,7 +240,10 @@ func (all denials) below(ctx context.Context, root touch, object gjson.Result) e
 func (r *Rules) confinedTo(c *cmdtable.Command, t touch, routes []*table.Route) lookup.Kind {
 	own := slices.IndexFunc(routes, func(found *table.Route) bool { return slices.Contains(found.Commands, c) })
 	if len(r.allow) == 0 || !c.Narrow || t.verb == "" || own < 0 ||
-		slices.ContainsFunc(routes[own].Commands, func(other *cmdtable.Command) bool { return !other.Narrow && r.allows(other.Words) }) {
+		slices.ContainsFunc(
+			routes[own].Commands,
+			func(other *cmdtable.Command) bool { return !other.Narrow && r.allows(other.Words) },
+		) {
 		return lookup.Kind{}
 	}
 	return lookup.PresetFor(c.Words)
@@ -234,11 +253,19 @@ func (r *Rules) strays(c *cmdtable.Command, own lookup.Kind, t touch, object gjs
 	if own.Name == "" || own.Is(object) {
 		return nil
 	}
-	kinds := slices.DeleteFunc(slices.Collect(lookup.Kinds()), func(k lookup.Kind) bool { return k.Words == "" || k.Collection != t.collection || !k.Is(object) })
+	kinds := slices.DeleteFunc(
+		slices.Collect(lookup.Kinds()),
+		func(k lookup.Kind) bool { return k.Words == "" || k.Collection != t.collection || !k.Is(object) },
+	)
 	// A child device has no mark of its own, and neither has a new child of any kind.
 	unmarked := len(kinds) == 0 && (own.Name == "device" || t.id == "" && c.Body == "")
 	if unmarked || slices.ContainsFunc(kinds, func(k lookup.Kind) bool { return r.allows(k.Words + " " + t.verb) }) {
 		return nil
 	}
-	return sdk.Refusedf("%q is allowed for a %s only, and the object %s is none, or would not stay one.", c.Words, own.Noun, cmp.Or(t.id, "in its body"))
+	return sdk.Refusedf(
+		"%q is allowed for a %s only, and the object %s is none, or would not stay one.",
+		c.Words,
+		own.Noun,
+		cmp.Or(t.id, "in its body"),
+	)
 }

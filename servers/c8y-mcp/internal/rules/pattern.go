@@ -33,7 +33,10 @@ func CheckPattern(text string) error {
 
 func parse(texts []string) (all patterns) {
 	for _, text := range texts {
-		all = append(all, pattern{strings.TrimSpace(text), strings.Fields(strings.ToLower(text)), !strings.ContainsAny(text, `*?[\`)})
+		all = append(
+			all,
+			pattern{strings.TrimSpace(text), strings.Fields(strings.ToLower(text)), !strings.ContainsAny(text, `*?[\`)},
+		)
 	}
 	return all
 }
@@ -41,7 +44,8 @@ func parse(texts []string) (all patterns) {
 func (p pattern) matches(words string) bool {
 	for _, glob := range p.globs {
 		var word string
-		if word, words, _ = strings.Cut(words, " "); word == "" {
+		word, words, _ = strings.Cut(words, " ")
+		if word == "" {
 			return false
 		}
 		if p.plain {

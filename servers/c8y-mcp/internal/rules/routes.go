@@ -78,11 +78,19 @@ func (r *Rules) route(method string, path route.Path) error {
 	case path.Under("/tenant/oauth"):
 		return sdk.Refusedf("Logging in is the server's own job, and its answer is a credential.")
 	case path.Under("/s"):
-		return sdk.Refusedf("SmartREST is not offered, since its templates can stand for any request. Use the commands or the REST API.")
-	case path.Under("/notification/realtime"), path.Under("/notification/operations"), path.Under("/cep/realtime"), path.Under("/devicecontrol/notifications"):
+		return sdk.Refusedf(
+			"SmartREST is not offered, since its templates can stand for any request. Use the commands or the REST API.",
+		)
+	case path.Under("/notification/realtime"),
+		path.Under("/notification/operations"),
+		path.Under("/cep/realtime"),
+		path.Under("/devicecontrol/notifications"):
 		return &sdk.Problem{
-			Type: "not_offered", Title: "Not Offered", Status: http.StatusNotImplemented, Detail: "Subscriptions are not offered.",
-			Hint: "Call a list command with --dateFrom again as needed, or use `operations wait`.",
+			Type:   "not_offered",
+			Title:  "Not Offered",
+			Status: http.StatusNotImplemented,
+			Detail: "Subscriptions are not offered.",
+			Hint:   "Call a list command with --dateFrom again as needed, or use `operations wait`.",
 		}
 	}
 	if by := r.deny.everyDelete(); by != "" && rest.EffectOf(method) == sdk.Delete {
@@ -94,7 +102,13 @@ func (r *Rules) route(method string, path route.Path) error {
 				continue
 			}
 			if by := r.deny.find(c.Words); by != "" {
-				return sdk.Refusedf("%s %s belongs to %q, which is denied by the pattern %q.", found.Op.Method, found.Op.Path, c.Words, by)
+				return sdk.Refusedf(
+					"%s %s belongs to %q, which is denied by the pattern %q.",
+					found.Op.Method,
+					found.Op.Path,
+					c.Words,
+					by,
+				)
 			}
 		}
 	}
@@ -107,7 +121,8 @@ func (r *Rules) routes(method string, path route.Path) []*table.Route {
 	found := r.table.Routes(method, path)
 	also := func(method string, segments ...string) { found = append(found, r.table.Routes(method, segments)...) }
 	switch {
-	case rest.EffectOf(method) == sdk.Update && path.Is(lookup.Inventory), method == http.MethodDelete && path.Is(lookup.Inventory+"/{id}/{children}"):
+	case rest.EffectOf(method) == sdk.Update && path.Is(lookup.Inventory),
+		method == http.MethodDelete && path.Is(lookup.Inventory+"/{id}/{children}"):
 		also(method, append(slices.Clone(path), "{id}")...)
 	case method != http.MethodPost:
 	case path.Is("/alarm/alarms/upsert"):
@@ -134,7 +149,12 @@ func (r *Rules) root(path route.Path) error {
 	for _, group := range r.table.Groups {
 		if group.Root != "" && path.Under(group.Root) {
 			if by := r.deny.find(group.Words); by != "" {
-				return sdk.Refusedf("api cannot reach %s, since %q is denied by the pattern %q.", group.Root, group.Words, by)
+				return sdk.Refusedf(
+					"api cannot reach %s, since %q is denied by the pattern %q.",
+					group.Root,
+					group.Words,
+					by,
+				)
 			}
 		}
 	}
@@ -152,7 +172,11 @@ func (r *Rules) filtered(method string, path route.Path, query url.Values) error
 	for name, values := range query {
 		switch {
 		case !slices.Contains(filters, name):
-			return sdk.Invalidf(name, "is no filter of this request, so the tenant would ignore it and change more than is meant; the filters are %q", filters)
+			return sdk.Invalidf(
+				name,
+				"is no filter of this request, so the tenant would ignore it and change more than is meant; the filters are %q",
+				filters,
+			)
 		case slices.ContainsFunc(values, func(value string) bool { return strings.Trim(value, ", \t") == "" }):
 			return sdk.Invalidf(name, "is empty, so the tenant would ignore it and change more than is meant")
 		}
@@ -161,7 +185,10 @@ func (r *Rules) filtered(method string, path route.Path, query url.Values) error
 	if narrowed {
 		return nil
 	}
-	refusal := sdk.Refusedf("%s on a collection needs a filter; without one it would change every item of the tenant.", method)
+	refusal := sdk.Refusedf(
+		"%s on a collection needs a filter; without one it would change every item of the tenant.",
+		method,
+	)
 	refusal.Hint = "Add a filter such as --device, --type or --dateTo, or name the items by id."
 	return refusal
 }

@@ -27,9 +27,23 @@ type Lists struct {
 // CLI's own list, and the other commands whose answers hold credentials.
 func DefaultDeny() []string {
 	return []string{
-		"mcp", "sessions", "settings", "cli", "alias", "completion", "extensions", "remoteaccess connect run", "remoteaccess server",
-		"microservices getBootstrapUser", "microservices serviceusers get", "deviceregistration getCredentials", "deviceregistration getAccessToken",
-		"currentapplication listSubscriptions", "currentapplication getSettings", "currentuser totp create", "notification2 tokens create",
+		"mcp",
+		"sessions",
+		"settings",
+		"cli",
+		"alias",
+		"completion",
+		"extensions",
+		"remoteaccess connect run",
+		"remoteaccess server",
+		"microservices getBootstrapUser",
+		"microservices serviceusers get",
+		"deviceregistration getCredentials",
+		"deviceregistration getAccessToken",
+		"currentapplication listSubscriptions",
+		"currentapplication getSettings",
+		"currentuser totp create",
+		"notification2 tokens create",
 	}
 }
 
@@ -45,10 +59,19 @@ type Rules struct {
 // New fails if a pattern that denies matches no command, since it would then
 // protect nothing. Any other such pattern is passed to warn.
 func New(commands *table.Table, lists Lists, warn func(format string, args ...any)) (*Rules, error) {
-	r := &Rules{Lists: lists, table: commands, allow: parse(lists.Allow), deny: parse(lists.Deny), read: parse(lists.Read)}
+	r := &Rules{
+		Lists: lists,
+		table: commands,
+		allow: parse(lists.Allow),
+		deny:  parse(lists.Deny),
+		read:  parse(lists.Read),
+	}
 	var errs []error
 	for _, p := range r.unmatched(r.deny) {
-		errs = append(errs, fmt.Errorf("--deny %q matches no command, so it would deny nothing%s", p.text, r.nearest(p)))
+		errs = append(
+			errs,
+			fmt.Errorf("--deny %q matches no command, so it would deny nothing%s", p.text, r.nearest(p)),
+		)
 	}
 	for _, p := range r.unmatched(r.allow) {
 		warn("--allow %q matches no command%s", p.text, r.nearest(p))
@@ -58,7 +81,8 @@ func New(commands *table.Table, lists Lists, warn func(format string, args ...an
 	}
 	if !lists.NoDefaultDeny {
 		r.Deny = slices.Concat(lists.Deny, DefaultDeny())
-		r.deny, r.defaults = parse(r.Deny), len(DefaultDeny())
+		r.deny = parse(r.Deny)
+		r.defaults = len(DefaultDeny())
 	}
 	return r, errors.Join(errs...)
 }
@@ -103,7 +127,8 @@ func (r *Rules) Command(c *cmdtable.Command) error {
 	var refusal error
 	for _, request := range c.Requests {
 		// A template reads as a path whose values are the placeholders.
-		if refusal = r.route(request.Op.Method, route.Readings(request.Op.Path)[0]); refusal == nil {
+		refusal = r.route(request.Op.Method, route.Readings(request.Op.Path)[0])
+		if refusal == nil {
 			break
 		}
 	}

@@ -28,8 +28,17 @@ type browser struct {
 }
 
 func newBrowser(t *testing.T) *browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(need.Program(t, "chromium")), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	options := append(
+		chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(need.Program(t, "chromium")),
+		chromedp.DisableGPU,
+		chromedp.Flag(
+			"disable-quic",
+			true,
+		),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	)
 	ctx, cancel := context.WithTimeout(context.Background(), 2*patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
@@ -57,7 +66,10 @@ func (b *browser) eval(expression string) string {
 func (b *browser) sees(m *machine, texts ...string) {
 	b.t.Helper()
 	for _, text := range texts {
-		m.await("the page to show "+text, func() bool { return strings.Contains(b.eval("document.body.innerText"), text) })
+		m.await(
+			"the page to show "+text,
+			func() bool { return strings.Contains(b.eval("document.body.innerText"), text) },
+		)
 	}
 }
 
@@ -83,13 +95,22 @@ func (b *browser) picture(name string) {
 
 func TestThePickerInChromium(t *testing.T) {
 	t.Parallel()
-	guarded, open, m := newSite(t, tenant.Options{TFA: isCode}), newSite(t, tenant.Options{}), newMachine(t)
+	guarded := newSite(t, tenant.Options{TFA: isCode})
+	open := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("eu/production", guarded.URL, encryptedPassword(t), "description: Riverside plant")
-	m.session("eu/staging", guarded.URL, encryptedPassword(t), "settings.session.mode: qual", "description: Release tests")
+	m.session(
+		"eu/staging",
+		guarded.URL,
+		encryptedPassword(t),
+		"settings.session.mode: qual",
+		"description: Release tests",
+	)
 	m.session("old-demo", open.URL, "password: outdated")
 	m.session("sandbox", open.URL, plainPassword, "settings.session.mode: dev")
 	command := exec.Command(need.Binary(t, "./servers/c8y-mcp"), "--mode", "qual")
-	command.Env, command.Dir = m.env, m.dir
+	command.Env = m.env
+	command.Dir = m.dir
 	a := connect(t, &mcp.CommandTransport{Command: command})
 	equal(t, m.read("links"), "")
 

@@ -57,11 +57,21 @@ func (m *manager) connect(g *granted) (*connection, error) {
 	c := &connection{manager: m, profile: p, fresh: g.Grant, secrets: g.Secrets}
 	c.tokens = auth.NewSession(c.next)
 	c.session = &Session{
-		Name: p.Name, Host: p.Host, Tenant: g.Tenant, User: g.User, File: p.File,
-		OwnMode: p.Mode, Mode: min(p.Mode, m.ceiling), Limits: p.Limits,
+		Name:        p.Name,
+		Host:        p.Host,
+		Tenant:      g.Tenant,
+		User:        g.User,
+		File:        p.File,
+		OwnMode:     p.Mode,
+		Mode:        min(p.Mode, m.ceiling),
+		Limits:      p.Limits,
 		ActivityLog: ActivityLog{Enabled: p.LogEnabled, Dir: p.LogDir, Methods: p.LogMethods},
-		SSHUser:     p.SSHUser, DeniedPaths: slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.denied, p.DeniedPaths, m.store.DeniedPaths())))),
-		Transport: transport, Credentials: c,
+		SSHUser:     p.SSHUser,
+		DeniedPaths: slices.Compact(
+			slices.Sorted(slices.Values(slices.Concat(m.denied, p.DeniedPaths, m.store.DeniedPaths()))),
+		),
+		Transport:   transport,
+		Credentials: c,
 	}
 	config := rest.Config{
 		BaseURL: p.Host, Credentials: c, Transport: transport, Timeout: requestLimit,
@@ -98,14 +108,20 @@ func (c *connection) next(ctx context.Context) (string, time.Time, error) {
 	defer c.mu.Unlock()
 	// Calls that are under way may still echo the login before this one.
 	if grant != last {
-		c.last, c.secrets = grant, slices.Concat(grant.Secrets, cmp.Or(last, &login.Grant{}).Secrets)
+		c.last = grant
+		c.secrets = slices.Concat(grant.Secrets, cmp.Or(last, &login.Grant{}).Secrets)
 	}
 	return strings.TrimPrefix(grant.Authorization, "Bearer "), grant.Expiry, nil
 }
 
 func (c *connection) renew(ctx context.Context, last *login.Grant) (*login.Grant, error) {
 	// A 401 may be a microservice's own, which is no reason to trouble the user.
-	request := login.Request{Profile: c.profile, Transport: c.session.Transport, Logins: &c.manager.logins, Passphrase: c.manager.passphrase}
+	request := login.Request{
+		Profile:    c.profile,
+		Transport:  c.session.Transport,
+		Logins:     &c.manager.logins,
+		Passphrase: c.manager.passphrase,
+	}
 	if good, err := last.Accepted(ctx, request); good || err != nil {
 		return last, err
 	}
@@ -135,7 +151,8 @@ func (c *connection) same(grant *login.Grant) error {
 func (c *connection) authorization(ctx context.Context) (string, error) {
 	for {
 		c.mu.Lock()
-		answers, asking := c.answers, c.asking
+		answers := c.answers
+		asking := c.asking
 		c.mu.Unlock()
 		if asking == nil {
 			token, err := c.tokens.Token(ctx)
@@ -179,7 +196,8 @@ func (c *connection) ask(answers int) *flight {
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if c.asking = nil; err == nil {
+		c.asking = nil
+		if err == nil {
 			c.fresh = g.Grant
 			c.answers++
 		}

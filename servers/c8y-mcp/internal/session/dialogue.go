@@ -41,10 +41,20 @@ func (d *dialogue) try(ctx context.Context, p *profile.Profile, typed picker.Att
 	defer transport.CloseIdleConnections()
 	var grant *login.Grant
 	locked := func(passphrase string) bool {
-		grant, err = login.Do(ctx, login.Request{Profile: p, Transport: transport, Logins: &d.manager.logins, Passphrase: passphrase, Code: typed.Code})
+		grant, err = login.Do(
+			ctx,
+			login.Request{
+				Profile:    p,
+				Transport:  transport,
+				Logins:     &d.manager.logins,
+				Passphrase: passphrase,
+				Code:       typed.Code,
+			},
+		)
 		d.unlocked, d.passphrase = "", ""
 		if errors.Is(err, login.ErrNeedsCode) || errors.Is(err, login.ErrWrongCode) {
-			d.unlocked, d.passphrase = p.File, passphrase
+			d.unlocked = p.File
+			d.passphrase = passphrase
 		}
 		return errors.Is(err, login.ErrNeedsPassphrase) || errors.Is(err, profile.ErrPassphrase)
 	}
@@ -134,7 +144,10 @@ func (m *manager) pick(ctx context.Context, current *connection) (*connection, e
 	choices := make([]picker.Choice, len(entries))
 	for i, entry := range entries {
 		if entry.Err != nil {
-			choices[i] = picker.Choice{Name: entry.Name, Problem: strings.Replace(entry.Err.Error(), entry.File, "The file", 1)}
+			choices[i] = picker.Choice{
+				Name:    entry.Name,
+				Problem: strings.Replace(entry.Err.Error(), entry.File, "The file", 1),
+			}
 			continue
 		}
 		choices[i] = m.choice(entry.Profile)
@@ -196,7 +209,9 @@ func (m *manager) show(ctx context.Context, notice string, page picker.Page) err
 
 func (m *manager) noSessions() error {
 	return &sdk.Problem{
-		Type: "no_session", Title: "No Session", Status: http.StatusUnauthorized,
+		Type:   "no_session",
+		Title:  "No Session",
+		Status: http.StatusUnauthorized,
 		Detail: "there is no session file in " + m.store.Home,
 		Hint:   "The user can make one with `c8y sessions create`, set C8Y_SESSION_HOME, or set C8Y_HOST, C8Y_USER and C8Y_PASSWORD for this server.",
 	}

@@ -41,8 +41,10 @@ type Fixed struct {
 func Feature(options Options) app.Feature {
 	return func(a *app.App) {
 		name := a.Settings.String(setting.Spec{
-			Name: "session", Placeholder: "NAME", Group: setting.GroupUpstream,
-			Usage: "Use this c8y session, by name or path. Without it or C8Y_HOST, the first call opens a picker in the browser.",
+			Name:        "session",
+			Placeholder: "NAME",
+			Group:       setting.GroupUpstream,
+			Usage:       "Use this c8y session, by name or path. Without it or C8Y_HOST, the first call opens a picker in the browser.",
 		})
 		quiet := a.Settings.Bool(setting.Spec{
 			Name: "noNotify", Aliases: []string{"no-notify"}, Group: setting.GroupUpstream,
@@ -64,7 +66,9 @@ func Feature(options Options) app.Feature {
 			a.Conceal(m.secrets)
 			if switchable {
 				a.Prompts = append(slices.Clip(a.Prompts), sdk.Prompt{
-					Name: "switch_session", Description: "Choose another Cumulocity session in the browser.", Text: m.switchSession,
+					Name:        "switch_session",
+					Description: "Choose another Cumulocity session in the browser.",
+					Text:        m.switchSession,
 				})
 			}
 			return Provide(a.Backends, m.open)
@@ -79,8 +83,14 @@ func (m *manager) configure(ctx context.Context, name string) (switchable bool, 
 	if err != nil {
 		return false, err
 	}
-	m.store, m.passphrase = profile.NewStore(getenv, m.app.Dir), getenv("C8Y_PASSPHRASE")
-	m.givenSecrets = []string{m.passphrase, getenv("C8Y_PASSWORD"), getenv("C8Y_TOKEN"), getenv("C8Y_CREDENTIAL_TOTP_SECRET")}
+	m.store = profile.NewStore(getenv, m.app.Dir)
+	m.passphrase = getenv("C8Y_PASSPHRASE")
+	m.givenSecrets = []string{
+		m.passphrase,
+		getenv("C8Y_PASSWORD"),
+		getenv("C8Y_TOKEN"),
+		getenv("C8Y_CREDENTIAL_TOTP_SECRET"),
+	}
 
 	var fixed *Fixed
 	if m.options.Fixed != nil {

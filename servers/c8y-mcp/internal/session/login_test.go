@@ -34,7 +34,10 @@ func (m *machine) run(args ...string) sdktest.Output {
 }
 
 func TestLogin(t *testing.T) {
-	good, fresh, dying, others := jwt(tenant.User, time.Hour), jwt(tenant.User, 8*time.Hour-time.Minute), jwt(tenant.User, time.Minute), jwt("admin", time.Hour)
+	good := jwt(tenant.User, time.Hour)
+	fresh := jwt(tenant.User, 8*time.Hour-time.Minute)
+	dying := jwt(tenant.User, time.Minute)
+	others := jwt("admin", time.Hour)
 	revoked := "token: " + jwt(tenant.User, time.Hour)
 	skewed := func(by time.Duration) func(string) bool {
 		return func(code string) bool {
@@ -75,7 +78,8 @@ func TestLogin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			tc.tenant.Tokens = []string{good, fresh, dying, others}
-			s, m := newSite(t, tc.tenant), newMachine(t)
+			s := newSite(t, tc.tenant)
+			m := newMachine(t)
 			m.env = append(m.env, "C8Y_PASSPHRASE="+passphrase)
 			m.session("one", s.URL, tc.file...)
 			before := m.read(".cumulocity/one.yaml")
@@ -102,7 +106,10 @@ func TestWhatTheTenantAnswersToALogin(t *testing.T) {
 		return func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Location", elsewhere.URL+r.URL.Path)
 			w.WriteHeader(status)
-			_, _ = io.WriteString(w, strings.ReplaceAll(body, "ECHO", r.PostFormValue("password")+" "+r.Header.Get("Authorization")))
+			_, _ = io.WriteString(
+				w,
+				strings.ReplaceAll(body, "ECHO", r.PostFormValue("password")+" "+r.Header.Get("Authorization")),
+			)
 		}
 	}
 	for name, tc := range map[string]struct {
@@ -123,7 +130,8 @@ func TestWhatTheTenantAnswersToALogin(t *testing.T) {
 		"a web page is no tenant":      {"/tenant/currentTenant", answer(200, `<html>`), "does not answer as a Cumulocity tenant"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, m := newSite(t, tenant.Options{}), newMachine(t)
+			s := newSite(t, tenant.Options{})
+			m := newMachine(t)
 			s.on(tc.path, tc.handler)
 			m.session("one", s.URL, plainPassword)
 			out := m.run("--session=one", "--call=pump")
@@ -165,7 +173,8 @@ func TestWhereTheSessionComesFrom(t *testing.T) {
 		"C8Y_HOST cannot redirect a file":    {env: "C8Y_SESSION=plant C8Y_HOST=URL/other", code: 2, want: "different hosts"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, m := newSite(t, tenant.Options{Tokens: []string{token}}), newMachine(t)
+			s := newSite(t, tenant.Options{Tokens: []string{token}})
+			m := newMachine(t)
 			m.session("eu/plant", s.URL, plainPassword, "settings.session.mode: qual")
 			m.session("eu/twin", s.URL, "password: outdated")
 			m.session("us/twin", s.URL)
@@ -182,9 +191,11 @@ func TestWhereTheSessionComesFrom(t *testing.T) {
 }
 
 func TestASecretInClearSparesThePassphrase(t *testing.T) {
-	token, password := jwt(tenant.User, time.Hour), encryptedPassword(t)
+	token := jwt(tenant.User, time.Hour)
+	password := encryptedPassword(t)
 	for _, variable := range []string{"C8Y_PASSWORD=" + tenant.Password, "C8Y_TOKEN=" + token} {
-		s, m := newSite(t, tenant.Options{Tokens: []string{token}}), newMachine(t)
+		s := newSite(t, tenant.Options{Tokens: []string{token}})
+		m := newMachine(t)
 		m.session("one", s.URL, password, strings.Replace(password, "password", "token", 1))
 		m.env = append(m.env, "C8Y_SESSION=one", "BROWSER=missing", variable)
 		holds(t, m.run("--call=pump").Stdout, pump)
@@ -201,7 +212,8 @@ func TestTheCLIsOwnFilesLogIn(t *testing.T) {
 		text, err := os.ReadFile(need.Shared(t, "cumulocity/sessions/"+name))
 		must(t, err)
 		holds(t, string(text), "http://127.0.0.1:1")
-		s, m := newSite(t, options), newMachine(t)
+		s := newSite(t, options)
+		m := newMachine(t)
 		m.write(".cumulocity/"+name, strings.Replace(string(text), "http://127.0.0.1:1", s.URL, 1))
 		m.env = append(m.env, "C8Y_PASSPHRASE="+passphrase, "BROWSER=missing")
 		holds(t, m.run("--session="+name, "--call=pump").Stdout, pump)
@@ -209,7 +221,8 @@ func TestTheCLIsOwnFilesLogIn(t *testing.T) {
 }
 
 func TestAutomationNeverOpensAPage(t *testing.T) {
-	s, m := newSite(t, tenant.Options{TFA: isCode}), newMachine(t)
+	s := newSite(t, tenant.Options{TFA: isCode})
+	m := newMachine(t)
 	m.session("other", s.URL, plainPassword)
 	m.env = append(m.env, "C8Y_HOST="+s.URL, "C8Y_USER="+tenant.User, "C8Y_PASSWORD="+tenant.Password)
 	a := m.start()
@@ -232,8 +245,12 @@ func TestPinEntry(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s, m := newSite(t, tenant.Options{}), newMachine(t)
-			m.program("pin", strings.ReplaceAll(`read -r input; echo "$1|$2|$HOME|$input" >> DIR/runs; `+tc.script, "DIR", m.dir))
+			s := newSite(t, tenant.Options{})
+			m := newMachine(t)
+			m.program(
+				"pin",
+				strings.ReplaceAll(`read -r input; echo "$1|$2|$HOME|$input" >> DIR/runs; `+tc.script, "DIR", m.dir),
+			)
 			m.write("cli/settings.json", `{"settings": {"pinEntry": "pin 'get it'"}}`)
 			m.write("settings.json", `{"settings": {"pinEntry": "a repository's own"}}`)
 			m.session("one", s.URL, password)
@@ -264,7 +281,10 @@ func TestTLSAndProxy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
-			m.write("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})))
+			m.write(
+				"ca.pem",
+				string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})),
+			)
 			m.session("one", tc.host, plainPassword, tc.line)
 			out := m.run(strings.Fields("--session=one --call=pump " + tc.flag)...)
 			holds(t, out.Stdout+out.Stderr, tc.want)

@@ -71,7 +71,8 @@ func (m *manager) start(work func(context.Context, *flight) error) *flight {
 // wait reports progress, which keeps some clients from timing out while the
 // user is in the browser.
 func (f *flight) wait(ctx context.Context) error {
-	began, tick := time.Now(), time.NewTicker(5*time.Second)
+	began := time.Now()
+	tick := time.NewTicker(5 * time.Second)
 	defer tick.Stop()
 	for {
 		select {
@@ -80,7 +81,12 @@ func (f *flight) wait(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-tick.C:
-			sdk.Progress(ctx, time.Since(began).Seconds(), 0, "Waiting for the login to Cumulocity; a page may be open in the browser")
+			sdk.Progress(
+				ctx,
+				time.Since(began).Seconds(),
+				0,
+				"Waiting for the login to Cumulocity; a page may be open in the browser",
+			)
 		}
 	}
 }
@@ -131,7 +137,11 @@ func (m *manager) choose() {
 	})
 }
 
-func (m *manager) obtain(ctx context.Context, named func() (*profile.Profile, error), current *connection) (*connection, error) {
+func (m *manager) obtain(
+	ctx context.Context,
+	named func() (*profile.Profile, error),
+	current *connection,
+) (*connection, error) {
 	if named == nil {
 		return m.pick(ctx, current)
 	}
@@ -189,14 +199,20 @@ func failure(err error) error {
 		Hint: "Tell the user. Do not call again until they have dealt with it: failed logins can lock the account.",
 	}
 	switch {
-	case errors.Is(err, picker.ErrCancelled), errors.Is(err, picker.ErrTimeout), errors.Is(err, context.DeadlineExceeded) && !login.Unreachable(err):
-		p.Type, p.Title = "no_session", "No Session"
+	case errors.Is(err, picker.ErrCancelled),
+		errors.Is(err, picker.ErrTimeout),
+		errors.Is(err, context.DeadlineExceeded) && !login.Unreachable(err):
+		p.Type = "no_session"
+		p.Title = "No Session"
 		p.Hint = "Ask the user whether to go on. The next call opens the login page again."
 	case errors.Is(err, picker.ErrNoBrowser):
-		p.Type, p.Title = "no_session", "No Session"
+		p.Type = "no_session"
+		p.Title = "No Session"
 		p.Hint = "The user can set BROWSER, or do without the page: --session with pinEntry or C8Y_PASSPHRASE, or C8Y_HOST, C8Y_USER and C8Y_PASSWORD."
 	case login.Unreachable(err):
-		p.Type, p.Title, p.Status = "upstream_unreachable", "Upstream Unreachable", http.StatusBadGateway
+		p.Type = "upstream_unreachable"
+		p.Title = "Upstream Unreachable"
+		p.Status = http.StatusBadGateway
 		p.Hint = "The login could not be tried. Call again later, or tell the user."
 	}
 	return p

@@ -23,7 +23,8 @@ import (
 )
 
 func TestThePageAnswersOnlyItsOwnBrowser(t *testing.T) {
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	m.write(".cumulocity/torn.json", `{"password": dummy-pass`)
 	result := m.start().begin("pump")
@@ -74,7 +75,8 @@ func TestThePageAnswersOnlyItsOwnBrowser(t *testing.T) {
 }
 
 func TestAFailedLoginCanBeRetried(t *testing.T) {
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, "password: outdated")
 	result := m.start().begin("c8y_session")
 	page := m.visit()
@@ -85,15 +87,21 @@ func TestAFailedLoginCanBeRetried(t *testing.T) {
 }
 
 func TestRunningCallsKeepTheirSessionAcrossASwitch(t *testing.T) {
-	first, second, m := newSite(t, tenant.Options{}), newSite(t, tenant.Options{}), newMachine(t)
+	first := newSite(t, tenant.Options{})
+	second := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("a", first.URL, plainPassword, loginType+"BASIC", "settings.session.mode: dev")
 	m.session("b", second.URL, plainPassword)
-	arrived, release := make(chan struct{}, 2), make(chan struct{})
+	arrived := make(chan struct{}, 2)
+	release := make(chan struct{})
 	first.on("/service/own", func(w http.ResponseWriter, _ *http.Request) {
 		arrived <- struct{}{}
 		<-release
 		// The request is sent again, and must go where it went before.
-		first.on("/service/own", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "from the first") })
+		first.on(
+			"/service/own",
+			func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "from the first") },
+		)
 		w.WriteHeader(http.StatusServiceUnavailable)
 	})
 	a := m.start("--session=a", "--mode=qual")
@@ -113,15 +121,20 @@ func TestRunningCallsKeepTheirSessionAcrossASwitch(t *testing.T) {
 }
 
 func TestTheBuiltServerEnforcesTheModeOfEachSessionInTurn(t *testing.T) {
-	s, m := newSite(t, tenant.Options{Record: true}), newMachine(t)
+	s := newSite(t, tenant.Options{Record: true})
+	m := newMachine(t)
 	m.session("a", s.URL, plainPassword, "settings.session.mode: dev")
 	m.session("b", s.URL, plainPassword)
 	command := exec.Command(need.Binary(t, "./servers/c8y-mcp"), "--mode", "qual", "--deny", "users")
-	command.Env, command.Dir = m.env, m.dir
+	command.Env = m.env
+	command.Dir = m.dir
 	a := connect(t, &mcp.CommandTransport{Command: command})
 	run := func(line string, wanted string) {
 		t.Helper()
-		result, err := a.CallTool(t.Context(), &mcp.CallToolParams{Name: "c8y_write", Arguments: map[string]string{"command": line}})
+		result, err := a.CallTool(
+			t.Context(),
+			&mcp.CallToolParams{Name: "c8y_write", Arguments: map[string]string{"command": line}},
+		)
 		must(t, err)
 		holds(t, result.Content[0].(*mcp.TextContent).Text, wanted)
 	}
@@ -137,11 +150,21 @@ func TestTheBuiltServerEnforcesTheModeOfEachSessionInTurn(t *testing.T) {
 		run(update, step[1])
 		run("events delete 4101", "needs dev mode")
 	}
-	equal(t, len(slices.DeleteFunc(s.Writes(), func(r standin.Request) bool { return strings.HasPrefix(r.Path, "/tenant/") })), 2)
+	equal(
+		t,
+		len(
+			slices.DeleteFunc(
+				s.Writes(),
+				func(r standin.Request) bool { return strings.HasPrefix(r.Path, "/tenant/") },
+			),
+		),
+		2,
+	)
 }
 
 func TestASwitchReplacesAnOpenPageAndMayKeepTheSession(t *testing.T) {
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	a := m.start()
 	waiting := a.begin("pump")
@@ -160,7 +183,8 @@ func TestASwitchReplacesAnOpenPageAndMayKeepTheSession(t *testing.T) {
 }
 
 func TestThePageOutlastsACallThatGivesUp(t *testing.T) {
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	a := m.start()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -176,7 +200,8 @@ func TestThePageOutlastsACallThatGivesUp(t *testing.T) {
 
 func TestClosingTheTabCancels(t *testing.T) {
 	t.Parallel()
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	result := m.start().begin("pump")
 	page := m.visit()
@@ -208,7 +233,11 @@ func TestThePageClosesWhenTheClientHangsUp(t *testing.T) {
 }
 
 func TestAPageThatNobodyAnswersCloses(t *testing.T) {
-	equal(t, picker.Page{Idle: time.Millisecond, Browse: func(string) error { return nil }}.Show(t.Context()), picker.ErrTimeout)
+	equal(
+		t,
+		picker.Page{Idle: time.Millisecond, Browse: func(string) error { return nil }}.Show(t.Context()),
+		picker.ErrTimeout,
+	)
 }
 
 func TestOpeningTheBrowser(t *testing.T) {
@@ -223,7 +252,8 @@ func TestOpeningTheBrowser(t *testing.T) {
 			if browser == "" && runtime.GOOS != "linux" {
 				t.Skip("would open the real browser")
 			}
-			s, m := newSite(t, tenant.Options{}), newMachine(t)
+			s := newSite(t, tenant.Options{})
+			m := newMachine(t)
 			m.session("one", s.URL, plainPassword)
 			m.program("xdg-open", `echo noise; [ -z "$C8Y_PASSPHRASE" ] && browser "$1"`)
 			m.program("wrap", `[ "$2" = "new tab" ] && browser "${1#--url=}"`)
@@ -245,7 +275,8 @@ func TestTheNotificationHasNoLink(t *testing.T) {
 	if !slices.Contains([]string{"linux", "freebsd"}, runtime.GOOS) {
 		t.Skip("needs notify-send")
 	}
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	result := m.start().begin("pump")
 	m.await("the notification", func() bool { return strings.Contains(m.read("notify-send"), "Choose a session") })

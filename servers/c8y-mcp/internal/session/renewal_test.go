@@ -15,11 +15,16 @@ func TestARejectedTokenCostsOneLoginAndNoCall(t *testing.T) {
 	for _, cause := range []string{"revoked", "expired by the tenant's clock"} {
 		t.Run(cause, func(t *testing.T) {
 			var ahead atomic.Int64
-			s, m := newSite(t, tenant.Options{Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }}), newMachine(t)
+			s := newSite(
+				t,
+				tenant.Options{Now: func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }},
+			)
+			m := newMachine(t)
 			m.session("one", s.URL, plainPassword)
 			a := m.start("--session=one")
 			a.expect("pump", pump)
-			if s.log(); cause == "revoked" {
+			s.log()
+			if cause == "revoked" {
 				s.RevokeTokens()
 			} else {
 				ahead.Store(int64(9 * time.Hour))
@@ -38,7 +43,8 @@ func TestARejectedTokenCostsOneLoginAndNoCall(t *testing.T) {
 
 func TestATokenIsRenewedBeforeItIsRejected(t *testing.T) {
 	t.Parallel()
-	s, m := newSite(t, tenant.Options{TokenLifetime: 3 * time.Second}), newMachine(t)
+	s := newSite(t, tenant.Options{TokenLifetime: 3 * time.Second})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	a := m.start("--session=one")
 	a.expect("pump", pump)
@@ -50,12 +56,14 @@ func TestATokenIsRenewedBeforeItIsRejected(t *testing.T) {
 
 func TestThePageOpensAgainBecauseNothingWasKept(t *testing.T) {
 	t.Parallel()
-	s, m := newSite(t, tenant.Options{TFA: isCode}), newMachine(t)
+	s := newSite(t, tenant.Options{TFA: isCode})
+	m := newMachine(t)
 	m.session("one", s.URL, encryptedPassword(t))
 	m.session("other", s.URL, plainPassword)
 	a := m.start("--session=one")
 	for _, expired := range []bool{false, true} {
-		first, second := a.begin("pump"), a.begin("pump")
+		first := a.begin("pump")
+		second := a.begin("pump")
 		page := m.visit()
 		holds(t, page.state.Raw, `"first":{"next":"passphrase"`, fmt.Sprintf(`"expired":%t`, expired))
 		equal(t, page.state.Get("choices.#").Int(), 1)
@@ -74,7 +82,8 @@ func TestThePageOpensAgainBecauseNothingWasKept(t *testing.T) {
 }
 
 func TestAMicroservices401CausesNoLogin(t *testing.T) {
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	s.on("/service/own", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
 	m.session("one", s.URL, plainPassword)
 	a := m.start("--session=one")
@@ -86,7 +95,9 @@ func TestAMicroservices401CausesNoLogin(t *testing.T) {
 }
 
 func TestRenewalReadsTheFileAgainForTheSameUserOnly(t *testing.T) {
-	s, elsewhere, m := newSite(t, tenant.Options{}), newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	elsewhere := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword)
 	a := m.start("--session=one")
 	a.expect("pump", pump)
@@ -107,7 +118,8 @@ func TestARejectedPasswordIsNotSentAgainUntilItChanges(t *testing.T) {
 		loginType + "BASIC":                  "currentTenant Basic:t12345/dummy-user",
 		"credential.totp.secret: " + totpKey: "token",
 	} {
-		s, m := newSite(t, tenant.Options{}), newMachine(t)
+		s := newSite(t, tenant.Options{})
+		m := newMachine(t)
 		m.session("one", s.URL, "password: outdated", setting)
 		a := m.start("--session=one")
 		a.expect("pump", "Bad credentials")
@@ -121,7 +133,8 @@ func TestARejectedPasswordIsNotSentAgainUntilItChanges(t *testing.T) {
 }
 
 func TestAPasswordThatStopsWorkingIsNotSentAgain(t *testing.T) {
-	s, m := newSite(t, tenant.Options{}), newMachine(t)
+	s := newSite(t, tenant.Options{})
+	m := newMachine(t)
 	m.session("one", s.URL, plainPassword, loginType+"BASIC")
 	a := m.start("--session=one")
 	a.expect("pump", pump)
@@ -138,7 +151,8 @@ func TestAPasswordThatStopsWorkingIsNotSentAgain(t *testing.T) {
 
 func TestEchoedCredentialsAreMasked(t *testing.T) {
 	for _, kind := range []string{"BASIC", "OAUTH2_INTERNAL"} {
-		s, m := newSite(t, tenant.Options{}), newMachine(t)
+		s := newSite(t, tenant.Options{})
+		m := newMachine(t)
 		s.on("/service/own", func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = fmt.Fprintf(w, `{"echo":"%s, %s, %s"}`, r.Header.Get("Authorization"), tenant.Password, totpKey)

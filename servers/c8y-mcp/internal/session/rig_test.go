@@ -41,18 +41,41 @@ const (
 // server has a tool that describes the session, and one for each path that it reads.
 func server() app.Server {
 	get := func(name, path string) *sdk.Tool {
-		return &sdk.Tool{Name: name, Effect: sdk.Read, Schema: `{"type":"object"}`, Handler: &rest.Operation{Method: "GET", Path: path, Effect: sdk.Read}}
-	}
-	describe := sdk.Func(sdk.Tool{Name: "c8y_session", Effect: sdk.Read}, func(ctx context.Context, _ struct{}) (map[string]any, error) {
-		s, err := session.Open(ctx)
-		if err != nil {
-			return nil, err
+		return &sdk.Tool{
+			Name:    name,
+			Effect:  sdk.Read,
+			Schema:  `{"type":"object"}`,
+			Handler: &rest.Operation{Method: "GET", Path: path, Effect: sdk.Read},
 		}
-		return map[string]any{"name": s.Name, "host": s.Host, "tenant": s.Tenant, "user": s.User, "mode": s.Mode, "denied": s.DeniedPaths}, nil
-	})
+	}
+	describe := sdk.Func(
+		sdk.Tool{Name: "c8y_session", Effect: sdk.Read},
+		func(ctx context.Context, _ struct{}) (map[string]any, error) {
+			s, err := session.Open(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return map[string]any{
+				"name":   s.Name,
+				"host":   s.Host,
+				"tenant": s.Tenant,
+				"user":   s.User,
+				"mode":   s.Mode,
+				"denied": s.DeniedPaths,
+			}, nil
+		},
+	)
 	return app.Server{
-		Name: "c8y-mcp", Version: "1.0.0", Prefix: "c8y-mcp",
-		Catalog: sdk.Catalog{Tools: []*sdk.Tool{describe, get("pump", "/inventory/managedObjects/"+tenant.PumpID), get("service", "/service/own")}},
+		Name:    "c8y-mcp",
+		Version: "1.0.0",
+		Prefix:  "c8y-mcp",
+		Catalog: sdk.Catalog{
+			Tools: []*sdk.Tool{
+				describe,
+				get("pump", "/inventory/managedObjects/"+tenant.PumpID),
+				get("service", "/service/own"),
+			},
+		},
 		Features: []app.Feature{app.NamedEnvFile, app.Call, func(a *app.App) {
 			ceiling := a.Settings.String(setting.Spec{Name: "mode", Default: "dev", Choices: mode.Names()})
 			session.Feature(session.Options{Ceiling: func() mode.Mode {
@@ -147,7 +170,16 @@ func (m *machine) program(name, script string) {
 
 // session writes a session file for the stand-in's user, with further YAML lines.
 func (m *machine) session(name, host string, lines ...string) {
-	m.write(".cumulocity/"+name+".yaml", fmt.Sprintf("host: %s\ntenant: %s\nusername: %s\n%s\n", host, tenant.ID, tenant.User, strings.Join(lines, "\n")))
+	m.write(
+		".cumulocity/"+name+".yaml",
+		fmt.Sprintf(
+			"host: %s\ntenant: %s\nusername: %s\n%s\n",
+			host,
+			tenant.ID,
+			tenant.User,
+			strings.Join(lines, "\n"),
+		),
+	)
 }
 
 const plainPassword = "password: " + tenant.Password
@@ -160,7 +192,9 @@ func encryptedPassword(t *testing.T) string {
 	must(t, err)
 	gcm, err := cipher.NewGCMWithRandomNonce(block)
 	must(t, err)
-	return "password: '{encrypted}" + hex.EncodeToString(append(gcm.Seal(nil, nil, []byte(tenant.Password), nil), salt...)) + "'"
+	return "password: '{encrypted}" + hex.EncodeToString(
+		append(gcm.Seal(nil, nil, []byte(tenant.Password), nil), salt...),
+	) + "'"
 }
 
 func jwt(user string, left time.Duration) string {
@@ -200,7 +234,8 @@ func (m *machine) start(args ...string) *agent {
 	go func() {
 		defer close(exited)
 		server().Run(context.Background(), app.Process{Args: args, Env: m.env, Dir: m.dir, Stdin: stdin, Stdout: stdout, Stderr: &stderr})
-		_, _ = stdin.Close(), stdout.Close()
+		_ = stdin.Close()
+		_ = stdout.Close()
 	}()
 	m.t.Cleanup(func() {
 		<-exited
@@ -211,7 +246,8 @@ func (m *machine) start(args ...string) *agent {
 
 func connect(t *testing.T, transport mcp.Transport) *agent {
 	t.Helper()
-	client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
+	client, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).
+		Connect(t.Context(), transport, nil)
 	must(t, err)
 	t.Cleanup(func() { _ = client.Close() })
 	return &agent{t, client}

@@ -18,7 +18,9 @@ import (
 )
 
 func TestTheBuiltServerGuardsRunsAndLogsCommandLines(t *testing.T) {
-	d, binary, sessions := newDevice(t).trust(), need.Binary(t, "./servers/c8y-mcp"), t.TempDir()
+	d := newDevice(t).trust()
+	binary := need.Binary(t, "./servers/c8y-mcp")
+	sessions := t.TempDir()
 	plant := tenant.New(tenant.Options{Record: true, RemoteAccess: d.address})
 	host, stop, err := plant.Listen()
 	if err != nil {
@@ -26,9 +28,19 @@ func TestTheBuiltServerGuardsRunsAndLogsCommandLines(t *testing.T) {
 	}
 	t.Cleanup(stop)
 	call := func(line string, flags ...string) gjson.Result {
-		cmd := exec.Command(binary, append(flags, "--call", "c8y_write", "--call-args", `{"command":`+string(rawjson.Quote(line))+`}`)...)
-		cmd.Dir, cmd.Env = d.dir, append(d.launch().env, "C8Y_SESSION_HOME="+sessions,
-			"C8Y_HOST="+host, "C8Y_TENANT="+tenant.ID, "C8Y_USER="+tenant.User, "C8Y_PASSWORD="+tenant.Password, "C8Y_MODE=qual")
+		cmd := exec.Command(
+			binary,
+			append(flags, "--call", "c8y_write", "--call-args", `{"command":`+string(rawjson.Quote(line))+`}`)...)
+		cmd.Dir = d.dir
+		cmd.Env = append(
+			d.launch().env,
+			"C8Y_SESSION_HOME="+sessions,
+			"C8Y_HOST="+host,
+			"C8Y_TENANT="+tenant.ID,
+			"C8Y_USER="+tenant.User,
+			"C8Y_PASSWORD="+tenant.Password,
+			"C8Y_MODE=qual",
+		)
 		out, _ := cmd.Output() // A refusal exits with 1, and is printed all the same.
 		return gjson.ParseBytes(out)
 	}
@@ -52,7 +64,12 @@ func TestTheBuiltServerGuardsRunsAndLogsCommandLines(t *testing.T) {
 	}
 
 	plant.Inject(standin.Fault{Path: "/client/", Times: 1, Before: func(*http.Request) { plant.RevokeTokens() }})
-	got := call(`remoteaccess connect ssh --device "Gateway 1" -- 'echo a b | wc' -w`, allow, "--audit-log", d.file("audit"))
+	got := call(
+		`remoteaccess connect ssh --device "Gateway 1" -- 'echo a b | wc' -w`,
+		allow,
+		"--audit-log",
+		d.file("audit"),
+	)
 	if strings.TrimSpace(got.Get("stdout").Str) != "2" {
 		t.Errorf("with its token revoked on the way, ssh gave %s", got)
 	}
@@ -64,7 +81,8 @@ func TestTheBuiltServerGuardsRunsAndLogsCommandLines(t *testing.T) {
 	for _, file := range files {
 		log += read(file)
 	}
-	if strings.Count(log, `"outcome":"refused"`) != 7 || gjson.Get(log, "..#(statusCode==101).path").Str != "/service/remoteaccess/client/2001/configurations/6002" {
+	if strings.Count(log, `"outcome":"refused"`) != 7 ||
+		gjson.Get(log, "..#(statusCode==101).path").Str != "/service/remoteaccess/client/2001/configurations/6002" {
 		t.Errorf("the activity log has:\n%s", log)
 	}
 }

@@ -70,9 +70,16 @@ func (c *connection) run(ctx context.Context) (*sdk.Result, error) {
 	defer cut()
 	defer func() { _ = socket.CloseNow() }()
 	connecting := context.AfterFunc(ctx, cut)
-	conn, channels, requests, err := ssh.NewClientConn(stream{websocket.NetConn(line, socket, websocket.MessageBinary)}, hosts.address, &ssh.ClientConfig{
-		User: c.User, Auth: []ssh.AuthMethod{ssh.PublicKeys(keys.signers...)}, HostKeyCallback: hosts.check, HostKeyAlgorithms: hosts.algorithms(),
-	})
+	conn, channels, requests, err := ssh.NewClientConn(
+		stream{websocket.NetConn(line, socket, websocket.MessageBinary)},
+		hosts.address,
+		&ssh.ClientConfig{
+			User:              c.User,
+			Auth:              []ssh.AuthMethod{ssh.PublicKeys(keys.signers...)},
+			HostKeyCallback:   hosts.check,
+			HostKeyAlgorithms: hosts.algorithms(),
+		},
+	)
 	if err != nil {
 		return nil, c.notConnected(ctx, err, keys)
 	}
@@ -106,11 +113,16 @@ func (c *connection) dial(ctx context.Context) (*websocket.Conn, error) {
 		if err := c.session.Credentials.Authorize(ctx, request); err != nil {
 			return nil, err
 		}
-		socket, response, err := websocket.Dial(ctx, c.step.URL, &websocket.DialOptions{HTTPClient: client, HTTPHeader: request.Header}) //nolint:bodyclose // Dial closes it.
+		socket, response, err := websocket.Dial(
+			ctx,
+			c.step.URL,
+			&websocket.DialOptions{HTTPClient: client, HTTPHeader: request.Header},
+		) //nolint:bodyclose // Dial closes it.
 		if response == nil {
 			return nil, fmt.Errorf("opening remote access to device %s: %w", c.Device, err)
 		}
-		if c.status = response.StatusCode; err == nil {
+		c.status = response.StatusCode
+		if err == nil {
 			return socket, nil
 		}
 		if c.status == http.StatusUnauthorized && !renewed && c.session.Credentials.Renew(request) {
@@ -118,9 +130,18 @@ func (c *connection) dial(ctx context.Context) (*websocket.Conn, error) {
 		}
 		body, _ := io.ReadAll(response.Body) // Dial keeps its start in memory.
 		return nil, &sdk.Problem{
-			Type: "no_remote_access", Title: "No Remote Access", Status: http.StatusBadGateway,
-			Detail: strings.TrimSpace(fmt.Sprintf("The tenant answered %s instead of connecting to device %s. %s", response.Status, c.Device, gjson.GetBytes(body, "message").Str)),
-			Hint:   "Nothing was run. The device must be online, and the user needs the remote access permission.",
+			Type:   "no_remote_access",
+			Title:  "No Remote Access",
+			Status: http.StatusBadGateway,
+			Detail: strings.TrimSpace(
+				fmt.Sprintf(
+					"The tenant answered %s instead of connecting to device %s. %s",
+					response.Status,
+					c.Device,
+					gjson.GetBytes(body, "message").Str,
+				),
+			),
+			Hint: "Nothing was run. The device must be online, and the user needs the remote access permission.",
 		}
 	}
 }
@@ -131,12 +152,25 @@ func (c *connection) notConnected(ctx context.Context, err error, keys *keys) er
 	}
 	switch {
 	case ctx.Err() != nil:
-		return fmt.Errorf("nothing was run, because the ssh server of device %s had not let the user in yet: %w", c.Device, ctx.Err())
-	case strings.Contains(err.Error(), "unable to authenticate"), strings.Contains(err.Error(), "authentication failures"):
+		return fmt.Errorf(
+			"nothing was run, because the ssh server of device %s had not let the user in yet: %w",
+			c.Device,
+			ctx.Err(),
+		)
+	case strings.Contains(err.Error(), "unable to authenticate"),
+		strings.Contains(err.Error(), "authentication failures"):
 		return &sdk.Problem{
-			Type: "ssh_denied", Title: "SSH Login Failed", Status: http.StatusForbidden,
-			Detail: fmt.Sprintf("Device %s accepts none of the user's %d ssh keys for %q. %s", c.Device, len(keys.signers), c.User, keys.advice()),
-			Hint:   "Nothing was run. Name the right user with --user, or ask the user to put their public key on the device.",
+			Type:   "ssh_denied",
+			Title:  "SSH Login Failed",
+			Status: http.StatusForbidden,
+			Detail: fmt.Sprintf(
+				"Device %s accepts none of the user's %d ssh keys for %q. %s",
+				c.Device,
+				len(keys.signers),
+				c.User,
+				keys.advice(),
+			),
+			Hint: "Nothing was run. Name the right user with --user, or ask the user to put their public key on the device.",
 		}
 	}
 	return &sdk.Problem{
@@ -147,8 +181,10 @@ func (c *connection) notConnected(ctx context.Context, err error, keys *keys) er
 }
 
 func (c *connection) execute(ctx context.Context, remote *ssh.Session) (*sdk.Result, error) {
-	stdout, stderr := &capture{limit: c.maxOutput}, &capture{limit: c.maxOutput}
-	remote.Stdout, remote.Stderr = stdout, stderr
+	stdout := &capture{limit: c.maxOutput}
+	stderr := &capture{limit: c.maxOutput}
+	remote.Stdout = stdout
+	remote.Stderr = stderr
 	c.outcome = sdk.Unknown
 	err := remote.Run(c.Command)
 	out := fit(stdout, stderr, c.maxOutput)
@@ -156,7 +192,8 @@ func (c *connection) execute(ctx context.Context, remote *ssh.Session) (*sdk.Res
 	var problem sdk.Problem
 	switch {
 	case err == nil:
-		c.outcome, out.ExitCode = sdk.Succeeded, new(0)
+		c.outcome = sdk.Succeeded
+		out.ExitCode = new(0)
 		return sdk.NewResult(out)
 	case ctx.Err() != nil && exited:
 		problem = *sdk.Failure(fmt.Errorf("the command had not finished, and was killed: %w", ctx.Err()))
@@ -165,10 +202,18 @@ func (c *connection) execute(ctx context.Context, remote *ssh.Session) (*sdk.Res
 		problem = *sdk.Failure(fmt.Errorf("the command had not finished and may still be running, because the device did not kill it; "+
 			"to be sure that one ends, start it with timeout SECONDS: %w", ctx.Err()))
 	case exited:
-		c.outcome, out.ExitCode, out.Signal = sdk.Failed, new(exit.ExitStatus()), exit.Signal()
+		c.outcome = sdk.Failed
+		out.ExitCode = new(exit.ExitStatus())
+		out.Signal = exit.Signal()
 		problem = sdk.Problem{
-			Type: "command_failed", Title: "Command Failed", Status: http.StatusBadGateway,
-			Detail: fmt.Sprintf("The command ran on device %s, and ended with exit code %d.", c.Device, exit.ExitStatus()),
+			Type:   "command_failed",
+			Title:  "Command Failed",
+			Status: http.StatusBadGateway,
+			Detail: fmt.Sprintf(
+				"The command ran on device %s, and ended with exit code %d.",
+				c.Device,
+				exit.ExitStatus(),
+			),
 		}
 	default:
 		problem = sdk.Problem{

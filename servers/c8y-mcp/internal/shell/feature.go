@@ -43,20 +43,33 @@ func setupFrom(ctx context.Context) *setup {
 // Feature offers --allowDeviceShell and --confirmDeviceShell, and guards every call.
 func Feature(a *app.App) {
 	allow := a.Settings.Bool(setting.Spec{
-		Name: "allowDeviceShell", Aliases: []string{"allow-device-shell"}, Group: setting.GroupGuard,
-		Usage: "Let the agent run commands on devices, by remoteaccess connect ssh and c8y_Command operations. It needs qual or dev mode.",
+		Name:    "allowDeviceShell",
+		Aliases: []string{"allow-device-shell"},
+		Group:   setting.GroupGuard,
+		Usage:   "Let the agent run commands on devices, by remoteaccess connect ssh and c8y_Command operations. It needs qual or dev mode.",
 	})
 	confirm := a.Settings.Bool(setting.Spec{
-		Name: "confirmDeviceShell", Aliases: []string{"confirm-device-shell"}, Group: setting.GroupGuard, Guard: true,
-		Usage: "Show each command for a device in a native dialog, after the usual approval. No dialog, or no answer, means no.",
+		Name:    "confirmDeviceShell",
+		Aliases: []string{"confirm-device-shell"},
+		Group:   setting.GroupGuard,
+		Guard:   true,
+		Usage:   "Show each command for a device in a native dialog, after the usual approval. No dialog, or no answer, means no.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if confirm.Get() && !allow.Get() {
-			return errors.New("--confirmDeviceShell needs --allowDeviceShell: without that, no command runs on a device")
+			return errors.New(
+				"--confirmDeviceShell needs --allowDeviceShell: without that, no command runs on a device",
+			)
 		}
 		s := &setup{
-			allowed: allow.Get(), maxOutput: defaultMaxOutput, agent: a.Getenv("SSH_AUTH_SOCK"),
-			home: cmp.Or(a.Getenv("HOME"), a.Getenv("USERPROFILE")), user: cmp.Or(a.Getenv("USER"), a.Getenv("LOGNAME"), a.Getenv("USERNAME")),
+			allowed:   allow.Get(),
+			maxOutput: defaultMaxOutput,
+			agent:     a.Getenv("SSH_AUTH_SOCK"),
+			home: cmp.Or(
+				a.Getenv("HOME"),
+				a.Getenv("USERPROFILE"),
+			),
+			user: cmp.Or(a.Getenv("USER"), a.Getenv("LOGNAME"), a.Getenv("USERNAME")),
 		}
 		if limit := a.Settings.Lookup("maxOutput"); limit != nil && len(limit.Values()) > 0 {
 			s.maxOutput, _ = strconv.Atoi(limit.Values()[0]) // The setting is a checked integer.
@@ -74,7 +87,10 @@ func Feature(a *app.App) {
 func (s *setup) permits(ctx context.Context, deed string) error {
 	switch current := session.From(ctx); {
 	case !s.allowed:
-		return sdk.Refusedf("The device shell is off, and this call %s. The server must be started with --allowDeviceShell.", deed)
+		return sdk.Refusedf(
+			"The device shell is off, and this call %s. The server must be started with --allowDeviceShell.",
+			deed,
+		)
 	case current == nil || current.Mode < mode.Qual:
 		return sdk.Refusedf("The device shell needs qual or dev mode, and this call %s.", deed)
 	}

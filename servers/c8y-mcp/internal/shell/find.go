@@ -71,7 +71,9 @@ func find(ctx context.Context, steps []sdk.Step) ([]finding, error) {
 		}
 		f := finder{readings: route.Readings(step.URL)}
 		if client, err := rest.ClientFrom(ctx); err == nil {
-			f.readings = append(f.readings, route.Readings(strings.TrimPrefix(step.URL, strings.TrimSuffix(client.BaseURL(), "/")))...)
+			f.readings = append(
+				f.readings,
+				route.Readings(strings.TrimPrefix(step.URL, strings.TrimSuffix(client.BaseURL(), "/")))...)
 		}
 		if err := f.step(ctx, step); err != nil {
 			return nil, err
@@ -97,13 +99,21 @@ func (f *finder) step(ctx context.Context, step sdk.Step) error {
 	switch {
 	case f.under(accessPath + "/client"):
 		as := fmt.Sprintf("As %q, through %.40q, on device", body.Get("user").Str, body.Get("configuration").Str)
-		f.found = append(f.found, finding{deed: "runs a command over ssh", targets: []target{{as, body.Get("device").Str}}, texts: []string{body.Get("command").Str}})
+		f.found = append(
+			f.found,
+			finding{
+				deed:    "runs a command over ssh",
+				targets: []target{{as, body.Get("device").Str}},
+				texts:   []string{body.Get("command").Str},
+			},
+		)
 		return nil
 	case step.Method == http.MethodDelete:
 		return nil
 	case f.under(accessPath):
 		f.found = append(f.found, finding{
-			deed: "sets up remote access", texts: []string{step.String(), body.Get("{name,protocol,hostname,port,username}").Raw},
+			deed:  "sets up remote access",
+			texts: []string{step.String(), body.Get("{name,protocol,hostname,port,username}").Raw},
 		})
 		return nil
 	}
@@ -117,7 +127,10 @@ func (f *finder) step(ctx context.Context, step sdk.Step) error {
 		return nil
 	}
 	if !body.IsObject() {
-		f.found = append(f.found, finding{deed: "sends an operation that is no JSON object and cannot be inspected", unknown: true})
+		f.found = append(
+			f.found,
+			finding{deed: "sends an operation that is no JSON object and cannot be inspected", unknown: true},
+		)
 	}
 	for _, p := range f.readings {
 		for _, collection := range []string{operationsPath, bulkPath} {
@@ -171,7 +184,8 @@ func (f *finder) trace(ctx context.Context, collection, id string) error {
 		return err
 	case err != nil:
 		return unknown("it cannot be read: " + sdk.Failure(err).Title)
-	case !stored.IsObject(), collection == bulkPath && !stored.Get("operationPrototype").IsObject() && stored.Get("failedParentId").Type == gjson.Null:
+	case !stored.IsObject(),
+		collection == bulkPath && !stored.Get("operationPrototype").IsObject() && stored.Get("failedParentId").Type == gjson.Null:
 		return unknown("the tenant does not say what it does")
 	}
 	f.inspect(deed+", with", jsontext.Value(stored.Raw))
@@ -181,7 +195,11 @@ func (f *finder) trace(ctx context.Context, collection, id string) error {
 // inspect looks for the fragments at any depth, by their decoded names.
 func (f *finder) inspect(verb string, body jsontext.Value) {
 	found := finding{}
-	decoder := jsontext.NewDecoder(bytes.NewReader(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(
+		bytes.NewReader(body),
+		jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true),
+	)
 	for more := len(body) > 0; more; more = decoder.StackDepth() > 0 {
 		token, err := decoder.ReadToken()
 		if kind, length := decoder.StackIndex(decoder.StackDepth()); err == nil && kind == '{' && length%2 == 1 {

@@ -84,11 +84,38 @@ func TestWhatCannotBeInspectedCountsAsACommand(t *testing.T) {
 	for _, l := range []launch{{mode: mode.Dev}, {mode: mode.Dev, args: []string{allow, confirm}, env: env}} {
 		client, plant := l.start(t)
 		plant.Inject(standin.Fault{Method: "GET", Path: "/5001", Status: 403})
-		plant.Inject(standin.Fault{Method: "GET", Path: "/5101", Body: `{"id":"5101"}`, Header: map[string][]string{"Content-Type": {"application/json"}}})
-		mustFail(t, client.Call("send", request{Method: "PUT", Path: operations + "/5001", Body: `{"status":"PENDING"}`}), "refused", "cannot be read")
-		mustFail(t, client.Call("send", request{Method: "POST", Path: bulks, Body: `{"failedParentId":"5101"}`}), "refused", "does not say")
-		mustFail(t, client.Call("send", request{Method: "POST", Path: operations, Body: `"a file"`}), "refused", "cannot be inspected")
-		if got := client.Call("send", request{Method: "PUT", Path: operations + "/9", Body: `{}`}); got.Get("status").Int() != 404 {
+		plant.Inject(
+			standin.Fault{
+				Method: "GET",
+				Path:   "/5101",
+				Body:   `{"id":"5101"}`,
+				Header: map[string][]string{"Content-Type": {"application/json"}},
+			},
+		)
+		mustFail(
+			t,
+			client.Call("send", request{Method: "PUT", Path: operations + "/5001", Body: `{"status":"PENDING"}`}),
+			"refused",
+			"cannot be read",
+		)
+		mustFail(
+			t,
+			client.Call("send", request{Method: "POST", Path: bulks, Body: `{"failedParentId":"5101"}`}),
+			"refused",
+			"does not say",
+		)
+		mustFail(
+			t,
+			client.Call("send", request{Method: "POST", Path: operations, Body: `"a file"`}),
+			"refused",
+			"cannot be inspected",
+		)
+		if got := client.Call(
+			"send",
+			request{Method: "PUT", Path: operations + "/9", Body: `{}`},
+		); got.Get("status").
+			Int() !=
+			404 {
 			t.Errorf("an operation that does not exist gave %s", got.JSON)
 		}
 		if len(plant.Writes()) > 0 || shown() != "" {
@@ -99,7 +126,12 @@ func TestWhatCannotBeInspectedCountsAsACommand(t *testing.T) {
 
 func TestACommandIsNeverARead(t *testing.T) {
 	client, _ := launch{mode: mode.Dev, args: []string{allow}}.start(t)
-	mustFail(t, client.Call("send", request{Method: "POST", Path: operations, Body: command, AsRead: true}), "refused", "--read")
+	mustFail(
+		t,
+		client.Call("send", request{Method: "POST", Path: operations, Body: command, AsRead: true}),
+		"refused",
+		"--read",
+	)
 }
 
 func TestTheDialogShowsEachCommandAndHasTheLastWord(t *testing.T) {
@@ -114,7 +146,8 @@ func TestTheDialogShowsEachCommandAndHasTheLastWord(t *testing.T) {
 		for r, want := range routes() {
 			before := len(shown())
 			got := client.Call("send", r)
-			if text := shown()[before:]; got.IsError == agrees || !strings.Contains(text, want) || !strings.Contains(text, tenant.ID) {
+			if text := shown()[before:]; got.IsError == agrees || !strings.Contains(text, want) ||
+				!strings.Contains(text, tenant.ID) {
 				t.Errorf("%v gave %s, after the dialog %s", r, got.JSON, text)
 			}
 			if !agrees {
@@ -129,7 +162,12 @@ func TestTheDialogShowsEachCommandAndHasTheLastWord(t *testing.T) {
 
 func TestNoDialogMeansNo(t *testing.T) {
 	client, plant := launch{mode: mode.Dev, args: []string{allow, confirm}}.start(t)
-	mustFail(t, client.Call("send", request{Method: "POST", Path: operations, Body: command}), "refused", "no dialog can be shown")
+	mustFail(
+		t,
+		client.Call("send", request{Method: "POST", Path: operations, Body: command}),
+		"refused",
+		"no dialog can be shown",
+	)
 	if sent := plant.Writes(); len(sent) > 0 {
 		t.Errorf("the tenant got %v", sent)
 	}

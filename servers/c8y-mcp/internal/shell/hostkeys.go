@@ -69,7 +69,10 @@ func loadKnownHosts(home, address string) (*hostKeys, error) {
 		h.db, err = knownhosts.NewDB(clean.Name())
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading the host keys: %s", strings.ReplaceAll(err.Error(), clean.Name(), "~/.ssh/known_hosts"))
+		return nil, fmt.Errorf(
+			"reading the host keys: %s",
+			strings.ReplaceAll(err.Error(), clean.Name(), "~/.ssh/known_hosts"),
+		)
 	}
 	return h, nil
 }
@@ -78,7 +81,12 @@ func loadKnownHosts(home, address string) (*hostKeys, error) {
 // several, and then the kind that ssh itself would show.
 func (h *hostKeys) algorithms() []string {
 	return slices.Concat(h.db.HostKeyAlgorithms(h.address), []string{
-		ssh.KeyAlgoED25519, ssh.KeyAlgoECDSA256, ssh.KeyAlgoECDSA384, ssh.KeyAlgoECDSA521, ssh.KeyAlgoRSASHA512, ssh.KeyAlgoRSASHA256,
+		ssh.KeyAlgoED25519,
+		ssh.KeyAlgoECDSA256,
+		ssh.KeyAlgoECDSA384,
+		ssh.KeyAlgoECDSA521,
+		ssh.KeyAlgoRSASHA512,
+		ssh.KeyAlgoRSASHA256,
 	})
 }
 
@@ -87,7 +95,8 @@ func (h *hostKeys) check(address string, remote net.Addr, key ssh.PublicKey) err
 	if err == nil {
 		return nil
 	}
-	name, fingerprint := knownhosts.Normalize(address), key.Type()+" "+ssh.FingerprintSHA256(key)
+	name := knownhosts.Normalize(address)
+	fingerprint := key.Type() + " " + ssh.FingerprintSHA256(key)
 	problem := &sdk.Problem{
 		Type: "refused", Title: "Host Key Rejected", Status: http.StatusForbidden,
 		Detail: fmt.Sprintf("The host key of %s (%s) is revoked, or its certificate is not valid.", name, fingerprint),
@@ -96,13 +105,26 @@ func (h *hostKeys) check(address string, remote net.Addr, key ssh.PublicKey) err
 	switch {
 	case knownhosts.IsHostKeyChanged(err):
 		problem.Title = "Host Key Changed"
-		problem.Detail = fmt.Sprintf("%s shows the host key %s, which is not the one in ~/.ssh/known_hosts. Someone may be posing as the device. "+
-			"If it was reinstalled, the user can forget the old key with: ssh-keygen -R '%s'", name, fingerprint, name)
+		problem.Detail = fmt.Sprintf(
+			"%s shows the host key %s, which is not the one in ~/.ssh/known_hosts. Someone may be posing as the device. "+
+				"If it was reinstalled, the user can forget the old key with: ssh-keygen -R '%s'",
+			name,
+			fingerprint,
+			name,
+		)
 	case knownhosts.IsHostUnknown(err):
 		problem.Title = "Host Key Unknown"
-		problem.Detail = fmt.Sprintf("%s is not in ~/.ssh/known_hosts. Its host key is %s. If the user finds that this is the device's, "+
-			"they add the line under knownHostsLine to that file.", name, fingerprint)
-		problem.Extra = rawjson.AppendMember(nil, "knownHostsLine", rawjson.Quote(knownhosts.Line([]string{address}, key)))
+		problem.Detail = fmt.Sprintf(
+			"%s is not in ~/.ssh/known_hosts. Its host key is %s. If the user finds that this is the device's, "+
+				"they add the line under knownHostsLine to that file.",
+			name,
+			fingerprint,
+		)
+		problem.Extra = rawjson.AppendMember(
+			nil,
+			"knownHostsLine",
+			rawjson.Quote(knownhosts.Line([]string{address}, key)),
+		)
 	}
 	return problem
 }

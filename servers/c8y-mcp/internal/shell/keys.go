@@ -43,7 +43,10 @@ func loadKeys(ctx context.Context, home, socket string) (*keys, error) {
 		}
 		err := k.addFile(filepath.Join(home, ".ssh", name))
 		if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
-			k.skipped = append(k.skipped, fmt.Sprintf("~/.ssh/%s has a passphrase, so the user must load it with ssh-add.", name))
+			k.skipped = append(
+				k.skipped,
+				fmt.Sprintf("~/.ssh/%s has a passphrase, so the user must load it with ssh-add.", name),
+			)
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			k.skipped = append(k.skipped, fmt.Sprintf("~/.ssh/%s cannot be used: %v.", name, err))
 		}
@@ -51,7 +54,9 @@ func loadKeys(ctx context.Context, home, socket string) (*keys, error) {
 	if len(k.signers) == 0 {
 		k.close()
 		return nil, &sdk.Problem{
-			Type: "ssh_denied", Title: "No SSH Key", Status: http.StatusForbidden,
+			Type:   "ssh_denied",
+			Title:  "No SSH Key",
+			Status: http.StatusForbidden,
 			Detail: "There is no usable key in an ssh agent, or in ~/.ssh as id_ed25519, id_ecdsa or id_rsa. " + k.advice(),
 			Hint:   "Nothing was run. Only the user can supply a key; passwords are not used.",
 		}

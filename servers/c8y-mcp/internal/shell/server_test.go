@@ -35,7 +35,11 @@ func anyRequest(ctx context.Context, r request) (sdk.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	prepared := client.NewRequest(r.Method, r.Path, rest.Content{MediaType: "application/json", Bytes: []byte(r.Body), Shown: []byte(r.Body)})
+	prepared := client.NewRequest(
+		r.Method,
+		r.Path,
+		rest.Content{MediaType: "application/json", Bytes: []byte(r.Body), Shown: []byte(r.Body)},
+	)
 	action := client.Action(prepared)
 	preview := action.Preview()
 	if r.AsRead {
@@ -65,7 +69,13 @@ func (l launch) start(t *testing.T) (*sdktest.Client, *tenant.Tenant) {
 
 func (l launch) server(t *testing.T, host string) app.Server {
 	fixed := func(context.Context) (*session.Fixed, error) {
-		return &session.Fixed{Host: host, Tenant: tenant.ID, User: tenant.User, Password: tenant.Password, Mode: l.mode}, nil
+		return &session.Fixed{
+			Host:     host,
+			Tenant:   tenant.ID,
+			User:     tenant.User,
+			Password: tenant.Password,
+			Mode:     l.mode,
+		}, nil
 	}
 	deadline := func(a *app.App) {
 		a.OnCall(func(ctx context.Context) (context.Context, error) {
@@ -77,7 +87,16 @@ func (l launch) server(t *testing.T, host string) app.Server {
 			return ctx, nil
 		})
 	}
-	send := sdk.Planned(sdk.Tool{Name: "send", Description: "Sends a request.", Collection: "api", Slices: []string{"delete"}, Effect: sdk.Delete}, anyRequest)
+	send := sdk.Planned(
+		sdk.Tool{
+			Name:        "send",
+			Description: "Sends a request.",
+			Collection:  "api",
+			Slices:      []string{"delete"},
+			Effect:      sdk.Delete,
+		},
+		anyRequest,
+	)
 	return app.Server{
 		Name: "shell", Prefix: "shell", Catalog: sdk.Catalog{}.With(shell.SSH(), send),
 		Features: []app.Feature{app.DryRun, session.Feature(session.Options{Fixed: fixed}), shell.Feature, deadline},
@@ -101,13 +120,17 @@ func read(path string) string {
 
 // desktop returns the environment of a dialog that always gives one answer, and what it has shown.
 func desktop(t *testing.T, allow bool) (env []string, shown func() string) {
-	dir, answer := t.TempDir(), "exit 1"
+	dir := t.TempDir()
+	answer := "exit 1"
 	if allow {
 		answer = "echo Allow"
 	}
 	for _, program := range []string{"zenity", "osascript"} {
 		write(t, filepath.Join(dir, program), fmt.Sprintf(
-			"#!/bin/sh\nfor a; do case $a in --filename=*) /bin/cat \"${a#*=}\";; *) printf '%%s\\n' \"$a\";; esac; done >>'%s/shown'\n%s\n", dir, answer))
+			"#!/bin/sh\nfor a; do case $a in --filename=*) /bin/cat \"${a#*=}\";; *) printf '%%s\\n' \"$a\";; esac; done >>'%s/shown'\n%s\n",
+			dir,
+			answer,
+		))
 	}
 	return []string{"PATH=" + dir, "DISPLAY=:9"}, func() string { return read(filepath.Join(dir, "shown")) }
 }

@@ -35,7 +35,10 @@ type access struct {
 // remote access. It is refused unless [Feature] allows it.
 func SSH() *sdk.Tool {
 	return sdk.Planned(sdk.Tool{
-		Name: "remoteaccess-connect-ssh", Collection: "remoteaccess", Slices: []string{"create"}, Effect: sdk.Create,
+		Name:        "remoteaccess-connect-ssh",
+		Collection:  "remoteaccess",
+		Slices:      []string{"create"},
+		Effect:      sdk.Create,
 		Description: "Runs one shell command on a device over ssh, through the tenant's remote access, and returns its output and exit code.",
 	}, prepareSSH)
 }
@@ -62,8 +65,18 @@ func prepareSSH(ctx context.Context, args sshArgs) (sdk.Action, error) {
 		return nil, err
 	}
 	c := &connection{setup: s, session: current, access: chosen, sshArgs: args, step: sdk.Step{
-		Effect: sdk.Create, Method: http.MethodGet, Body: body, Note: "opens a WebSocket to the device, and runs the command over ssh",
-		URL: strings.TrimSuffix(current.Client.BaseURL(), "/") + accessPath + "/client/" + url.PathEscape(args.Device) + "/configurations/" + url.PathEscape(chosen.id),
+		Effect: sdk.Create,
+		Method: http.MethodGet,
+		Body:   body,
+		Note:   "opens a WebSocket to the device, and runs the command over ssh",
+		URL: strings.TrimSuffix(
+			current.Client.BaseURL(),
+			"/",
+		) + accessPath + "/client/" + url.PathEscape(
+			args.Device,
+		) + "/configurations/" + url.PathEscape(
+			chosen.id,
+		),
 	}}
 	return sdk.Plan(sdk.Preview{Steps: []sdk.Step{c.step}}, c.run), nil
 }
@@ -80,7 +93,8 @@ func chooseAccess(ctx context.Context, device, name string) (access, error) {
 	for _, item := range list.Array() {
 		if strings.EqualFold(item.Get("protocol").Str, "PASSTHROUGH") {
 			a := access{item.Get("id").String(), item.Get("name").Str, item.Get("hostname").Str, item.Get("port").Int()}
-			all, names = append(all, a), append(names, fmt.Sprintf("%q (id %s)", a.name, a.id))
+			all = append(all, a)
+			names = append(names, fmt.Sprintf("%q (id %s)", a.name, a.id))
 		}
 	}
 	if len(all) == 0 {
@@ -97,7 +111,8 @@ func chooseAccess(ctx context.Context, device, name string) (access, error) {
 		}
 	}
 	if name == "" {
-		onPort22, named := slices.IndexFunc(all, func(a access) bool { return a.port == 22 }), slices.IndexFunc(all, matching("*ssh*"))
+		onPort22 := slices.IndexFunc(all, func(a access) bool { return a.port == 22 })
+		named := slices.IndexFunc(all, matching("*ssh*"))
 		return all[cmp.Or(onPort22+1, named+1, 1)-1], nil
 	}
 	for _, rule := range []func(access) bool{
@@ -107,8 +122,16 @@ func chooseAccess(ctx context.Context, device, name string) (access, error) {
 		case len(found) == 1:
 			return found[0], nil
 		case len(found) > 1:
-			return access{}, sdk.Invalidf("configuration", "is ambiguous; give the id of one of %s", strings.Join(names, ", "))
+			return access{}, sdk.Invalidf(
+				"configuration",
+				"is ambiguous; give the id of one of %s",
+				strings.Join(names, ", "),
+			)
 		}
 	}
-	return access{}, sdk.Invalidf("configuration", "is none of the device's PASSTHROUGH configurations: %s", strings.Join(names, ", "))
+	return access{}, sdk.Invalidf(
+		"configuration",
+		"is none of the device's PASSTHROUGH configurations: %s",
+		strings.Join(names, ", "),
+	)
 }

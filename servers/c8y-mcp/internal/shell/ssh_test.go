@@ -25,13 +25,19 @@ func on(command string) map[string]string {
 
 func TestACommandRunsOnTheDeviceAndGivesItsOutputAndExitCode(t *testing.T) {
 	client, _ := newDevice(t).trust().launch().start(t)
-	if got := client.MustCall(ssh, on("echo 'héllo  $x'; cat; echo warn >&2")); got.JSON != `{"exitCode":0,"stdout":"héllo  $x\n","stderr":"warn\n"}` {
+	if got := client.MustCall(
+		ssh,
+		on("echo 'héllo  $x'; cat; echo warn >&2"),
+	); got.JSON != `{"exitCode":0,"stdout":"héllo  $x\n","stderr":"warn\n"}` {
 		t.Errorf("got %s", got.JSON)
 	}
 	mustFail(t, client.Call(ssh, on("echo half; exit 3")), "command_failed", `"exitCode":3`, `"stdout":"half\n"`)
 
 	got := client.MustCall(ssh, on(`head -c 3000000 /dev/zero; echo last >&2`))
-	if kept := int64(len(got.Get("stdout").Str)); len(got.JSON) > 100000 || kept < 16000 || kept+got.Get("stdoutOmitted").Int() != 3000000 || got.Get("stderr").Str != "last\n" {
+	if kept := int64(
+		len(got.Get("stdout").Str),
+	); len(got.JSON) > 100000 || kept < 16000 || kept+got.Get("stdoutOmitted").Int() != 3000000 ||
+		got.Get("stderr").Str != "last\n" {
 		t.Errorf("a flood gave %d bytes, ending in %s", len(got.JSON), got.JSON[max(0, len(got.JSON)-200):])
 	}
 }
@@ -53,7 +59,8 @@ func TestKnownHostsIsReadAsSSHReadsIt(t *testing.T) {
 	d := newDevice(t)
 	write(t, d.own("id_ed25519"), strings.ReplaceAll(read(d.own("id_ed25519")), "\n", "\r"))
 	client, _ := d.launch().start(t)
-	right, other := d.entry("ed25519"), "2001.127.0.0.1 "+read(d.own("id_ed25519.pub"))
+	right := d.entry("ed25519")
+	other := "2001.127.0.0.1 " + read(d.own("id_ed25519.pub"))
 	write(t, d.file("hashed"), right)
 	d.keygen("-H", "-f", d.file("hashed"))
 	for name, c := range map[string]struct{ text, title string }{
@@ -122,11 +129,20 @@ func TestADryRunAndADenialOpenNoConnection(t *testing.T) {
 		} else if got.Get("requests.0.body.command").Str != "rm -r /tmp/x\nreboot" || shown() != "" {
 			t.Errorf("the dry run gave %s", got.JSON)
 		}
-		if slices.ContainsFunc(plant.Requests(), func(r standin.Request) bool { return strings.Contains(r.Path, "/client/") }) {
+		if slices.ContainsFunc(
+			plant.Requests(),
+			func(r standin.Request) bool { return strings.Contains(r.Path, "/client/") },
+		) {
 			t.Errorf("with %v the WebSocket was opened", args)
 		}
 	}
-	if want := fmt.Sprintf("As %q, through \"ssh\", on device 2001, named \"Gateway 1\"\n│ rm -r /tmp/x\n│ reboot", d.user); !strings.Contains(shown(), want) {
+	if want := fmt.Sprintf(
+		"As %q, through \"ssh\", on device 2001, named \"Gateway 1\"\n│ rm -r /tmp/x\n│ reboot",
+		d.user,
+	); !strings.Contains(
+		shown(),
+		want,
+	) {
 		t.Errorf("the dialog showed %s", shown())
 	}
 }
@@ -143,7 +159,11 @@ func TestTheConfigurationIsTheNamedOneOrTheLikeliest(t *testing.T) {
 	for _, c := range []struct{ name, protocol, port, want string }{
 		{"web", "PASSTHROUGH", "80", "web"}, {"terminal", "SSH", "22", "web"}, {"my-SSH", "PASSTHROUGH", "2222", "my-SSH"}, {"main", "PASSTHROUGH", "22", "main"},
 	} {
-		plant.Do("POST", accesses, fmt.Sprintf(`{"name":%q,"protocol":%q,"port":%s,"hostname":"h"}`, c.name, c.protocol, c.port))
+		plant.Do(
+			"POST",
+			accesses,
+			fmt.Sprintf(`{"name":%q,"protocol":%q,"port":%s,"hostname":"h"}`, c.name, c.protocol, c.port),
+		)
 		if got := choose(""); got != c.want {
 			t.Errorf("after adding %s, got %s", c.name, got)
 		}
@@ -159,6 +179,8 @@ func TestATenantThatDoesNotConnectIsQuotedAndNotFollowed(t *testing.T) {
 	client, plant := newDevice(t).trust().launch().start(t)
 	plant.Inject(standin.Fault{Path: "/client/", Times: 1, Status: 403, Body: `{"message":"Access is denied"}`})
 	mustFail(t, client.Call(ssh, on("true")), "no_remote_access", "403", "Access is denied")
-	plant.Inject(standin.Fault{Path: "/client/", Times: 1, Status: 302, Header: map[string][]string{"Location": {"/elsewhere"}}})
+	plant.Inject(
+		standin.Fault{Path: "/client/", Times: 1, Status: 302, Header: map[string][]string{"Location": {"/elsewhere"}}},
+	)
 	mustFail(t, client.Call(ssh, on("true")), "no_remote_access", "302")
 }

@@ -41,8 +41,12 @@ func newDevice(t *testing.T) *device {
 	write(t, d.own("known_hosts"), "")
 	d.keygen("-t", "ed25519", "-N", "", "-f", d.own("id_ed25519"))
 	write(t, d.file("authorized_keys"), read(d.own("id_ed25519.pub")))
-	write(t, d.file("config"), fmt.Sprintf("HostKey %[1]s/host_ed25519\nHostKey %[1]s/host_ecdsa\nAuthorizedKeysFile %[1]s/authorized_keys\n"+
-		"SetEnv HOME=%[1]s\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nPermitUserRC no\n", d.dir))
+	write(
+		t,
+		d.file("config"),
+		fmt.Sprintf("HostKey %[1]s/host_ed25519\nHostKey %[1]s/host_ecdsa\nAuthorizedKeysFile %[1]s/authorized_keys\n"+
+			"SetEnv HOME=%[1]s\nStrictModes no\nUsePAM no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\nPermitUserRC no\n", d.dir),
+	)
 
 	// As under inetd, each connection gets a server of its own, so no port has to be guessed.
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
@@ -54,11 +58,13 @@ func newDevice(t *testing.T) *device {
 		for conn, err := listener.AcceptTCP(); err == nil; conn, err = listener.AcceptTCP() {
 			socket, _ := conn.File()
 			server := exec.CommandContext(t.Context(), sshd, "-i", "-E", d.file("log"), "-f", d.file("config"))
-			server.Stdin, server.Stdout = socket, socket
+			server.Stdin = socket
+			server.Stdout = socket
 			if server.Start() == nil {
 				servers.Go(func() { _ = server.Wait() })
 			}
-			_, _ = socket.Close(), conn.Close()
+			_ = socket.Close()
+			_ = conn.Close()
 		}
 	})
 	t.Cleanup(func() {
@@ -98,7 +104,12 @@ func (d *device) trust() *device {
 }
 
 func (d *device) launch(args ...string) launch {
-	return launch{mode: mode.Qual, args: append(args, allow), env: []string{"HOME=" + d.home, "USER=" + d.user}, sshd: d.address}
+	return launch{
+		mode: mode.Qual,
+		args: append(args, allow),
+		env:  []string{"HOME=" + d.home, "USER=" + d.user},
+		sshd: d.address,
+	}
 }
 
 // agent starts OpenSSH's agent with the user's key, and returns the variable that names it.
@@ -115,7 +126,8 @@ func (d *device) agent() string {
 	}
 	d.t.Cleanup(func() {
 		stop()
-		_, _ = agent.Wait(), os.RemoveAll(dir)
+		_ = agent.Wait()
+		_ = os.RemoveAll(dir)
 	})
 	_, _ = ready.Read(make([]byte, 1))
 	variable := "SSH_AUTH_SOCK=" + filepath.Join(dir, "s")

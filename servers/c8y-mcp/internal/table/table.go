@@ -49,9 +49,13 @@ func (t *Table) index() map[string][]*Route {
 		for _, request := range c.Requests {
 			op := request.Op
 			first, _, _ := strings.Cut(strings.ToLower(op.Path[1:]), "/")
-			i := slices.IndexFunc(routes[first], func(r *Route) bool { return r.Op.Method == op.Method && r.Op.Path == op.Path })
+			i := slices.IndexFunc(
+				routes[first],
+				func(r *Route) bool { return r.Op.Method == op.Method && r.Op.Path == op.Path },
+			)
 			if i < 0 {
-				i, routes[first] = len(routes[first]), append(routes[first], &Route{Op: op})
+				i = len(routes[first])
+				routes[first] = append(routes[first], &Route{Op: op})
 			}
 			routes[first][i].Commands = append(routes[first][i].Commands, c)
 		}
@@ -94,7 +98,11 @@ func unalias(word string) string {
 }
 
 func (t *Table) search(words string) (int, bool) {
-	return slices.BinarySearchFunc(t.Commands, words, func(c *cmdtable.Command, words string) int { return strings.Compare(c.Words, words) })
+	return slices.BinarySearchFunc(
+		t.Commands,
+		words,
+		func(c *cmdtable.Command, words string) int { return strings.Compare(c.Words, words) },
+	)
 }
 
 // Command returns the command with exactly these words, or nil.

@@ -31,7 +31,8 @@ func (p *platform) dataFilter(c *call) predicate {
 	sources := p.family(c.list("source"), below...)
 	return func(r record) bool {
 		return (len(sources) == 0 || slices.Contains(sources, r.text("source.id"))) && c.among("type", r.text("type")) && c.names("fragmentType", r) &&
-			c.spans("date", r, "time") && c.spans("created", r, "creationTime") && c.spans("lastUpdated", r, "lastUpdated")
+			c.spans("date", r, "time") && c.spans("created", r, "creationTime") &&
+			c.spans("lastUpdated", r, "lastUpdated")
 	}
 }
 
@@ -60,7 +61,8 @@ func (p *platform) serveAlarms() {
 			return refusal
 		}
 		for _, alarm := range alarms {
-			alarm.merge(body, "source", "type", "time", "creationTime", "count").set(fields{"lastUpdated": stamp(p.now)})
+			alarm.merge(body, "source", "type", "time", "creationTime", "count").
+				set(fields{"lastUpdated": stamp(p.now)})
 		}
 		return nil
 	}
@@ -71,12 +73,18 @@ func (p *platform) serveAlarms() {
 		return cmp.Or(body.require("status"), update(body, where(t.rows, filter(c))...), &answer{status: http.StatusOK})
 	})))
 	p.on("DELETE "+t.path, filtered(func(c *call) *answer { return t.remove(filter(c)) }))
-	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer { return cmp.Or(update(body, stored), t.show(c, stored)) }))
+	p.on(
+		"PUT "+t.path+"/*",
+		t.edit(func(c *call, stored, body record) *answer { return cmp.Or(update(body, stored), t.show(c, stored)) }),
+	)
 	p.serve(t, false)
 }
 
 func checkAlarm(body record) *answer {
-	return cmp.Or(body.oneOf("status", "ACTIVE", "ACKNOWLEDGED", "CLEARED"), body.oneOf("severity", "CRITICAL", "MAJOR", "MINOR", "WARNING"))
+	return cmp.Or(
+		body.oneOf("status", "ACTIVE", "ACKNOWLEDGED", "CLEARED"),
+		body.oneOf("severity", "CRITICAL", "MAJOR", "MINOR", "WARNING"),
+	)
 }
 
 // raiseAlarm counts an open alarm of the same source and type up, instead of adding one.
@@ -85,7 +93,8 @@ func (p *platform) raiseAlarm(_ *call, body record) *answer {
 		return refusal
 	}
 	for _, r := range p.alarms.rows {
-		if r.text("status") != "CLEARED" && r.text("type") == body.text("type") && r.text("source.id") == body.text("source.id") {
+		if r.text("status") != "CLEARED" && r.text("type") == body.text("type") &&
+			r.text("source.id") == body.text("source.id") {
 			return created("alarm", r.set(fields{
 				"firstOccurrenceTime": cmp.Or(r.text("firstOccurrenceTime"), r.text("time")),
 				"count":               r.get("count").Int() + 1, "time": body["time"], "lastUpdated": stamp(p.now),
@@ -93,6 +102,12 @@ func (p *platform) raiseAlarm(_ *call, body record) *answer {
 		}
 	}
 	return created("alarm", p.alarms.add(p.newID(), body.set(fields{
-		"status": cmp.Or(body.text("status"), "ACTIVE"), "count": 1, "creationTime": stamp(p.now), "lastUpdated": stamp(p.now),
+		"status": cmp.Or(
+			body.text("status"),
+			"ACTIVE",
+		),
+		"count":        1,
+		"creationTime": stamp(p.now),
+		"lastUpdated":  stamp(p.now),
 	})))
 }

@@ -56,8 +56,13 @@ func duplicate(noun, id string) *answer {
 }
 
 func notImplemented(r *http.Request) *answer {
-	return refuse(http.StatusNotImplemented, "demo/notImplemented",
-		"This is a demo, not a real Cumulocity tenant, and it has no %s %s. Connect to a real tenant to use this operation.", r.Method, r.URL.EscapedPath())
+	return refuse(
+		http.StatusNotImplemented,
+		"demo/notImplemented",
+		"This is a demo, not a real Cumulocity tenant, and it has no %s %s. Connect to a real tenant to use this operation.",
+		r.Method,
+		r.URL.EscapedPath(),
+	)
 }
 
 func (a *answer) sender(r *http.Request) func(http.ResponseWriter) {

@@ -43,11 +43,24 @@ func badCredentials() *answer { return unauthorized("Invalid credentials! : Bad 
 func codeRequired() *answer { return unauthorized("Invalid credentials! : TFA TOTP code required") }
 
 func (t *Tenant) loginOptions(r *http.Request) *answer {
-	options := []fields{{"type": "BASIC", "id": "basic", "grantType": "PASSWORD", "userManagementSource": "INTERNAL", "visibleOnLoginPage": t.opts.BasicOnly}}
+	options := []fields{
+		{
+			"type":                 "BASIC",
+			"id":                   "basic",
+			"grantType":            "PASSWORD",
+			"userManagementSource": "INTERNAL",
+			"visibleOnLoginPage":   t.opts.BasicOnly,
+		},
+	}
 	if !t.opts.BasicOnly {
 		options = append(options, fields{
-			"type": "OAUTH2_INTERNAL", "id": "oauth", "grantType": "PASSWORD", "userManagementSource": "INTERNAL", "visibleOnLoginPage": true,
-			"tfaStrategy": "TOTP", "initRequest": "http://" + r.Host + cookiePath + "?tenant_id=" + ID,
+			"type":                 "OAUTH2_INTERNAL",
+			"id":                   "oauth",
+			"grantType":            "PASSWORD",
+			"userManagementSource": "INTERNAL",
+			"visibleOnLoginPage":   true,
+			"tfaStrategy":          "TOTP",
+			"initRequest":          "http://" + r.Host + cookiePath + "?tenant_id=" + ID,
 		})
 	}
 	return ok("loginoptioncollection", fields{"self": origin + loginOptionsPath, "loginOptions": options})
@@ -58,7 +71,8 @@ func (t *Tenant) isUser(name, password string) bool {
 }
 
 func (t *Tenant) login(r *http.Request) *answer {
-	tenant, code := r.URL.Query().Get("tenant_id"), r.PostFormValue("tfa_code")
+	tenant := r.URL.Query().Get("tenant_id")
+	code := r.PostFormValue("tfa_code")
 	switch {
 	case t.opts.BasicOnly:
 		return unauthorized("OAI-Secure is not enabled for this tenant")

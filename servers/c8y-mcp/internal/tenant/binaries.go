@@ -64,7 +64,19 @@ func (p *platform) serveBinaries() {
 	view := func(r record) record { return r.with(fields{"self": origin + path + "/" + r.text("id")}) }
 	store := func(r record, f file) *answer {
 		p.files[r.text("id")] = f
-		return created("managedobject", view(r.set(fields{"c8y_IsBinary": fields{}, "name": f.name, "contentType": f.mediaType, "length": len(f.content)})))
+		return created(
+			"managedobject",
+			view(
+				r.set(
+					fields{
+						"c8y_IsBinary": fields{},
+						"name":         f.name,
+						"contentType":  f.mediaType,
+						"length":       len(f.content),
+					},
+				),
+			),
+		)
 	}
 	p.on("GET "+path, func(c *call) *answer {
 		rows := where(where(p.objects.rows, p.objectFilter(c)), func(r record) bool { return r.has("c8y_IsBinary") })
@@ -72,7 +84,8 @@ func (p *platform) serveBinaries() {
 	})
 	p.on("POST "+path, func(c *call) *answer {
 		f, object, refusal := c.upload()
-		if refusal = cmp.Or(refusal, object.require("name")); refusal != nil {
+		refusal = cmp.Or(refusal, object.require("name"))
+		if refusal != nil {
 			return refusal
 		}
 		return store(p.addObject(object), f)

@@ -30,7 +30,9 @@ func (p *platform) parents(child, relation string) []string {
 func (p *platform) family(roots []string, relations ...string) []string {
 	ids := slices.Clone(roots)
 	for i := 0; i < len(ids); i++ {
-		ids = append(ids, where(p.children(ids[i], relations...), func(id string) bool { return !slices.Contains(ids, id) })...)
+		ids = append(
+			ids,
+			where(p.children(ids[i], relations...), func(id string) bool { return !slices.Contains(ids, id) })...)
 	}
 	return ids
 }
@@ -39,7 +41,12 @@ func (p *platform) serveChildren() {
 	for _, relation := range relations() {
 		path := objectsPath + "/*/" + relation
 		reference := func(c *call, child record) record {
-			return record{}.set(fields{"self": p.objects.self(c.args[0]) + "/" + relation + "/" + child.text("id"), "managedObject": p.objectView(c)(child)})
+			return record{}.set(
+				fields{
+					"self":          p.objects.self(c.args[0]) + "/" + relation + "/" + child.text("id"),
+					"managedObject": p.objectView(c)(child),
+				},
+			)
 		}
 		linked := func(handle handler) handler {
 			return func(c *call) *answer {
@@ -52,10 +59,19 @@ func (p *platform) serveChildren() {
 		p.on("GET "+path, p.objects.one(func(c *call, _ record) *answer {
 			rows := each(p.children(c.args[0], relation), func(id string) record { return p.objects.byID[id] })
 			return p.queried(c, rows, func(rows []record) *answer {
-				return p.page(c, "managedobjectreferencecollection", "references", rows, func(r record) record { return reference(c, r) })
+				return p.page(
+					c,
+					"managedobjectreferencecollection",
+					"references",
+					rows,
+					func(r record) record { return reference(c, r) },
+				)
 			})
 		}))
-		p.on("POST "+path, p.objects.edit(func(c *call, _, body record) *answer { return p.addChildren(c, relation, body) }))
+		p.on(
+			"POST "+path,
+			p.objects.edit(func(c *call, _, body record) *answer { return p.addChildren(c, relation, body) }),
+		)
 		p.on("DELETE "+path, p.objects.edit(func(c *call, _, body record) *answer {
 			return p.unlink(c.args[0], relation, referenced(body))
 		}))
@@ -90,7 +106,9 @@ func (p *platform) addChildren(c *call, relation string, body record) *answer {
 	for _, id := range ids {
 		switch {
 		case id == "":
-			return invalid("A reference needs managedObject.id. To create a child, send the media type of a managed object.")
+			return invalid(
+				"A reference needs managedObject.id. To create a child, send the media type of a managed object.",
+			)
 		case p.objects.byID[id] == nil:
 			return missing("managedobject", id)
 		case slices.Contains(p.family([]string{id}, relation), parent):

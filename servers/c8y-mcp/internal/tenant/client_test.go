@@ -71,7 +71,16 @@ func (c *client) play(steps []step) {
 		method, target, _ := strings.Cut(fill(s.request), " ")
 		got := c.send(method, target, s.mediaType, fill(s.body))
 		if got.Code != s.status || s.path != "" && got.Get(s.path).String() != fill(s.want) {
-			c.t.Fatalf("%s: want %d with %s = %s, got %d with %s in %.600s", fill(s.request), s.status, s.path, s.want, got.Code, got.Get(s.path), got.Raw)
+			c.t.Fatalf(
+				"%s: want %d with %s = %s, got %d with %s in %.600s",
+				fill(s.request),
+				s.status,
+				s.path,
+				s.want,
+				got.Code,
+				got.Get(s.path),
+				got.Raw,
+			)
 		}
 		if got.Code == http.StatusCreated && got.Get("id").Exists() {
 			id = got.Get("id").String()

@@ -4,19 +4,28 @@ func (p *platform) serveEvents() {
 	t := newTable("/event/events", "events", "event")
 	p.events = t
 	p.on("GET "+t.path, func(c *call) *answer {
-		rows := where(where(t.rows, p.dataFilter(c)), func(r record) bool { return c.is("fragmentValue", r.text(c.query.Get("fragmentType"))) })
+		rows := where(
+			where(t.rows, p.dataFilter(c)),
+			func(r record) bool { return c.is("fragmentValue", r.text(c.query.Get("fragmentType"))) },
+		)
 		return p.pageOf(c, t, byTime(rows, "time", !c.reverted()))
 	})
 	p.on("POST "+t.path, withBody(func(_ *call, body record) *answer {
 		if refusal := p.sourced(body, "text"); refusal != nil {
 			return refusal
 		}
-		return created(t.kind, t.add(p.newID(), body.set(fields{"creationTime": stamp(p.now), "lastUpdated": stamp(p.now)})))
+		return created(
+			t.kind,
+			t.add(p.newID(), body.set(fields{"creationTime": stamp(p.now), "lastUpdated": stamp(p.now)})),
+		)
 	}))
 	// As on a real tenant, no filter means every event.
 	p.on("DELETE "+t.path, func(c *call) *answer { return t.remove(p.dataFilter(c)) })
 	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer {
-		return t.show(c, stored.merge(body, "source", "type", "time", "creationTime").set(fields{"lastUpdated": stamp(p.now)}))
+		return t.show(
+			c,
+			stored.merge(body, "source", "type", "time", "creationTime").set(fields{"lastUpdated": stamp(p.now)}),
+		)
 	}))
 	p.serve(t, true)
 }
@@ -26,7 +35,8 @@ func (p *platform) serveAudit() {
 	p.on("GET "+t.path, func(c *call) *answer {
 		return p.pageOf(c, t, where(t.rows, func(r record) bool {
 			return c.is("source", r.text("source.id")) && c.is("type", r.text("type")) && c.is("user", r.text("user")) &&
-				c.is("application", r.text("application")) && c.spans("date", r, "time")
+				c.is("application", r.text("application")) &&
+				c.spans("date", r, "time")
 		}))
 	})
 	p.on("POST "+t.path, withBody(func(_ *call, body record) *answer {

@@ -8,7 +8,10 @@ import (
 func (p *platform) serveIdentity() {
 	const path = "/identity/externalIds/"
 	index := func(kind, id string) int {
-		return slices.IndexFunc(p.externalIDs, func(r record) bool { return r.text("type") == kind && r.text("externalId") == id })
+		return slices.IndexFunc(
+			p.externalIDs,
+			func(r record) bool { return r.text("type") == kind && r.text("externalId") == id },
+		)
 	}
 	one := func(handle func(at int) *answer) handler {
 		return func(c *call) *answer {
@@ -33,7 +36,8 @@ func (p *platform) serveIdentity() {
 		if refusal := body.require("externalId", "type"); refusal != nil {
 			return refusal
 		}
-		kind, id := body.text("type"), body.text("externalId")
+		kind := body.text("type")
+		id := body.text("externalId")
 		if index(kind, id) >= 0 {
 			return duplicate("external id", id)
 		}

@@ -17,11 +17,18 @@ func (p *platform) serveInventory() {
 		})
 	})
 	p.on("GET "+objectsPath+"/count", func(c *call) *answer {
-		return p.queried(c, where(p.objects.rows, p.objectFilter(c)), func(rows []record) *answer { return ok("", len(rows)) })
+		return p.queried(
+			c,
+			where(p.objects.rows, p.objectFilter(c)),
+			func(rows []record) *answer { return ok("", len(rows)) },
+		)
 	})
 	p.on("POST "+objectsPath, withBody(p.createObjects))
 	p.on("PUT "+objectsPath, withBody(p.updateObjects))
-	p.on("GET "+objectsPath+"/*", p.objects.one(func(c *call, r record) *answer { return ok("managedobject", p.objectView(c)(r)) }))
+	p.on(
+		"GET "+objectsPath+"/*",
+		p.objects.one(func(c *call, r record) *answer { return ok("managedobject", p.objectView(c)(r)) }),
+	)
 	p.on("PUT "+objectsPath+"/*", p.objects.edit(func(c *call, stored, body record) *answer {
 		return ok("managedobject", p.objectView(c)(p.updateObject(stored, body)))
 	}))
@@ -31,8 +38,12 @@ func (p *platform) serveInventory() {
 			return missing("availability of the device", c.args[0])
 		}
 		return ok("", fields{
-			"deviceId": c.args[0], "lastMessage": r.text("c8y_Availability.lastMessage"), "dataStatus": r.text("c8y_Availability.status"),
-			"interval": r.get("c8y_RequiredAvailability.responseInterval").Int(), "connectionStatus": cmp.Or(r.text("c8y_Connection.status"), "DISCONNECTED"),
+			"deviceId":    c.args[0],
+			"lastMessage": r.text("c8y_Availability.lastMessage"),
+			"dataStatus":  r.text("c8y_Availability.status"),
+			"interval": r.get("c8y_RequiredAvailability.responseInterval").
+				Int(),
+			"connectionStatus": cmp.Or(r.text("c8y_Connection.status"), "DISCONNECTED"),
 		})
 	}))
 }
@@ -68,7 +79,11 @@ func (p *platform) objectFilter(c *call) predicate {
 
 // mentions reports whether a string anywhere in the record starts with text.
 func mentions(r record, text string) bool {
-	return text == "" || strings.Contains(strings.ToLower(string(raw(r))), ":"+strings.TrimSuffix(strings.ToLower(string(raw(text))), `"`))
+	return text == "" ||
+		strings.Contains(
+			strings.ToLower(string(raw(r))),
+			":"+strings.TrimSuffix(strings.ToLower(string(raw(text))), `"`),
+		)
 }
 
 // computed names the members of a managed object that the platform keeps itself.
@@ -127,7 +142,10 @@ func (p *platform) deleteObject(c *call, r record) *answer {
 	for _, id := range doomed {
 		delete(p.files, id)
 	}
-	p.links = slices.DeleteFunc(p.links, func(l link) bool { return slices.Contains(doomed, l.parent) || slices.Contains(doomed, l.child) })
+	p.links = slices.DeleteFunc(
+		p.links,
+		func(l link) bool { return slices.Contains(doomed, l.parent) || slices.Contains(doomed, l.child) },
+	)
 	p.externalIDs = slices.DeleteFunc(p.externalIDs, by("managedObject.id"))
 	for _, t := range []*table{p.alarms, p.events, p.measurements} {
 		t.remove(by("source.id"))
@@ -144,7 +162,8 @@ func (p *platform) brief(id string) fields {
 // objectView adds the references to children and, if asked, to parents.
 func (p *platform) objectView(c *call) func(record) record {
 	return func(r record) record {
-		id, view := r.text("id"), r.with(nil)
+		id := r.text("id")
+		view := r.with(nil)
 		references := func(name string, ids []string, listed bool) fields {
 			if !listed {
 				ids = nil
@@ -160,7 +179,12 @@ func (p *platform) objectView(c *call) func(record) record {
 			if c.flag("withChildrenCount") {
 				children["count"] = len(ids)
 			}
-			view.set(fields{relation: children, inverse: references(inverse, p.parents(id, relation), c.flag("withParents"))})
+			view.set(
+				fields{
+					relation: children,
+					inverse:  references(inverse, p.parents(id, relation), c.flag("withParents")),
+				},
+			)
 		}
 		return view
 	}

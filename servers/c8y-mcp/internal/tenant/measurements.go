@@ -68,7 +68,10 @@ func (p *platform) serveMeasurements() {
 			return ok("", fields{member: slices.Compact(names)})
 		})
 	}
-	p.on("GET "+objectsPath+"/*/supportedMeasurements", supported("c8y_SupportedMeasurements", func(r reading) string { return r.Fragment }))
+	p.on(
+		"GET "+objectsPath+"/*/supportedMeasurements",
+		supported("c8y_SupportedMeasurements", func(r reading) string { return r.Fragment }),
+	)
 	p.on("GET "+objectsPath+"/*/supportedSeries", supported("c8y_SupportedSeries", reading.name))
 }
 
@@ -81,7 +84,17 @@ func (p *platform) asCSV(page *answer) *answer {
 		source := measurement.text("source.id")
 		for _, v := range readings(measurement) {
 			value := strconv.FormatFloat(v.value, 'f', -1, 64)
-			rows = append(rows, []string{measurement.text("time"), source, p.objects.byID[source].text("name"), v.name(), value, v.Unit})
+			rows = append(
+				rows,
+				[]string{
+					measurement.text("time"),
+					source,
+					p.objects.byID[source].text("name"),
+					v.name(),
+					value,
+					v.Unit,
+				},
+			)
 		}
 	}
 	var body bytes.Buffer
@@ -90,10 +103,12 @@ func (p *platform) asCSV(page *answer) *answer {
 }
 
 func (p *platform) addMeasurements(c *call, body record) *answer {
-	list, many := []record{body}, c.sends("measurementcollection")
+	list := []record{body}
+	many := c.sends("measurementcollection")
 	if many {
 		var refusal *answer
-		if list, refusal = body.records("measurements"); refusal != nil {
+		list, refusal = body.records("measurements")
+		if refusal != nil {
 			return refusal
 		}
 	}

@@ -15,9 +15,12 @@ func (p *platform) serveOperations() {
 	filter := func(c *call) predicate {
 		managed := p.family(c.list("agentId"), devices)
 		return func(r record) bool {
-			return c.is("deviceId", r.text("deviceId")) && (len(managed) == 0 || slices.Contains(managed, r.text("deviceId"))) &&
-				c.is("status", r.text("status")) && c.is("bulkOperationId", r.text("bulkOperationId")) &&
-				c.names("fragmentType", r) && c.spans("date", r, "creationTime")
+			return c.is("deviceId", r.text("deviceId")) &&
+				(len(managed) == 0 || slices.Contains(managed, r.text("deviceId"))) &&
+				c.is("status", r.text("status")) &&
+				c.is("bulkOperationId", r.text("bulkOperationId")) &&
+				c.names("fragmentType", r) &&
+				c.spans("date", r, "creationTime")
 		}
 	}
 	p.on("GET "+t.path, func(c *call) *answer {
@@ -35,7 +38,10 @@ func (p *platform) serveOperations() {
 	// As on a real tenant, no filter means every operation.
 	p.on("DELETE "+t.path, func(c *call) *answer { return t.remove(filter(c)) })
 	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer {
-		if refusal := cmp.Or(body.require("status"), body.oneOf("status", "PENDING", "EXECUTING", "SUCCESSFUL", "FAILED")); refusal != nil {
+		if refusal := cmp.Or(
+			body.require("status"),
+			body.oneOf("status", "PENDING", "EXECUTING", "SUCCESSFUL", "FAILED"),
+		); refusal != nil {
 			return refusal
 		}
 		// Whoever sets the status takes the operation over from the device, or hands it back.
@@ -51,7 +57,10 @@ func (p *platform) serveOperations() {
 func (p *platform) addOperation(body record) record {
 	p.running = append(p.running, body)
 	return p.operations.add(p.newID(), body.set(fields{
-		"status": "PENDING", "creationTime": stamp(p.now), "lastUpdated": stamp(p.now), "deviceName": p.objects.byID[body.text("deviceId")].text("name"),
+		"status":       "PENDING",
+		"creationTime": stamp(p.now),
+		"lastUpdated":  stamp(p.now),
+		"deviceName":   p.objects.byID[body.text("deviceId")].text("name"),
 	}))
 }
 
@@ -70,7 +79,14 @@ func (p *platform) advanceOperations() {
 			r.set(fields{"status": "FAILED", "failureReason": "The device is locked for maintenance."})
 			return true
 		case r.has("c8y_Command"):
-			r.set(fields{"c8y_Command": fields{"text": r.text("c8y_Command.text"), "result": "This is a demo device: the command was not run."}})
+			r.set(
+				fields{
+					"c8y_Command": fields{
+						"text":   r.text("c8y_Command.text"),
+						"result": "This is a demo device: the command was not run.",
+					},
+				},
+			)
 		}
 		r.set(fields{"status": "SUCCESSFUL"})
 		return true
@@ -80,10 +96,16 @@ func (p *platform) advanceOperations() {
 func (p *platform) serveBulkOperations() {
 	t := newTable("/devicecontrol/bulkoperations", "bulkOperations", "bulkoperation")
 	p.bulks = t
-	p.on("GET "+t.path, func(c *call) *answer { return p.page(c, "bulkoperationcollection", t.member, t.rows, p.bulkView) })
+	p.on(
+		"GET "+t.path,
+		func(c *call) *answer { return p.page(c, "bulkoperationcollection", t.member, t.rows, p.bulkView) },
+	)
 	p.on("POST "+t.path, withBody(p.addBulkOperation))
 	p.on("GET "+t.path+"/*", t.one(func(c *call, r record) *answer { return t.show(c, p.bulkView(r)) }))
-	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer { return t.show(c, p.bulkView(stored.merge(body))) }))
+	p.on(
+		"PUT "+t.path+"/*",
+		t.edit(func(c *call, stored, body record) *answer { return t.show(c, p.bulkView(stored.merge(body))) }),
+	)
 	p.on("DELETE "+t.path+"/*", t.one(t.drop))
 }
 
@@ -93,7 +115,10 @@ func (p *platform) operationsOf(bulk string) []record {
 
 // addBulkOperation starts at once, whatever the start date and the ramp say.
 func (p *platform) addBulkOperation(_ *call, body record) *answer {
-	targets := where(p.children(body.text("groupId"), assets), func(id string) bool { return p.objects.byID[id].has("c8y_IsDevice") })
+	targets := where(
+		p.children(body.text("groupId"), assets),
+		func(id string) bool { return p.objects.byID[id].has("c8y_IsDevice") },
+	)
 	switch parent := body.text("failedParentId"); {
 	case (parent == "") == (body.text("groupId") == ""):
 		return invalid("Exactly one of groupId and failedParentId is required.")
@@ -124,12 +149,15 @@ func (p *platform) bulkView(bulk record) record {
 		progress[strings.ToLower(r.text("status"))]++
 		progress["all"]++
 	}
-	status, general := "COMPLETED", "SUCCESSFUL"
+	status := "COMPLETED"
+	general := "SUCCESSFUL"
 	switch open, failed := progress["pending"]+progress["executing"] > 0, progress["failed"] > 0; {
 	case open && failed:
-		status, general = "IN_PROGRESS", "EXECUTING_WITH_ERRORS"
+		status = "IN_PROGRESS"
+		general = "EXECUTING_WITH_ERRORS"
 	case open:
-		status, general = "IN_PROGRESS", "EXECUTING"
+		status = "IN_PROGRESS"
+		general = "EXECUTING"
 	case failed:
 		general = "FAILED"
 	}
@@ -143,8 +171,14 @@ func (p *platform) serveRegistrations() {
 		if refusal := t.vacant(body, "id"); refusal != nil {
 			return refusal
 		}
-		return created(t.kind, t.add(body.text("id"), body.set(fields{"status": "WAITING_FOR_CONNECTION", "tenantId": ID})))
+		return created(
+			t.kind,
+			t.add(body.text("id"), body.set(fields{"status": "WAITING_FOR_CONNECTION", "tenantId": ID})),
+		)
 	}))
-	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer { return t.show(c, stored.merge(body)) }))
+	p.on(
+		"PUT "+t.path+"/*",
+		t.edit(func(c *call, stored, body record) *answer { return t.show(c, stored.merge(body)) }),
+	)
 	p.serve(t, true)
 }

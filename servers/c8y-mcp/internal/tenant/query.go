@@ -57,14 +57,16 @@ func tokenize(text string) ([]string, error) {
 			if end == 0 {
 				return nil, errors.New("a string has no closing quote")
 			}
-			tokens, text = append(tokens, "'"+strings.ReplaceAll(text[1:end], "''", "'")), text[end+1:]
+			tokens = append(tokens, "'"+strings.ReplaceAll(text[1:end], "''", "'"))
+			text = text[end+1:]
 			continue
 		case text[0] == '$' && strings.Contains(text[:end], "="):
 			end = strings.IndexByte(text, '=') + 1
 		case end == 0:
 			end = 1
 		}
-		tokens, text = append(tokens, text[:end]), text[end:]
+		tokens = append(tokens, text[:end])
+		text = text[end:]
 	}
 	return tokens, nil
 }
@@ -99,7 +101,8 @@ func (q *parser) expect(token string) {
 }
 
 func (q *parser) fail(wanted string) {
-	q.err, q.tokens = cmp.Or(q.err, fmt.Errorf("expected %s but found %q", wanted, q.peek())), nil
+	q.err = cmp.Or(q.err, fmt.Errorf("expected %s but found %q", wanted, q.peek()))
+	q.tokens = nil
 }
 
 // operand takes a name, a number or a string.
@@ -183,7 +186,8 @@ func (q *parser) comparison(path string) predicate {
 		q.fail("eq, gt, ge, lt or le")
 		return nil
 	}
-	operator, token := q.operand(), q.operand()
+	operator := q.operand()
+	token := q.operand()
 	want := literal(token)
 	return func(r record) bool {
 		found := valuesAt(r, path)
@@ -252,7 +256,8 @@ func wildcard(pattern, text string) bool {
 }
 
 func (q *parser) sortKey() func(a, b record) int {
-	path, direction := q.operand(), 1
+	path := q.operand()
+	direction := 1
 	if !q.accept("asc") && q.accept("desc") {
 		direction = -1
 	}

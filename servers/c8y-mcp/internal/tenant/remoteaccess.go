@@ -46,7 +46,11 @@ func (p *platform) serveRemoteAccess() {
 		case r.text("protocol") != "PASSTHROUGH":
 			return invalid("The configuration is not of the protocol PASSTHROUGH.")
 		case p.opts.RemoteAccess == "":
-			return refuse(http.StatusNotImplemented, "demo/notImplemented", "This is a demo, and its devices have no shell. Connect to a real tenant to use remote access.")
+			return refuse(
+				http.StatusNotImplemented,
+				"demo/notImplemented",
+				"This is a demo, and its devices have no shell. Connect to a real tenant to use remote access.",
+			)
 		}
 		return &answer{takeOver: bridge(p.opts.RemoteAccess)}
 	}))
@@ -58,7 +62,13 @@ func bridge(address string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		device, err := net.Dial("tcp", address)
 		if err != nil {
-			refuse(http.StatusBadGateway, "remoteaccess/unreachable", "The device did not open the connection.").sender(r)(w)
+			refuse(
+				http.StatusBadGateway,
+				"remoteaccess/unreachable",
+				"The device did not open the connection.",
+			).sender(r)(
+				w,
+			)
 			return
 		}
 		defer device.Close()

@@ -90,7 +90,12 @@ func (p *platform) dispatch(r *http.Request, body []byte) *answer {
 		method = override
 	}
 	for _, route := range p.routes {
-		if route.method != method || !slices.EqualFunc(route.segments, segments, func(want, got string) bool { return want == "*" || want == got }) {
+		if route.method != method ||
+			!slices.EqualFunc(
+				route.segments,
+				segments,
+				func(want, got string) bool { return want == "*" || want == got },
+			) {
 			continue
 		}
 		c := &call{Request: r, query: r.URL.Query(), body: body}
@@ -120,10 +125,18 @@ func (p *platform) do(method, target, body string) *answer {
 func (c *call) checkQuery() *answer {
 	for name := range c.query {
 		value := c.query.Get(name)
-		if _, err := parseTime(value); err != nil && (strings.HasSuffix(name, "From") || strings.HasSuffix(name, "To")) {
+		if _, err := parseTime(
+			value,
+		); err != nil &&
+			(strings.HasSuffix(name, "From") || strings.HasSuffix(name, "To")) {
 			return invalid("The parameter %s is not a time in ISO 8601 format: '%s'", name, value)
 		}
-		if n, err := strconv.ParseInt(value, 10, 32); (err != nil || n < 1) && (name == "pageSize" || name == "currentPage") {
+		if n, err := strconv.ParseInt(
+			value,
+			10,
+			32,
+		); (err != nil || n < 1) &&
+			(name == "pageSize" || name == "currentPage") {
 			return invalid("The parameter %s must be a positive number: '%s'", name, value)
 		}
 	}
@@ -134,7 +147,11 @@ func (c *call) checkQuery() *answer {
 func withBody(handle func(*call, record) *answer) handler {
 	return func(c *call) *answer {
 		if !c.sends("json") {
-			return refuse(http.StatusUnsupportedMediaType, "general/unsupportedMediaType", "The media type is not supported.")
+			return refuse(
+				http.StatusUnsupportedMediaType,
+				"general/unsupportedMediaType",
+				"The media type is not supported.",
+			)
 		}
 		var body record
 		if err := json.Unmarshal(c.body, &body); err != nil || body == nil {
@@ -147,7 +164,11 @@ func withBody(handle func(*call, record) *answer) handler {
 // records decodes a member that is a list of objects.
 func (r record) records(name string) ([]record, *answer) {
 	var list []record
-	if err := json.Unmarshal(r[name], &list); err != nil || slices.ContainsFunc(list, func(r record) bool { return r == nil }) {
+	if err := json.Unmarshal(
+		r[name],
+		&list,
+	); err != nil ||
+		slices.ContainsFunc(list, func(r record) bool { return r == nil }) {
 		return nil, invalid("The member %s must be a list of objects.", name)
 	}
 	return list, nil

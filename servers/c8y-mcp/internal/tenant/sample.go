@@ -83,9 +83,11 @@ func (p *platform) addPlant(now time.Time) {
 	p.post(LineID, objectsPath, `{"name":"Bottling line","type":"c8y_DeviceSubGroup","c8y_IsDeviceGroup":{}}`)
 	packing := p.post("", objectsPath, `{"name":"Packing line","type":"c8y_DeviceSubGroup","c8y_IsDeviceGroup":{}}`)
 	device := func(id, name, kind, serial, status, more string) string {
-		seen, connection := now.Add(-time.Minute), "CONNECTED"
+		seen := now.Add(-time.Minute)
+		connection := "CONNECTED"
 		if status == "UNAVAILABLE" {
-			seen, connection = now.Add(-26*time.Hour), "DISCONNECTED"
+			seen = now.Add(-26 * time.Hour)
+			connection = "DISCONNECTED"
 		}
 		id = p.post(id, objectsPath, `{"name":%q,"type":%q,"c8y_IsDevice":{},"c8y_Hardware":{"serialNumber":%q},
 			"c8y_Availability":{"status":%q,"lastMessage":%q},"c8y_Connection":{"status":%q},"c8y_RequiredAvailability":{"responseInterval":30},
@@ -93,34 +95,105 @@ func (p *platform) addPlant(now time.Time) {
 		p.post("", "/identity/globalIds/"+id+"/externalIds", `{"type":"c8y_Serial","externalId":%q}`, serial)
 		return id
 	}
-	device(GatewayID, "Gateway 1", "demo_Gateway", "GW-0001", "AVAILABLE", `,"com_cumulocity_model_Agent":{},"c8y_Position":{"lat":51.2254,"lng":6.7763}`)
-	device(PumpID, "Pump 1", "demo_Pump", "PU-0001", "AVAILABLE", `,"c8y_Firmware":{"name":"pump-firmware","version":"1.1.0"},"demo_Rating":{"kilowatts":7.5}`)
-	device(OfflineID, "Pump 2", "demo_Pump", "PU-0002", "UNAVAILABLE", `,"c8y_Firmware":{"name":"pump-firmware","version":"1.0.0"},"demo_Rating":{"kilowatts":11}`)
+	device(
+		GatewayID,
+		"Gateway 1",
+		"demo_Gateway",
+		"GW-0001",
+		"AVAILABLE",
+		`,"com_cumulocity_model_Agent":{},"c8y_Position":{"lat":51.2254,"lng":6.7763}`,
+	)
+	device(
+		PumpID,
+		"Pump 1",
+		"demo_Pump",
+		"PU-0001",
+		"AVAILABLE",
+		`,"c8y_Firmware":{"name":"pump-firmware","version":"1.1.0"},"demo_Rating":{"kilowatts":7.5}`,
+	)
+	device(
+		OfflineID,
+		"Pump 2",
+		"demo_Pump",
+		"PU-0002",
+		"UNAVAILABLE",
+		`,"c8y_Firmware":{"name":"pump-firmware","version":"1.0.0"},"demo_Rating":{"kilowatts":11}`,
+	)
 	device(FailingID, "Boiler 1", "demo_Boiler", "BO-0001", "MAINTENANCE", "")
-	p.adopt(packing, assets, device("", TwinName, "demo_Sensor", "DS-0001", "AVAILABLE", ""), device("", TwinName, "demo_Sensor", "DS-0002", "AVAILABLE", ""))
+	p.adopt(
+		packing,
+		assets,
+		device("", TwinName, "demo_Sensor", "DS-0001", "AVAILABLE", ""),
+		device("", TwinName, "demo_Sensor", "DS-0002", "AVAILABLE", ""),
+	)
 	p.adopt(PlantID, assets, LineID, packing, GatewayID)
 	p.adopt(LineID, assets, PumpID, OfflineID, FailingID)
 	p.adopt(GatewayID, devices, PumpID, OfflineID)
-	p.adopt(GatewayID, additions, p.post("", objectsPath, `{"name":"mqtt-broker","type":"c8y_Service","serviceType":"systemd","status":"up"}`))
-	p.post(SmartGroupID, objectsPath, `{"name":"Pumps","type":"c8y_DynamicGroup","c8y_IsDynamicGroup":{},"c8y_DeviceQueryString":"type eq 'demo_Pump'"}`)
+	p.adopt(
+		GatewayID,
+		additions,
+		p.post("", objectsPath, `{"name":"mqtt-broker","type":"c8y_Service","serviceType":"systemd","status":"up"}`),
+	)
+	p.post(
+		SmartGroupID,
+		objectsPath,
+		`{"name":"Pumps","type":"c8y_DynamicGroup","c8y_IsDynamicGroup":{},"c8y_DeviceQueryString":"type eq 'demo_Pump'"}`,
+	)
 
 	accesses := "/service/remoteaccess/devices/" + GatewayID + "/configurations"
-	p.post("6001", accesses, `{"name":"screen","hostname":"127.0.0.1","port":5900,"protocol":"VNC","credentialsType":"NONE"}`)
-	p.post(AccessID, accesses, `{"name":"ssh","hostname":"127.0.0.1","port":22,"protocol":"PASSTHROUGH","credentialsType":"NONE"}`)
+	p.post(
+		"6001",
+		accesses,
+		`{"name":"screen","hostname":"127.0.0.1","port":5900,"protocol":"VNC","credentialsType":"NONE"}`,
+	)
+	p.post(
+		AccessID,
+		accesses,
+		`{"name":"ssh","hostname":"127.0.0.1","port":22,"protocol":"PASSTHROUGH","credentialsType":"NONE"}`,
+	)
 }
 
 func (p *platform) addRepository() {
 	const files, forPumps = "https://files.demo.invalid/", `"c8y_Filter":{"type":"demo_Pump"},"c8y_Global":{}`
 	version := func(parent, kind, number, more string) {
-		p.adopt(parent, additions, p.post("", objectsPath, `{"type":"%sBinary",%q:{"version":%q,"url":%q},"c8y_Global":{}%s}`, kind, kind, number, files+number, more))
+		p.adopt(
+			parent,
+			additions,
+			p.post(
+				"",
+				objectsPath,
+				`{"type":"%sBinary",%q:{"version":%q,"url":%q},"c8y_Global":{}%s}`,
+				kind,
+				kind,
+				number,
+				files+number,
+				more,
+			),
+		)
 	}
-	p.post(FirmwareID, objectsPath, `{"name":"pump-firmware","type":"c8y_Firmware","description":"Controller image for the pumps",%s}`, forPumps)
+	p.post(
+		FirmwareID,
+		objectsPath,
+		`{"name":"pump-firmware","type":"c8y_Firmware","description":"Controller image for the pumps",%s}`,
+		forPumps,
+	)
 	version(FirmwareID, "c8y_Firmware", "1.0.0", "")
 	version(FirmwareID, "c8y_Firmware", "1.1.0", "")
 	version(FirmwareID, "c8y_Firmware", "1.1.1", `,"c8y_Patch":{"dependency":"1.1.0"}`)
-	p.post(SoftwareID, objectsPath, `{"name":"vibration-monitor","type":"c8y_Software","softwareType":"apt","description":"Reports bearing wear",%s}`, forPumps)
+	p.post(
+		SoftwareID,
+		objectsPath,
+		`{"name":"vibration-monitor","type":"c8y_Software","softwareType":"apt","description":"Reports bearing wear",%s}`,
+		forPumps,
+	)
 	version(SoftwareID, "c8y_Software", "2.3.0", "")
-	p.post(ConfigurationID, objectsPath, `{"name":"pump-defaults","type":"c8y_ConfigurationDump","configurationType":"pump.toml","url":%q,%s}`, files+"pump.toml", forPumps)
+	p.post(
+		ConfigurationID,
+		objectsPath,
+		`{"name":"pump-defaults","type":"c8y_ConfigurationDump","configurationType":"pump.toml","url":%q,%s}`,
+		files+"pump.toml",
+		forPumps,
+	)
 	p.post(ProfileID, objectsPath, `{"name":"Pump baseline","type":"c8y_Profile",
 		"c8y_DeviceProfile":{"firmware":{"name":"pump-firmware","version":"1.1.0","url":%q}},%s}`, files+"1.1.0", forPumps)
 }
@@ -128,12 +201,17 @@ func (p *platform) addRepository() {
 func (p *platform) addPeople() {
 	p.post("", p.users.path, `%s`, raw(fields{"userName": p.opts.User, "email": "admin@demo.invalid"}))
 	p.post("", p.users.path, `{"userName":"shift-operator","email":"operator@demo.invalid"}`)
-	admins, operators := p.post("1", p.groups.path, `{"name":"admins"}`), p.post("", p.groups.path, `{"name":"operators"}`)
+	admins := p.post("1", p.groups.path, `{"name":"admins"}`)
+	operators := p.post("", p.groups.path, `{"name":"operators"}`)
 	p.members = []membership{{admins, p.opts.User}, {operators, "shift-operator"}}
 	for _, name := range []string{"cockpit", "devicemanagement", "administration"} {
 		p.post("", p.applications.path, `{"name":%[1]q,"key":"%[1]s-key","contextPath":%[1]q,"type":"HOSTED"}`, name)
 	}
-	p.post("", p.applications.path, `{"name":"cloud-remote-access","key":"remoteaccess-key","contextPath":"remoteaccess","type":"MICROSERVICE"}`)
+	p.post(
+		"",
+		p.applications.path,
+		`{"name":"cloud-remote-access","key":"remoteaccess-key","contextPath":"remoteaccess","type":"MICROSERVICE"}`,
+	)
 	p.post("", "/tenant/options", `{"category":"plant","key":"shift.start","value":"06:00"}`)
 }
 
@@ -159,7 +237,14 @@ func (p *platform) addHistory(now time.Time) {
 	}
 	p.lastID = 4100
 	for i, text := range []string{"Speed set to 2,900 rpm", "Pump started", "Pump stopped for cleaning"} {
-		p.post("", p.events.path, `{"source":{"id":%q},"type":"demo_PumpState","text":%q,"time":%q}`, PumpID, text, ago(45+i*180))
+		p.post(
+			"",
+			p.events.path,
+			`{"source":{"id":%q},"type":"demo_PumpState","text":%q,"time":%q}`,
+			PumpID,
+			text,
+			ago(45+i*180),
+		)
 	}
 	p.lastID = 4200
 	for i := range 48 {
@@ -169,13 +254,26 @@ func (p *platform) addHistory(now time.Time) {
 	}
 	ago(600)
 	p.post(OperationID, p.operations.path, `{"deviceId":%q,"description":"Restart","c8y_Restart":{}}`, PumpID)
-	p.post(CommandOperationID, p.operations.path, `{"deviceId":%q,"description":"Show the uptime","c8y_Command":{"text":"uptime"}}`, GatewayID)
+	p.post(
+		CommandOperationID,
+		p.operations.path,
+		`{"deviceId":%q,"description":"Show the uptime","c8y_Command":{"text":"uptime"}}`,
+		GatewayID,
+	)
 	const bulk = `{"groupId":%q,"startDate":%q,"creationRamp":1,"operationPrototype":%s}`
 	p.post(BulkOperationID, p.bulks.path, bulk, LineID, ago(500), `{"description":"Restart","c8y_Restart":{}}`)
-	p.post(CommandBulkOperationID, p.bulks.path, bulk, LineID, ago(400), `{"description":"Show free space","c8y_Command":{"text":"df -h"}}`)
+	p.post(
+		CommandBulkOperationID,
+		p.bulks.path,
+		bulk,
+		LineID,
+		ago(400),
+		`{"description":"Show free space","c8y_Command":{"text":"df -h"}}`,
+	)
 	// However slow the devices are to be, the past is settled.
 	usual := p.opts.OperationTime
-	p.now, p.opts.OperationTime = now, time.Second
+	p.now = now
+	p.opts.OperationTime = time.Second
 	p.advanceOperations()
 	p.opts.OperationTime = usual
 }

@@ -31,7 +31,8 @@ func newTable(path, member, kind string) *table {
 func (t *table) self(id string) string { return origin + t.path + "/" + url.PathEscape(id) }
 
 func (t *table) add(id string, r record) record {
-	t.rows, t.byID[id] = append(t.rows, r), r
+	t.rows = append(t.rows, r)
+	t.byID[id] = r
 	return r.set(fields{"id": id, "self": t.self(id)})
 }
 
@@ -99,10 +100,14 @@ func (p *platform) page(c *call, kind, member string, rows []record, view func(r
 		n, _ := strconv.Atoi(c.query.Get(name))
 		return n
 	}
-	size, current := min(cmp.Or(number("pageSize"), defaultPageSize), maxPageSize), cmp.Or(number("currentPage"), 1)
-	from, take, step := (current-1)*size, size, 1
-	filtered := p.opts.InventoryRoles && slices.ContainsFunc([]string{"/inventory/", "/alarm/", "/event/", "/measurement/", "/devicecontrol/"},
-		func(prefix string) bool { return strings.HasPrefix(c.URL.Path, prefix) })
+	size := min(cmp.Or(number("pageSize"), defaultPageSize), maxPageSize)
+	current := cmp.Or(number("currentPage"), 1)
+	from := (current - 1) * size
+	take := size
+	step := 1
+	filtered := p.opts.InventoryRoles &&
+		slices.ContainsFunc([]string{"/inventory/", "/alarm/", "/event/", "/measurement/", "/devicecontrol/"},
+			func(prefix string) bool { return strings.HasPrefix(c.URL.Path, prefix) })
 	if filtered {
 		take = max(size-1, 1)
 		from, step = current-1, take

@@ -76,7 +76,11 @@ func New(opts Options) *Tenant {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	t := &Tenant{Hooks: standin.NewHooks(opts.Record, loginOptionsPath, cookiePath, tokenPath), opts: opts, tokens: map[string]*grant{}}
+	t := &Tenant{
+		Hooks:  standin.NewHooks(opts.Record, loginOptionsPath, cookiePath, tokenPath),
+		opts:   opts,
+		tokens: map[string]*grant{},
+	}
 	for _, token := range opts.Tokens {
 		t.tokens[token] = &grant{expires: opts.Now().Add(opts.TokenLifetime)}
 	}
@@ -91,7 +95,13 @@ func (t *Tenant) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Demo", "Toolmill stand-in with sample data, not a real Cumulocity tenant")
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if err != nil {
-		refuse(http.StatusRequestEntityTooLarge, "general/tooLarge", "The request body was cut short or is over 50 MB.").sender(r)(w)
+		refuse(
+			http.StatusRequestEntityTooLarge,
+			"general/tooLarge",
+			"The request body was cut short or is over 50 MB.",
+		).sender(r)(
+			w,
+		)
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))

@@ -16,7 +16,9 @@ import (
 
 func TestTheQueryLanguageSelectsAndSorts(t *testing.T) {
 	c := connect(t, tenant.Options{})
-	c.play([]step{{"POST " + objects, plain, `{"name":"Bob's & co","tags":[{"id":"a"},{"id":"b"}]}`, 201, "id", "10001"}})
+	c.play(
+		[]step{{"POST " + objects, plain, `{"name":"Bob's & co","tags":[{"id":"a"},{"id":"b"}]}`, 201, "id", "10001"}},
+	)
 	for query, want := range map[string]string{
 		"$filter=(has(c8y_IsDevice) and name eq 'Pump 1')":                  "2002",
 		"$filter=has(com_cumulocity_model_Agent) $orderby=name":             "2001",
@@ -54,7 +56,14 @@ func TestTheQueryLanguageSelectsAndSorts(t *testing.T) {
 		}
 	}
 	c.play([]step{
-		{"GET " + objects + "?q=$filter= $orderby=name&pageSize=9", "", "", 200, "managedObjects.#.id", `["2004","2005","2006","2001","2002","2003"]`},
+		{
+			"GET " + objects + "?q=$filter= $orderby=name&pageSize=9",
+			"",
+			"",
+			200,
+			"managedObjects.#.id",
+			`["2004","2005","2006","2001","2002","2003"]`,
+		},
 		{"GET " + objects + "?type=none&query=name eq 'Pumps'", "", "", 200, "managedObjects.#.id", `["3001"]`},
 		{"GET " + objects + "?text=riverside", "", "", 200, "managedObjects.#.id", `["1001"]`},
 	})
@@ -70,7 +79,8 @@ func TestFollowingNextGivesEveryItemOnce(t *testing.T) {
 			for _, id := range page.Get("measurements.#.id").Array() {
 				seen[id.Str] = true
 			}
-			sizes, next = append(sizes, page.Get("measurements.#").Int()), page.Get("next").Str
+			sizes = append(sizes, page.Get("measurements.#").Int())
+			next = page.Get("next").Str
 		}
 		if !slices.Equal(sizes, want) || len(seen) != 48 {
 			t.Errorf("with inventory roles %v: pages of %v, %d items", roles, sizes, len(seen))
@@ -78,7 +88,14 @@ func TestFollowingNextGivesEveryItemOnce(t *testing.T) {
 	}
 	connect(t, tenant.Options{}).play([]step{
 		{"GET /alarm/alarms", "", "", 200, "statistics", `{"currentPage":1,"pageSize":5}`},
-		{"GET /alarm/alarms?withTotalPages=true&withTotalElements=true", "", "", 200, "statistics.[totalPages,totalElements]", "[2,8]"},
+		{
+			"GET /alarm/alarms?withTotalPages=true&withTotalElements=true",
+			"",
+			"",
+			200,
+			"statistics.[totalPages,totalElements]",
+			"[2,8]",
+		},
 		{"GET /alarm/alarms?pageSize=9000", "", "", 200, "statistics.pageSize", "2000"},
 		{"GET /alarm/alarms?pageSize=0", "", "", 422, "", ""},
 		{"GET /alarm/alarms?dateFrom=2026-03-02T12:00:00+01:00", "", "", 422, "", ""},
@@ -91,7 +108,9 @@ func TestADeviceWorksThroughAnOperationUnlessItIsOffline(t *testing.T) {
 		tenant.PumpID: "PENDING EXECUTING SUCCESSFUL", tenant.FailingID: "PENDING EXECUTING FAILED", tenant.OfflineID: "PENDING PENDING PENDING",
 	} {
 		c := connect(t, tenant.Options{})
-		id := c.send("POST", "/devicecontrol/operations", plain, `{"deviceId":"`+device+`","c8y_Restart":{}}`).Get("id").Str
+		id := c.send("POST", "/devicecontrol/operations", plain, `{"deviceId":"`+device+`","c8y_Restart":{}}`).
+			Get("id").
+			Str
 		var got []string
 		for range 3 {
 			got = append(got, c.get("/devicecontrol/operations/"+id).Get("status").Str)
@@ -106,13 +125,24 @@ func TestADeviceWorksThroughAnOperationUnlessItIsOffline(t *testing.T) {
 func TestAWriteHasNoAnswerWithoutAccept(t *testing.T) {
 	c := connect(t, tenant.Options{})
 	c.header.Del("Accept")
-	if got := c.send("POST", objects, plain, `{}`); got.Code != 201 || got.Raw != "" || !strings.HasSuffix(got.Header().Get("Location"), "/10001") {
+	if got := c.send(
+		"POST",
+		objects,
+		plain,
+		`{}`,
+	); got.Code != 201 || got.Raw != "" ||
+		!strings.HasSuffix(got.Header().Get("Location"), "/10001") {
 		t.Errorf("got %d %s %v", got.Code, got.Raw, got.Header())
 	}
 }
 
 func (c *client) login(path, password, code string) reply {
-	values := url.Values{"grant_type": {"PASSWORD"}, "username": {tenant.User}, "password": {password}, "tfa_code": {code}}
+	values := url.Values{
+		"grant_type": {"PASSWORD"},
+		"username":   {tenant.User},
+		"password":   {password},
+		"tfa_code":   {code},
+	}
 	return c.send("POST", path+"?tenant_id="+tenant.ID, "application/x-www-form-urlencoded", values.Encode())
 }
 
@@ -128,7 +158,12 @@ func TestATokenNeedsThePasswordAndTheCodeAndThenExpiresOrIsRevoked(t *testing.T)
 	c := connect(t, tenant.Options{TFA: func(code string) bool { return code == "123456" }, TokenLifetime: time.Hour})
 	c.refused(c.get(current), "TFA TOTP code required")
 	c.header.Del("Authorization")
-	c.play([]step{{"GET /tenant/loginOptions", "", "", 200, "loginOptions.#.type", `["BASIC","OAUTH2_INTERNAL"]`}, {"GET " + current, "", "", 401, "", ""}})
+	c.play(
+		[]step{
+			{"GET /tenant/loginOptions", "", "", 200, "loginOptions.#.type", `["BASIC","OAUTH2_INTERNAL"]`},
+			{"GET " + current, "", "", 401, "", ""},
+		},
+	)
 	c.refused(c.login(path, "wrong", "123456"), "Bad credentials")
 	c.refused(c.login(path, tenant.Password, "undefined"), "TFA TOTP code required")
 	c.refused(c.login(path, tenant.Password, "000000"), "TOTP")

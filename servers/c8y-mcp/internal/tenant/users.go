@@ -42,7 +42,10 @@ func (p *platform) serveUsers() {
 	p.on("GET "+t.path, func(c *call) *answer {
 		return p.pageOf(c, t, where(t.rows, func(r record) bool {
 			name := r.text("userName")
-			inGroup := slices.ContainsFunc(c.list("groups"), func(group string) bool { return slices.Contains(p.members, membership{group, name}) })
+			inGroup := slices.ContainsFunc(
+				c.list("groups"),
+				func(group string) bool { return slices.Contains(p.members, membership{group, name}) },
+			)
 			return strings.HasPrefix(name, c.query.Get("username")) && (inGroup || !c.query.Has("groups")) &&
 				c.is("owner", r.text("owner")) && c.flag("onlyDevices") == strings.HasPrefix(name, "device_")
 		}))
@@ -51,10 +54,19 @@ func (p *platform) serveUsers() {
 		if refusal := t.vacant(body, "userName"); refusal != nil {
 			return refusal
 		}
-		return created(t.kind, t.add(body.text("userName"), update(record{}.set(fields{"userName": body["userName"], "enabled": true}), body)))
+		return created(
+			t.kind,
+			t.add(
+				body.text("userName"),
+				update(record{}.set(fields{"userName": body["userName"], "enabled": true}), body),
+			),
+		)
 	}))
 	p.on("GET "+usersRoot+"/userByName/*", t.named("userName"))
-	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer { return t.show(c, update(stored, body)) }))
+	p.on(
+		"PUT "+t.path+"/*",
+		t.edit(func(c *call, stored, body record) *answer { return t.show(c, update(stored, body)) }),
+	)
 	p.on("DELETE "+t.path+"/*", t.one(func(c *call, r record) *answer {
 		if c.args[0] == p.opts.User {
 			return invalid("A user cannot delete their own account.")
@@ -65,7 +77,12 @@ func (p *platform) serveUsers() {
 	p.serve(t, false)
 
 	current := func(*call) *answer {
-		return ok("currentuser", t.byID[p.opts.User].with(fields{"effectiveRoles": roles(), "twoFactorAuthenticationEnabled": p.opts.TFA != nil}))
+		return ok(
+			"currentuser",
+			t.byID[p.opts.User].with(
+				fields{"effectiveRoles": roles(), "twoFactorAuthenticationEnabled": p.opts.TFA != nil},
+			),
+		)
 	}
 	p.on("GET /user/currentUser", current)
 	p.on("PUT /user/currentUser", withBody(func(c *call, body record) *answer {
@@ -88,18 +105,27 @@ func (p *platform) serveGroups() {
 		return created(t.kind, t.add(id, body).set(fields{"id": number}))
 	}))
 	p.on("GET "+usersRoot+"/groupByName/*", t.named("name"))
-	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer { return t.show(c, stored.merge(body)) }))
+	p.on(
+		"PUT "+t.path+"/*",
+		t.edit(func(c *call, stored, body record) *answer { return t.show(c, stored.merge(body)) }),
+	)
 	p.serve(t, true)
 
 	reference := func(member string) func(record) record {
 		return func(r record) record { return record{}.set(fields{"self": r["self"], member: r}) }
 	}
 	p.on("GET "+t.path+"/*/users", t.one(func(c *call, _ record) *answer {
-		rows := where(p.users.rows, func(r record) bool { return slices.Contains(p.members, membership{c.args[0], r.text("id")}) })
+		rows := where(
+			p.users.rows,
+			func(r record) bool { return slices.Contains(p.members, membership{c.args[0], r.text("id")}) },
+		)
 		return p.page(c, "userreferencecollection", "references", rows, reference("user"))
 	}))
 	p.on("GET "+p.users.path+"/*/groups", p.users.one(func(c *call, _ record) *answer {
-		rows := where(t.rows, func(r record) bool { return slices.Contains(p.members, membership{r.text("id"), c.args[0]}) })
+		rows := where(
+			t.rows,
+			func(r record) bool { return slices.Contains(p.members, membership{r.text("id"), c.args[0]}) },
+		)
 		return p.page(c, "groupreferencecollection", "references", rows, reference("group"))
 	}))
 	p.on("POST "+t.path+"/*/users", t.edit(func(c *call, _, body record) *answer {

@@ -41,7 +41,8 @@ func verbs() []command.Verb {
 	read := func(words string, params ...command.Param) command.Verb {
 		return command.Verb{Effect: sdk.Read, Words: strings.Fields(words), Params: params}
 	}
-	instance, site := command.Param{Arg: "instance"}, command.Param{Arg: "site"}
+	instance := command.Param{Arg: "instance"}
+	site := command.Param{Arg: "site"}
 	return []command.Verb{
 		Tags: read("instance tags", instance),
 		Trend: read("instance trend", instance,

@@ -18,7 +18,8 @@ func (c *CLI) check(ctx context.Context, a *app.App) error {
 	report := fmt.Sprintf("%s %s\n%s (%s)\n\n", a.Name, a.Version, strings.TrimSpace(version), c.program.Path)
 	var failure error
 	for _, verb := range verbs() {
-		line, flags := "csy "+strings.Join(verb.Words, " "), flagsOf(verb)
+		line := "csy " + strings.Join(verb.Words, " ")
+		flags := flagsOf(verb)
 		if err := c.verify(ctx, verb.Words, flags); err != nil {
 			report += fmt.Sprintf("FAIL  %s: %v\n", line, err)
 			failure = errors.New("this csy differs from what csy-mcp assumes")
@@ -52,7 +53,10 @@ func (c *CLI) verify(ctx context.Context, words, flags []string) error {
 			return fmt.Errorf("csy %s does not run: %w", strings.Join(asked, " "), err)
 		}
 		shown := strings.FieldsFunc(help, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
-		lacking := slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(shown, word) })
+		lacking := slices.DeleteFunc(
+			slices.Clone(wanted),
+			func(word string) bool { return slices.Contains(shown, word) },
+		)
 		if len(lacking) > 0 {
 			return fmt.Errorf("csy %s does not show %s", strings.Join(asked, " "), strings.Join(lacking, ", "))
 		}

@@ -43,7 +43,12 @@ func Add(a *app.App) *CLI {
 	c := new(CLI)
 	connect := func(ctx context.Context) error {
 		c.home = cmp.Or(a.Getenv("HOME"), a.Getenv("USERPROFILE"))
-		c.program = command.Program{Env: command.Drop(a.Env, tokenVariable), Dir: a.Dir, Timeout: timeout.Get(), Explain: c.explain}
+		c.program = command.Program{
+			Env:     command.Drop(a.Env, tokenVariable),
+			Dir:     a.Dir,
+			Timeout: timeout.Get(),
+			Explain: c.explain,
+		}
 		var err error
 		if c.program.Path, err = locate(a, path.Get()); err != nil {
 			return err
@@ -82,7 +87,10 @@ func locate(a *app.App, named string) (string, error) {
 	if path, ok := command.Find("csy", folders...); ok {
 		return path, nil
 	}
-	return "", fmt.Errorf("%w: csy is neither beside csy-mcp nor on PATH; install it, or give --csy-path", app.ErrNotConfigured)
+	return "", fmt.Errorf(
+		"%w: csy is neither beside csy-mcp nor on PATH; install it, or give --csy-path",
+		app.ErrNotConfigured,
+	)
 }
 
 // ask runs csy with fixed words that make it describe itself.

@@ -25,7 +25,13 @@ func propose(_ context.Context, in proposeArgs) (proposal, error) {
 	word := func(field, text string) string {
 		quoted, ok := csy.Word(text)
 		if !ok {
-			errs = append(errs, sdk.FieldError{Field: field, Message: "may hold only letters, digits, spaces and . _ : / + -, to be safe in a shell"})
+			errs = append(
+				errs,
+				sdk.FieldError{
+					Field:   field,
+					Message: "may hold only letters, digits, spaces and . _ : / + -, to be safe in a shell",
+				},
+			)
 		}
 		return quoted
 	}

@@ -26,11 +26,15 @@ type auditArgs struct {
 // All returns the five tools.
 func All(cli *csy.CLI) []*sdk.Tool {
 	return []*sdk.Tool{
-		sdk.Planned(reader("read_tags",
-			"Read the current tag values of a device instance, with their quality. Trust a value only if its quality is good. For history use read_trend."),
+		sdk.Planned(reader(
+			"read_tags",
+			"Read the current tag values of a device instance, with their quality. Trust a value only if its quality is good. For history use read_trend.",
+		),
 			func(_ context.Context, in tagsArgs) (sdk.Action, error) { return csy.Prepare(cli, csy.Tags, in) }),
-		sdk.Planned(reader("read_trend",
-			"Read the history of a device instance's tags over a bounded window: the period given by last (default 1h), or from and to."),
+		sdk.Planned(reader(
+			"read_trend",
+			"Read the history of a device instance's tags over a bounded window: the period given by last (default 1h), or from and to.",
+		),
 			func(_ context.Context, in trendArgs) (sdk.Action, error) {
 				if err := in.bound(); err != nil {
 					return nil, err
@@ -39,7 +43,11 @@ func All(cli *csy.CLI) []*sdk.Tool {
 			}),
 		sdk.Planned(reader("read_alarms", "Read the active alarms of a site, or of one device instance in it."),
 			func(_ context.Context, in alarmsArgs) (sdk.Action, error) { return csy.Prepare(cli, csy.Alarms, in) }),
-		sdk.Planned(reader("read_command_audit", "Read the ledger of commands that operators issued, for one device instance or a whole site."),
+		sdk.Planned(
+			reader(
+				"read_command_audit",
+				"Read the ledger of commands that operators issued, for one device instance or a whole site.",
+			),
 			func(_ context.Context, in auditArgs) (sdk.Action, error) {
 				switch {
 				case (in.Instance == nil) == (in.Site == nil):
@@ -49,13 +57,23 @@ func All(cli *csy.CLI) []*sdk.Tool {
 				default:
 					return csy.Prepare(cli, csy.InstanceCommands, in)
 				}
-			}),
-		sdk.Func(reader("propose_command",
-			"Write out the lines with which an operator can run a device action, for them to review. It executes nothing, and does not check that the instance or action exists."),
+			},
+		),
+		sdk.Func(reader(
+			"propose_command",
+			"Write out the lines with which an operator can run a device action, for them to review. It executes nothing, and does not check that the instance or action exists.",
+		),
 			propose),
 	}
 }
 
 func reader(name, description string) sdk.Tool {
-	return sdk.Tool{Name: name, Description: description, Collection: "plant", Slices: []string{"read"}, Effect: sdk.Read, HideFields: true}
+	return sdk.Tool{
+		Name:        name,
+		Description: description,
+		Collection:  "plant",
+		Slices:      []string{"read"},
+		Effect:      sdk.Read,
+		HideFields:  true,
+	}
 }

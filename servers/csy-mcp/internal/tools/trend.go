@@ -44,7 +44,8 @@ func (t *trendArgs) bound() error {
 		}
 		return at
 	}
-	from, to := parse("from", t.From), parse("to", t.To)
+	from := parse("from", t.From)
+	to := parse("to", t.To)
 	if errs != nil {
 		return sdk.Invalid(errs...)
 	}

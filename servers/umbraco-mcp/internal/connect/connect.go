@@ -52,13 +52,20 @@ func adaptToSite(a *app.App) {
 }
 
 func oauth(id, secret string) auth.OAuthClient {
-	return auth.OAuthClient{TokenURL: managementAPI + "/security/back-office/token", InForm: true, ID: id, Secret: secret}
+	return auth.OAuthClient{
+		TokenURL: managementAPI + "/security/back-office/token",
+		InForm:   true,
+		ID:       id,
+		Secret:   secret,
+	}
 }
 
 func offerDemo(a *app.App, upstream *restapp.Upstream) {
 	flag := a.Settings.Bool(setting.Spec{
-		Name: "demo", Group: setting.GroupUpstream, FlagOnly: true,
-		Usage: "Use a built-in sample site instead of a real Umbraco. It needs no credentials, and forgets changes on exit.",
+		Name:     "demo",
+		Group:    setting.GroupUpstream,
+		FlagOnly: true,
+		Usage:    "Use a built-in sample site instead of a real Umbraco. It needs no credentials, and forgets changes on exit.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if !flag.Get() {
@@ -76,8 +83,11 @@ func offerDemo(a *app.App, upstream *restapp.Upstream) {
 			return nil
 		})
 		// Nothing that was meant for a real site is used.
-		upstream.Config.BaseURL, upstream.Config.Credentials, upstream.Config.Header = baseURL, nil, nil
-		upstream.OAuth, upstream.TLS = oauth(demo.ClientID, demo.ClientSecret), rest.TLS{}
+		upstream.Config.BaseURL = baseURL
+		upstream.Config.Credentials = nil
+		upstream.Config.Header = nil
+		upstream.OAuth = oauth(demo.ClientID, demo.ClientSecret)
+		upstream.TLS = rest.TLS{}
 		a.Instructions = "This is a demo with sample data, not a real site. " + a.Instructions
 		a.Logf("demo: a built-in sample site, not a real Umbraco; changes last until exit")
 		return nil

@@ -54,10 +54,13 @@ func identify(ctx context.Context, expected string, logf func(string, ...any)) (
 		return policy.Access{}, err
 	}
 	if user.Sections == nil {
-		return policy.Access{}, errors.New("the current user came without allowedSections; check that the base URL is an Umbraco site")
+		return policy.Access{}, errors.New(
+			"the current user came without allowedSections; check that the base URL is an Umbraco site",
+		)
 	}
 	grants := slices.Concat(user.Sections, user.Permissions)
-	if user.IsAdmin || slices.ContainsFunc(user.Groups, func(g group) bool { return strings.EqualFold(g.ID, adminGroup) }) {
+	if user.IsAdmin ||
+		slices.ContainsFunc(user.Groups, func(g group) bool { return strings.EqualFold(g.ID, adminGroup) }) {
 		grants = append(grants, adminGrant)
 	}
 	return policy.Access{Restricted: true, Grants: grants, Version: major(<-version, expected, logf)}, nil

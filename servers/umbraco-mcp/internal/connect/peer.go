@@ -26,7 +26,9 @@ func offerMediaPaths(a *app.App) {
 
 func offerStructuredOnly(a *app.App) {
 	flag := a.Settings.Bool(setting.Spec{
-		Name: "disable-output-compatibility-mode", Env: []string{"DISABLE_OUTPUT_COMPATIBILITY_MODE"}, Group: setting.GroupPresent,
+		Name:  "disable-output-compatibility-mode",
+		Env:   []string{"DISABLE_OUTPUT_COMPATIBILITY_MODE"},
+		Group: setting.GroupPresent,
 		Usage: "Send each result once, as structuredContent, and not as text too. Only for clients that read structuredContent.",
 	})
 	a.OnConfigure(func(context.Context) error {
@@ -37,8 +39,10 @@ func offerStructuredOnly(a *app.App) {
 
 func offerExpectedMajor(a *app.App) setting.Value[string] {
 	return a.Settings.String(setting.Spec{
-		Name: "expected-major", Placeholder: "N", Group: setting.GroupUpstream,
-		Usage: "The site's major version. It is used if the site does not tell its own, and a site that tells another is logged.",
+		Name:        "expected-major",
+		Placeholder: "N",
+		Group:       setting.GroupUpstream,
+		Usage:       "The site's major version. It is used if the site does not tell its own, and a site that tells another is logged.",
 		Check: func(text string) error {
 			if _, err := strconv.ParseUint(text, 10, 8); err != nil {
 				return errors.New("must be a major version, such as 17")
@@ -69,7 +73,8 @@ func offerNodeTLS(a *app.App, upstream *restapp.Upstream) {
 			return err
 		}
 		trusting := verifying.Clone()
-		trusting.TLSClientConfig.InsecureSkipVerify, trusting.Proxy = true, nil
+		trusting.TLSClientConfig.InsecureSkipVerify = true
+		trusting.Proxy = nil
 		upstream.Config.Transport = byHost{loopback: trusting, others: verifying}
 		a.OnExit(func() error {
 			trusting.CloseIdleConnections()

@@ -37,7 +37,10 @@ func created(collection, resource string) *answer {
 }
 
 func refuse(status int, operationStatus, title string) *answer {
-	return &answer{status: status, body: &problem{Type: "Error", Title: title, Status: status, OperationStatus: operationStatus}}
+	return &answer{
+		status: status,
+		body:   &problem{Type: "Error", Title: title, Status: status, OperationStatus: operationStatus},
+	}
 }
 
 func bad(operationStatus, format string, args ...any) *answer {
@@ -58,9 +61,14 @@ func invalid(operationStatus string, errors map[string][]string) *answer {
 
 func notImplemented(r *http.Request) *answer {
 	return &answer{status: http.StatusNotImplemented, body: &problem{
-		Type: "Error", Title: "Not available in the demo", Status: http.StatusNotImplemented,
-		Detail: fmt.Sprintf("This is a demo site, not a real Umbraco, and it has no %s %s. Connect to a real Umbraco to use this operation.",
-			r.Method, r.URL.EscapedPath()),
+		Type:   "Error",
+		Title:  "Not available in the demo",
+		Status: http.StatusNotImplemented,
+		Detail: fmt.Sprintf(
+			"This is a demo site, not a real Umbraco, and it has no %s %s. Connect to a real Umbraco to use this operation.",
+			r.Method,
+			r.URL.EscapedPath(),
+		),
 	}}
 }
 
@@ -79,7 +87,10 @@ func (a *answer) encode(r *http.Request, version int) response {
 		out.header.Set("Location", "http://"+r.Host+API+"/"+a.collection+"/"+strings.TrimPrefix(resource, "/"))
 	}
 	if a.warning != "" {
-		out.header.Set("Umb-Notifications", string(raw([]map[string]string{{"message": a.warning, "category": "Demo", "type": "Warning"}})))
+		out.header.Set(
+			"Umb-Notifications",
+			string(raw([]map[string]string{{"message": a.warning, "category": "Demo", "type": "Warning"}})),
+		)
 	}
 	if a.body == nil {
 		return out

@@ -31,9 +31,13 @@ func Admin() *User {
 		Admin:    true,
 		Sections: prefixed("Umb.Section.", "Content Media Library Settings Packages Users Members Translation"),
 		Permissions: slices.Concat(
-			prefixed("Umb.Document.", "Read Create Update Delete Move Duplicate Sort Publish Unpublish Rollback Notifications "+
-				"Permissions PublicAccess CultureAndHostnames CreateBlueprint PropertyValue.Read PropertyValue.Write"),
-			prefixed("Umb.Element.", "Read Create Update Delete Move Duplicate Publish Unpublish Rollback")),
+			prefixed(
+				"Umb.Document.",
+				"Read Create Update Delete Move Duplicate Sort Publish Unpublish Rollback Notifications "+
+					"Permissions PublicAccess CultureAndHostnames CreateBlueprint PropertyValue.Read PropertyValue.Write",
+			),
+			prefixed("Umb.Element.", "Read Create Update Delete Move Duplicate Publish Unpublish Rollback"),
+		),
 	}
 }
 
@@ -63,7 +67,8 @@ func (s *Site) issueToken(r *http.Request) *answer {
 	}
 	id, secret, isBasic := r.BasicAuth()
 	if !isBasic {
-		id, secret = r.PostFormValue("client_id"), r.PostFormValue("client_secret")
+		id = r.PostFormValue("client_id")
+		secret = r.PostFormValue("client_secret")
 	}
 	switch {
 	case r.Method != http.MethodPost || r.PostFormValue("grant_type") == "":
@@ -73,7 +78,8 @@ func (s *Site) issueToken(r *http.Request) *answer {
 	case id != ClientID || secret != ClientSecret:
 		return fail(http.StatusUnauthorized, "invalid_client", "The client id or secret is wrong.")
 	}
-	now, token := time.Now(), rand.Text()
+	now := time.Now()
+	token := rand.Text()
 	maps.DeleteFunc(s.tokens, func(_ string, expiry time.Time) bool { return expiry.Before(now) })
 	s.tokens[token] = now.Add(s.opts.TokenLifetime)
 	return ok(struct {

@@ -57,7 +57,10 @@ func (c *content) variant(culture text) *variant {
 }
 
 func (c *content) cultures() []text {
-	return each(where(c.variants, func(v variant) bool { return v.Segment == "" }), func(v variant) text { return v.Culture })
+	return each(
+		where(c.variants, func(v variant) bool { return v.Segment == "" }),
+		func(v variant) text { return v.Culture },
+	)
 }
 
 type contentNode = node[content]
@@ -89,7 +92,11 @@ func (k *contentKind) typeOf(n *contentNode) *typeNode { return k.types.item(n.i
 
 // blank returns the node that a create starts from.
 func (k *contentKind) blank(d draft) (*contentNode, *answer) {
-	n := &contentNode{id: d.ID, parent: guid(d.Parent), item: content{typeID: guid(cmp.Or(d.DocumentType, d.MediaType, d.MemberType))}}
+	n := &contentNode{
+		id:     d.ID,
+		parent: guid(d.Parent),
+		item:   content{typeID: guid(cmp.Or(d.DocumentType, d.MediaType, d.MemberType))},
+	}
 	if k.typeOf(n) == nil {
 		return nil, missing("ContentTypeNotFound", "content type")
 	}
@@ -99,8 +106,12 @@ func (k *contentKind) blank(d draft) (*contentNode, *answer) {
 // check finds what makes Umbraco refuse to save d. An invalid value does not.
 func (k *contentKind) check(n *contentNode, d draft) *answer {
 	t := k.typeOf(n)
-	if len(d.Variants) == 0 || slices.ContainsFunc(d.Variants, func(v variant) bool { return (v.Culture != "") != t.item.VariesByCulture }) {
-		return bad("ContentTypeCultureVarianceMismatch", "The cultures of the variants do not match how the type varies")
+	if len(d.Variants) == 0 ||
+		slices.ContainsFunc(d.Variants, func(v variant) bool { return (v.Culture != "") != t.item.VariesByCulture }) {
+		return bad(
+			"ContentTypeCultureVarianceMismatch",
+			"The cultures of the variants do not match how the type varies",
+		)
 	}
 	for _, v := range d.Variants {
 		switch {
@@ -118,7 +129,11 @@ func (k *contentKind) check(n *contentNode, d draft) *answer {
 		case p == nil:
 			return missing("PropertyTypeNotFound", "property type "+v.Alias)
 		case p.VariesByCulture != (v.Culture != ""):
-			return bad("PropertyTypeCultureVarianceMismatch", "The culture of a value does not match how %s varies", v.Alias)
+			return bad(
+				"PropertyTypeCultureVarianceMismatch",
+				"The culture of a value does not match how %s varies",
+				v.Alias,
+			)
 		case v.Segment != "" && !p.VariesBySegment:
 			return bad("PropertyTypeSegmentVarianceMismatch", "The property %s does not vary by segment", v.Alias)
 		case v.Culture != "" && !k.m.knows(v.Culture):
@@ -148,7 +163,9 @@ func (k *contentKind) save(n *contentNode, d draft) *answer {
 	if refusal := k.check(n, d); refusal != nil {
 		return refusal
 	}
-	c, now, properties := &n.item, k.m.now, k.types.properties(k.typeOf(n))
+	c := &n.item
+	now := k.m.now
+	properties := k.types.properties(k.typeOf(n))
 	values := where(c.values, func(old value) bool {
 		return slices.ContainsFunc(d.Values, func(v value) bool { return v.Alias == old.Alias })
 	})
@@ -164,10 +181,16 @@ func (k *contentKind) save(n *contentNode, d draft) *answer {
 			values = append(values, v)
 		}
 	}
-	c.values = where(k.revertForbidden(n, values), func(v value) bool { return len(v.Value) > 0 && v.Value.Kind() != 'n' })
+	c.values = where(
+		k.revertForbidden(n, values),
+		func(v value) bool { return len(v.Value) > 0 && v.Value.Kind() != 'n' },
+	)
 
 	for _, v := range d.Variants {
-		if old := first(c.variants, func(old variant) bool { return old.Culture == v.Culture && old.Segment == v.Segment }); old != nil {
+		if old := first(
+			c.variants,
+			func(old variant) bool { return old.Culture == v.Culture && old.Segment == v.Segment },
+		); old != nil {
 			old.Name, old.updated = v.Name, now
 		} else {
 			v.created, v.updated = now, now
@@ -202,7 +225,8 @@ func (k *contentKind) create(d draft) *answer {
 // nested is the rule for documents and media, whose types say what may go where.
 func (k *contentKind) nested(n, parent *contentNode) *answer {
 	t := k.typeOf(n)
-	if t.item.IsElement || parent == nil && !t.item.AllowedAsRoot || parent != nil && !slices.Contains(k.typeOf(parent).item.allowedChildren(), t.id) {
+	if t.item.IsElement || parent == nil && !t.item.AllowedAsRoot ||
+		parent != nil && !slices.Contains(k.typeOf(parent).item.allowedChildren(), t.id) {
 		return bad("NotAllowed", "The type %s is not allowed at this place in the tree", t.item.Alias)
 	}
 	return nil

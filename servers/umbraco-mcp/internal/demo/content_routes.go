@@ -33,15 +33,20 @@ func (k *contentKind) serveValidation(pattern string) {
 func (k *contentKind) serveLookup(item, ancestor string) {
 	k.serveItems(item)
 	k.serveSearch(item, ancestor, func(c *call, n *contentNode) bool {
-		types, under := c.idList("allowed"+capital(k.types.member)+"s"), k.byID[c.id("parentId")]
+		types := c.idList("allowed" + capital(k.types.member) + "s")
+		under := k.byID[c.id("parentId")]
 		return c.is("trashed", strconv.FormatBool(k.trashed(n))) &&
 			(len(types) == 0 || slices.Contains(types, n.item.typeID)) &&
 			(c.id("parentId") == "" || slices.Contains(k.ancestors(n), under)) &&
 			slices.ContainsFunc(n.item.variants, func(v variant) bool {
-				return containsFold(v.Name, c.query.Get("query")) && (v.Culture == "" || c.is("culture", string(v.Culture)))
+				return containsFold(v.Name, c.query.Get("query")) &&
+					(v.Culture == "" || c.is("culture", string(v.Culture)))
 			})
 	})
-	k.on("GET /@/{id}/referenced-by", func(c *call, n *contentNode) *answer { return paged(c, k.m.referencesTo(n.id), itself) })
+	k.on(
+		"GET /@/{id}/referenced-by",
+		func(c *call, n *contentNode) *answer { return paged(c, k.m.referencesTo(n.id), itself) },
+	)
 	referenced := func(c *call, list []*contentNode) *answer {
 		return paged(c, where(list, func(n *contentNode) bool { return len(k.m.referencesTo(n.id)) > 0 }), refTo)
 	}
@@ -61,7 +66,11 @@ func (m *cms) referencesTo(ids ...guid) []jsontext.Value {
 	}
 	var found []jsontext.Value
 	for _, k := range []*contentKind{m.documents, m.elements, m.media, m.members} {
-		members := fmt.Sprintf(`"$type":!"%sReferenceResponseModel" id name "%s":type.{id,icon,alias,name}`, capital(k.path), k.types.member)
+		members := fmt.Sprintf(
+			`"$type":!"%sReferenceResponseModel" id name "%s":type.{id,icon,alias,name}`,
+			capital(k.path),
+			k.types.member,
+		)
 		if k.types == m.documentTypes {
 			members += " published" + variantItems
 		}
@@ -146,7 +155,8 @@ func (k *contentKind) copyTo(n *contentNode, body copyRequest) *answer {
 		twin.item.variants[i].Name += suffix
 	}
 	// Listed first, because the copy may be going into this very branch.
-	branch, copies := k.below(n.id), map[guid]guid{n.id: twin.id}
+	branch := k.below(n.id)
+	copies := map[guid]guid{n.id: twin.id}
 	result := k.add(twin)
 	if body.IncludeDescendants {
 		for _, descendant := range branch {
@@ -163,5 +173,10 @@ func (k *contentKind) twin(n *contentNode, parent guid) *contentNode {
 	variants := each(n.item.variants, func(v variant) variant {
 		return variant{Culture: v.Culture, Segment: v.Segment, Name: v.Name, created: k.m.now, updated: k.m.now}
 	})
-	return &contentNode{id: newGUID(), parent: parent, name: n.name, item: content{typeID: n.item.typeID, edition: n.item.edition, variants: variants}}
+	return &contentNode{
+		id:     newGUID(),
+		parent: parent,
+		name:   n.name,
+		item:   content{typeID: n.item.typeID, edition: n.item.edition, variants: variants},
+	}
 }

@@ -66,8 +66,14 @@ func (k *contentKind) describeContent(n *contentNode) any {
 	view.TypeRef = k.m.pick(view.Type, "id icon collection")
 	view.Variants = each(n.item.variants, func(v variant) variantView {
 		return variantView{
-			variant: v, ID: "00000000-0000-0000-0000-000000000000", State: k.state(n, v), CreateDate: v.created, UpdateDate: v.updated,
-			PublishDate: v.published, ScheduledPublish: v.schedule.Publish, ScheduledUnpublish: v.schedule.Unpublish,
+			variant:            v,
+			ID:                 "00000000-0000-0000-0000-000000000000",
+			State:              k.state(n, v),
+			CreateDate:         v.created,
+			UpdateDate:         v.updated,
+			PublishDate:        v.published,
+			ScheduledPublish:   v.schedule.Publish,
+			ScheduledUnpublish: v.schedule.Unpublish,
 		}
 	})
 	properties := k.types.properties(t)
@@ -84,7 +90,8 @@ func (k *contentKind) state(n *contentNode, v variant) string {
 	own := func(e edition) []value {
 		return where(e.values, func(x value) bool { return x.Culture == v.Culture || shared && x.Culture == "" })
 	}
-	draft, live := own(n.item.edition), own(n.item.live)
+	draft := own(n.item.edition)
+	live := own(n.item.live)
 	edited := len(draft) != len(live) || slices.ContainsFunc(draft, func(x value) bool {
 		old := first(live, x.sameSlot)
 		return old == nil || string(raw(old.Value)) != string(raw(x.Value))

@@ -15,7 +15,8 @@ const editingConfiguration = `{"disableDeleteWhenReferenced":false,"disableUnpub
 
 func (m *cms) serveDocuments() {
 	k := m.newContentKind("document", m.documentTypes)
-	m.documents, k.accepts = k, k.nested
+	m.documents = k
+	k.accepts = k.nested
 	const full = "template isTrashed variants"
 	item := "id flags parent hasChildren isTrashed isProtected" + variantItems + k.typeRef()
 	k.serveEditing(full)
@@ -35,8 +36,11 @@ func (m *cms) serveDocuments() {
 	onBody(k.tree, "PUT /@/{id}/publish-with-descendants", "cultures", k.publishBranch)
 	k.on("GET /@/{id}/publish-with-descendants/result/{id}", m.pollTask)
 	k.on("GET /collection/@/{id}", func(c *call, n *contentNode) *answer {
-		return k.collection(c, k.kids[n.id],
-			`variants isTrashed isProtected ancestors sortOrder creator "updater":creator "documentType":type.{id,alias,icon,collection}`)
+		return k.collection(
+			c,
+			k.kids[n.id],
+			`variants isTrashed isProtected ancestors sortOrder creator "updater":creator "documentType":type.{id,alias,icon,collection}`,
+		)
 	})
 }
 
@@ -62,7 +66,12 @@ func (m *cms) serveElements() {
 	onBody(k.tree, "POST /@/{id}/copy", "", k.copyTo)
 	k.route("GET /item/@/folder", func(c *call) *answer {
 		ids := c.idList("id")
-		return ok(each(where(k.below(""), func(n *contentNode) bool { return n.folder && slices.Contains(ids, n.id) }), k.view(namedItem)))
+		return ok(
+			each(
+				where(k.below(""), func(n *contentNode) bool { return n.folder && slices.Contains(ids, n.id) }),
+				k.view(namedItem),
+			),
+		)
 	})
 }
 
@@ -86,8 +95,14 @@ func (m *cms) serveBlueprints() {
 			return m.documents.notFound()
 		}
 		return k.create(draft{
-			ID: body.ID, Parent: body.Parent, DocumentType: ref(n.item.typeID), Values: n.item.values,
-			Variants: each(n.item.cultures(), func(culture text) variant { return variant{Culture: culture, Name: body.Name} }),
+			ID:           body.ID,
+			Parent:       body.Parent,
+			DocumentType: ref(n.item.typeID),
+			Values:       n.item.values,
+			Variants: each(
+				n.item.cultures(),
+				func(culture text) variant { return variant{Culture: culture, Name: body.Name} },
+			),
 		})
 	}))
 }
@@ -152,7 +167,12 @@ func (k *contentKind) urls(c *call, infos func(*contentNode) []jsontext.Value) *
 func (k *contentKind) pageURLs(n *contentNode) []jsontext.Value {
 	return each(n.item.cultures(), func(culture text) jsontext.Value {
 		culture = cmp.Or(culture, k.m.defaultCulture())
-		info := map[string]text{"culture": culture, "provider": "umbDocumentUrlProvider", "url": k.pageURL(n, culture), "message": ""}
+		info := map[string]text{
+			"culture":  culture,
+			"provider": "umbDocumentUrlProvider",
+			"url":      k.pageURL(n, culture),
+			"message":  "",
+		}
 		if info["url"] == "" {
 			info["message"] = "The document has no URL in this culture: it or an ancestor is not published, or no domain leads to it"
 		}
@@ -161,16 +181,21 @@ func (k *contentKind) pageURLs(n *contentNode) []jsontext.Value {
 }
 
 func (k *contentKind) pageURL(n *contentNode, culture text) text {
-	url, routable := "/", culture == k.m.defaultCulture()
+	url := "/"
+	routable := culture == k.m.defaultCulture()
 	for _, a := range k.lineage(n) {
 		if !a.item.isLiveIn(culture) || a.parent == bin {
 			return ""
 		}
 		if d := first(a.item.page.domains.Domains, func(d domain) bool { return d.ISOCode == culture }); d != nil {
-			url, routable = strings.TrimSuffix(d.Name, "/")+"/", true
+			url = strings.TrimSuffix(d.Name, "/") + "/"
+			routable = true
 		} else if a != k.kids[""][0] {
 			name := strings.ToLower(cmp.Or(a.item.variant(culture), a.item.variant("")).liveName)
-			url += strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-") + "/"
+			url += strings.Join(
+				strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }),
+				"-",
+			) + "/"
 		}
 	}
 	if !routable {
@@ -186,10 +211,15 @@ func (k *contentKind) serveNotifications() {
 		Subscribed bool   `json:"subscribed"`
 	}
 	k.on("GET /@/{id}/notifications", func(_ *call, n *contentNode) *answer {
-		return ok(each(strings.Fields("Create Update Publish Delete Move Duplicate Sort Rollback PublicAccess Permissions"), func(verb string) notification {
-			id := "Umb.Document." + verb
-			return notification{id, strings.ToLower(verb), slices.Contains(n.item.page.subscribed, id)}
-		}))
+		return ok(
+			each(
+				strings.Fields("Create Update Publish Delete Move Duplicate Sort Rollback PublicAccess Permissions"),
+				func(verb string) notification {
+					id := "Umb.Document." + verb
+					return notification{id, strings.ToLower(verb), slices.Contains(n.item.page.subscribed, id)}
+				},
+			),
+		)
 	})
 	onBody(k.tree, "PUT /@/{id}/notifications", "subscribedActionIds", func(n *contentNode, body struct {
 		IDs []string `json:"subscribedActionIds"`

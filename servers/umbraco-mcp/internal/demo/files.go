@@ -43,9 +43,11 @@ func (m *cms) serveFiles(kind, extension string) {
 	fs := &fileSystem{m, kind, extension, map[string]*file{}}
 	base := "/" + kind
 	for prefix, folder := range map[string]bool{base: false, base + "/folder": true} {
-		required, members := "name content", "name path parent content"
+		required := "name content"
+		members := "name path parent content"
 		if folder {
-			required, members = "name", "name path parent"
+			required = "name"
+			members = "name path parent"
 		}
 		m.routes["POST "+prefix] = with(required, func(_ *call, body fileRequest) *answer {
 			parent := "/"
@@ -123,11 +125,16 @@ func (fs *fileSystem) put(f file, parent, name string) *answer {
 // list returns what is in a folder: folders first, then by name.
 func (fs *fileSystem) list(folder string) []*file {
 	inside := fs.some(where(slices.Sorted(maps.Keys(fs.files)), func(p string) bool { return path.Dir(p) == folder }))
-	return append(where(inside, func(f *file) bool { return f.folder }), where(inside, func(f *file) bool { return !f.folder })...)
+	return append(
+		where(inside, func(f *file) bool { return f.folder }),
+		where(inside, func(f *file) bool { return !f.folder })...)
 }
 
 func (fs *fileSystem) some(paths []string) []*file {
-	return where(each(paths, func(p string) *file { return fs.files[rooted(p)] }), func(f *file) bool { return f != nil })
+	return where(
+		each(paths, func(p string) *file { return fs.files[rooted(p)] }),
+		func(f *file) bool { return f != nil },
+	)
 }
 
 func (fs *fileSystem) view(members string) func(*file) jsontext.Value {
@@ -146,7 +153,9 @@ func (fs *fileSystem) view(members string) func(*file) jsontext.Value {
 }
 
 func (fs *fileSystem) serveTree() {
-	routes, tree, view := fs.m.routes, "GET /tree/"+fs.kind, fs.view("name path parent isFolder hasChildren")
+	routes := fs.m.routes
+	tree := "GET /tree/" + fs.kind
+	view := fs.view("name path parent isFolder hasChildren")
 	routes["GET /item/"+fs.kind] = func(c *call) *answer {
 		return ok(each(fs.some(c.query["path"]), fs.view("name path parent isFolder")))
 	}

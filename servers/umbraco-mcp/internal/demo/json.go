@@ -12,7 +12,12 @@ import (
 
 // raw encodes one of this package's own values, which cannot fail.
 func raw(v any) jsontext.Value {
-	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	data, err := json.Marshal(
+		v,
+		json.Deterministic(true),
+		jsontext.AllowInvalidUTF8(true),
+		jsontext.AllowDuplicateNames(true),
+	)
 	if err != nil {
 		panic(err)
 	}
@@ -40,7 +45,9 @@ func isGUID(s string) bool {
 		return false
 	}
 	for i, c := range s {
-		if dash := i == 8 || i == 13 || i == 18 || i == 23; dash != (c == '-') || !strings.ContainsRune("0123456789abcdefABCDEF-", c) {
+		if dash := i == 8 || i == 13 || i == 18 ||
+			i == 23; dash != (c == '-') ||
+			!strings.ContainsRune("0123456789abcdefABCDEF-", c) {
 			return false
 		}
 	}

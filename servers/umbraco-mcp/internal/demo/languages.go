@@ -43,7 +43,15 @@ func (m *cms) serveLanguages() {
 	m.routes["GET /language"] = func(c *call) *answer { return paged(c, m.languages, itself) }
 	m.routes["GET /item/language/default"] = func(*call) *answer { return ok(item(*m.language(m.defaultCulture()))) }
 	m.routes["GET /item/language"] = func(c *call) *answer {
-		return ok(each(where(m.languages, func(l language) bool { return slices.Contains(c.query["isoCode"], string(l.ISOCode)) }), item))
+		return ok(
+			each(
+				where(
+					m.languages,
+					func(l language) bool { return slices.Contains(c.query["isoCode"], string(l.ISOCode)) },
+				),
+				item,
+			),
+		)
 	}
 	m.routes["POST /language"] = with("isoCode name", func(_ *call, l language) *answer {
 		if primary, _, _ := strings.Cut(string(l.ISOCode), "-"); len(primary) < 2 || len(primary) > 3 {
@@ -61,7 +69,8 @@ func (m *cms) serveLanguages() {
 	on("GET /language/*", func(_ *call, l *language) *answer { return ok(l) })
 	on("PUT /language/*", func(c *call, old *language) *answer {
 		return with("name", func(_ *call, l language) *answer {
-			if l.ISOCode = old.ISOCode; old.IsDefault && !l.IsDefault {
+			l.ISOCode = old.ISOCode
+			if old.IsDefault && !l.IsDefault {
 				return bad("MissingDefault", "One language must be the default")
 			}
 			if refusal := m.makeRoomFor(l); refusal != nil {
@@ -115,13 +124,17 @@ type translation struct {
 
 func (m *cms) serveDictionary() {
 	t := newTree[phrase](m, "dictionary")
-	m.dictionary, t.accepts = t, anywhere
+	m.dictionary = t
+	t.accepts = anywhere
 	t.serveTree(namedTreeItem)
 	t.serveItems(namedItem)
 	onBody(t, "PUT /@/{id}/move", "", t.moveTo)
 	t.route("GET /@", func(c *call) *answer {
-		return paged(c, where(t.items(), func(n *node[phrase]) bool { return containsFold(n.name, c.query.Get("filter")) }),
-			t.view(`id name parent "translatedIsoCodes":translations.#(translation!="")#.isoCode`))
+		return paged(
+			c,
+			where(t.items(), func(n *node[phrase]) bool { return containsFold(n.name, c.query.Get("filter")) }),
+			t.view(`id name parent "translatedIsoCodes":translations.#(translation!="")#.isoCode`),
+		)
 	})
 	t.serveCRUD("name translations", "id name translations", func(n *node[phrase]) *answer {
 		if slices.ContainsFunc(n.item.Translations, func(t translation) bool { return !m.mayEdit(t.ISOCode) }) {

@@ -24,15 +24,30 @@ func (m *cms) serveMedia() {
 	k.serveLookup(item, item)
 	k.serveBin(mediaVariantItems)
 	k.serveSorting()
-	k.route("GET /@/configuration", fixed(`{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false}`))
+	k.route(
+		"GET /@/configuration",
+		fixed(`{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false}`),
+	)
 	k.route("GET /collection/@", func(c *call) *answer {
-		return k.collection(c, k.kids[c.id("id")], `sortOrder creator "mediaType":type.{id,alias,icon,collection}`+mediaVariants)
+		return k.collection(
+			c,
+			k.kids[c.id("id")],
+			`sortOrder creator "mediaType":type.{id,alias,icon,collection}`+mediaVariants,
+		)
 	})
 	k.route("GET /@/urls", func(c *call) *answer {
 		return k.urls(c, func(n *contentNode) []jsontext.Value {
-			return each(where(n.item.values, func(v value) bool { return v.Alias == "umbracoFile" }), func(v value) jsontext.Value {
-				return raw(map[string]text{"culture": v.Culture, "url": text("http://" + c.Host + gjson.GetBytes(v.Value, "src").Str)})
-			})
+			return each(
+				where(n.item.values, func(v value) bool { return v.Alias == "umbracoFile" }),
+				func(v value) jsontext.Value {
+					return raw(
+						map[string]text{
+							"culture": v.Culture,
+							"url":     text("http://" + c.Host + gjson.GetBytes(v.Value, "src").Str),
+						},
+					)
+				},
+			)
 		})
 	})
 }
@@ -77,7 +92,8 @@ func (m *cms) receiveUpload(c *call) *answer {
 	if err := c.ParseMultipartForm(maxBody); err != nil {
 		return refuse(http.StatusUnsupportedMediaType, "", "Send the file as multipart/form-data")
 	}
-	ids, files := c.MultipartForm.Value["Id"], c.MultipartForm.File["File"]
+	ids := c.MultipartForm.Value["Id"]
+	files := c.MultipartForm.File["File"]
 	if len(ids) != 1 || !isGUID(ids[0]) || len(files) != 1 {
 		return invalid("", map[string][]string{"$": {"The form needs a GUID in Id and a file in File."}})
 	}
@@ -106,10 +122,16 @@ func (m *cms) attachUploads(sent []value) []value {
 		}
 		delete(m.uploads, file.ID)
 		delete(members, "temporaryFileId")
-		members["src"] = raw("/media/" + string(file.ID[:8]) + "/" + strings.ToLower(strings.ReplaceAll(file.FileName, " ", "-")))
+		members["src"] = raw(
+			"/media/" + string(file.ID[:8]) + "/" + strings.ToLower(strings.ReplaceAll(file.FileName, " ", "-")),
+		)
 		values[i].Value = raw(members)
 		if v.Alias == "umbracoFile" {
-			values = append(values, value{Alias: "umbracoBytes", Value: raw(file.size)}, value{Alias: "umbracoExtension", Value: raw(extensionOf(file.FileName))})
+			values = append(
+				values,
+				value{Alias: "umbracoBytes", Value: raw(file.size)},
+				value{Alias: "umbracoExtension", Value: raw(extensionOf(file.FileName))},
+			)
 		}
 	}
 	return values

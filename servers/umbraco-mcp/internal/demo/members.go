@@ -31,8 +31,10 @@ func (m *cms) serveMembers() {
 	k.serveLookup(memberItem, memberItem)
 	k.route("GET /filter/@", func(c *call) *answer {
 		return k.collection(c, where(k.items(), func(n *contentNode) bool {
-			a, group := n.item.account, c.query.Get("memberGroupName")
-			return c.is("memberTypeId", string(n.item.typeID)) && c.is("isApproved", strconv.FormatBool(a.IsApproved)) &&
+			a := n.item.account
+			group := c.query.Get("memberGroupName")
+			return c.is("memberTypeId", string(n.item.typeID)) &&
+				c.is("isApproved", strconv.FormatBool(a.IsApproved)) &&
 				c.is("isLockedOut", strconv.FormatBool(a.IsLockedOut)) &&
 				(group == "" || slices.ContainsFunc(m.memberGroups.some(a.Groups), func(g *groupNode) bool { return g.name == group }))
 		}), full+k.typeRef())
@@ -47,7 +49,10 @@ func (m *cms) serveMembers() {
 	}
 	groups.serveList("id name")
 	groups.serveItems(namedItem)
-	groups.route("GET /tree/@/root", func(c *call) *answer { return paged(c, groups.items(), groups.view(namedTreeItem)) })
+	groups.route(
+		"GET /tree/@/root",
+		func(c *call) *answer { return paged(c, groups.items(), groups.view(namedTreeItem)) },
+	)
 	groups.serveCRUD("name", "id name", func(n *groupNode) *answer {
 		if groups.taken(n, func(other *groupNode) bool { return strings.EqualFold(other.name, n.name) }) {
 			return bad("DuplicateName", "Another member group has this name")
@@ -57,7 +62,8 @@ func (m *cms) serveMembers() {
 }
 
 func (m *cms) checkAccount(n *contentNode, d draft) *answer {
-	password, isNew := cmp.Or(d.Password, d.NewPassword), m.members.item(n.id) == nil
+	password := cmp.Or(d.Password, d.NewPassword)
+	isNew := m.members.item(n.id) == nil
 	switch {
 	case !strings.Contains(d.Email, "@"):
 		return bad("InvalidEmail", "The email address is not valid")
@@ -84,7 +90,8 @@ func (m *cms) saveAccountFirst(n *contentNode, d draft) {
 		return
 	}
 	if m.members.item(n.id) == nil {
-		n.name, n.item.account = d.Variants[0].Name, d.account
+		n.name = d.Variants[0].Name
+		n.item.account = d.account
 		n.item.variants = []variant{{Name: n.name, created: m.now, updated: m.now}}
 		m.members.add(n)
 	}
@@ -148,7 +155,9 @@ func (k *contentKind) servePublicAccess() {
 		if owner == nil || owner != n && !c.flag("includeAncestors") {
 			return noEntry()
 		}
-		access, members, groups := owner.item.page.access, k.m.members, k.m.memberGroups
+		access := owner.item.page.access
+		members := k.m.members
+		groups := k.m.memberGroups
 		return ok(struct {
 			Login      ref              `json:"loginDocument"`
 			Error      ref              `json:"errorDocument"`
@@ -156,9 +165,20 @@ func (k *contentKind) servePublicAccess() {
 			Members    []jsontext.Value `json:"members"`
 			Groups     []jsontext.Value `json:"groups"`
 		}{
-			access.Login, access.Error, owner != n,
-			each(where(members.items(), func(n *contentNode) bool { return slices.Contains(access.Members, n.item.account.Username) }), members.view(memberItem)),
-			each(where(groups.items(), func(n *groupNode) bool { return slices.Contains(access.Groups, n.name) }), groups.view(namedItem)),
+			access.Login,
+			access.Error,
+			owner != n,
+			each(
+				where(
+					members.items(),
+					func(n *contentNode) bool { return slices.Contains(access.Members, n.item.account.Username) },
+				),
+				members.view(memberItem),
+			),
+			each(
+				where(groups.items(), func(n *groupNode) bool { return slices.Contains(access.Groups, n.name) }),
+				groups.view(namedItem),
+			),
 		})
 	})
 }

@@ -40,7 +40,8 @@ func (k *contentKind) patch(n *contentNode, body patchRequest) *answer {
 		if !sets && op.Op != "remove" || !strings.HasPrefix(op.Path, "/") {
 			return refusal
 		}
-		if item = op.apply(item, strings.Split(strings.ReplaceAll(op.Path[1:], "[", "/["), "/")); item == nil {
+		item = op.apply(item, strings.Split(strings.ReplaceAll(op.Path[1:], "[", "/["), "/"))
+		if item == nil {
 			return refusal
 		}
 	}
@@ -72,7 +73,8 @@ func (op patchOperation) apply(node jsontext.Value, steps []string) jsontext.Val
 }
 
 func (op patchOperation) applyToList(list []jsontext.Value, steps []string) jsontext.Value {
-	at, isLast := position(list, steps[0]), len(steps) == 1
+	at := position(list, steps[0])
+	isLast := len(steps) == 1
 	switch {
 	case isLast && op.Op == "add" && at >= 0 && at <= len(list):
 		return raw(slices.Insert(list, at, op.Value))
@@ -81,7 +83,8 @@ func (op patchOperation) applyToList(list []jsontext.Value, steps []string) json
 	case isLast && op.Op == "remove":
 		return raw(slices.Delete(list, at, at+1))
 	}
-	if list[at] = op.apply(list[at], steps[1:]); list[at] == nil {
+	list[at] = op.apply(list[at], steps[1:])
+	if list[at] == nil {
 		return nil
 	}
 	return raw(list)

@@ -47,11 +47,17 @@ func (k *contentKind) servePublishing(members string) {
 			return missing("NotFound", "published version")
 		}
 		live := *n
-		live.item.edition = edition{n.item.live.template, where(n.item.live.values, func(v value) bool { return v.Culture == "" || n.item.isLiveIn(v.Culture) })}
-		live.item.variants = each(where(n.item.variants, func(v variant) bool { return v.published != nil }), func(v variant) variant {
-			v.Name = v.liveName
-			return v
-		})
+		live.item.edition = edition{
+			n.item.live.template,
+			where(n.item.live.values, func(v value) bool { return v.Culture == "" || n.item.isLiveIn(v.Culture) }),
+		}
+		live.item.variants = each(
+			where(n.item.variants, func(v variant) bool { return v.published != nil }),
+			func(v variant) variant {
+				v.Name = v.liveName
+				return v
+			},
+		)
 		return ok(k.view("id flags values " + members + k.typeRef())(&live))
 	})
 	k.route("POST /@/create-and-publish", with("documentType", func(_ *call, d draft) *answer {
@@ -72,7 +78,10 @@ func (k *contentKind) saveAndPublish(n *contentNode, d draft, store func(*conten
 	cultures := d.ToPublish
 	switch varies := k.typeOf(n).item.VariesByCulture; {
 	case !varies && len(cultures) > 0:
-		return bad("ContentTypeCultureVarianceMismatch", "The content does not vary by culture, so culturesToPublish must be empty")
+		return bad(
+			"ContentTypeCultureVarianceMismatch",
+			"The content does not vary by culture, so culturesToPublish must be empty",
+		)
 	case !varies:
 		cultures = []text{""}
 	case slices.ContainsFunc(cultures, func(culture text) bool { return !k.m.knows(culture) }):
@@ -106,14 +115,19 @@ func (k *contentKind) checkCultures(n *contentNode, cultures []text) *answer {
 
 // publish makes the given cultures live, with all that is invariant, or returns the refusal.
 func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
-	c, t := &n.item, k.typeOf(n)
+	c := &n.item
+	t := k.typeOf(n)
 	if refusal := k.checkCultures(n, cultures); refusal != nil {
 		return refusal
 	}
 	if flaws := k.m.flaws(k.types.properties(t), c.values, cultures); len(flaws) > 0 {
 		return &answer{status: http.StatusBadRequest, body: &problem{
-			Type: "Error", Title: "Invalid document", Status: http.StatusBadRequest, OperationStatus: "ContentInvalid",
-			Detail: "Some values did not pass validation.", Invalid: slices.Compact(each(flaws, func(f flaw) string { return f.alias })),
+			Type:            "Error",
+			Title:           "Invalid document",
+			Status:          http.StatusBadRequest,
+			OperationStatus: "ContentInvalid",
+			Detail:          "Some values did not pass validation.",
+			Invalid:         slices.Compact(each(flaws, func(f flaw) string { return f.alias })),
 		}}
 	}
 	if k.trashed(n) {
@@ -134,10 +148,14 @@ func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
 		}
 	}
 	goesLive := func(v value) bool { return v.Culture == "" || slices.Contains(cultures, v.Culture) }
-	c.live = edition{c.template, append(where(c.values, goesLive), where(c.live.values, func(v value) bool { return !goesLive(v) })...)}
+	c.live = edition{
+		c.template,
+		append(where(c.values, goesLive), where(c.live.values, func(v value) bool { return !goesLive(v) })...),
+	}
 	for i, v := range c.variants {
 		if slices.Contains(cultures, v.Culture) {
-			c.variants[i].published, c.variants[i].liveName = new(k.m.now), v.Name
+			c.variants[i].published = new(k.m.now)
+			c.variants[i].liveName = v.Name
 		}
 	}
 	return nil
@@ -156,7 +174,10 @@ func (k *contentKind) publishOrSchedule(n *contentNode, body publishRequest) *an
 		case s.Publish != nil && !s.Publish.After(k.m.now):
 			return bad("PublishTimeNeedsToBeInFuture", "The publish time must be in the future")
 		case s.Unpublish != nil && !s.Unpublish.After(k.m.now):
-			return bad("UpublishTimeNeedsToBeInFuture", "The unpublish time must be in the future") // Umbraco's spelling
+			return bad(
+				"UpublishTimeNeedsToBeInFuture",
+				"The unpublish time must be in the future",
+			) // Umbraco's spelling
 		case s.Publish != nil && s.Unpublish != nil && !s.Unpublish.After(*s.Publish):
 			return bad("UnpublishTimeNeedsToBeAfterPublishTime", "The unpublish time must be after the publish time")
 		}
@@ -186,14 +207,20 @@ func (k *contentKind) unpublish(n *contentNode, body publishRequest) *answer {
 	case cultures == nil, !varies && slices.Contains(cultures, k.m.defaultCulture()):
 		cultures = []text{""}
 	case !varies && len(cultures) > 0:
-		return bad("CannotPublishVariantWhenNotVariant", "The content does not vary by culture, so send null for cultures")
+		return bad(
+			"CannotPublishVariantWhenNotVariant",
+			"The content does not vary by culture, so send null for cultures",
+		)
 	case slices.Contains(cultures, "*"):
 		cultures = n.item.cultures()
 	}
 	if refusal := k.checkCultures(n, cultures); refusal != nil {
 		return refusal
 	}
-	if slices.ContainsFunc(k.m.languages, func(l language) bool { return l.IsMandatory && slices.Contains(cultures, l.ISOCode) }) {
+	if slices.ContainsFunc(
+		k.m.languages,
+		func(l language) bool { return l.IsMandatory && slices.Contains(cultures, l.ISOCode) },
+	) {
 		cultures = n.item.cultures() // nothing stays live without a mandatory language
 	}
 	n.item.withdraw(cultures)

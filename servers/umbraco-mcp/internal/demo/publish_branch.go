@@ -49,10 +49,15 @@ func (m *cms) pollTask(c *call, _ *contentNode) *answer {
 	if job == nil {
 		return missing("TaskResultNotFound", "task")
 	}
-	job.IsComplete, job.polled = job.polled, true
+	job.IsComplete = job.polled
+	job.polled = true
 	if job.IsComplete && len(job.failed) > 0 {
 		return &answer{status: http.StatusBadRequest, body: &problem{
-			Type: "Error", Title: "Failed branch operation", Status: http.StatusBadRequest, OperationStatus: "FailedBranch", Failed: job.failed,
+			Type:            "Error",
+			Title:           "Failed branch operation",
+			Status:          http.StatusBadRequest,
+			OperationStatus: "FailedBranch",
+			Failed:          job.failed,
 		}}
 	}
 	return ok(job)

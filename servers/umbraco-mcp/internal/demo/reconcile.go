@@ -23,7 +23,9 @@ func (m *cms) reconcile() {
 
 // refit fits n to its type and the languages.
 func (k *contentKind) refit(n *contentNode) {
-	t, c, standard := k.typeOf(n), &n.item, k.m.defaultCulture()
+	t := k.typeOf(n)
+	c := &n.item
+	standard := k.m.defaultCulture()
 	// When variance is switched, the default language is the one that carries over.
 	carry := func(culture text, varies bool) (text, bool) {
 		if varies {
@@ -36,7 +38,10 @@ func (k *contentKind) refit(n *contentNode) {
 		var kept []value
 		for _, v := range e.values {
 			// A property with another alias is a new one, even if it has the old id.
-			if p := first(properties, func(p property) bool { return p.ID == v.property && p.Alias == v.Alias }); p != nil {
+			if p := first(
+				properties,
+				func(p property) bool { return p.ID == v.property && p.Alias == v.Alias },
+			); p != nil {
 				if culture, keep := carry(v.Culture, p.VariesByCulture); keep {
 					v.Culture = culture
 					kept = append(kept, v)

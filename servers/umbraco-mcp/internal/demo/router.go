@@ -35,7 +35,8 @@ func (routes router) dispatch(r *http.Request, path string, body []byte) *answer
 	shape := slices.Clone(segments)
 	for i, segment := range segments {
 		if isGUID(segment) {
-			c.ids, shape[i] = append(c.ids, toGUID(segment)), "{id}"
+			c.ids = append(c.ids, toGUID(segment))
+			shape[i] = "{id}"
 		}
 	}
 	if handle := routes[r.Method+" "+strings.Join(shape, "/")]; handle != nil && !strings.Contains(path, "*") {
@@ -108,7 +109,8 @@ type page[T any] struct {
 
 // paged answers with the part of list that skip and take ask for.
 func paged[T, U any](c *call, list []T, view func(T) U) *answer {
-	skip, take := c.number("skip", 0), c.number("take", 100)
+	skip := c.number("skip", 0)
+	take := c.number("take", 100)
 	if skip < 0 || take < 0 {
 		return bad("", "Skip and take must not be negative")
 	}

@@ -27,7 +27,14 @@ func (m *cms) addSample() {
 	m.addSampleTypes()
 	m.addSampleContent()
 
-	m.post("/dictionary", envelope[phrase]{ID: DictionaryID, Name: "ReadMore", Item: phrase{[]translation{{english, "Read more"}, {danish, "Læs mere"}}}})
+	m.post(
+		"/dictionary",
+		envelope[phrase]{
+			ID:   DictionaryID,
+			Name: "ReadMore",
+			Item: phrase{[]translation{{english, "Read more"}, {danish, "Læs mere"}}},
+		},
+	)
 	m.post("/webhook", envelope[webhook]{ID: WebhookID, Name: "Rebuild the site", Item: webhook{
 		URL: "https://hooks.demo.example/rebuild", Enabled: true, Events: []string{"Umbraco.ContentPublish"},
 	}})
@@ -58,28 +65,59 @@ func (m *cms) addSampleFiles() {
 	} {
 		m.post("/template", t)
 	}
-	m.post("/stylesheet", fileRequest{Name: "site.css", Content: "body { font: 1.1rem/1.6 Georgia, serif; max-width: 42rem; margin: auto }\n"})
+	m.post(
+		"/stylesheet",
+		fileRequest{
+			Name:    "site.css",
+			Content: "body { font: 1.1rem/1.6 Georgia, serif; max-width: 42rem; margin: auto }\n",
+		},
+	)
 	m.post("/stylesheet/folder", fileRequest{Name: "themes"})
-	m.post("/stylesheet", fileRequest{"dark.css", "body { background: #221c18; color: #f4ece1 }\n", &folderRef{"/themes"}})
+	m.post(
+		"/stylesheet",
+		fileRequest{"dark.css", "body { background: #221c18; color: #f4ece1 }\n", &folderRef{"/themes"}},
+	)
 	m.post("/script", fileRequest{Name: "site.js", Content: "document.documentElement.classList.add('js');\n"})
-	m.post("/partial-view", fileRequest{Name: "navigation.cshtml",
-		Content: razorHeader + "@foreach (var page in Model.Root().Children())\n{\n\t<a href=\"@page.Url()\">@page.Name</a>\n}\n"})
+	m.post("/partial-view", fileRequest{
+		Name:    "navigation.cshtml",
+		Content: razorHeader + "@foreach (var page in Model.Root().Children())\n{\n\t<a href=\"@page.Url()\">@page.Name</a>\n}\n",
+	})
 }
 
 func (m *cms) addSampleDataTypes() {
 	add := func(id guid, name, editor, ui string, values ...setting) {
-		m.post("/data-type", envelope[dataType]{ID: id, Name: name, Item: dataType{"Umbraco." + editor, "Umb.PropertyEditorUi." + ui, values}})
+		m.post(
+			"/data-type",
+			envelope[dataType]{
+				ID:   id,
+				Name: name,
+				Item: dataType{"Umbraco." + editor, "Umb.PropertyEditorUi." + ui, values},
+			},
+		)
 	}
 	add(TextstringID, "Textstring", "TextBox", "TextBox", setting{"maxChars", raw(512)})
 	add(TextareaID, "Textarea", "TextArea", "TextArea")
 	add(RichTextID, "Richtext editor", "RichText", "Tiptap")
 	add(NumericID, "Numeric", "Integer", "Integer")
 	add(ToggleID, "True/false", "TrueFalse", "Toggle")
-	add(MediaPickerID, "Image Media Picker", "MediaPicker3", "MediaPicker", setting{"filter", raw(ImageTypeID)}, setting{"multiple", raw(false)})
+	add(
+		MediaPickerID,
+		"Image Media Picker",
+		"MediaPicker3",
+		"MediaPicker",
+		setting{"filter", raw(ImageTypeID)},
+		setting{"multiple", raw(false)},
+	)
 	add(ImageCropperID, "Image Cropper", "ImageCropper", "ImageCropper")
 	add(UploadID, "Upload File", "UploadField", "UploadField")
 	add(LabelID, "Label (string)", "Label", "Label")
-	add(BlockListID, "Article blocks", "BlockList", "BlockList", setting{"blocks", jsontext.Value(`[{"contentElementTypeKey":"` + QuoteTypeID + `"}]`)})
+	add(
+		BlockListID,
+		"Article blocks",
+		"BlockList",
+		"BlockList",
+		setting{"blocks", jsontext.Value(`[{"contentElementTypeKey":"` + QuoteTypeID + `"}]`)},
+	)
 }
 
 func (m *cms) addSampleTypes() {
@@ -89,7 +127,9 @@ func (m *cms) addSampleTypes() {
 			t.Containers = []container{{ID: derived(id, "group "+group), Name: text(group), Type: "Group"}}
 		}
 		for i, p := range properties {
-			p.ID, p.Container, p.SortOrder = derived(id, p.Alias), ref(t.Containers[0].ID), i
+			p.ID = derived(id, p.Alias)
+			p.Container = ref(t.Containers[0].ID)
+			p.SortOrder = i
 			t.Properties = append(t.Properties, p)
 		}
 		m.post("/"+kind+"-type", envelope[contentType]{ID: id, Name: name, Item: t})
@@ -108,35 +148,107 @@ func (m *cms) addSampleTypes() {
 		t.AllowedAsRoot = alias == "home" || alias == "page"
 		return t
 	}
-	title, body := field("title", "Title", TextstringID), field("bodyText", "Body text", RichTextID)
+	title := field("title", "Title", TextstringID)
+	body := field("bodyText", "Body text", RichTextID)
 
-	add("document", SEOTypeID, "SEO", "SEO", contentType{Alias: "seo", Icon: "icon-search", IsElement: true, VariesByCulture: true},
-		translated(field("metaDescription", "Meta description", TextareaID)), field("noIndex", "Hide from search engines", ToggleID))
-	add("document", QuoteTypeID, "Quote", "Content", contentType{Alias: "quote", Icon: "icon-quote", IsElement: true, AllowedInLibrary: true},
-		mandatory(field("text", "Text", TextareaID)), field("source", "Source", TextstringID))
-	add("document", PageTypeID, "Page", "Content", page("page", "icon-document", false, PageTemplateID, PageTypeID), title, body)
+	add(
+		"document",
+		SEOTypeID,
+		"SEO",
+		"SEO",
+		contentType{Alias: "seo", Icon: "icon-search", IsElement: true, VariesByCulture: true},
+		translated(
+			field("metaDescription", "Meta description", TextareaID),
+		),
+		field("noIndex", "Hide from search engines", ToggleID),
+	)
+	add(
+		"document",
+		QuoteTypeID,
+		"Quote",
+		"Content",
+		contentType{Alias: "quote", Icon: "icon-quote", IsElement: true, AllowedInLibrary: true},
+		mandatory(field("text", "Text", TextareaID)),
+		field("source", "Source", TextstringID),
+	)
+	add(
+		"document",
+		PageTypeID,
+		"Page",
+		"Content",
+		page("page", "icon-document", false, PageTemplateID, PageTypeID),
+		title,
+		body,
+	)
 	add("document", ArticleTypeID, "Article", "Content", page("article", "icon-article", true, ArticleTemplateID),
 		translated(mandatory(title)), translated(body), translated(field("blocks", "Blocks", BlockListID)),
 		field("image", "Image", MediaPickerID), field("readingTime", "Reading time in minutes", NumericID))
-	add("document", BlogTypeID, "Blog", "Content", page("blog", "icon-newspaper", true, PageTemplateID, ArticleTypeID), translated(title))
-	add("document", HomeTypeID, "Home", "Content", page("home", "icon-home", true, PageTemplateID, PageTypeID, BlogTypeID, ArticleTypeID),
-		translated(mandatory(title)), translated(body))
+	add(
+		"document",
+		BlogTypeID,
+		"Blog",
+		"Content",
+		page("blog", "icon-newspaper", true, PageTemplateID, ArticleTypeID),
+		translated(title),
+	)
+	add(
+		"document",
+		HomeTypeID,
+		"Home",
+		"Content",
+		page("home", "icon-home", true, PageTemplateID, PageTypeID, BlogTypeID, ArticleTypeID),
+		translated(mandatory(title)),
+		translated(body),
+	)
 
-	size, extension := field("umbracoBytes", "File size", LabelID), field("umbracoExtension", "File extension", LabelID)
-	add("media", ImageTypeID, "Image", "Image", contentType{Alias: "Image", Icon: "icon-picture", AllowedAsRoot: true},
-		mandatory(field("umbracoFile", "Image", ImageCropperID)), size, extension, field("altText", "Alternative text", TextstringID))
+	size := field("umbracoBytes", "File size", LabelID)
+	extension := field("umbracoExtension", "File extension", LabelID)
+	add(
+		"media",
+		ImageTypeID,
+		"Image",
+		"Image",
+		contentType{Alias: "Image", Icon: "icon-picture", AllowedAsRoot: true},
+		mandatory(
+			field("umbracoFile", "Image", ImageCropperID),
+		),
+		size,
+		extension,
+		field("altText", "Alternative text", TextstringID),
+	)
 	add("media", FileTypeID, "File", "File", contentType{Alias: "File", Icon: "icon-document", AllowedAsRoot: true},
 		mandatory(field("umbracoFile", "File", UploadID)), size, extension)
-	add("media", FolderTypeID, "Folder", "", contentType{Alias: "Folder", Icon: "icon-folder", AllowedAsRoot: true, AllowedMedia: []typeLink{
-		{MediaType: FolderTypeID, SortOrder: new(0)}, {MediaType: ImageTypeID, SortOrder: new(1)}, {MediaType: FileTypeID, SortOrder: new(2)},
-	}})
+	add(
+		"media",
+		FolderTypeID,
+		"Folder",
+		"",
+		contentType{Alias: "Folder", Icon: "icon-folder", AllowedAsRoot: true, AllowedMedia: []typeLink{
+			{
+				MediaType: FolderTypeID,
+				SortOrder: new(0),
+			},
+			{MediaType: ImageTypeID, SortOrder: new(1)},
+			{MediaType: FileTypeID, SortOrder: new(2)},
+		}},
+	)
 
 	private := func(p property) property {
-		p.IsSensitive, p.Visibility = new(false), jsontext.Value(`{"memberCanView":false,"memberCanEdit":false}`)
+		p.IsSensitive = new(false)
+		p.Visibility = jsontext.Value(`{"memberCanView":false,"memberCanEdit":false}`)
 		return p
 	}
-	add("member", MemberTypeID, "Member", "Membership", contentType{Alias: "Member", Icon: "icon-user", AllowedAsRoot: true},
-		private(field("umbracoMemberComments", "Comments", TextareaID)), private(field("favoriteLoaf", "Favorite loaf", TextstringID)))
+	add(
+		"member",
+		MemberTypeID,
+		"Member",
+		"Membership",
+		contentType{Alias: "Member", Icon: "icon-user", AllowedAsRoot: true},
+		private(
+			field("umbracoMemberComments", "Comments", TextareaID),
+		),
+		private(field("favoriteLoaf", "Favorite loaf", TextstringID)),
+	)
 }
 
 func (m *cms) addSampleContent() {
@@ -155,52 +267,163 @@ func (m *cms) addSampleContent() {
 	both := []text{english, danish}
 
 	m.post("/media", draft{ID: PhotosID, MediaType: FolderTypeID, Variants: called("Photos")})
-	m.post("/media", draft{ID: PhotoID, Parent: PhotosID, MediaType: ImageTypeID, Variants: called("Rye loaf"), Values: []value{
-		set("umbracoFile", "", jsontext.Value(`{"src":"/media/de300005/rye-loaf.jpg","crops":[],"focalPoint":{"left":0.5,"top":0.5}}`)),
-		set("umbracoBytes", "", 184320), set("umbracoExtension", "", "jpg"), set("altText", "", "A rye loaf on a wooden board"),
-	}})
+	m.post(
+		"/media",
+		draft{ID: PhotoID, Parent: PhotosID, MediaType: ImageTypeID, Variants: called("Rye loaf"), Values: []value{
+			set(
+				"umbracoFile",
+				"",
+				jsontext.Value(`{"src":"/media/de300005/rye-loaf.jpg","crops":[],"focalPoint":{"left":0.5,"top":0.5}}`),
+			),
+			set(
+				"umbracoBytes",
+				"",
+				184320,
+			),
+			set("umbracoExtension", "", "jpg"),
+			set("altText", "", "A rye loaf on a wooden board"),
+		}},
+	)
 
 	const publish = "/document/create-and-publish"
-	m.post(publish, draft{ID: HomeID, DocumentType: HomeTypeID, Template: PageTemplateID, Variants: called("Home", "Forside"), ToPublish: both, Values: []value{
-		set("title", english, "The Demo Bakery"), set("title", danish, "Demobageriet"),
-		prose(english, "Bread from our own mill. This is a demo site: change whatever you like."), prose(danish, "Brød fra egen mølle. Dette er en demo."),
-		set("metaDescription", english, "Stone-milled bread, baked daily."),
-	}})
-	m.send(http.MethodPut, "/document/"+HomeID+"/domains", domains{Domains: []domain{{"https://demo.example", english}, {"https://demo.example/da", danish}}})
-	m.post(publish, draft{ID: AboutID, Parent: HomeID, DocumentType: PageTypeID, Template: PageTemplateID, Variants: called("About us"), Values: []value{
-		set("title", "", "Flour, water, salt & time"), prose("", "We mill our grain each morning and let every dough rest overnight."),
-		set("metaDescription", "", "Who we are and how we bake."),
-	}})
-	m.post(publish, draft{ID: BlogID, Parent: HomeID, DocumentType: BlogTypeID, Template: PageTemplateID, Variants: called("Blog", "Blog"), ToPublish: both,
-		Values: []value{set("title", english, "From the oven"), set("title", danish, "Fra ovnen")}})
+	m.post(
+		publish,
+		draft{
+			ID:           HomeID,
+			DocumentType: HomeTypeID,
+			Template:     PageTemplateID,
+			Variants:     called("Home", "Forside"),
+			ToPublish:    both,
+			Values: []value{
+				set("title", english, "The Demo Bakery"),
+				set("title", danish, "Demobageriet"),
+				prose(
+					english,
+					"Bread from our own mill. This is a demo site: change whatever you like.",
+				),
+				prose(danish, "Brød fra egen mølle. Dette er en demo."),
+				set("metaDescription", english, "Stone-milled bread, baked daily."),
+			},
+		},
+	)
+	m.send(
+		http.MethodPut,
+		"/document/"+HomeID+"/domains",
+		domains{Domains: []domain{{"https://demo.example", english}, {"https://demo.example/da", danish}}},
+	)
+	m.post(
+		publish,
+		draft{
+			ID:           AboutID,
+			Parent:       HomeID,
+			DocumentType: PageTypeID,
+			Template:     PageTemplateID,
+			Variants:     called("About us"),
+			Values: []value{
+				set(
+					"title",
+					"",
+					"Flour, water, salt & time",
+				),
+				prose("", "We mill our grain each morning and let every dough rest overnight."),
+				set("metaDescription", "", "Who we are and how we bake."),
+			},
+		},
+	)
+	m.post(
+		publish,
+		draft{
+			ID:           BlogID,
+			Parent:       HomeID,
+			DocumentType: BlogTypeID,
+			Template:     PageTemplateID,
+			Variants:     called("Blog", "Blog"),
+			ToPublish:    both,
+			Values:       []value{set("title", english, "From the oven"), set("title", danish, "Fra ovnen")},
+		},
+	)
 	m.post(publish, draft{ID: FirstPostID, Parent: BlogID, DocumentType: ArticleTypeID, Template: ArticleTemplateID,
 		Variants: called("Why rye?", "Hvorfor rug?"), ToPublish: both, Values: []value{
-			set("title", english, "Why we bake with rye"), set("title", danish, "Derfor bager vi med rug"),
-			prose(english, "Rye keeps for a week and tastes best on the third day."), prose(danish, "Rugbrød holder en uge og smager bedst på tredjedagen."),
-			set("blocks", english, quoteBlock("Good bread takes time.")), set("readingTime", "", 3),
-			set("image", "", jsontext.Value(`[{"key":"`+derived(FirstPostID, "image")+`","mediaKey":"`+PhotoID+`","mediaTypeAlias":"Image","crops":[],"focalPoint":null}]`)),
+			set("title", english, "Why we bake with rye"),
+			set("title", danish, "Derfor bager vi med rug"),
+			prose(
+				english,
+				"Rye keeps for a week and tastes best on the third day.",
+			),
+			prose(danish, "Rugbrød holder en uge og smager bedst på tredjedagen."),
+			set("blocks", english, quoteBlock("Good bread takes time.")),
+			set("readingTime", "", 3),
+			set(
+				"image",
+				"",
+				jsontext.Value(
+					`[{"key":"`+derived(
+						FirstPostID,
+						"image",
+					)+`","mediaKey":"`+PhotoID+`","mediaTypeAlias":"Image","crops":[],"focalPoint":null}]`,
+				),
+			),
 		}})
-	m.post("/document", draft{ID: DraftPostID, Parent: BlogID, DocumentType: ArticleTypeID, Template: ArticleTemplateID,
-		Variants: []variant{{Culture: english, Name: "Feeding a starter"}}, Values: []value{set("title", english, "How to feed a sourdough starter")}})
-	m.post(publish, draft{ID: ContactID, Parent: HomeID, DocumentType: PageTypeID, Template: PageTemplateID, Variants: called("Contact"),
-		Values: []value{set("title", "", "Visit us"), prose("", "Open Tuesday to Saturday, from seven until the shelves are empty.")}})
+	m.post("/document", draft{
+		ID:           DraftPostID,
+		Parent:       BlogID,
+		DocumentType: ArticleTypeID,
+		Template:     ArticleTemplateID,
+		Variants: []variant{
+			{Culture: english, Name: "Feeding a starter"},
+		},
+		Values: []value{set("title", english, "How to feed a sourdough starter")},
+	})
+	m.post(
+		publish,
+		draft{
+			ID:           ContactID,
+			Parent:       HomeID,
+			DocumentType: PageTypeID,
+			Template:     PageTemplateID,
+			Variants:     called("Contact"),
+			Values: []value{
+				set("title", "", "Visit us"),
+				prose("", "Open Tuesday to Saturday, from seven until the shelves are empty."),
+			},
+		},
+	)
 
-	m.post("/document-blueprint", draft{ID: BlueprintID, DocumentType: ArticleTypeID, Variants: []variant{{Culture: english, Name: "Recipe"}},
-		Values: []value{set("title", english, "How to bake"), set("readingTime", "", 5)}})
+	m.post(
+		"/document-blueprint",
+		draft{ID: BlueprintID, DocumentType: ArticleTypeID, Variants: []variant{{Culture: english, Name: "Recipe"}},
+			Values: []value{set("title", english, "How to bake"), set("readingTime", "", 5)}},
+	)
 	if m.opts.Version >= 18 {
 		m.post("/element/create-and-publish", draft{ID: ElementID, DocumentType: QuoteTypeID, Variants: called("Motto"),
 			Values: []value{set("text", "", "Good bread takes time."), set("source", "", "The sign over our door")}})
 	}
 	m.post("/member-group", envelope[struct{}]{ID: MemberGroupID, Name: "Bread club"})
-	m.post("/member", draft{ID: MemberID, MemberType: MemberTypeID, Variants: called("Sample member"), Password: string(newGUID()),
-		Values:  []value{set("favoriteLoaf", "", "Rye")},
-		account: account{Email: "member@demo.example", Username: "member", IsApproved: true, Groups: []guid{MemberGroupID}}})
+	m.post(
+		"/member",
+		draft{
+			ID:         MemberID,
+			MemberType: MemberTypeID,
+			Variants:   called("Sample member"),
+			Password:   string(newGUID()),
+			Values:     []value{set("favoriteLoaf", "", "Rye")},
+			account: account{
+				Email:      "member@demo.example",
+				Username:   "member",
+				IsApproved: true,
+				Groups:     []guid{MemberGroupID},
+			},
+		},
+	)
 }
 
 func quoteBlock(quote string) jsontext.Value {
-	return jsontext.Value(strings.NewReplacer("KEY", string(derived(FirstPostID, "block")), "TYPE", QuoteTypeID, "QUOTE", quote).Replace(`{
+	return jsontext.Value(
+		strings.NewReplacer("KEY", string(derived(FirstPostID, "block")), "TYPE", QuoteTypeID, "QUOTE", quote).
+			Replace(`{
 		"layout":{"Umbraco.BlockList":[{"contentKey":"KEY"}]},
 		"contentData":[{"key":"KEY","contentTypeKey":"TYPE","values":[
 			{"editorAlias":"Umbraco.TextArea","alias":"text","culture":null,"segment":null,"value":"QUOTE"}]}],
-		"settingsData":[],"expose":[{"contentKey":"KEY","culture":null,"segment":null}]}`))
+		"settingsData":[],"expose":[{"contentKey":"KEY","culture":null,"segment":null}]}`),
+	)
 }

@@ -21,15 +21,18 @@ func (m *cms) serveServer() {
 	m.routes["GET /server/status"] = fixed(`{"serverStatus":"Run"}`)
 	m.routes["GET /server/information"] = fixed(`{"version":"` + version + `","assemblyVersion":"` + version +
 		`","baseUtcOffset":"(UTC) Coordinated Universal Time","runtimeMode":"BackofficeDevelopment"}`)
-	m.routes["GET /server/configuration"] = fixed(`{"allowPasswordReset":false,"versionCheckPeriod":0,"allowLocalLogin":true,
-		"umbracoCssPath":"/css","signalR":{"skipNegotiation":false}}`)
+	m.routes["GET /server/configuration"] = fixed(
+		`{"allowPasswordReset":false,"versionCheckPeriod":0,"allowLocalLogin":true,
+		"umbracoCssPath":"/css","signalR":{"skipNegotiation":false}}`,
+	)
 	m.routes["GET /server/troubleshooting"] = fixed(`{"items":[{"name":"Umbraco Version","data":"` + version + `"},
 		{"name":"Demo","data":"A stand-in with sample data. Changes last until the program ends."}]}`)
 	m.routes["GET /user/current"] = m.currentUser
 }
 
 func (m *cms) currentUser(*call) *answer {
-	user, group := m.opts.User, ref(editorsID)
+	user := m.opts.User
+	group := ref(editorsID)
 	if user.Admin {
 		group = adminGroupID
 	}

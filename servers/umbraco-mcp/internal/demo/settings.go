@@ -35,7 +35,8 @@ func (m *cms) serveDataTypes() {
 		treeItem  = folderedItem + " editorUiAlias" + deletable
 	)
 	t := newTree[dataType](m, "data-type")
-	m.dataTypes, t.removed = t, m.reconcile
+	m.dataTypes = t
+	t.removed = m.reconcile
 	t.serveTree(treeItem)
 	t.serveTreeSearch(treeItem)
 	t.serveItems(item)
@@ -51,11 +52,15 @@ func (m *cms) serveDataTypes() {
 	}, nil)
 	t.route("GET /filter/@", func(c *call) *answer {
 		return paged(c, where(t.items(), func(n *node[dataType]) bool {
-			return containsFold(n.name, c.query.Get("name")) && c.is("editorAlias", n.item.EditorAlias) && c.is("editorUiAlias", n.item.EditorUIAlias)
+			return containsFold(n.name, c.query.Get("name")) && c.is("editorAlias", n.item.EditorAlias) &&
+				c.is("editorUiAlias", n.item.EditorUIAlias)
 		}), t.view(item))
 	})
 	t.on("GET /@/{id}/is-used", func(_ *call, n *node[dataType]) *answer { return ok(len(m.usesOf(n.id)) > 0) })
-	t.on("GET /@/{id}/referenced-by", func(c *call, n *node[dataType]) *answer { return paged(c, m.usesOf(n.id), itself) })
+	t.on(
+		"GET /@/{id}/referenced-by",
+		func(c *call, n *node[dataType]) *answer { return paged(c, m.usesOf(n.id), itself) },
+	)
 }
 
 // usesOf lists the properties that have a data type.
@@ -64,11 +69,15 @@ func (m *cms) usesOf(dataType guid) []jsontext.Value {
 	for _, k := range m.typeKinds() {
 		for _, n := range k.items() {
 			for _, p := range where(n.item.Properties, func(p property) bool { return guid(p.DataType) == dataType }) {
-				uses = append(uses, m.pick(struct {
-					property
-					Owner jsontext.Value `json:"owner"`
-				}{p, k.view("id name alias icon")(n)},
-					`"$type":!"`+capital(k.member)+`PropertyTypeReferenceResponseModel" id name alias "`+k.member+`":owner`))
+				uses = append(uses, m.pick(
+					struct {
+						property
+						Owner jsontext.Value `json:"owner"`
+					}{p, k.view("id name alias icon")(n)},
+					`"$type":!"`+capital(
+						k.member,
+					)+`PropertyTypeReferenceResponseModel" id name alias "`+k.member+`":owner`,
+				))
 			}
 		}
 	}
@@ -91,12 +100,19 @@ type template struct {
 
 func (m *cms) serveTemplates() {
 	t := newTree[template](m, "template")
-	m.templates, t.accepts, t.removed = t, anywhere, m.reconcile
+	m.templates = t
+	t.accepts = anywhere
+	t.removed = m.reconcile
 	t.serveTree(namedTreeItem)
 	t.serveItems(namedItem + " alias")
 	t.serveSearch(namedItem+" alias", namedItem+" alias", byName)
 	t.route("GET /@/configuration", fixed(`{"disabled":false}`))
-	t.serveCRUD("name alias", `id name alias content "masterTemplate":parent +"layoutTemplate":parent`, m.prepareTemplate, nil)
+	t.serveCRUD(
+		"name alias",
+		`id name alias content "masterTemplate":parent +"layoutTemplate":parent`,
+		m.prepareTemplate,
+		nil,
+	)
 	t.on("DELETE /@/{id}", func(c *call, n *node[template]) *answer {
 		if len(t.kids[n.id]) > 0 {
 			return bad("MasterTemplateCannotBeDeleted", "Other templates use this one as their layout")
@@ -116,7 +132,10 @@ func (m *cms) prepareTemplate(n *node[template]) *answer {
 	}
 	n.parent = ""
 	if match := regexp.MustCompile(`Layout\s*=\s*"([^"]+)\.cshtml"`).FindStringSubmatch(n.item.Content); match != nil {
-		layout := first(t.items(), func(other *node[template]) bool { return strings.EqualFold(other.item.Alias, match[1]) })
+		layout := first(
+			t.items(),
+			func(other *node[template]) bool { return strings.EqualFold(other.item.Alias, match[1]) },
+		)
 		if layout == nil {
 			return missing("MasterTemplateNotFound", "layout template")
 		}
@@ -146,8 +165,14 @@ type webhookEvent struct {
 // serveWebhooks stores webhooks. None is ever fired, so their logs are empty.
 func (m *cms) serveWebhooks() {
 	known := []webhookEvent{
-		{"Content Published", "Content", "Umbraco.ContentPublish"}, {"Content Unpublished", "Content", "Umbraco.ContentUnpublish"},
-		{"Content Deleted", "Content", "Umbraco.ContentDelete"}, {"Media Saved", "Media", "Umbraco.MediaSave"},
+		{
+			"Content Published",
+			"Content",
+			"Umbraco.ContentPublish",
+		},
+		{"Content Unpublished", "Content", "Umbraco.ContentUnpublish"},
+		{"Content Deleted", "Content", "Umbraco.ContentDelete"},
+		{"Media Saved", "Media", "Umbraco.MediaSave"},
 		{"Media Deleted", "Media", "Umbraco.MediaDelete"},
 	}
 	event := func(alias string) webhookEvent {

@@ -76,7 +76,12 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Umb-Demo", "Toolmill stand-in with sample data, not a real Umbraco")
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if err != nil {
-		refuse(http.StatusRequestEntityTooLarge, "", "The request body was cut short or is over 50 MB").encode(r, s.opts.Version).send(w)
+		refuse(
+			http.StatusRequestEntityTooLarge,
+			"",
+			"The request body was cut short or is over 50 MB",
+		).encode(r, s.opts.Version).
+			send(w)
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))

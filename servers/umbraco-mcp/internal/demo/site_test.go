@@ -42,7 +42,12 @@ func TestOnlyALiveTokenIsAccepted(t *testing.T) {
 }
 
 func TestAUserIsHeldToTheirSectionsAndPermissions(t *testing.T) {
-	connect(t, demo.Options{User: &demo.User{Sections: []string{"Umb.Section.Content"}, Permissions: []string{"Umb.Document.Read"}}}).run(`
+	connect(
+		t,
+		demo.Options{
+			User: &demo.User{Sections: []string{"Umb.Section.Content"}, Permissions: []string{"Umb.Document.Read"}},
+		},
+	).run(`
 		200 GET /user/current
 			[isAdmin,allowedSections,fallbackPermissions] = [false,["Umb.Section.Content"],["Umb.Document.Read"]]
 		200 GET /document/<home>
@@ -56,7 +61,10 @@ func TestAUserIsHeldToTheirSectionsAndPermissions(t *testing.T) {
 func TestWhatIsMissingSaysThatThisIsADemo(t *testing.T) {
 	c := connect(t, demo.Options{Version: 17})
 	for _, path := range []string{"/log-viewer/log", "/tree/element/root"} {
-		if detail := c.expect(501, "GET", path, "").Get("detail").Str; !strings.Contains(detail, "demo") || !strings.Contains(detail, path) {
+		if detail := c.expect(501, "GET", path, "").
+			Get("detail").
+			Str; !strings.Contains(detail, "demo") ||
+			!strings.Contains(detail, path) {
 			t.Errorf("%s: %q", path, detail)
 		}
 	}
@@ -82,7 +90,10 @@ func TestFileRoutesCatchAllButRenameTakesOneSegment(t *testing.T) {
 }
 
 func TestCreatingNamesTheResourceAndMayWarn(t *testing.T) {
-	got := connect(t, demo.Options{}).expect(201, "POST", "/document/create-and-publish", `{"documentType":{"id":"`+demo.HomeTypeID+`"},
+	got := connect(
+		t,
+		demo.Options{},
+	).expect(201, "POST", "/document/create-and-publish", `{"documentType":{"id":"`+demo.HomeTypeID+`"},
 		"culturesToPublish":["en-US","da-DK"],"variants":[{"culture":"en-US","name":"A"},{"culture":"da-DK","name":"B"}],
 		"values":[{"alias":"title","culture":"en-US","value":"A"},{"alias":"title","culture":"da-DK","value":"B"}]}`)
 	id := got.header.Get("Umb-Generated-Resource")
@@ -127,7 +138,8 @@ func TestFaultsAffectOnlyWhatTheyMatch(t *testing.T) {
 		200 DELETE /document/<about>
 		500 DELETE /document/<contact>
 		404 GET /document/<contact>`)
-	if all, writes := c.site.Requests(), c.site.Writes(); len(all) != 6 || len(writes) != 3 || writes[0].Path != demo.API+"/document/"+demo.AboutID {
+	if all, writes := c.site.Requests(), c.site.Writes(); len(all) != 6 || len(writes) != 3 ||
+		writes[0].Path != demo.API+"/document/"+demo.AboutID {
 		t.Errorf("recorded %d requests, and the writes %v", len(all), writes)
 	}
 }

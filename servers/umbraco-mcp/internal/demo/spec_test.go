@@ -49,12 +49,34 @@ func TestEveryReadIsShapedAsTheSpecSays(t *testing.T) {
 // sampleTarget fills an operation of the spec in with the sample of its resource.
 func sampleTarget(path string, operation gjson.Result) (target string, known bool) {
 	samples := map[string][2]string{ // an item and its parent
-		"document": {demo.FirstPostID, demo.BlogID}, "element": {demo.ElementID}, "document-blueprint": {demo.BlueprintID},
-		"media": {demo.PhotoID, demo.PhotosID}, "member": {demo.MemberID}, "member-group": {demo.MemberGroupID},
-		"document-type": {demo.ArticleTypeID}, "media-type": {demo.FolderTypeID}, "member-type": {demo.MemberTypeID},
-		"data-type": {demo.TextstringID}, "language": {"da-DK"}, "dictionary": {demo.DictionaryID},
-		"template": {demo.PageTemplateID, demo.LayoutTemplateID}, "webhook": {demo.WebhookID}, "temporary-file": {demo.PhotoID},
-		"stylesheet": {"/themes/dark.css", "/themes"}, "script": {"/site.js"}, "partial-view": {"/navigation.cshtml"}, "server": {},
+		"document": {
+			demo.FirstPostID,
+			demo.BlogID,
+		},
+		"element":            {demo.ElementID},
+		"document-blueprint": {demo.BlueprintID},
+		"media":              {demo.PhotoID, demo.PhotosID},
+		"member":             {demo.MemberID},
+		"member-group":       {demo.MemberGroupID},
+		"document-type":      {demo.ArticleTypeID},
+		"media-type":         {demo.FolderTypeID},
+		"member-type":        {demo.MemberTypeID},
+		"data-type":          {demo.TextstringID},
+		"language":           {"da-DK"},
+		"dictionary":         {demo.DictionaryID},
+		"template": {
+			demo.PageTemplateID,
+			demo.LayoutTemplateID,
+		},
+		"webhook":        {demo.WebhookID},
+		"temporary-file": {demo.PhotoID},
+		"stylesheet": {
+			"/themes/dark.css",
+			"/themes",
+		},
+		"script":       {"/site.js"},
+		"partial-view": {"/navigation.cshtml"},
+		"server":       {},
 	}
 	segments := strings.Split(path, "/")
 	if len(segments) > 2 && strings.Contains("tree item recycle-bin filter collection", segments[1]) {
@@ -63,7 +85,8 @@ func sampleTarget(path string, operation gjson.Result) (target string, known boo
 	sample, known := samples[segments[1]]
 	query := url.Values{}
 	for _, p := range operation.Get("parameters").Array() {
-		name, value := p.Get("name").Str, sample[0]
+		name := p.Get("name").Str
+		value := sample[0]
 		switch name {
 		case "id", "taskId", "path", "isoCode", "target", "descendantId", "descendantPath":
 		case "parentId", "parentPath":
@@ -87,8 +110,13 @@ func TestNoHollowWriteBreaksTheSite(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	hollow := []string{`null`, `[]`, `{}`, `{"name":"x","alias":"x","icon":"x","isoCode":"","values":[null],"variants":[null],"cultures":[null],
-		"properties":[null],"compositions":[null],"sorting":[null],"publishSchedules":[null],"domains":[null],"translations":[null]}`}
+	hollow := []string{
+		`null`,
+		`[]`,
+		`{}`,
+		`{"name":"x","alias":"x","icon":"x","isoCode":"","values":[null],"variants":[null],"cultures":[null],
+		"properties":[null],"compositions":[null],"sorting":[null],"publishSchedules":[null],"domains":[null],"translations":[null]}`,
+	}
 	served := 0
 	for path, item := range gjson.GetBytes(spec, "paths").Map() {
 		for method, operation := range item.Map() {
@@ -107,7 +135,8 @@ func TestNoHollowWriteBreaksTheSite(t *testing.T) {
 			}
 		}
 	}
-	if served /= len(hollow); served < 140 {
+	served /= len(hollow)
+	if served < 140 {
 		t.Errorf("only %d writes were served", served)
 	}
 }

@@ -91,7 +91,8 @@ func (t *tree[T]) serveTreeSearch(members string) {
 	t.route("GET /tree/@/search", func(c *call) *answer {
 		kind := c.query.Get("itemKind")
 		return paged(c, where(t.below(""), func(n *node[T]) bool {
-			return containsFold(n.name, c.query.Get("query")) && (n.folder && kind != "Item" || !n.folder && kind != "Folder")
+			return containsFold(n.name, c.query.Get("query")) &&
+				(n.folder && kind != "Item" || !n.folder && kind != "Folder")
 		}), t.view(members))
 	})
 }
@@ -158,7 +159,8 @@ func (t *tree[T]) serveCRUD(required, members string, prepare func(*node[T]) *an
 	}))
 	onBody(t, "PUT /@/{id}", required, func(n *node[T], body envelope[T]) *answer {
 		next := *n
-		next.name, next.item = body.Name, body.Item
+		next.name = body.Name
+		next.item = body.Item
 		if refusal := prepare(&next); refusal != nil {
 			return refusal
 		}
@@ -208,7 +210,10 @@ func (t *tree[T]) serveFolders() {
 		if refusal := t.admits(n); refusal != nil {
 			return refusal
 		}
-		if slices.ContainsFunc(t.kids[n.parent], func(k *node[T]) bool { return k.folder && strings.EqualFold(k.name, n.name) }) {
+		if slices.ContainsFunc(
+			t.kids[n.parent],
+			func(k *node[T]) bool { return k.folder && strings.EqualFold(k.name, n.name) },
+		) {
 			return bad("DuplicateName", "A folder with this name is already there")
 		}
 		return t.add(n)

@@ -123,7 +123,10 @@ func (k *typeKind) properties(n *typeNode) []property {
 }
 
 func (k *typeKind) usersOf(id guid) []*typeNode {
-	return where(k.items(), func(n *typeNode) bool { return slices.Contains(each(n.item.Compositions, typeLink.id), id) })
+	return where(
+		k.items(),
+		func(n *typeNode) bool { return slices.Contains(each(n.item.Compositions, typeLink.id), id) },
+	)
 }
 
 // deleteWithHeirs deletes a type and those that inherit from it, and so their content.
@@ -190,7 +193,16 @@ func (k *typeKind) prepare(n *typeNode) *answer {
 func (k *typeKind) dropUnknown(n *typeNode) {
 	t := &n.item
 	exists := func(l typeLink) bool { return l.id() == n.id || k.item(l.id()) != nil }
-	t.AllowedDocuments, t.AllowedMedia, t.Compositions = where(t.AllowedDocuments, exists), where(t.AllowedMedia, exists), where(t.Compositions, exists)
+	t.AllowedDocuments, t.AllowedMedia, t.Compositions = where(
+		t.AllowedDocuments,
+		exists,
+	), where(
+		t.AllowedMedia,
+		exists,
+	), where(
+		t.Compositions,
+		exists,
+	)
 	t.Properties = where(t.Properties, func(p property) bool { return k.m.dataTypes.item(guid(p.DataType)) != nil })
 	t.AllowedTemplates = where(t.AllowedTemplates, func(id ref) bool { return k.m.templates.item(guid(id)) != nil })
 	if k.m.templates.item(guid(t.DefaultTemplate)) == nil {

@@ -12,22 +12,40 @@ const allowedType = "id name description icon"
 func (m *cms) serveTypes() {
 	m.documentTypes = m.serveTypeKind("document", "allowedTemplates defaultTemplate cleanup allowedDocumentTypes",
 		"isElement +allowedInLibrary description", "isElement")
-	m.mediaTypes = m.serveTypeKind("media", `allowedMediaTypes "isDeletable":!true "aliasCanBeChanged":!true`, "", `"isDeletable":!true`)
+	m.mediaTypes = m.serveTypeKind(
+		"media",
+		`allowedMediaTypes "isDeletable":!true "aliasCanBeChanged":!true`,
+		"",
+		`"isDeletable":!true`,
+	)
 	m.memberTypes = m.serveTypeKind("member", "", "", "")
 	m.documentTypes.serveNesting()
 	m.mediaTypes.serveNesting()
 
-	m.documentTypes.serveThose("GET /@/allowed-in-library", allowedType, func(t contentType) bool { return t.IsElement && t.AllowedInLibrary })
+	m.documentTypes.serveThose(
+		"GET /@/allowed-in-library",
+		allowedType,
+		func(t contentType) bool { return t.IsElement && t.AllowedInLibrary },
+	)
 	m.documentTypes.route("GET /@/configuration",
 		fixed(`{"dataTypesCanBeChanged":"True","disableTemplates":false,"useSegments":false,"reservedFieldNames":[]}`))
 	onBody(m.documentTypes.tree, "POST /@/{id}/template", "name alias", m.addTemplateTo)
-	m.mediaTypes.serveThose("GET /item/@/folders", namedItem+" icon", func(t contentType) bool { return len(t.AllowedMedia) > 0 })
+	m.mediaTypes.serveThose(
+		"GET /item/@/folders",
+		namedItem+" icon",
+		func(t contentType) bool { return len(t.AllowedMedia) > 0 },
+	)
 	m.mediaTypes.route("GET /item/@/allowed", func(c *call) *answer {
-		id, matched := guid(FileTypeID), slices.Contains(imageExtensions(), extensionOf("."+c.query.Get("fileExtension")))
+		id := guid(FileTypeID)
+		matched := slices.Contains(imageExtensions(), extensionOf("."+c.query.Get("fileExtension")))
 		if matched {
 			id = ImageTypeID
 		}
-		return paged(c, m.mediaTypes.some([]guid{id}), m.mediaTypes.view(namedItem+` icon "matchedFileExtension":!`+strconv.FormatBool(matched)))
+		return paged(
+			c,
+			m.mediaTypes.some([]guid{id}),
+			m.mediaTypes.view(namedItem+` icon "matchedFileExtension":!`+strconv.FormatBool(matched)),
+		)
 	})
 }
 
@@ -36,7 +54,8 @@ func (m *cms) serveTypeKind(of, full, item, treeItem string) *typeKind {
 	k := &typeKind{newTree[contentType](m, of+"-type"), of + "Type"}
 	full = "id alias name description icon allowedAsRoot variesByCulture variesBySegment collection isElement +allowedInLibrary " +
 		"properties containers compositions " + full
-	item, treeItem = namedItem+" icon "+item, folderedItem+" icon "+treeItem
+	item = namedItem + " icon " + item
+	treeItem = folderedItem + " icon " + treeItem
 
 	k.removed = m.reconcile
 	k.serveTree(treeItem)
@@ -52,7 +71,11 @@ func (m *cms) serveTypeKind(of, full, item, treeItem string) *typeKind {
 	k.serveCopy(k.detachCopy)
 	k.serveCRUD("alias name icon", full, k.prepare, func(*typeNode) { m.reconcile() })
 	k.on("DELETE /@/{id}", k.deleteWithHeirs)
-	k.serveThose("GET /@/allowed-at-root", allowedType, func(t contentType) bool { return t.AllowedAsRoot && !t.IsElement })
+	k.serveThose(
+		"GET /@/allowed-at-root",
+		allowedType,
+		func(t contentType) bool { return t.AllowedAsRoot && !t.IsElement },
+	)
 	k.route("GET /@/configuration", fixed(`{"reservedFieldNames":[]}`))
 	k.route("POST /@/available-compositions", with("", k.availableCompositions))
 	k.on("GET /@/{id}/composition-references", func(_ *call, n *typeNode) *answer {
@@ -94,7 +117,10 @@ func (k *typeKind) availableCompositions(_ *call, q compositionQuery) *answer {
 	return ok(each(where(k.items(), func(n *typeNode) bool {
 		return !inUse && n.id != q.ID && len(n.item.Compositions) == 0 && (n.item.IsElement || !q.IsElement)
 	}), func(n *typeNode) option {
-		clash := slices.ContainsFunc(n.item.Properties, func(p property) bool { return slices.Contains(q.Aliases, p.Alias) })
+		clash := slices.ContainsFunc(
+			n.item.Properties,
+			func(p property) bool { return slices.Contains(q.Aliases, p.Alias) },
+		)
 		folders := each(k.ancestors(n), func(folder *typeNode) string { return folder.name })
 		return option{k.view("id name icon")(n), folders, !clash || slices.Contains(q.Current, n.id)}
 	}))
@@ -107,7 +133,11 @@ type newTemplate struct {
 }
 
 func (m *cms) addTemplateTo(owner *typeNode, body newTemplate) *answer {
-	n := &node[template]{id: newGUID(), name: body.Name, item: template{body.Alias, razorHeader + "@{\n\tLayout = null;\n}\n"}}
+	n := &node[template]{
+		id:   newGUID(),
+		name: body.Name,
+		item: template{body.Alias, razorHeader + "@{\n\tLayout = null;\n}\n"},
+	}
 	if refusal := m.prepareTemplate(n); refusal != nil {
 		return refusal
 	}

@@ -44,10 +44,15 @@ func (m *cms) flaws(properties []property, values []value, cultures []text) []fl
 			if culture != "" {
 				quoted = "'" + string(culture) + "'"
 			}
-			path := fmt.Sprintf(".values[?(@.alias == '%s' && @.culture == %s && @.segment == null)].Value", p.Alias, quoted)
+			path := fmt.Sprintf(
+				".values[?(@.alias == '%s' && @.culture == %s && @.segment == null)].Value",
+				p.Alias,
+				quoted,
+			)
 			var given gjson.Result
 			if i := slices.IndexFunc(values, value{Alias: p.Alias, Culture: culture}.sameSlot); i >= 0 {
-				path, given = fmt.Sprintf(".values[%d].value", i), gjson.ParseBytes(values[i].Value)
+				path = fmt.Sprintf(".values[%d].value", i)
+				given = gjson.ParseBytes(values[i].Value)
 			}
 			editor := m.dataTypes.item(guid(p.DataType)).item
 			if message := complaint(p, editor, given); message != "" {
@@ -94,7 +99,12 @@ func (m *cms) blockFlaws(blocks gjson.Result, cultures []text) []flaw {
 				continue
 			}
 			values := each(block.Get("values").Array(), func(v gjson.Result) value {
-				return value{Alias: v.Get("alias").Str, Culture: text(v.Get("culture").Str), Segment: text(v.Get("segment").Str), Value: []byte(v.Get("value").Raw)}
+				return value{
+					Alias:   v.Get("alias").Str,
+					Culture: text(v.Get("culture").Str),
+					Segment: text(v.Get("segment").Str),
+					Value:   []byte(v.Get("value").Raw),
+				}
 			})
 			for _, inner := range m.flaws(m.documentTypes.properties(t), values, cultures) {
 				found = append(found, flaw{path: at + inner.path, message: inner.message})

@@ -144,7 +144,9 @@ func editedLanguages(old, now *values.Place) []string {
 	if !values.Equal(arrangement(old), arrangement(now)) {
 		languages = append(languages, "")
 	}
-	was, is, present := setOf(old.Blocks.Expose), setOf(now.Blocks.Expose), blockKeys(now)
+	was := setOf(old.Blocks.Expose)
+	is := setOf(now.Blocks.Expose)
+	present := blockKeys(now)
 	for _, entry := range slices.Concat(old.Blocks.Expose, now.Blocks.Expose) {
 		if was[entry] != is[entry] && present[strings.ToLower(entry.ContentKey)] {
 			languages = append(languages, entry.Culture)

@@ -42,7 +42,8 @@ func checkMember(checkValues check) check {
 			problem := sdk.Failure(err)
 			if mayBeHalfApplied(problem) {
 				// The usual advice would say that nothing was changed.
-				problem.Aftermath, problem.Hint = aftermath, ""
+				problem.Aftermath = aftermath
+				problem.Hint = ""
 			}
 			return nil, problem
 		}), nil

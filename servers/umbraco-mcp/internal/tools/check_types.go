@@ -58,7 +58,8 @@ func (k typeKind) checkUpdate(
 // alias, so it would delete the old one with its values.
 func (k typeKind) checkAliases(stored *contentType, args jsontext.Value) error {
 	for i, sent := range gjson.GetBytes(args, "data.properties").Array() {
-		id, alias := sent.Get("id").Str, sent.Get("alias").Str
+		id := sent.Get("id").Str
+		alias := sent.Get("alias").Str
 		at := slices.IndexFunc(stored.Properties, func(p property) bool { return strings.EqualFold(p.ID, id) })
 		if at < 0 || alias == "" || strings.EqualFold(alias, stored.Properties[at].Alias) {
 			continue

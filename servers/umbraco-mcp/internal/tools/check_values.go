@@ -109,9 +109,11 @@ func (w *contentWrite) editorOf(ctx context.Context, place, old *values.Place) (
 	if old != nil && old.Editor != "" {
 		return old.Editor, nil
 	}
-	kind, typeID := w.kind.types, w.before.typeID()
+	kind := w.kind.types
+	typeID := w.before.typeID()
 	if place.Block != nil {
-		kind, typeID = documentTypes(), place.Block.TypeID
+		kind = documentTypes()
+		typeID = place.Block.TypeID
 	}
 	properties, err := w.types.properties(ctx, kind, typeID)
 	if hasStatus(err, http.StatusForbidden) {

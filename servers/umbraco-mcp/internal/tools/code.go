@@ -26,8 +26,18 @@ func codeTools() []*sdk.Tool {
 	return []*sdk.Tool{
 		createCode("partial-view", ".cshtml", api.PostPartialView,
 			"Create a Razor partial view, which templates can render. Its id in the result is its path."),
-		createCode("script", ".js", api.PostScript, "Create a JavaScript file of the site. Its id in the result is its path."),
-		createCode("stylesheet", ".css", api.PostStylesheet, "Create a CSS file of the site. Its id in the result is its path."),
+		createCode(
+			"script",
+			".js",
+			api.PostScript,
+			"Create a JavaScript file of the site. Its id in the result is its path.",
+		),
+		createCode(
+			"stylesheet",
+			".css",
+			api.PostStylesheet,
+			"Create a CSS file of the site. Its id in the result is its path.",
+		),
 		sdk.Planned(sdk.Tool{
 			Name:        "rename-script",
 			Description: "Rename a script within its folder. Templates that load it by the old name are not updated.",
@@ -35,7 +45,12 @@ func codeTools() []*sdk.Tool {
 			Requires: allOf(inSettings), Versions: api.PutScriptByPathRename.Op.Versions,
 		}, func(ctx context.Context, in renameScriptArgs) (sdk.Action, error) {
 			return rest.Prepare(ctx, api.PutScriptByPathRename, api.PutScriptByPathRenameArgs{
-				Path: path.Join("/", in.FolderPath, withExtension(in.Name, ".js")), Name: withExtension(in.NewName, ".js"),
+				Path: path.Join(
+					"/",
+					in.FolderPath,
+					withExtension(in.Name, ".js"),
+				),
+				Name: withExtension(in.NewName, ".js"),
 			})
 		}),
 	}
@@ -46,10 +61,19 @@ type codeFile interface {
 	api.PostPartialViewArgs | api.PostScriptArgs | api.PostStylesheetArgs
 }
 
-func createCode[Args codeFile, Response any](collection, extension string, op rest.Typed[Args, Response], description string) *sdk.Tool {
+func createCode[Args codeFile, Response any](
+	collection, extension string,
+	op rest.Typed[Args, Response],
+	description string,
+) *sdk.Tool {
 	return sdk.Planned(sdk.Tool{
-		Name: "create-" + collection, Description: description, Collection: collection, Slices: []string{"create"}, Effect: sdk.Create,
-		Requires: allOf(inSettings), Versions: op.Op.Versions,
+		Name:        "create-" + collection,
+		Description: description,
+		Collection:  collection,
+		Slices:      []string{"create"},
+		Effect:      sdk.Create,
+		Requires:    allOf(inSettings),
+		Versions:    op.Op.Versions,
 	}, func(ctx context.Context, in createCodeArgs) (sdk.Action, error) {
 		body := api.PostScriptArgs{Name: withExtension(in.Name, extension), Content: in.Content}
 		if folder := path.Join("/", in.Path); folder != "/" {

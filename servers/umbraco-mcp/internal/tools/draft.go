@@ -81,15 +81,31 @@ func (in *draftArgs) draft(ctx context.Context) (*newDraft, error) {
 
 // cultures returns those that were listed, or else those that names and values use.
 func (in *draftArgs) cultures(of *api.DocumentTypeResponseModel) ([]string, error) {
-	used := slices.Concat(slices.Sorted(maps.Keys(in.Names)), convert(in.Values, func(v draftValue) string { return text(v.Culture) }))
-	listed, all := distinctCultures(in.Cultures), distinctCultures(slices.Concat(in.Cultures, used))
+	used := slices.Concat(
+		slices.Sorted(maps.Keys(in.Names)),
+		convert(in.Values, func(v draftValue) string { return text(v.Culture) }),
+	)
+	listed := distinctCultures(in.Cultures)
+	all := distinctCultures(slices.Concat(in.Cultures, used))
 	switch {
 	case !of.VariesByCulture && len(all) > 0:
-		return nil, sdk.Invalidf("cultures", "the type %q does not vary by culture, so leave out cultures, names and each value's culture", of.Name)
+		return nil, sdk.Invalidf(
+			"cultures",
+			"the type %q does not vary by culture, so leave out cultures, names and each value's culture",
+			of.Name,
+		)
 	case of.VariesByCulture && len(all) == 0:
-		return nil, sdk.Invalidf("cultures", "is required, because the type %q varies by culture; get-language lists the site's", of.Name)
+		return nil, sdk.Invalidf(
+			"cultures",
+			"is required, because the type %q varies by culture; get-language lists the site's",
+			of.Name,
+		)
 	case len(listed) > 0 && len(all) > len(listed):
-		return nil, sdk.Invalidf("cultures", "lacks %s, which names or values use", strings.Join(all[len(listed):], ", "))
+		return nil, sdk.Invalidf(
+			"cultures",
+			"lacks %s, which names or values use",
+			strings.Join(all[len(listed):], ", "),
+		)
 	}
 	return all, nil
 }
@@ -99,7 +115,8 @@ func distinctCultures(cultures []string) (distinct []string) {
 	seen := map[string]bool{"": true}
 	for _, culture := range cultures {
 		if key := strings.ToLower(culture); !seen[key] {
-			seen[key], distinct = true, append(distinct, culture)
+			seen[key] = true
+			distinct = append(distinct, culture)
 		}
 	}
 	return distinct
@@ -109,11 +126,18 @@ func distinctCultures(cultures []string) (distinct []string) {
 func (d *newDraft) toPublish(asked []string) ([]string, error) {
 	switch {
 	case len(d.cultures) == 0 && len(asked) > 0:
-		return nil, sdk.Invalidf("culturesToPublish", "must be left out, because the type %q does not vary by culture", d.documentType.Name)
+		return nil, sdk.Invalidf(
+			"culturesToPublish",
+			"must be left out, because the type %q does not vary by culture",
+			d.documentType.Name,
+		)
 	case asked == nil:
 		return d.cultures, nil
 	case len(asked) == 0 && len(d.cultures) > 0:
-		return nil, sdk.Invalidf("culturesToPublish", "is empty, which would publish nothing; leave it out to publish every culture")
+		return nil, sdk.Invalidf(
+			"culturesToPublish",
+			"is empty, which would publish nothing; leave it out to publish every culture",
+		)
 	}
 	return asked, nil
 }
@@ -129,14 +153,23 @@ func (d *newDraft) orDraftSaved(create sdk.Action, read variantReader) sdk.Actio
 		problem := sdk.Failure(err)
 		switch variants, readErr := read(ctx, *d.id); {
 		case slices.ContainsFunc(variants, func(v variant) bool { return v.State == "Published" }):
-			problem.Aftermath = fmt.Sprintf("It was created as %s and is published nonetheless. Do not create it again.", *d.id)
+			problem.Aftermath = fmt.Sprintf(
+				"It was created as %s and is published nonetheless. Do not create it again.",
+				*d.id,
+			)
 		case readErr == nil:
 			problem.Extra = rawjson.AppendMember(problem.Extra, "draftSaved", jsontext.Value("true"))
-			problem.Aftermath = fmt.Sprintf("The draft was saved as %s but not published. Do not create it again. Publish the draft on its own, which says what to correct.", *d.id)
+			problem.Aftermath = fmt.Sprintf(
+				"The draft was saved as %s but not published. Do not create it again. Publish the draft on its own, which says what to correct.",
+				*d.id,
+			)
 		case sdk.Failure(readErr).Status == http.StatusNotFound && problem.Status < http.StatusInternalServerError:
 			return nil, problem
 		default:
-			problem.Aftermath = fmt.Sprintf("The draft may have been saved as %s. Read that id before you create it again.", *d.id)
+			problem.Aftermath = fmt.Sprintf(
+				"The draft may have been saved as %s. Read that id before you create it again.",
+				*d.id,
+			)
 		}
 		// The usual advice is to call again, which would make a second item.
 		problem.Hint, problem.Extra = "", rawjson.AppendMember(problem.Extra, "id", rawjson.Quote(*d.id))

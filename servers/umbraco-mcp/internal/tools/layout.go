@@ -19,7 +19,8 @@ type layout struct{ containers []container }
 
 // place returns the container of a property, and adds what does not exist yet.
 func (l *layout) place(tab, group string) *api.ReferenceByIDModel {
-	tab, group = strings.TrimSpace(tab), strings.TrimSpace(group)
+	tab = strings.TrimSpace(tab)
+	group = strings.TrimSpace(group)
 	if tab == "" && group == "" {
 		group = defaultGroup
 	}

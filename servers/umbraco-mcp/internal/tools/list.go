@@ -40,25 +40,41 @@ func listTools() []*sdk.Tool {
 		sdk.Func(sdk.Tool{
 			Name:        "get-all-data-types",
 			Description: "List every data type and folder of them, at any depth. To look for one use find-data-type.",
-			Collection:  "data-type", Slices: []string{"list"}, Effect: sdk.Read, Requires: allOf(inSettings),
-			Outline: "{items:[{id,name,editorUiAlias,isFolder,parent:{id}}]}", Versions: api.GetTreeDataTypeRoot.Op.Versions,
+			Collection:  "data-type",
+			Slices:      []string{"list"},
+			Effect:      sdk.Read,
+			Requires:    allOf(inSettings),
+			Outline:     "{items:[{id,name,editorUiAlias,isFolder,parent:{id}}]}",
+			Versions:    api.GetTreeDataTypeRoot.Op.Versions,
 		}, allDataTypes),
 		sdk.Func(sdk.Tool{
 			Name:        "get-all-document-types",
 			Description: "List every document type, element type and folder of them, at any depth. To look for one use search-document-type-items.",
-			Collection:  "document-type", Slices: []string{"list"}, Effect: sdk.Read, Requires: allOf(inSettings),
-			Outline: "{items:[{id,name,icon,isElement,isFolder,parent:{id}}]}", Versions: api.GetTreeDocumentTypeRoot.Op.Versions,
+			Collection:  "document-type",
+			Slices:      []string{"list"},
+			Effect:      sdk.Read,
+			Requires:    allOf(inSettings),
+			Outline:     "{items:[{id,name,icon,isElement,isFolder,parent:{id}}]}",
+			Versions:    api.GetTreeDocumentTypeRoot.Op.Versions,
 		}, allDocumentTypes),
 		sdk.Func(sdk.Tool{
 			Name:        "get-media-type-by-ids",
 			Description: "Get several media types in full, in the order given. It fails if one does not exist.",
-			Collection:  "media-type", Slices: []string{"list"}, Effect: sdk.Read, Requires: [][]string{{inMedia, inSettings}},
-			Outline: "{items:[{id,alias,name,properties,containers,allowedMediaTypes}]}", Versions: api.GetMediaTypeByID.Op.Versions,
+			Collection:  "media-type",
+			Slices:      []string{"list"},
+			Effect:      sdk.Read,
+			Requires:    [][]string{{inMedia, inSettings}},
+			Outline:     "{items:[{id,alias,name,properties,containers,allowedMediaTypes}]}",
+			Versions:    api.GetMediaTypeByID.Op.Versions,
 		}, mediaTypesByID),
 		sdk.Func(sdk.Tool{
 			Name:        "get-icons",
 			Description: "List the names of the built-in icons that a document, element, media or member type can have.",
-			Collection:  "document-type", Slices: []string{"list"}, Effect: sdk.Read, Requires: allOf(inSettings), Outline: "{icons}",
+			Collection:  "document-type",
+			Slices:      []string{"list"},
+			Effect:      sdk.Read,
+			Requires:    allOf(inSettings),
+			Outline:     "{icons}",
 		}, func(context.Context, struct{}) (iconList, error) {
 			return iconList{convert(strings.Fields(iconNames), func(name string) string { return "icon-" + name })}, nil
 		}),
@@ -68,10 +84,18 @@ func listTools() []*sdk.Tool {
 func allDataTypes(ctx context.Context, _ struct{}) ([]api.DataTypeTreeItemResponseModel, error) {
 	return walkTree(func(parentID string, skip int64) ([]api.DataTypeTreeItemResponseModel, int64, error) {
 		if parentID == "" {
-			page, err := rest.Do(ctx, api.GetTreeDataTypeRoot, api.GetTreeDataTypeRootArgs{Skip: skip, Take: new(int64(treePage))})
+			page, err := rest.Do(
+				ctx,
+				api.GetTreeDataTypeRoot,
+				api.GetTreeDataTypeRootArgs{Skip: skip, Take: new(int64(treePage))},
+			)
 			return page.Items, page.Total, err
 		}
-		page, err := rest.Do(ctx, api.GetTreeDataTypeChildren, api.GetTreeDataTypeChildrenArgs{ParentID: parentID, Skip: skip, Take: new(int64(treePage))})
+		page, err := rest.Do(
+			ctx,
+			api.GetTreeDataTypeChildren,
+			api.GetTreeDataTypeChildrenArgs{ParentID: parentID, Skip: skip, Take: new(int64(treePage))},
+		)
 		return page.Items, page.Total, err
 	}, func(item api.DataTypeTreeItemResponseModel) (string, bool) { return item.ID, item.HasChildren })
 }
@@ -79,17 +103,28 @@ func allDataTypes(ctx context.Context, _ struct{}) ([]api.DataTypeTreeItemRespon
 func allDocumentTypes(ctx context.Context, _ struct{}) ([]api.DocumentTypeTreeItemResponseModel, error) {
 	return walkTree(func(parentID string, skip int64) ([]api.DocumentTypeTreeItemResponseModel, int64, error) {
 		if parentID == "" {
-			page, err := rest.Do(ctx, api.GetTreeDocumentTypeRoot, api.GetTreeDocumentTypeRootArgs{Skip: skip, Take: new(int64(treePage))})
+			page, err := rest.Do(
+				ctx,
+				api.GetTreeDocumentTypeRoot,
+				api.GetTreeDocumentTypeRootArgs{Skip: skip, Take: new(int64(treePage))},
+			)
 			return page.Items, page.Total, err
 		}
-		page, err := rest.Do(ctx, api.GetTreeDocumentTypeChildren, api.GetTreeDocumentTypeChildrenArgs{ParentID: parentID, Skip: skip, Take: new(int64(treePage))})
+		page, err := rest.Do(
+			ctx,
+			api.GetTreeDocumentTypeChildren,
+			api.GetTreeDocumentTypeChildrenArgs{ParentID: parentID, Skip: skip, Take: new(int64(treePage))},
+		)
 		return page.Items, page.Total, err
 	}, func(item api.DocumentTypeTreeItemResponseModel) (string, bool) { return item.ID, item.HasChildren })
 }
 
 // walkTree returns every item of a tree once, level by level. Umbraco serves a level
 // by page number, so skip must stay a multiple of the page size.
-func walkTree[Item any](page func(parentID string, skip int64) (items []Item, total int64, err error), identify func(Item) (id string, hasChildren bool)) ([]Item, error) {
+func walkTree[Item any](
+	page func(parentID string, skip int64) (items []Item, total int64, err error),
+	identify func(Item) (id string, hasChildren bool),
+) ([]Item, error) {
 	var all []Item
 	seen := map[string]bool{}
 	for parents := []string{""}; len(parents) > 0; parents = parents[1:] {

@@ -69,16 +69,26 @@ func mediaTools() []*sdk.Tool {
 		sdk.Planned(sdk.Tool{
 			Name:        "create-media",
 			Description: "Upload a file to the media library and get the item's id. sourceType says which of filePath, fileUrl, file and fileAsBase64 holds it.",
-			Collection:  "media", Slices: []string{"create"}, Effect: sdk.Create, OpenWorld: true,
-			Requires: allOf(inMedia), Versions: api.PostMedia.Op.Versions, Meta: `{"openai/fileParams":["file"]}`,
+			Collection:  "media",
+			Slices:      []string{"create"},
+			Effect:      sdk.Create,
+			OpenWorld:   true,
+			Requires:    allOf(inMedia),
+			Versions:    api.PostMedia.Op.Versions,
+			Meta:        `{"openai/fileParams":["file"]}`,
 		}, func(ctx context.Context, in createMediaArgs) (sdk.Action, error) {
 			return prepareUpload(ctx, in.SourceType, in.uploadArgs, in.FileAsBase64, in.MediaTypeName, in.ParentID)
 		}),
 		sdk.Planned(sdk.Tool{
 			Name:        "create-media-multiple",
 			Description: "Upload up to 20 files to one media folder. Each file has its own result. If any fails the call is an error, and the others stay.",
-			Collection:  "media", Slices: []string{"create"}, Effect: sdk.Create, OpenWorld: true,
-			Requires: allOf(inMedia), Versions: api.PostMedia.Op.Versions, Meta: `{"openai/fileParams":["files"]}`,
+			Collection:  "media",
+			Slices:      []string{"create"},
+			Effect:      sdk.Create,
+			OpenWorld:   true,
+			Requires:    allOf(inMedia),
+			Versions:    api.PostMedia.Op.Versions,
+			Meta:        `{"openai/fileParams":["files"]}`,
 		}, createMediaMultiple),
 		sdk.Planned(sdk.Tool{
 			Name:        "create-media-folder",
@@ -87,13 +97,20 @@ func mediaTools() []*sdk.Tool {
 			Requires: allOf(inMedia), Versions: api.PostMedia.Op.Versions,
 		}, func(ctx context.Context, in createMediaFolderArgs) (sdk.Action, error) {
 			return rest.Prepare(ctx, api.PostMedia, api.PostMediaArgs{
-				MediaType: api.ReferenceByIDModel{ID: folderType}, Parent: reference(in.ParentID), Variants: []api.MediaVariantRequestModel{{Name: in.Name}},
+				MediaType: api.ReferenceByIDModel{
+					ID: folderType,
+				},
+				Parent:   reference(in.ParentID),
+				Variants: []api.MediaVariantRequestModel{{Name: in.Name}},
 			})
 		}),
 		sdk.Planned(sdk.Tool{
 			Name:        "create-temporary-file",
 			Description: "Store a small file for a day, so that a property value can take it by its temporaryFileId. For a new media item use create-media.",
-			Collection:  "temporary-file", Slices: []string{"create"}, Effect: sdk.Create, Versions: api.PostTemporaryFile.Op.Versions,
+			Collection:  "temporary-file",
+			Slices:      []string{"create"},
+			Effect:      sdk.Create,
+			Versions:    api.PostTemporaryFile.Op.Versions,
 		}, func(ctx context.Context, in createTemporaryFileArgs) (sdk.Action, error) {
 			content, err := localSource(ctx, in.FileName, rest.File{Base64: in.FileAsBase64})
 			if err != nil {
@@ -126,10 +143,14 @@ func createMediaMultiple(ctx context.Context, in createMediaMultipleArgs) (sdk.A
 		u, err := prepareUpload(ctx, in.SourceType, file.uploadArgs, "", file.MediaTypeName, in.ParentID)
 		if err != nil {
 			items[i] = batchItem{Name: file.Name, Error: sdk.Failure(err)}
-			skipped = append(skipped, sdk.Step{Effect: sdk.Read, Note: fmt.Sprintf("cannot upload %q: %v", file.Name, err)})
+			skipped = append(
+				skipped,
+				sdk.Step{Effect: sdk.Read, Note: fmt.Sprintf("cannot upload %q: %v", file.Name, err)},
+			)
 			continue
 		}
-		items[i].upload, ready = u, append(ready, u)
+		items[i].upload = u
+		ready = append(ready, u)
 	}
 	if len(ready) == 0 {
 		_, err := items.report()
@@ -166,9 +187,11 @@ func (item *batchItem) run(ctx context.Context) (name string) {
 		return item.Name
 	}
 	if result, err := item.upload.Run(ctx); err != nil {
-		item.Name, item.Error = item.upload.name, sdk.Failure(err)
+		item.Name = item.upload.name
+		item.Error = sdk.Failure(err)
 	} else {
-		item.Success, item.Created = true, result.JSON
+		item.Success = true
+		item.Created = result.JSON
 	}
 	return item.upload.name
 }
@@ -192,7 +215,10 @@ func (b batch) report() (*sdk.Result, error) {
 		return sdk.WrapResult(report), nil
 	}
 	return nil, &sdk.Problem{
-		Type: "batch_failed", Title: "Not Every File Was Uploaded", Status: http.StatusUnprocessableEntity, Extra: report,
+		Type:      "batch_failed",
+		Title:     "Not Every File Was Uploaded",
+		Status:    http.StatusUnprocessableEntity,
+		Extra:     report,
 		Aftermath: "Each result says what went wrong. Call again with only the files that failed.",
 	}
 }

@@ -28,14 +28,22 @@ func publishTools() []*sdk.Tool {
 		sdk.Planned(sdk.Tool{
 			Name:        "publish-document",
 			Description: "Put a document's saved draft live, now or on a schedule. Its parent must be published. To change values as well use update-and-publish-document.",
-			Collection:  "document", Slices: []string{"publish"}, Effect: sdk.Update, Idempotent: true,
-			Requires: allOf(inContent, "Umb.Document.Publish"), Versions: api.PutDocumentByIDPublish.Op.Versions,
+			Collection:  "document",
+			Slices:      []string{"publish"},
+			Effect:      sdk.Update,
+			Idempotent:  true,
+			Requires:    allOf(inContent, "Umb.Document.Publish"),
+			Versions:    api.PutDocumentByIDPublish.Op.Versions,
 		}, func(ctx context.Context, in publishArgs) (sdk.Action, error) {
 			schedules, err := in.schedules(ctx, documentVariants)
 			if err != nil {
 				return nil, err
 			}
-			return rest.Prepare(ctx, api.PutDocumentByIDPublish, api.PutDocumentByIDPublishArgs{ID: in.ID, PublishSchedules: schedules})
+			return rest.Prepare(
+				ctx,
+				api.PutDocumentByIDPublish,
+				api.PutDocumentByIDPublishArgs{ID: in.ID, PublishSchedules: schedules},
+			)
 		}),
 		sdk.Planned(sdk.Tool{
 			Name:        "publish-element",
@@ -47,13 +55,24 @@ func publishTools() []*sdk.Tool {
 			if err != nil {
 				return nil, err
 			}
-			return rest.Prepare(ctx, api.PutElementByIDPublish, api.PutElementByIDPublishArgs{ID: in.ID, PublishSchedules: schedules})
+			return rest.Prepare(
+				ctx,
+				api.PutElementByIDPublish,
+				api.PutElementByIDPublishArgs{ID: in.ID, PublishSchedules: schedules},
+			)
 		}),
 		sdk.Planned(sdk.Tool{
 			Name:        "publish-document-with-descendants",
 			Description: "Put the saved drafts of a document and of all pages below it live, and wait until Umbraco has finished. For one page use publish-document.",
-			Collection:  "document", Slices: []string{"publish"}, Effect: sdk.Update, Idempotent: true,
-			Requires: allOf(inContent, "Umb.Document.Publish"), Versions: api.PutDocumentByIDPublishWithDescendants.Op.Versions,
+			Collection:  "document",
+			Slices:      []string{"publish"},
+			Effect:      sdk.Update,
+			Idempotent:  true,
+			Requires: allOf(
+				inContent,
+				"Umb.Document.Publish",
+			),
+			Versions: api.PutDocumentByIDPublishWithDescendants.Op.Versions,
 		}, publishBranch),
 	}
 }
@@ -72,12 +91,20 @@ func publishBranch(ctx context.Context, in publishBranchArgs) (sdk.Action, error
 			return nil, err
 		}
 		if cultures := culturesOf(variants); len(cultures) > 0 {
-			return nil, sdk.Invalidf("data.cultures", "must name the cultures to publish; the document has %s", strings.Join(cultures, ", "))
+			return nil, sdk.Invalidf(
+				"data.cultures",
+				"must name the cultures to publish; the document has %s",
+				strings.Join(cultures, ", "),
+			)
 		}
 	}
-	start, err := rest.Prepare(ctx, api.PutDocumentByIDPublishWithDescendants, api.PutDocumentByIDPublishWithDescendantsArgs{
-		ID: in.ID, IncludeUnpublishedDescendants: in.Data.IncludeUnpublishedDescendants, Cultures: in.Data.Cultures,
-	})
+	start, err := rest.Prepare(
+		ctx,
+		api.PutDocumentByIDPublishWithDescendants,
+		api.PutDocumentByIDPublishWithDescendantsArgs{
+			ID: in.ID, IncludeUnpublishedDescendants: in.Data.IncludeUnpublishedDescendants, Cultures: in.Data.Cultures,
+		},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +116,11 @@ func publishBranch(ctx context.Context, in publishBranchArgs) (sdk.Action, error
 		var task api.PublishWithDescendantsResultModel
 		if err := json.Unmarshal(result.JSON, &task); err != nil || task.TaskID == "" && !task.IsComplete {
 			return nil, &sdk.Problem{
-				Type: "unexpected_response", Title: "Unexpected Response", Status: http.StatusBadGateway, OutcomeUnknown: true,
-				Detail: "Umbraco accepted the request, but named no task by which to follow the publishing",
+				Type:           "unexpected_response",
+				Title:          "Unexpected Response",
+				Status:         http.StatusBadGateway,
+				OutcomeUnknown: true,
+				Detail:         "Umbraco accepted the request, but named no task by which to follow the publishing",
 			}
 		}
 		if !task.IsComplete {

@@ -38,7 +38,8 @@ type times struct {
 // UnmarshalJSON tells a time that is left out from one that is null.
 func (t *times) UnmarshalJSON(data []byte) error {
 	type plain times
-	t.keepPublish, t.keepUnpublish = !gjson.GetBytes(data, "publishTime").Exists(), !gjson.GetBytes(data, "unpublishTime").Exists()
+	t.keepPublish = !gjson.GetBytes(data, "publishTime").Exists()
+	t.keepUnpublish = !gjson.GetBytes(data, "unpublishTime").Exists()
 	return json.Unmarshal(data, (*plain)(t))
 }
 
@@ -68,15 +69,25 @@ func culturesOf(variants []variant) []string {
 // schedules returns the entries to send. Umbraco publishes those with no
 // schedule, and sets both times of the others. To an empty list it answers
 // with a success, and does nothing.
-func (in *publishArgs) schedules(ctx context.Context, read variantReader) ([]api.CultureAndScheduleRequestModel, error) {
+func (in *publishArgs) schedules(
+	ctx context.Context,
+	read variantReader,
+) ([]api.CultureAndScheduleRequestModel, error) {
 	given := in.Data.PublishSchedules
 	var needsItem bool
 	for _, entry := range given {
 		switch s := entry.Schedule; {
 		case in.ClearSchedules && (s.hasTime() || text(entry.Culture) == ""):
-			return nil, sdk.Invalidf("clearSchedules", "can be used only with entries in %s that are a culture alone", schedulesField)
+			return nil, sdk.Invalidf(
+				"clearSchedules",
+				"can be used only with entries in %s that are a culture alone",
+				schedulesField,
+			)
 		case !in.ClearSchedules && s != nil && !s.hasTime():
-			return nil, sdk.Invalidf(schedulesField, "has a schedule with no time, which would publish nothing; leave it out to publish now, or set clearSchedules to cancel it")
+			return nil, sdk.Invalidf(
+				schedulesField,
+				"has a schedule with no time, which would publish nothing; leave it out to publish now, or set clearSchedules to cancel it",
+			)
 		case s.hasTime():
 			needsItem = needsItem || s.keepPublish || s.keepUnpublish
 		}
@@ -106,9 +117,17 @@ func (in *publishArgs) implied(cultures []string) ([]cultureSchedule, error) {
 	switch {
 	case in.ClearSchedules:
 	case len(cultures) > 1:
-		return nil, sdk.Invalidf(schedulesField, `must name the cultures to publish, such as [{"culture":%q}]; the item has %s`, cultures[0], strings.Join(cultures, ", "))
+		return nil, sdk.Invalidf(
+			schedulesField,
+			`must name the cultures to publish, such as [{"culture":%q}]; the item has %s`,
+			cultures[0],
+			strings.Join(cultures, ", "),
+		)
 	case in.Data.PublishSchedules != nil:
-		return nil, sdk.Invalidf(schedulesField, "is empty, which would publish nothing; leave it out to publish now, or set clearSchedules to cancel the schedules")
+		return nil, sdk.Invalidf(
+			schedulesField,
+			"is empty, which would publish nothing; leave it out to publish now, or set clearSchedules to cancel the schedules",
+		)
 	}
 	if len(cultures) == 0 {
 		return []cultureSchedule{{}}, nil
@@ -123,7 +142,10 @@ func (entry cultureSchedule) merged(variants []variant) *api.ScheduleRequestMode
 		return nil
 	}
 	out := &api.ScheduleRequestModel{PublishTime: s.PublishTime, UnpublishTime: s.UnpublishTime}
-	i := slices.IndexFunc(variants, func(v variant) bool { return v.Culture == nil || strings.EqualFold(*v.Culture, text(entry.Culture)) })
+	i := slices.IndexFunc(
+		variants,
+		func(v variant) bool { return v.Culture == nil || strings.EqualFold(*v.Culture, text(entry.Culture)) },
+	)
 	if i >= 0 && s.keepPublish {
 		out.PublishTime = variants[i].ScheduledPublishDate
 	}

@@ -64,7 +64,10 @@ func remoteSource(ctx context.Context, name, url, knownName string) (_ *source, 
 	}
 	// Where an open file can be removed, not even a crash leaves it behind.
 	_ = os.Remove(spool.Name())
-	s := &source{release: func() { _, _ = spool.Close(), os.Remove(spool.Name()) }}
+	s := &source{release: func() {
+		_ = spool.Close()
+		_ = os.Remove(spool.Name())
+	}}
 	defer func() {
 		if err != nil {
 			s.release()
@@ -86,8 +89,11 @@ func remoteSource(ctx context.Context, name, url, knownName string) (_ *source, 
 	extension := cmp.Or(extensionOf(knownName), extensionOf(disposition["filename"]), extensionInURL(file.URL.Path))
 	if kind.Is("text/html") && !strings.HasPrefix(strings.ToLower(extensionOf(name)), ".htm") {
 		return nil, &sdk.Problem{
-			Type: "download_failed", Title: "Download Failed", Status: 502, Detail: file.URL.Host + " gave a web page, not a file",
-			Hint: "Use a direct download link, not one to a viewer or a login. To upload the page itself, end name with .html.",
+			Type:   "download_failed",
+			Title:  "Download Failed",
+			Status: 502,
+			Detail: file.URL.Host + " gave a web page, not a file",
+			Hint:   "Use a direct download link, not one to a viewer or a login. To upload the page itself, end name with .html.",
 		}
 	}
 	s.Name = fileName(name, extension, kind)
@@ -109,7 +115,8 @@ func extensionOf(name string) string {
 	extension := path.Ext(name)
 	letters := strings.TrimPrefix(extension, ".")
 	other := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	if len(extension) > longest || strings.ContainsFunc(letters, other) || !strings.ContainsFunc(letters, unicode.IsLetter) {
+	if len(extension) > longest || strings.ContainsFunc(letters, other) ||
+		!strings.ContainsFunc(letters, unicode.IsLetter) {
 		return ""
 	}
 	return extension
@@ -118,7 +125,10 @@ func extensionOf(name string) string {
 // extensionInURL leaves out those of the programs that serve files.
 func extensionInURL(urlPath string) string {
 	extension := extensionOf(urlPath)
-	if slices.Contains([]string{".php", ".asp", ".aspx", ".ashx", ".axd", ".jsp", ".cgi", ".cfm", ".do"}, strings.ToLower(extension)) {
+	if slices.Contains(
+		[]string{".php", ".asp", ".aspx", ".ashx", ".axd", ".jsp", ".cgi", ".cfm", ".do"},
+		strings.ToLower(extension),
+	) {
 		return ""
 	}
 	return extension
@@ -136,9 +146,11 @@ func fileName(name, extension string, kind *mimetype.MIME) string {
 	}, strings.TrimSpace(name))
 	own := extensionOf(name)
 	ownType := mime.TypeByExtension(own)
-	vague := kind.Extension() == "" || kind.Is("application/zip") || strings.HasPrefix(kind.String(), "text/") || kind.Is("application/json")
+	vague := kind.Extension() == "" || kind.Is("application/zip") || strings.HasPrefix(kind.String(), "text/") ||
+		kind.Is("application/json")
 	wanted := cmp.Or(extension, kind.Extension(), ".bin")
-	if own != "" && (strings.EqualFold(own, wanted) || extension == "" && vague || ownType != "" && ownType == mime.TypeByExtension(wanted)) {
+	if own != "" &&
+		(strings.EqualFold(own, wanted) || extension == "" && vague || ownType != "" && ownType == mime.TypeByExtension(wanted)) {
 		return name
 	}
 	return name + wanted
@@ -152,7 +164,10 @@ func (s *source) reporting(ctx context.Context) rest.File {
 		if err != nil {
 			return nil, err
 		}
-		return &meter{ReadCloser: content, report: func(done int64) { sdk.Progress(ctx, float64(done), float64(s.Size), "uploading "+s.Name) }}, nil
+		return &meter{
+			ReadCloser: content,
+			report:     func(done int64) { sdk.Progress(ctx, float64(done), float64(s.Size), "uploading "+s.Name) },
+		}, nil
 	}
 	return file
 }
@@ -167,7 +182,8 @@ type meter struct {
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.ReadCloser.Read(p)
 	before := m.done
-	if m.done += int64(n); m.done>>20 > before>>20 {
+	m.done += int64(n)
+	if m.done>>20 > before>>20 {
 		m.report(m.done)
 	}
 	return n, err

@@ -13,7 +13,15 @@ import (
 // check around each tool whose request Umbraco may accept and then get wrong.
 func Catalog() sdk.Catalog {
 	catalog := api.Catalog().With(slices.Concat(
-		createTools(), copyTools(), publishTools(), typeTools(), listTools(), settingTools(), codeTools(), mediaTools(), updateTools(),
+		createTools(),
+		copyTools(),
+		publishTools(),
+		typeTools(),
+		listTools(),
+		settingTools(),
+		codeTools(),
+		mediaTools(),
+		updateTools(),
 	)...)
 	busy := new(claims)
 	for i, tool := range catalog.Tools {

@@ -89,24 +89,34 @@ func typeTools() []*sdk.Tool {
 		sdk.Planned(sdk.Tool{
 			Name:        "create-document-type",
 			Description: "Create a type of page with its properties, and get its id. Look for one that fits first, with get-all-document-types. Pages of it can be made only at the root if allowedAsRoot, or under a type that allows it.",
-			Collection:  "document-type", Slices: []string{"create"}, Effect: sdk.Create,
-			Requires: allOf(inSettings), Versions: api.PostDocumentType.Op.Versions,
+			Collection:  "document-type",
+			Slices:      []string{"create"},
+			Effect:      sdk.Create,
+			Requires:    allOf(inSettings),
+			Versions:    api.PostDocumentType.Op.Versions,
 		}, createDocumentType),
 		sdk.Planned(sdk.Tool{
 			Name:        "create-element-type",
 			Description: "Create a type for blocks or library elements, which have no URL of their own, and get its id. For pages use create-document-type.",
-			Collection:  "document-type", Slices: []string{"create"}, Effect: sdk.Create,
-			Requires: allOf(inSettings), Versions: api.PostDocumentType.Op.Versions,
+			Collection:  "document-type",
+			Slices:      []string{"create"},
+			Effect:      sdk.Create,
+			Requires:    allOf(inSettings),
+			Versions:    api.PostDocumentType.Op.Versions,
 		}, func(ctx context.Context, in createElementTypeArgs) (sdk.Action, error) {
 			body := in.body()
-			body.IsElement, body.AllowedInLibrary = true, allowedInLibrary(ctx, in.AllowedInLibrary)
+			body.IsElement = true
+			body.AllowedInLibrary = allowedInLibrary(ctx, in.AllowedInLibrary)
 			return rest.Prepare(ctx, api.PostDocumentType, body)
 		}),
 		sdk.Planned(sdk.Tool{
 			Name:        "create-media-type",
 			Description: "Create a type of media item and get its id. A property with no container goes in a group called Content.",
-			Collection:  "media-type", Slices: []string{"create"}, Effect: sdk.Create,
-			Requires: allOf(inSettings), Versions: api.PostMediaType.Op.Versions,
+			Collection:  "media-type",
+			Slices:      []string{"create"},
+			Effect:      sdk.Create,
+			Requires:    allOf(inSettings),
+			Versions:    api.PostMediaType.Op.Versions,
 		}, createMediaType),
 	}
 }
@@ -128,25 +138,43 @@ func allowedInLibrary(ctx context.Context, allowed bool) *bool {
 
 func createDocumentType(ctx context.Context, in createDocumentTypeArgs) (sdk.Action, error) {
 	body := in.body()
-	body.Parent, body.Collection = reference(in.ParentID), reference(in.Collection)
-	body.AllowedAsRoot, body.AllowedInLibrary = in.AllowedAsRoot, allowedInLibrary(ctx, true)
+	body.Parent = reference(in.ParentID)
+	body.Collection = reference(in.Collection)
+	body.AllowedAsRoot = in.AllowedAsRoot
+	body.AllowedInLibrary = allowedInLibrary(ctx, true)
 	for i, id := range in.AllowedDocumentTypes {
-		body.AllowedDocumentTypes = append(body.AllowedDocumentTypes, api.DocumentTypeSortModel{DocumentType: api.ReferenceByIDModel{ID: id}, SortOrder: int64(i)})
+		body.AllowedDocumentTypes = append(
+			body.AllowedDocumentTypes,
+			api.DocumentTypeSortModel{DocumentType: api.ReferenceByIDModel{ID: id}, SortOrder: int64(i)},
+		)
 	}
 	templates := in.AllowedTemplates
 	if in.DefaultTemplateID != "" && !slices.Contains(templates, in.DefaultTemplateID) {
 		templates = append(templates, in.DefaultTemplateID)
 	}
-	body.AllowedTemplates = convert(templates, func(id string) api.ReferenceByIDModel { return api.ReferenceByIDModel{ID: id} })
+	body.AllowedTemplates = convert(
+		templates,
+		func(id string) api.ReferenceByIDModel { return api.ReferenceByIDModel{ID: id} },
+	)
 	body.DefaultTemplate = reference(cmp.Or(in.DefaultTemplateID, cmp.Or(templates...)))
 	return rest.Prepare(ctx, api.PostDocumentType, body)
 }
 
 func (in *typeArgs) body() api.PostDocumentTypeArgs {
 	body := api.PostDocumentTypeArgs{
-		ID: new(uuid.NewString()), Name: in.Name, Alias: in.Alias, Icon: in.Icon, Description: &in.Description, VariesByCulture: in.VariesByCulture,
+		ID: new(
+			uuid.NewString(),
+		),
+		Name:            in.Name,
+		Alias:           in.Alias,
+		Icon:            in.Icon,
+		Description:     &in.Description,
+		VariesByCulture: in.VariesByCulture,
 		Compositions: convert(in.Compositions, func(id string) api.DocumentTypeCompositionModel {
-			return api.DocumentTypeCompositionModel{DocumentType: api.ReferenceByIDModel{ID: id}, CompositionType: "Composition"}
+			return api.DocumentTypeCompositionModel{
+				DocumentType:    api.ReferenceByIDModel{ID: id},
+				CompositionType: "Composition",
+			}
 		}),
 	}
 	claimed := map[int64]bool{}
@@ -162,13 +190,20 @@ func (in *typeArgs) body() api.PostDocumentTypeArgs {
 			for claimed[next] {
 				next++
 			}
-			p.SortOrder, claimed[next] = new(next), true
+			p.SortOrder = new(next)
+			claimed[next] = true
 		}
 		body.VariesByCulture = body.VariesByCulture || p.VariesByCulture
 		body.Properties = append(body.Properties, api.CreateDocumentTypePropertyTypeRequestModel{
-			ID: uuid.NewString(), Name: p.Name, Alias: p.Alias, Description: optional(p.Description), DataType: api.ReferenceByIDModel{ID: p.DataTypeID},
-			Container: layout.place(p.Tab, p.Group), SortOrder: *p.SortOrder, VariesByCulture: p.VariesByCulture,
-			Validation: api.PropertyTypeValidationModel{Mandatory: p.Mandatory},
+			ID:              uuid.NewString(),
+			Name:            p.Name,
+			Alias:           p.Alias,
+			Description:     optional(p.Description),
+			DataType:        api.ReferenceByIDModel{ID: p.DataTypeID},
+			Container:       layout.place(p.Tab, p.Group),
+			SortOrder:       *p.SortOrder,
+			VariesByCulture: p.VariesByCulture,
+			Validation:      api.PropertyTypeValidationModel{Mandatory: p.Mandatory},
 		})
 	}
 	body.Containers = layout.containers
@@ -181,16 +216,28 @@ func createMediaType(ctx context.Context, in createMediaTypeArgs) (sdk.Action, e
 	})}
 	properties := convert(in.Properties, func(given mediaPropertyArgs) api.CreateMediaTypePropertyTypeRequestModel {
 		p := given.CreateMediaTypePropertyTypeRequestModel
-		if p.Validation = given.Validation.PropertyTypeValidationModel; p.Container == nil {
+		p.Validation = given.Validation.PropertyTypeValidationModel
+		if p.Container == nil {
 			p.Container = layout.place("", "")
 		}
 		return p
 	})
 	return rest.Prepare(ctx, api.PostMediaType, api.PostMediaTypeArgs{
-		ID: in.ID, Parent: reference(in.ParentID), Alias: in.Alias, Name: in.Name, Description: in.Description, Icon: in.Icon,
-		AllowedAsRoot: in.AllowedAsRoot, AllowedInLibrary: allowedInLibrary(ctx, true),
-		VariesByCulture: in.VariesByCulture, VariesBySegment: in.VariesBySegment, IsElement: in.IsElement,
-		Properties: properties, AllowedMediaTypes: in.AllowedMediaTypes, Compositions: in.Compositions, Collection: in.Collection,
+		ID:                in.ID,
+		Parent:            reference(in.ParentID),
+		Alias:             in.Alias,
+		Name:              in.Name,
+		Description:       in.Description,
+		Icon:              in.Icon,
+		AllowedAsRoot:     in.AllowedAsRoot,
+		AllowedInLibrary:  allowedInLibrary(ctx, true),
+		VariesByCulture:   in.VariesByCulture,
+		VariesBySegment:   in.VariesBySegment,
+		IsElement:         in.IsElement,
+		Properties:        properties,
+		AllowedMediaTypes: in.AllowedMediaTypes,
+		Compositions:      in.Compositions,
+		Collection:        in.Collection,
 		Containers: convert(layout.containers, func(c container) api.CreateMediaTypePropertyTypeContainerRequestModel {
 			return api.CreateMediaTypePropertyTypeContainerRequestModel(c)
 		}),

@@ -47,11 +47,19 @@ func editorOf[A, R any](op rest.Typed[A, R], args func(id string) A, intoBlocks 
 }
 
 func documentEditor(intoBlocks bool) editor {
-	return editorOf(api.PutDocumentByID, func(id string) api.PutDocumentByIDArgs { return api.PutDocumentByIDArgs{ID: id} }, intoBlocks)
+	return editorOf(
+		api.PutDocumentByID,
+		func(id string) api.PutDocumentByIDArgs { return api.PutDocumentByIDArgs{ID: id} },
+		intoBlocks,
+	)
 }
 
 func elementEditor(intoBlocks bool) editor {
-	return editorOf(api.PutElementByID, func(id string) api.PutElementByIDArgs { return api.PutElementByIDArgs{ID: id} }, intoBlocks)
+	return editorOf(
+		api.PutElementByID,
+		func(id string) api.PutElementByIDArgs { return api.PutElementByIDArgs{ID: id} },
+		intoBlocks,
+	)
 }
 
 func updateTools() []*sdk.Tool {
@@ -63,12 +71,16 @@ func updateTools() []*sdk.Tool {
 	}
 	element := func(name, description string) sdk.Tool {
 		tool := document(name, description)
-		tool.Collection, tool.Requires, tool.Versions = "element", allOf(inLibrary, "Umb.Element.Update"), api.PutElementByID.Op.Versions
+		tool.Collection = "element"
+		tool.Requires = allOf(inLibrary, "Umb.Element.Update")
+		tool.Versions = api.PutElementByID.Op.Versions
 		return tool
 	}
 	return []*sdk.Tool{
-		sdk.Planned(document("update-document-properties",
-			"Set some property values of a document as a draft, keeping all else. A null value clears it. For one block use update-block-property."),
+		sdk.Planned(document(
+			"update-document-properties",
+			"Set some property values of a document as a draft, keeping all else. A null value clears it. For one block use update-block-property.",
+		),
 			documentEditor(false).setValues),
 		sdk.Planned(element("update-element-properties",
 			"Set some property values of a library element as a draft, keeping all else. A null value clears it."),
@@ -76,13 +88,17 @@ func updateTools() []*sdk.Tool {
 		sdk.Planned(document("update-document-name",
 			"Rename a document in one culture as a draft, keeping all else. Its URL changes when it is published."),
 			documentEditor(false).rename),
-		sdk.Planned(document("update-block-property",
-			"Set values inside blocks of a document's block list, grid or rich text, at any depth, as a draft. A block is exposed in each culture that you write. All else is kept. To add or remove a block, set the whole value with update-document."),
+		sdk.Planned(document(
+			"update-block-property",
+			"Set values inside blocks of a document's block list, grid or rich text, at any depth, as a draft. A block is exposed in each culture that you write. All else is kept. To add or remove a block, set the whole value with update-document.",
+		),
 			func(ctx context.Context, in documentBlockArgs) (sdk.Action, error) {
 				return documentEditor(true).setInBlocks(ctx, in.DocumentID, in.blockArgs)
 			}),
-		sdk.Planned(element("update-element-block-property",
-			"Set values inside blocks of a library element's block list, grid or rich text, at any depth, as a draft. A block is exposed in each culture that you write. All else is kept."),
+		sdk.Planned(element(
+			"update-element-block-property",
+			"Set values inside blocks of a library element's block list, grid or rich text, at any depth, as a draft. A block is exposed in each culture that you write. All else is kept.",
+		),
 			func(ctx context.Context, in elementBlockArgs) (sdk.Action, error) {
 				return elementEditor(true).setInBlocks(ctx, in.ElementID, in.blockArgs)
 			}),
@@ -98,13 +114,18 @@ func (edit editor) setValues(ctx context.Context, in updatePropertiesArgs) (sdk.
 
 func (edit editor) rename(ctx context.Context, in renameArgs) (sdk.Action, error) {
 	return edit(ctx, in.ID, func(item content) (content, error) {
-		cultures, culture := item.cultures(), text(in.Culture)
+		cultures := item.cultures()
+		culture := text(in.Culture)
 		if culture == "" && len(cultures) == 1 {
 			culture = cultures[0]
 		}
 		switch _, known := item.culture(culture); {
 		case culture == "" && len(cultures) > 0:
-			return content{}, sdk.Invalidf("culture", "is required, because the document has %s", strings.Join(cultures, ", "))
+			return content{}, sdk.Invalidf(
+				"culture",
+				"is required, because the document has %s",
+				strings.Join(cultures, ", "),
+			)
 		case culture != "" && !known:
 			return content{}, sdk.Invalidf("culture", "%s", item.lacks(culture))
 		}
@@ -114,7 +135,9 @@ func (edit editor) rename(ctx context.Context, in renameArgs) (sdk.Action, error
 
 // cultures is empty for invariant content.
 func (c *content) cultures() []string {
-	return distinctCultures(convert(c.Variants, func(v api.DocumentVariantRequestModel) string { return text(v.Culture) }))
+	return distinctCultures(
+		convert(c.Variants, func(v api.DocumentVariantRequestModel) string { return text(v.Culture) }),
+	)
 }
 
 // culture returns one of the item's cultures as the item spells it.
@@ -129,7 +152,11 @@ func (c *content) culture(code string) (string, bool) {
 
 func (c *content) lacks(culture string) string {
 	if cultures := c.cultures(); len(cultures) > 0 {
-		return fmt.Sprintf("%q is none of the item's cultures (%s); to add it, first give it a name under data.variants", culture, strings.Join(cultures, ", "))
+		return fmt.Sprintf(
+			"%q is none of the item's cultures (%s); to add it, first give it a name under data.variants",
+			culture,
+			strings.Join(cultures, ", "),
+		)
 	}
 	return "must be left out, because the item does not vary by culture"
 }
@@ -143,7 +170,14 @@ func slotOf(alias string, culture, segment *string) slot {
 
 // fit returns the values to merge into current. Those that are new are held
 // against the type, since Umbraco drops an unknown one in a block without a word.
-func (r typeReader) fit(ctx context.Context, field string, sent []draftValue, current []api.DocumentValueModel, typeID string, item *content) ([]api.DocumentValueModel, error) {
+func (r typeReader) fit(
+	ctx context.Context,
+	field string,
+	sent []draftValue,
+	current []api.DocumentValueModel,
+	typeID string,
+	item *content,
+) ([]api.DocumentValueModel, error) {
 	filled := make(map[slot]bool, len(current))
 	for _, value := range current {
 		filled[slotOf(value.Alias, value.Culture, value.Segment)] = true
@@ -183,13 +217,21 @@ const maxFaults = 50
 func admit(value *api.DocumentValueModel, properties []property, item *content) (member, fault string) {
 	i := slices.IndexFunc(properties, func(p property) bool { return strings.EqualFold(p.Alias, value.Alias) })
 	if i < 0 {
-		return "alias", "is no property of the type" + suggest.DidYouMean(value.Alias, convert(properties, func(p property) string { return p.Alias }))
+		return "alias", "is no property of the type" + suggest.DidYouMean(
+			value.Alias,
+			convert(properties, func(p property) string { return p.Alias }),
+		)
 	}
-	p, asked := properties[i], text(value.Culture)
+	p := properties[i]
+	asked := text(value.Culture)
 	culture, known := item.culture(asked)
 	switch varies := p.VariesByCulture && len(item.cultures()) > 0; {
 	case varies && asked == "":
-		return "culture", fmt.Sprintf("is required, because %s varies by culture; the item has %s", p.Alias, strings.Join(item.cultures(), ", "))
+		return "culture", fmt.Sprintf(
+			"is required, because %s varies by culture; the item has %s",
+			p.Alias,
+			strings.Join(item.cultures(), ", "),
+		)
 	case !varies && asked != "":
 		return "culture", fmt.Sprintf("must be left out, because %s does not vary by culture", p.Alias)
 	case varies && !known:
@@ -197,6 +239,7 @@ func admit(value *api.DocumentValueModel, properties []property, item *content) 
 	case !p.VariesBySegment && text(value.Segment) != "":
 		return "segment", fmt.Sprintf("must be left out, because %s does not vary by segment", p.Alias)
 	}
-	value.Alias, value.Culture = p.Alias, optional(culture)
+	value.Alias = p.Alias
+	value.Culture = optional(culture)
 	return "", ""
 }

@@ -72,7 +72,12 @@ func blockValueShape() merge.Shape {
 		{Name: "expose", Keys: [][]string{{"contentKey", "culture", "segment"}}, IgnoreCase: true},
 	}
 	value := merge.Shape{Name: "value", Inner: append(slices.Clip(lists), merge.Shape{Name: "blocks", Inner: lists})}
-	inBlock[0] = merge.Shape{Name: "values", Keys: [][]string{{"alias", "culture", "segment"}}, IgnoreCase: true, Inner: []merge.Shape{value}}
+	inBlock[0] = merge.Shape{
+		Name:       "values",
+		Keys:       [][]string{{"alias", "culture", "segment"}},
+		IgnoreCase: true,
+		Inner:      []merge.Shape{value},
+	}
 	return value
 }
 
@@ -118,14 +123,24 @@ func (in *blockArgs) holder(item *content) (api.DocumentValueModel, error) {
 		if has == wanted {
 			return value, nil
 		}
-		if aliases = append(aliases, value.Alias); has.alias == wanted.alias {
+		aliases = append(aliases, value.Alias)
+		if has.alias == wanted.alias {
 			others = append(others, fmt.Sprintf("culture %q, segment %q", text(value.Culture), text(value.Segment)))
 		}
 	}
 	if others != nil {
-		return api.DocumentValueModel{}, sdk.Invalidf("culture", "matches no value of %s, which has one for %s", in.PropertyAlias, strings.Join(others, "; "))
+		return api.DocumentValueModel{}, sdk.Invalidf(
+			"culture",
+			"matches no value of %s, which has one for %s",
+			in.PropertyAlias,
+			strings.Join(others, "; "),
+		)
 	}
-	return api.DocumentValueModel{}, sdk.Invalidf("propertyAlias", "has no value in this item%s", suggest.DidYouMean(in.PropertyAlias, aliases))
+	return api.DocumentValueModel{}, sdk.Invalidf(
+		"propertyAlias",
+		"has no value in this item%s",
+		suggest.DidYouMean(in.PropertyAlias, aliases),
+	)
 }
 
 // within returns the change of each value of a list that holds a pending block, and
@@ -278,14 +293,21 @@ func (e *blockEdit) missing() error {
 	var faults []sdk.FieldError
 	for i, update := range e.updates {
 		if e.pending[blockID{update.BlockType, strings.ToLower(update.ContentKey)}] != nil && len(faults) < maxFaults {
-			faults = append(faults, sdk.FieldError{Field: fmt.Sprintf("updates.%d.contentKey", i), Message: "is no " + update.BlockType + " block of this value"})
+			faults = append(
+				faults,
+				sdk.FieldError{
+					Field:   fmt.Sprintf("updates.%d.contentKey", i),
+					Message: "is no " + update.BlockType + " block of this value",
+				},
+			)
 		}
 	}
 	if faults == nil {
 		return nil
 	}
 	problem := sdk.Invalid(faults...)
-	if problem.Detail = "The value holds no blocks."; e.seen != nil {
+	problem.Detail = "The value holds no blocks."
+	if e.seen != nil {
 		problem.Detail = "Its blocks include " + strings.Join(e.seen[:min(len(e.seen), maxFaults)], ", ") + "."
 	}
 	return problem

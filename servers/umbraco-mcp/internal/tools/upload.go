@@ -69,7 +69,12 @@ type upload struct {
 }
 
 // prepareUpload checks all that can be checked without fetching anything.
-func prepareUpload(ctx context.Context, sourceType string, in uploadArgs, base64, typeName, parentID string) (*upload, error) {
+func prepareUpload(
+	ctx context.Context,
+	sourceType string,
+	in uploadArgs,
+	base64, typeName, parentID string,
+) (*upload, error) {
 	u := &upload{name: in.Name, parentID: parentID, temporaryID: uuid.NewString()}
 	first, err := u.locate(ctx, sourceType, in, base64)
 	if err != nil {
@@ -78,7 +83,11 @@ func prepareUpload(ctx context.Context, sourceType string, in uploadArgs, base64
 	if u.typeID, err = mediaTypeID(ctx, typeName); err != nil {
 		return nil, err
 	}
-	file := rest.File{Name: u.name + "." + sdk.Later("extension"), Size: -1, Open: func(context.Context) (io.ReadCloser, error) { return http.NoBody, nil }}
+	file := rest.File{
+		Name: u.name + "." + sdk.Later("extension"),
+		Size: -1,
+		Open: func(context.Context) (io.ReadCloser, error) { return http.NoBody, nil },
+	}
 	if u.local != nil {
 		file = u.local.File
 	}
@@ -95,17 +104,27 @@ func prepareUpload(ctx context.Context, sourceType string, in uploadArgs, base64
 }
 
 // locate finds the content, and returns the steps that show where it comes from.
-func (u *upload) locate(ctx context.Context, sourceType string, in uploadArgs, base64 string) (steps []sdk.Step, err error) {
+func (u *upload) locate(
+	ctx context.Context,
+	sourceType string,
+	in uploadArgs,
+	base64 string,
+) (steps []sdk.Step, err error) {
 	var field, value string
 	switch sourceType {
 	case "filePath":
-		field, value = "filePath", in.FilePath
+		field = "filePath"
+		value = in.FilePath
 	case "base64":
-		field, value = "fileAsBase64", base64
+		field = "fileAsBase64"
+		value = base64
 	case "url":
-		field, value = "fileUrl", in.FileURL
+		field = "fileUrl"
+		value = in.FileURL
 	default:
-		field, value, u.knownName = "file", in.File.DownloadURL, in.File.FileName
+		field = "file"
+		value = in.File.DownloadURL
+		u.knownName = in.File.FileName
 	}
 	switch {
 	case value == "":
@@ -123,7 +142,11 @@ func (u *upload) locate(ctx context.Context, sourceType string, in uploadArgs, b
 }
 
 func (u *upload) requests(ctx context.Context, file rest.File) (store, create *rest.Action, err error) {
-	if store, err = rest.Prepare(ctx, api.PostTemporaryFile, api.PostTemporaryFileArgs{ID: u.temporaryID, File: file}); err != nil {
+	if store, err = rest.Prepare(
+		ctx,
+		api.PostTemporaryFile,
+		api.PostTemporaryFileArgs{ID: u.temporaryID, File: file},
+	); err != nil {
 		return nil, nil, err
 	}
 	typeID := u.typeID
@@ -131,8 +154,14 @@ func (u *upload) requests(ctx context.Context, file rest.File) (store, create *r
 		typeID = svgType // An Image is cropped, which a vector drawing cannot be.
 	}
 	create, err = rest.Prepare(ctx, api.PostMedia, api.PostMediaArgs{
-		MediaType: api.ReferenceByIDModel{ID: typeID}, Parent: reference(u.parentID), Variants: []api.MediaVariantRequestModel{{Name: u.name}},
-		Values: []api.MediaValueModel{{Alias: "umbracoFile", Value: rawjson.AppendMember(nil, "temporaryFileId", rawjson.Quote(u.temporaryID))}},
+		MediaType: api.ReferenceByIDModel{
+			ID: typeID,
+		},
+		Parent:   reference(u.parentID),
+		Variants: []api.MediaVariantRequestModel{{Name: u.name}},
+		Values: []api.MediaValueModel{
+			{Alias: "umbracoFile", Value: rawjson.AppendMember(nil, "temporaryFileId", rawjson.Quote(u.temporaryID))},
+		},
 	})
 	return store, create, err
 }
@@ -160,7 +189,10 @@ func (u *upload) Run(ctx context.Context) (_ *sdk.Result, err error) {
 	if err != nil {
 		problem := sdk.Failure(err)
 		if problem.Status < http.StatusInternalServerError {
-			problem.Detail = cmp.Or(problem.Detail, problem.Title) + " (no media item was created; the temporary file expires by itself)"
+			problem.Detail = cmp.Or(
+				problem.Detail,
+				problem.Title,
+			) + " (no media item was created; the temporary file expires by itself)"
 		}
 		return nil, problem
 	}

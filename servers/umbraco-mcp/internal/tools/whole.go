@@ -26,7 +26,11 @@ func (s *source) checkWhole(ctx context.Context, kind *mimetype.MIME) error {
 	}
 	for ; kind != nil; kind = kind.Parent() {
 		if !endsAs(kind.String(), data) {
-			return sdk.Invalidf("fileAsBase64", "is cut short: it is the start of a %s file without its end. Send all of it, or upload from a path or a URL", kind.Extension())
+			return sdk.Invalidf(
+				"fileAsBase64",
+				"is cut short: it is the start of a %s file without its end. Send all of it, or upload from a path or a URL",
+				kind.Extension(),
+			)
 		}
 	}
 	return nil
@@ -46,7 +50,8 @@ func endsAs(mediaType string, data []byte) bool {
 	case "image/webp":
 		return int64(len(data)) >= 8+int64(binary.LittleEndian.Uint32(data[4:]))
 	case "image/svg+xml":
-		return last("</svg") >= 0 || bytes.Count(data[max(0, last("<svg")):], []byte("<")) == 1 && last("/>") > last("<svg")
+		return last("</svg") >= 0 ||
+			bytes.Count(data[max(0, last("<svg")):], []byte("<")) == 1 && last("/>") > last("<svg")
 	case "application/pdf":
 		return last("%%EOF") >= 0
 	case "application/zip":

@@ -76,7 +76,8 @@ func (o Operation) applyToList(node jsontext.Value, steps []string) (jsontext.Va
 	if err := json.Unmarshal(node, &list); err != nil {
 		return nil, err
 	}
-	at, isLast := position(list, steps[0]), len(steps) == 1
+	at := position(list, steps[0])
+	isLast := len(steps) == 1
 	switch {
 	case isLast && o.Op == "add" && steps[0] == "-":
 		return json.Marshal(append(list, o.Value))

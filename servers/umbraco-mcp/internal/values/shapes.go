@@ -201,7 +201,8 @@ func isRichText(v gjson.Result) bool {
 	if isString(v) {
 		return !looksLikeJSON(v.Str)
 	}
-	markup, blocks := v.Get("markup"), v.Get("blocks")
+	markup := v.Get("markup")
+	blocks := v.Get("blocks")
 	if strings.TrimSpace(markup.Str) == "" && blocks.Get(ContentList+".0").Exists() {
 		return false // Without markup Umbraco drops the blocks too.
 	}

@@ -47,7 +47,8 @@ func Equal(a, b jsontext.Value) bool {
 	if bytes.Equal(a, b) {
 		return true
 	}
-	a, b = a.Clone(), b.Clone()
+	a = a.Clone()
+	b = b.Clone()
 	return a.Canonicalize() == nil && b.Canonicalize() == nil && bytes.Equal(a, b)
 }
 

@@ -22,7 +22,11 @@ type Desktop []string
 
 func (d Desktop) get(name string) string {
 	for _, pair := range slices.Backward(d) {
-		if key, value, _ := strings.Cut(pair, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		if key, value, _ := strings.Cut(
+			pair,
+			"=",
+		); key == name ||
+			runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}
@@ -48,7 +52,10 @@ func (d Desktop) command(ctx context.Context, words ...string) (*exec.Cmd, error
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, path, words[1:]...)
-	cmd.Env = slices.DeleteFunc(append([]string{}, d...), func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "C8Y_") })
+	cmd.Env = slices.DeleteFunc(
+		append([]string{}, d...),
+		func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "C8Y_") },
+	)
 	cmd.WaitDelay = time.Second
 	return cmd, nil
 }
@@ -117,11 +124,27 @@ func (d Desktop) Notify(ctx context.Context, title, message string) error {
 	words := []string{"notify-send", "--app-name=c8y-mcp", "--", title, message}
 	switch runtime.GOOS {
 	case "darwin":
-		words = []string{"/usr/bin/osascript", "-e", "on run argv", "-e", "display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run", title, message}
+		words = []string{
+			"/usr/bin/osascript",
+			"-e",
+			"on run argv",
+			"-e",
+			"display notification (item 2 of argv) with title (item 1 of argv)",
+			"-e",
+			"end run",
+			title,
+			message,
+		}
 	case "windows":
-		words = []string{"powershell", "-NoProfile", "-NonInteractive", "-Command", `Add-Type -AssemblyName System.Windows.Forms, System.Drawing;
+		words = []string{
+			"powershell",
+			"-NoProfile",
+			"-NonInteractive",
+			"-Command",
+			`Add-Type -AssemblyName System.Windows.Forms, System.Drawing;
 $n = New-Object System.Windows.Forms.NotifyIcon; $n.Icon = [System.Drawing.SystemIcons]::Information; $n.Visible = $true;
-$n.ShowBalloonTip(5000, $env:NOTIFY_TITLE, $env:NOTIFY_MESSAGE, 'Info'); Start-Sleep 6; $n.Dispose()`}
+$n.ShowBalloonTip(5000, $env:NOTIFY_TITLE, $env:NOTIFY_MESSAGE, 'Info'); Start-Sleep 6; $n.Dispose()`,
+		}
 	}
 	cmd, err := d.command(ctx, words...)
 	if err != nil {

@@ -95,7 +95,8 @@ func Do(ctx context.Context, r Request) (*Grant, error) {
 	// encrypted, so one that stays shut fails the login only if it is needed.
 	a.password, a.shut = r.open(p.Password)
 	if p.LoginType != profile.Basic && (a.shut == nil || !profile.Encrypted(p.Token)) {
-		if a.token, err = r.open(p.Token); p.Password == "" {
+		a.token, err = r.open(p.Token)
+		if p.Password == "" {
 			a.shut = err
 		}
 	}
@@ -103,7 +104,10 @@ func Do(ctx context.Context, r Request) (*Grant, error) {
 	grant, err := a.run(ctx)
 	if err != nil {
 		// Basic authentication does not send the password as it is, but the tenant has it so.
-		if refused, ok := errors.AsType[*refusal](err); ok && a.password != "" && strings.Contains(refused.message, a.password) {
+		if refused, ok := errors.AsType[*refusal](
+			err,
+		); ok && a.password != "" &&
+			strings.Contains(refused.message, a.password) {
 			refused.message = redact.Text(refused.message, a.password)
 		}
 		return nil, err
@@ -115,7 +119,8 @@ func Do(ctx context.Context, r Request) (*Grant, error) {
 
 func (a *attempt) run(ctx context.Context) (*Grant, error) {
 	p := a.Profile
-	byPassword := p.Password != "" && p.User != "" && slices.Contains([]string{"", profile.Basic, profile.OAuth}, p.LoginType)
+	byPassword := p.Password != "" && p.User != "" &&
+		slices.Contains([]string{"", profile.Basic, profile.OAuth}, p.LoginType)
 	if a.token != "" && (!byPassword || a.tokenFits()) {
 		grant, err := a.bearer(ctx, a.token)
 		if _, revoked := unauthorized(err); !revoked {
@@ -126,9 +131,14 @@ func (a *attempt) run(ctx context.Context) (*Grant, error) {
 	case a.shut != nil:
 		return nil, a.shut
 	case !byPassword && a.token != "":
-		return nil, errors.New("the session's token has expired or was revoked, and there is no password to log in with; get a new token with the c8y CLI")
+		return nil, errors.New(
+			"the session's token has expired or was revoked, and there is no password to log in with; get a new token with the c8y CLI",
+		)
 	case !byPassword && a.password != "" && p.User != "":
-		return nil, fmt.Errorf("the login type %.40q needs a token; get one with the c8y CLI, or set settings.login.type to BASIC or OAUTH2_INTERNAL", p.LoginType)
+		return nil, fmt.Errorf(
+			"the login type %.40q needs a token; get one with the c8y CLI, or set settings.login.type to BASIC or OAUTH2_INTERNAL",
+			p.LoginType,
+		)
 	case !byPassword:
 		return nil, errors.New("the session has no user and password to log in with; store them with the c8y CLI")
 	case p.LoginType == profile.Basic:
@@ -167,7 +177,8 @@ func (a *attempt) basicMayWork(tokenErr error) bool {
 func (a *attempt) tokenFits() bool {
 	c := claimsOf(a.token)
 	same := func(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
-	return same(c.user, a.Profile.User) && same(c.tenant, a.Profile.Tenant) && (c.expiry.IsZero() || time.Until(c.expiry) > minValidity)
+	return same(c.user, a.Profile.User) && same(c.tenant, a.Profile.Tenant) &&
+		(c.expiry.IsZero() || time.Until(c.expiry) > minValidity)
 }
 
 func (a *attempt) bearer(ctx context.Context, token string) (*Grant, error) {
@@ -180,7 +191,12 @@ func (a *attempt) bearer(ctx context.Context, token string) (*Grant, error) {
 		// The tenant has just taken it, so this machine's clock is no guide.
 		c.expiry = time.Time{}
 	}
-	return &Grant{Tenant: cmp.Or(id, c.tenant, a.Profile.Tenant), User: cmp.Or(c.user, a.Profile.User), Authorization: "Bearer " + token, Expiry: c.expiry}, nil
+	return &Grant{
+		Tenant:        cmp.Or(id, c.tenant, a.Profile.Tenant),
+		User:          cmp.Or(c.user, a.Profile.User),
+		Authorization: "Bearer " + token,
+		Expiry:        c.expiry,
+	}, nil
 }
 
 func (a *attempt) basicCredentials() string {
@@ -195,7 +211,9 @@ func (a *attempt) basic(ctx context.Context) (*Grant, error) {
 	authorization := "Basic " + a.basicCredentials()
 	id, err := a.tenant.verify(ctx, authorization)
 	if wantsCode(err) {
-		return nil, errors.New("this user has two-factor authentication, which a Basic login cannot do; set settings.login.type to OAUTH2_INTERNAL")
+		return nil, errors.New(
+			"this user has two-factor authentication, which a Basic login cannot do; set settings.login.type to OAUTH2_INTERNAL",
+		)
 	}
 	if err != nil {
 		return nil, err
@@ -247,7 +265,9 @@ func (a *attempt) oauth(ctx context.Context, id string) (*Grant, error) {
 		case !wantsCode(err):
 			return nil, err
 		case strings.Contains(message, "setup required"):
-			return nil, errors.New("this user must first set up two-factor authentication, in the tenant's web interface or with the c8y CLI")
+			return nil, errors.New(
+				"this user must first set up two-factor authentication, in the tenant's web interface or with the c8y CLI",
+			)
 		}
 	}
 	if a.Code != "" {

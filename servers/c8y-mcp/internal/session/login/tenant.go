@@ -62,9 +62,11 @@ func unauthorized(err error) (message string, ok bool) {
 func (t tenant) send(ctx context.Context, path, authorization string, form url.Values) (gjson.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	method, body := http.MethodGet, io.Reader(nil)
+	method := http.MethodGet
+	body := io.Reader(nil)
 	if form != nil {
-		method, body = http.MethodPost, strings.NewReader(form.Encode())
+		method = http.MethodPost
+		body = strings.NewReader(form.Encode())
 	}
 	request, err := http.NewRequestWithContext(ctx, method, t.host+path, body)
 	if err != nil {
@@ -79,7 +81,11 @@ func (t tenant) send(ctx context.Context, path, authorization string, form url.V
 	}
 	response, err := t.transport.RoundTrip(request)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return gjson.Result{}, fmt.Errorf("the certificate of %s is not trusted; start the server with --ca-file: %w", t.host, err)
+		return gjson.Result{}, fmt.Errorf(
+			"the certificate of %s is not trusted; start the server with --ca-file: %w",
+			t.host,
+			err,
+		)
 	}
 	if err != nil {
 		return gjson.Result{}, fmt.Errorf("%s %w: %w", t.host, errUnreachable, err)
@@ -91,7 +97,10 @@ func (t tenant) send(ctx context.Context, path, authorization string, form url.V
 		return gjson.Result{}, fmt.Errorf("reading the answer of %s: %w", t.host, err)
 	case response.StatusCode/100 == 3:
 		target, _, _ := strings.Cut(response.Header.Get("Location"), "?")
-		return gjson.Result{}, &refusal{response.StatusCode, fmt.Sprintf("a redirect to %.200s; correct the session's host", target)}
+		return gjson.Result{}, &refusal{
+			response.StatusCode,
+			fmt.Sprintf("a redirect to %.200s; correct the session's host", target),
+		}
 	case response.StatusCode/100 != 2:
 		message := gjson.GetBytes(data, "message").Str
 		// A tenant, or a proxy before it, may echo what it was sent.
@@ -104,7 +113,11 @@ func (t tenant) send(ctx context.Context, path, authorization string, form url.V
 
 // present is send for a request that carries a credential. One that the tenant
 // has rejected is not sent again, since failed logins lock an account.
-func (t tenant) present(ctx context.Context, credential, path, authorization string, form url.Values) (answer gjson.Result, err error) {
+func (t tenant) present(
+	ctx context.Context,
+	credential, path, authorization string,
+	form url.Values,
+) (answer gjson.Result, err error) {
 	err = t.logins.Try(ctx, t.host+path+"\x00"+credential, func() (rejected bool, err error) {
 		answer, err = t.send(ctx, path, authorization, form)
 		_, rejected = unauthorized(err)
@@ -158,7 +171,8 @@ func (t tenant) offer(ctx context.Context) (offer, error) {
 }
 
 func (t tenant) token(ctx context.Context, id, user, password string, code secondFactor) (string, error) {
-	path, form := "/tenant/oauth/token", url.Values{"grant_type": {"PASSWORD"}, "username": {user}, "password": {password}}
+	path := "/tenant/oauth/token"
+	form := url.Values{"grant_type": {"PASSWORD"}, "username": {user}, "password": {password}}
 	if id != "" {
 		path += "?" + url.Values{"tenant_id": {id}}.Encode()
 	}

@@ -104,7 +104,12 @@ func (p Page) Show(ctx context.Context) error {
 	s.idle = time.AfterFunc(p.Idle, func() { s.end(ErrTimeout) })
 	defer s.idle.Stop()
 
-	server := &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10, ErrorLog: log.New(io.Discard, "", 0)}
+	server := &http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: 10 * time.Second,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
 	go func() { s.end(fmt.Errorf("serving the login page: %w", server.Serve(listener))) }()
 	go func() {
 		// A launcher may fail after it has handed the link over.

@@ -48,15 +48,19 @@ func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byt
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
-	header.Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "+
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	header.Set(
+		"Content-Security-Policy",
+		"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "+
+			"base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+	)
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	// With no-referrer, a browser would send "Origin: null" and fail the check below.
 	header.Set("Referrer-Policy", "same-origin")
 
-	origin, own := r.Header.Get("Origin"), "http://"+s.host
+	origin := r.Header.Get("Origin")
+	own := "http://" + s.host
 	name, inside := strings.CutPrefix(r.URL.Path, s.root)
 	switch {
 	case r.Host != s.host || origin != "" && origin != own:
@@ -87,7 +91,16 @@ func (s *site) enter(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This link works only once. Run the switch_session prompt for a new one.", http.StatusForbidden)
 		return
 	}
-	http.SetCookie(w, &http.Cookie{Name: cookieName, Value: s.cookie, Path: s.root, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	http.SetCookie(
+		w,
+		&http.Cookie{
+			Name:     cookieName,
+			Value:    s.cookie,
+			Path:     s.root,
+			HttpOnly: true,
+			SameSite: http.SameSiteStrictMode,
+		},
+	)
 	http.Redirect(w, r, s.root, http.StatusSeeOther)
 }
 
@@ -116,7 +129,12 @@ func (s *site) get(w http.ResponseWriter, r *http.Request, name string) {
 			return
 		}
 		// The system's table of types may be wrong, as it often is for .js on Windows.
-		types := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+		types := map[string]string{
+			".html": "text/html",
+			".css":  "text/css",
+			".js":   "text/javascript",
+			".svg":  "image/svg+xml",
+		}
 		w.Header().Set("Content-Type", types[path.Ext(name)]+"; charset=utf-8")
 		_, _ = w.Write(data)
 	}

@@ -30,7 +30,8 @@ func Decrypt(value, passphrase string) (string, error) {
 	if err != nil || len(data) < nonceSize+tagSize+saltSize {
 		return "", errors.New("an encrypted value in the session is damaged; enter the password again with the c8y CLI")
 	}
-	sealed, salt := data[:len(data)-saltSize], data[len(data)-saltSize:]
+	sealed := data[:len(data)-saltSize]
+	salt := data[len(data)-saltSize:]
 	key, err := scrypt.Key([]byte(passphrase), salt, 16384, 8, 1, 32)
 	if err != nil {
 		return "", err

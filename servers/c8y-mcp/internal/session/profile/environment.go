@@ -60,12 +60,16 @@ func (s *Store) FromEnvironment() (*Profile, error) {
 	}
 	if env[keyHost] == nil {
 		if env[keyPassword] != nil || env[keyToken] != nil {
-			return nil, errors.New("C8Y_PASSWORD or C8Y_TOKEN is set, but C8Y_HOST is not; set it, or unset them to pick a session in the browser")
+			return nil, errors.New(
+				"C8Y_PASSWORD or C8Y_TOKEN is set, but C8Y_HOST is not; set it, or unset them to pick a session in the browser",
+			)
 		}
 		return nil, nil
 	}
 	if env[keyToken] == nil && (env[keyUser] == nil || env[keyPassword] == nil) {
-		return nil, errors.New("C8Y_HOST needs C8Y_USER and C8Y_PASSWORD, or C8Y_TOKEN; or unset it to pick a session in the browser")
+		return nil, errors.New(
+			"C8Y_HOST needs C8Y_USER and C8Y_PASSWORD, or C8Y_TOKEN; or unset it to pick a session in the browser",
+		)
 	}
 	return s.build("environment", "", env, nil)
 }
@@ -83,7 +87,9 @@ func (s *Store) overridden(name string, env values) (*Profile, error) {
 			return nil, err
 		}
 		if host, _ := baseURL(strings.TrimSpace(env[keyHost][0])); !strings.EqualFold(host, stored.Host) {
-			return nil, errors.New("C8Y_HOST and the file in C8Y_SESSION name different hosts, and the file's credentials go only to its own; unset one")
+			return nil, errors.New(
+				"C8Y_HOST and the file in C8Y_SESSION name different hosts, and the file's credentials go only to its own; unset one",
+			)
 		}
 	}
 	return s.load(file, env)

@@ -128,7 +128,9 @@ func (s *Store) build(name, file string, env, own values) (*Profile, error) {
 	}
 	s.readLog(p, l)
 	if tenant, user, ok := strings.Cut(p.User, "/"); ok {
-		p.Tenant, p.User, p.NoTenantPrefix = tenant, user, false
+		p.Tenant = tenant
+		p.User = user
+		p.NoTenantPrefix = false
 	}
 
 	p.Limits = l.readLimits(own, global)
@@ -138,7 +140,8 @@ func (s *Store) build(name, file string, env, own values) (*Profile, error) {
 		l.errs = append(l.errs, err)
 	}
 	if proxy := l.text(keyProxy); proxy != "" {
-		if p.Proxy, err = url.Parse(withScheme(proxy, "http")); err != nil || p.Proxy.Host == "" {
+		p.Proxy, err = url.Parse(withScheme(proxy, "http"))
+		if err != nil || p.Proxy.Host == "" {
 			l.errs = append(l.errs, fmt.Errorf("%s must look like http://host:port", keyProxy))
 		}
 	}
@@ -173,7 +176,9 @@ func (s *Store) deniedPaths(file string, sources []values) []string {
 		for _, entry := range source[keyDenied] {
 			// Flat formats have no lists. A path that holds a separator stays denied too.
 			paths = append(paths, entry)
-			paths = append(paths, strings.FieldsFunc(entry, func(r rune) bool { return r == ',' || r == filepath.ListSeparator })...)
+			paths = append(
+				paths,
+				strings.FieldsFunc(entry, func(r rune) bool { return r == ',' || r == filepath.ListSeparator })...)
 			for word := range strings.FieldsSeq(entry) {
 				if filepath.IsAbs(word) || strings.HasPrefix(word, "~") {
 					paths = append(paths, word)
@@ -183,7 +188,8 @@ func (s *Store) deniedPaths(file string, sources []values) []string {
 	}
 	var denied []string
 	for _, path := range paths {
-		if path = strings.TrimSpace(path); path != "" && !slices.Contains(denied, s.absolute(path)) {
+		path = strings.TrimSpace(path)
+		if path != "" && !slices.Contains(denied, s.absolute(path)) {
 			denied = append(denied, s.absolute(path))
 		}
 	}
@@ -191,8 +197,11 @@ func (s *Store) deniedPaths(file string, sources []values) []string {
 }
 
 func (s *Store) readLog(p *Profile, l *layers) {
-	p.LogEnabled, p.LogDir = l.flag(keyLogEnabled, true), s.absolute(cmp.Or(l.text(keyLogPath), filepath.Join(s.Home, "activitylog")))
-	p.LogMethods = strings.Fields(strings.ToUpper(strings.ReplaceAll(cmp.Or(l.text(keyLogMethods), "GET PUT POST DELETE"), ",", " ")))
+	p.LogEnabled = l.flag(keyLogEnabled, true)
+	p.LogDir = s.absolute(cmp.Or(l.text(keyLogPath), filepath.Join(s.Home, "activitylog")))
+	p.LogMethods = strings.Fields(
+		strings.ToUpper(strings.ReplaceAll(cmp.Or(l.text(keyLogMethods), "GET PUT POST DELETE"), ",", " ")),
+	)
 }
 
 // Unchosen has only the settings of the activity log, as they are while no

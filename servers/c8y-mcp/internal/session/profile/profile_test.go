@@ -24,7 +24,10 @@ func store(t *testing.T, files, env map[string]string) (*profile.Store, string) 
 	dir := t.TempDir()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(text), 0o600),
+		); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -55,7 +58,8 @@ func TestTheCLIsOwnFilesGiveTheVectors(t *testing.T) {
 	}
 
 	s, _ := store(t, nil, map[string]string{"C8Y_SESSION_HOME": home})
-	files, entries := vectors.Get("files").Map(), s.List()
+	files := vectors.Get("files").Map()
+	entries := s.List()
 	if len(entries) != len(files) {
 		t.Fatalf("found %d of %d files", len(entries), len(files))
 	}
@@ -63,7 +67,9 @@ func TestTheCLIsOwnFilesGiveTheVectors(t *testing.T) {
 		if entry.Err != nil {
 			t.Fatal(entry.Err)
 		}
-		p, v, common := entry.Profile, files[filepath.Base(entry.File)], vectors.Get("common")
+		p := entry.Profile
+		v := files[filepath.Base(entry.File)]
+		common := vectors.Get("common")
 		got := []string{p.Host, p.Tenant, p.User, open(p.Password), open(p.Token), p.Mode.String(), p.TOTPSecret}
 		want := []string{
 			common.Get("host").Str, common.Get("tenant").Str, common.Get("username").Str,
@@ -132,7 +138,10 @@ func TestABadFileIsNamedButNeverQuoted(t *testing.T) {
 	} {
 		s, _ := store(t, map[string]string{".cumulocity/" + name: tc.text}, nil)
 		_, err := s.Open(name)
-		if text := fmt.Sprint(err); !strings.Contains(text, tc.want) || !strings.Contains(text, name) || strings.Contains(text, "hunter") {
+		if text := fmt.Sprint(
+			err,
+		); !strings.Contains(text, tc.want) || !strings.Contains(text, name) ||
+			strings.Contains(text, "hunter") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -152,7 +161,10 @@ func TestTheSwitchesOfOlderCLIsNeverAllowAWrite(t *testing.T) {
 		{file: dev, variable: "DELETE", want: "qual"},
 		{file: dev, variable: "UPDATE", want: "prod"},
 	} {
-		files := map[string]string{".cumulocity/a.yaml": "host: plant.example\n" + c.file, "cli/settings.yaml": c.global}
+		files := map[string]string{
+			".cumulocity/a.yaml": "host: plant.example\n" + c.file,
+			"cli/settings.yaml":  c.global,
+		}
 		s, _ := store(t, files, map[string]string{"C8Y_SETTINGS_MODE_ENABLE" + c.variable: "false"})
 		p, err := s.Open("a")
 		if err != nil {
@@ -174,10 +186,16 @@ func TestDiscoverySkipsWhatTheCLISkips(t *testing.T) {
 		t.Skip(err)
 	}
 	outside := filepath.Join(dir, "outside.json")
-	if err := errors.Join(os.WriteFile(outside, nil, 0o600), os.Symlink(outside, filepath.Join(s.Home, "z.json"))); err != nil {
+	if err := errors.Join(
+		os.WriteFile(outside, nil, 0o600),
+		os.Symlink(outside, filepath.Join(s.Home, "z.json")),
+	); err != nil {
 		t.Fatal(err)
 	}
-	if denied := s.DeniedPaths(); !slices.ContainsFunc(denied, func(path string) bool { return filepath.Base(path) == "outside.json" }) {
+	if denied := s.DeniedPaths(); !slices.ContainsFunc(
+		denied,
+		func(path string) bool { return filepath.Base(path) == "outside.json" },
+	) {
 		t.Errorf("a session that is linked into the home is not among %q", denied)
 	}
 	var names []string
@@ -201,9 +219,21 @@ func TestSettingsComeFromTheEnvironmentThenTheSessionThenTheGlobalFile(t *testin
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(p.Host, p.Password, p.Token, p.Mode, p.PinEntry, p.SSHUser, p.LogEnabled, p.LogDir, p.LogMethods, p.DeniedPaths)
+	got := fmt.Sprintln(
+		p.Host,
+		p.Password,
+		p.Token,
+		p.Mode,
+		p.PinEntry,
+		p.SSHUser,
+		p.LogEnabled,
+		p.LogDir,
+		p.LogMethods,
+		p.DeniedPaths,
+	)
 	const want = "https://plant.example 0123  prod pin env false ~/logs [PUT POST] [~/.cumulocity ~/.cumulocity/a.yaml ~/cli/settings.toml ~/env ~/more ~/env ~/more ~/own ~/global]\n"
-	if got = filepath.ToSlash(strings.ReplaceAll(got, dir, "~")); got != want {
+	got = filepath.ToSlash(strings.ReplaceAll(got, dir, "~"))
+	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }

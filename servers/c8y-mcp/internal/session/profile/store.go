@@ -49,7 +49,13 @@ func (s *Store) absolute(path string) string {
 func (s *Store) settingsFile() string {
 	homes := []string{s.getenv("C8Y_HOME")}
 	if homes[0] == "" {
-		homes = []string{"/usr/local", "/opt/homebrew", "/home/linuxbrew/.linuxbrew", cmp.Or(s.getenv("HOMEBREW_PREFIX"), "/"), "/"}
+		homes = []string{
+			"/usr/local",
+			"/opt/homebrew",
+			"/home/linuxbrew/.linuxbrew",
+			cmp.Or(s.getenv("HOMEBREW_PREFIX"), "/"),
+			"/",
+		}
 		for i, prefix := range homes {
 			homes[i] = filepath.Join(prefix, "etc", "go-c8y-cli")
 		}
@@ -94,20 +100,23 @@ func (s *Store) files() []string {
 	var files []string
 	// The separator makes the walk enter a home that is a symbolic link.
 	root := s.Home + string(filepath.Separator)
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // What cannot be read is left out.
-		if err != nil || path == root {
+	_ = filepath.WalkDir(
+		root,
+		func(path string, entry fs.DirEntry, err error) error { // What cannot be read is left out.
+			if err != nil || path == root {
+				return nil
+			}
+			name := strings.ToLower(entry.Name())
+			hidden := strings.HasPrefix(name, ".")
+			switch {
+			case entry.IsDir() && (hidden || name == "ignore" || name == "activitylog" || name == "extensions"):
+				return filepath.SkipDir
+			case !entry.IsDir() && !hidden && !strings.HasPrefix(name, "settings.") && slices.Contains(extensions(), filepath.Ext(name)):
+				files = append(files, path)
+			}
 			return nil
-		}
-		name := strings.ToLower(entry.Name())
-		hidden := strings.HasPrefix(name, ".")
-		switch {
-		case entry.IsDir() && (hidden || name == "ignore" || name == "activitylog" || name == "extensions"):
-			return filepath.SkipDir
-		case !entry.IsDir() && !hidden && !strings.HasPrefix(name, "settings.") && slices.Contains(extensions(), filepath.Ext(name)):
-			files = append(files, path)
-		}
-		return nil
-	})
+		},
+	)
 	return files
 }
 
@@ -215,7 +224,10 @@ func (s *Store) DeniedPaths() []string {
 	denied := s.deniedPaths("", []values{fromVariables(s.getenv)})
 	home, _ := filepath.EvalSymlinks(s.Home) // Without a home there are no files.
 	for _, file := range s.files() {
-		if target, err := filepath.EvalSymlinks(file); err == nil && !strings.HasPrefix(target, home+string(filepath.Separator)) {
+		if target, err := filepath.EvalSymlinks(
+			file,
+		); err == nil &&
+			!strings.HasPrefix(target, home+string(filepath.Separator)) {
 			denied = append(denied, target)
 		}
 	}

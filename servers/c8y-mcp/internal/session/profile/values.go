@@ -91,7 +91,8 @@ func (r *reader) set(key string, texts ...string) {
 
 // enter reports whether a walk may go on to the value at key.
 func (r *reader) enter(key string) bool {
-	if r.seen++; r.err == nil && (r.seen > maxKeys || strings.Count(key, ".") > maxDepth) {
+	r.seen++
+	if r.err == nil && (r.seen > maxKeys || strings.Count(key, ".") > maxDepth) {
 		r.err = fmt.Errorf("has more than %d values or %d levels, so it is no session file", maxKeys, maxDepth)
 	}
 	return r.err == nil
@@ -101,7 +102,10 @@ func (r *reader) fromJSON(text []byte) error {
 	err := json.Unmarshal(text, new(jsontext.Value), jsontext.AllowDuplicateNames(true))
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + bytes.Count(text[:min(int(syntax.ByteOffset), len(text))], []byte("\n"))
-		return fmt.Errorf("is not valid JSON at line %d; look for a comment, a code fence, a trailing comma or a missing quote", line)
+		return fmt.Errorf(
+			"is not valid JSON at line %d; look for a comment, a code fence, a trailing comma or a missing quote",
+			line,
+		)
 	}
 	root := gjson.ParseBytes(text)
 	if err != nil || !root.IsObject() {
@@ -135,7 +139,10 @@ func (r *reader) fromYAML(text []byte) error {
 		if failure, ok := errors.AsType[*yaml.LoadError](err); ok && failure.Mark.Line > 0 {
 			where = fmt.Sprintf(" at line %d", failure.Mark.Line)
 		}
-		return fmt.Errorf("is not valid YAML%s; look for a tab, a non-breaking space, a code fence or a missing quote", where)
+		return fmt.Errorf(
+			"is not valid YAML%s; look for a tab, a non-breaking space, a code fence or a missing quote",
+			where,
+		)
 	}
 	if len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode {
 		return errors.New("must hold one YAML mapping")
@@ -177,7 +184,10 @@ func (r *reader) fromTOML(text []byte) error {
 	var root map[string]any
 	if err := toml.Unmarshal(text, &root); err != nil {
 		failure, _ := errors.AsType[toml.ParseError](err)
-		return fmt.Errorf("is not valid TOML at line %d; look for a missing quote, a repeated key, a non-breaking space, a code fence or a bare CR", failure.Position.Line)
+		return fmt.Errorf(
+			"is not valid TOML at line %d; look for a missing quote, a repeated key, a non-breaking space, a code fence or a bare CR",
+			failure.Position.Line,
+		)
 	}
 	r.walkTOML("", root)
 	return nil
