@@ -25,8 +25,11 @@ type Problem struct {
 	Errors []FieldError `json:"errors,omitempty"`
 	// Hint says what to do next.
 	Hint string `json:"hint,omitempty"`
-	// Aftermath is what a tool knows of the state that its failed write left.
-	// It starts the hint, whose general advice a failed write replaces.
+	// StateHint says what the tool knows of the state that its failed write left.
+	// The server puts it first in the hint. Unlike Hint, it is kept when the
+	// server adds its own advice on a write that was applied, or may have been.
+	StateHint string `json:"-"`
+	// Aftermath is the former name of StateHint.
 	Aftermath string `json:"-"`
 	// Upstream is whatever else the back end said.
 	Upstream jsontext.Value `json:"upstream,omitzero"`

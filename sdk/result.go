@@ -1,37 +1,20 @@
 package sdk
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
-// The marks in a result. A write whose arguments hold one is refused.
-const (
-	// Mask stands in for a secret wherever one would be shown.
-	Mask = "[toolmill:masked]"
-	// Cut stands where part of a value was left out for its size.
-	Cut = "[toolmill:cut]"
-)
-
-// NextCursor is the member of a paged result that leads to the next page.
-const NextCursor = "nextCursor"
-
-// The members that are added to an API's answer. They are removed from the
-// arguments of a call, so a result can be sent back as it is.
-const (
-	// HeadersMember holds the response headers that matter to a reader.
-	HeadersMember = "toolmill:headers"
-	// MoreMember tells the way to a next page that only a header shows.
-	MoreMember = "toolmill:more"
-)
+// Mask stands in for a secret wherever one would be shown. A write whose
+// arguments hold it is refused.
+const Mask = "[toolmill:masked]"
 
 // Result is the answer to a call.
 type Result struct {
@@ -43,19 +26,8 @@ type Result struct {
 	// Problem is set when the call failed, and JSON is then its encoding.
 	// Handlers return an error instead of setting it.
 	Problem *Problem
-	// Page is set if JSON is one page of a list.
-	Page *Page
-}
-
-// Page lets a list that is cut for its size go on at the first item left out.
-type Page struct {
-	// Items points at the list within the result.
-	Items jsontext.Pointer
-	// Resume returns the cursor of what follows the first items of the list.
-	Resume func(shown int) string
-	// Next names the member that leads to the next page, if not [NextCursor].
-	// Where Resume gives "", it is shown only along with the list's last item.
-	Next string
+	// Page is set by the SDK's back ends if JSON is one page of a list.
+	Page *contract.Page
 }
 
 // Media is content other than JSON. Its type decides the MCP content kind:
@@ -84,7 +56,7 @@ func NewResult[T any](value T) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoding the result: %w", err)
 	}
-	return WrapResult(data), nil
+	return &Result{JSON: contract.AsObject(data)}, nil
 }
 
 // RawResult makes a result of JSON text, which it takes over. Digits and the
@@ -95,22 +67,7 @@ func RawResult(data []byte) (*Result, error) {
 	if err := value.Compact(); err != nil {
 		return nil, err
 	}
-	return WrapResult(value), nil
-}
-
-// WrapResult is [RawResult] for a value known to be valid and compact.
-func WrapResult(value jsontext.Value) *Result {
-	if !utf8.Valid(value) {
-		value = bytes.ToValidUTF8(value, []byte("\uFFFD"))
-	}
-	switch value.Kind() {
-	case '{':
-		return &Result{JSON: value}
-	case '[':
-		return &Result{JSON: slices.Concat([]byte(`{"items":`), value, []byte("}"))}
-	default:
-		return &Result{JSON: slices.Concat([]byte(`{"value":`), value, []byte("}"))}
-	}
+	return &Result{JSON: contract.AsObject(value)}, nil
 }
 
 // Add appends a member to the result's object. The value must be compact JSON

@@ -8,12 +8,13 @@ package sdk
 import (
 	"errors"
 	"fmt"
-	"strings"
+
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 // Tool describes one thing that an agent can ask for.
 type Tool struct {
-	// Name matches [a-z][a-z0-9_-]* and has at most [MaxNameLength] characters.
+	// Name matches [a-z][a-z0-9_-]* and has at most 48 characters.
 	Name string
 	// Aliases are further names that reach the tool. They are never listed.
 	Aliases []string
@@ -61,7 +62,7 @@ type Tool struct {
 	Reveal []string
 	// Outline sketches the response in a line, such as {total,items:[{id}]}.
 	Outline string
-	// HideFields keeps [FieldsArg] out of a read tool's listed schema, where
+	// HideFields keeps "_fields" out of a read tool's listed schema, where
 	// that is fixed by a contract. The tool takes it all the same.
 	HideFields bool
 	// Meta is a compact JSON object that clients get as the tool's _meta.
@@ -78,10 +79,6 @@ type Tool struct {
 	Backend string
 	Handler Handler
 }
-
-// FieldsArg is the argument with which every read tool narrows its result. It
-// never reaches a handler, so no tool can have an argument of that name.
-const FieldsArg = "_fields"
 
 // Roles sorts string arguments by how strictly they are sanitized. Each entry
 // is a dotted path that passes through arrays, such as "parent.path". A string
@@ -128,24 +125,13 @@ func (t *Tool) MaxEffect() Effect {
 	return t.Effect
 }
 
-// MaxNameLength leaves room for the prefix that clients put before a name.
-const MaxNameLength = 48
-
-// namePattern is what [ValidName] tests, by hand because every launch does so for every tool.
-const namePattern = `^[a-z][a-z0-9_-]*$`
-
-// ValidName reports whether every MCP client accepts name for a tool.
-func ValidName(name string) bool {
-	return name != "" && len(name) <= MaxNameLength && 'a' <= name[0] && name[0] <= 'z' &&
-		strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
-}
-
 // Validate reports what keeps the tool from being served.
 func (t *Tool) Validate() error {
 	var err error
 	switch {
-	case !ValidName(t.Name):
-		err = fmt.Errorf("a name matches %s and has at most %d characters", namePattern, MaxNameLength)
+	case !contract.ValidName(t.Name):
+		err = fmt.Errorf("a name matches %s and has at most %d characters",
+			contract.NamePattern, contract.MaxNameLength)
 	case t.Effect < Read || t.Effect > Delete:
 		err = errors.New("it has no effect; set Effect to Read, Create, Update or Delete")
 	case t.MayDelete && t.Effect < Update:

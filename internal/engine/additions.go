@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk"
 )
 
 // withoutAdditions removes the members that were added to a result, wherever a
@@ -33,5 +33,5 @@ func withoutAdditions(args jsontext.Value) jsontext.Value {
 }
 
 func isAddition(name string) bool {
-	return name == sdk.HeadersMember || name == sdk.MoreMember || name == maskedNote
+	return name == contract.HeadersMember || name == contract.MoreMember || name == maskedNote
 }

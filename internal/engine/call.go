@@ -19,7 +19,7 @@ type call struct {
 	parent *call
 	permit permit
 
-	// fields is the value of [sdk.FieldsArg].
+	// fields is the value of [contract.FieldsArg].
 	fields []string
 	// asRead is [sdk.Dry.AsRead].
 	asRead bool
@@ -138,7 +138,7 @@ func (c *call) finish(ctx context.Context, result *sdk.Result, err error) *sdk.R
 	return result
 }
 
-// takesFields reports whether the call can be made again with [sdk.FieldsArg].
+// takesFields reports whether the call can be made again with [contract.FieldsArg].
 func (c *call) takesFields() bool {
 	if c.Tool == nil || c.Tool.Effect != sdk.Read {
 		return false

@@ -43,9 +43,11 @@ func (c *call) failure(err error) *sdk.Problem {
 	} else if len(problem.Applied) > 0 {
 		problem.Hint = `The steps under "applied" took effect and were not undone. Do only what remains.`
 	}
-	if problem.Aftermath != "" {
-		problem.Hint = strings.TrimSpace(problem.Aftermath + " " + problem.Hint)
-		problem.Aftermath = ""
+	problem.StateHint += problem.Aftermath
+	problem.Aftermath = ""
+	if problem.StateHint != "" {
+		problem.Hint = strings.TrimSpace(problem.StateHint + " " + problem.Hint)
+		problem.StateHint = ""
 	}
 	return problem
 }

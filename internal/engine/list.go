@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -47,10 +48,10 @@ func Describe(tool *sdk.Tool) jsontext.Value {
 	return described
 }
 
-const fieldsProperty = `"` + sdk.FieldsArg + `":{"type":"array","items":{"type":"string"}}`
+const fieldsProperty = `"` + contract.FieldsArg + `":{"type":"array","items":{"type":"string"}}`
 
 // AppendSchema appends a tool's input schema as clients get it, which for a
-// read tool has [sdk.FieldsArg] as its last property.
+// read tool has [contract.FieldsArg] as its last property.
 func AppendSchema(out []byte, tool *sdk.Tool) []byte {
 	var properties gjson.Result
 	if tool.Effect == sdk.Read && !tool.HideFields {

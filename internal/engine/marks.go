@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -38,8 +39,8 @@ func (c *call) refuseMarks() (restored []string, err error) {
 		text := gjson.ParseBytes(quoted).Str
 		var message string
 		switch plain := unescaped(text); {
-		case strings.Contains(plain, sdk.Cut):
-			message = "holds " + sdk.Cut + ", so it is only part of a value; leave the field out, or read the rest and send all of it"
+		case strings.Contains(plain, contract.Cut):
+			message = "holds " + contract.Cut + ", so it is only part of a value; leave the field out, or read the rest and send all of it"
 		case restores && strings.Contains(text, sdk.Mask) && !rawjson.AtName(d):
 			restored = append(restored, field())
 		case strings.Contains(plain, sdk.Mask):

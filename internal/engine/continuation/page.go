@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 const (
@@ -63,7 +63,7 @@ func (f *finder) object(object gjson.Result, at jsontext.Pointer, depth int) (pa
 			page.Members = append(page.Members, Member{at.AppendToken(key.Str), kind, value, certain})
 		case value.IsArray():
 			page.prefer(Page{Items: at.AppendToken(key.Str), list: value})
-		case !value.IsObject() || depth == maxDepth || key.Str == sdk.HeadersMember:
+		case !value.IsObject() || depth == maxDepth || key.Str == contract.HeadersMember:
 		case isEnvelope(name):
 			inner := f.object(value, at.AppendToken(key.Str), depth+1)
 			page.Members = append(page.Members, inner.Members...)
@@ -111,7 +111,7 @@ func certainOnly(members []Member) []Member {
 
 // kindOfMember classifies a member by its name, and by whether its value fits that.
 func kindOfMember(name, folded string, value gjson.Result) (kind Kind, certain bool) {
-	if name == sdk.MoreMember || value.IsArray() && hasSuffix(folded, "links", "link") && hasNextLink(value) {
+	if name == contract.MoreMember || value.IsArray() && hasSuffix(folded, "links", "link") && hasNextLink(value) {
 		return Next, true
 	}
 	kind, certain = kindOf(folded)

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/sdktest"
@@ -145,7 +146,7 @@ func TestGuardsApplyToTheInnerTool(t *testing.T) {
 		{"", "delete-document", `{"id":"a"}`, "is not listed", 0},
 		{"", "call-write-tool", `{"name":"delete-document","arguments":{"id":".."}}`, "traversal", 0},
 		{"", "call-write-tool", `{"name":"delete-document"}`, "is required", 0},
-		{"", "call-write-tool", `{"name":"update-document","arguments":{"id":"a ` + sdk.Cut + `"}}`, "only part of a value", 0},
+		{"", "call-write-tool", `{"name":"update-document","arguments":{"id":"a ` + contract.Cut + `"}}`, "only part of a value", 0},
 		{"--dry-run", "call-write-tool", drop, `"toolName":"delete-document"`, 0},
 		{"--max-effect=update", "call-write-tool", drop, "does more than", 0},
 		{"--exclude-slices=delete", "call-write-tool", drop, "switched off", 0},

@@ -3,7 +3,7 @@ package mask
 import (
 	"strings"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 // Everything is the entry of [Masker.Reveal] that stands for every field.
@@ -51,7 +51,7 @@ func (m *Masker) enterAs(outer *place, name string, read meaning) place {
 	at := place{name: name}
 	switch {
 	// The arguments for a next page are no secrets, whatever they are called.
-	case outer.verdict == revealed || name == sdk.MoreMember || matches(m.Reveal, outer.name, name) != "":
+	case outer.verdict == revealed || name == contract.MoreMember || matches(m.Reveal, outer.name, name) != "":
 		at.verdict = revealed
 		return at
 	case outer.verdict == leaves:

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -17,7 +18,7 @@ import (
 func selectFields(result *sdk.Result, paths []string) jsontext.Value {
 	selected := Select(result.JSON, paths)
 	whole := gjson.ParseBytes(result.JSON)
-	kept := []string{sdk.HeadersMember, "_masked"}
+	kept := []string{contract.HeadersMember, "_masked"}
 	switch {
 	case result.Page == nil:
 		selected = withSigns(selected, whole, 0)

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -91,7 +92,7 @@ func TestACutPageThatCannotBeReadAgainWarnsOfItsToken(t *testing.T) {
 func TestTheLastPartOfEveryKindOfValueIsMarked(t *testing.T) {
 	for _, value := range []string{`"abcdef"`, `[1,2,3]`, `{"a":1,"b":2,"c":3}`} {
 		got := apply(t, &sdk.Result{JSON: []byte(`{"v":` + value + `}`)}, 900, "rest:/v@2")
-		if !strings.Contains(got.Get("v").Raw, sdk.Cut+" 2 earlier") {
+		if !strings.Contains(got.Get("v").Raw, contract.Cut+" 2 earlier") {
 			t.Errorf("got %s", got.Raw)
 		}
 	}

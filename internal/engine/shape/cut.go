@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -21,7 +22,7 @@ const (
 	// left for a request of its own.
 	maxDescent = 16
 	// markCost is the most that the mark within a cut value takes.
-	markCost = len(sdk.Cut) + len(`,"… 99999999 earlier characters":true`)
+	markCost = len(contract.Cut) + len(`,"… 99999999 earlier characters":true`)
 	// leastText is how much of a string is shown whatever the limit, so that
 	// asking for the rest always gets further.
 	leastText = 16
@@ -37,7 +38,7 @@ type cutter struct {
 	// terse leaves out the path of a part whose rest holds it too, for paths
 	// so long that the limit has no room for both.
 	terse bool
-	page  *sdk.Page
+	page  *contract.Page
 	// next names the member that leads on from a page. pageCursor is its JSON,
 	// and cursor what it becomes once the page's items have been written.
 	next, cursor, pageCursor string
@@ -71,7 +72,7 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 		limit = r.Limit - len(`,"_truncated":{"note":,"parts":[]}`) - len(note)
 	}
 	if c.page != nil {
-		c.next = cmp.Or(c.page.Next, sdk.NextCursor)
+		c.next = cmp.Or(c.page.Next, contract.NextCursor)
 		if next := root.Get(c.next); next.String() != "" {
 			c.pageCursor = next.Raw
 		}
@@ -126,7 +127,7 @@ func note(result *sdk.Result, r Request) jsontext.Value {
 	default:
 		advice = "The call succeeded. Do not repeat it for the rest; use a read tool."
 	}
-	return rawjson.Quote(fmt.Sprintf("%s Over %d bytes. %s", sdk.Cut, r.Limit, advice))
+	return rawjson.Quote(fmt.Sprintf("%s Over %d bytes. %s", contract.Cut, r.Limit, advice))
 }
 
 // rest writes what follows a place, as the one member of an object.
@@ -174,13 +175,13 @@ func (c *cutter) part(p place, total int, unit string) []byte {
 // leave records a cut, and returns the text that marks it in the value.
 func (c *cutter) leave(p place, total int, unit string) string {
 	c.parts = append(c.parts, c.part(p, total, unit)...)
-	return fmt.Sprintf("%s %d more %s", sdk.Cut, total-p.offset, unit)
+	return fmt.Sprintf("%s %d more %s", contract.Cut, total-p.offset, unit)
 }
 
 // earlier returns the mark of a value's last part, which is no more the whole
 // value than its first part is.
 func earlier(from place, unit string) string {
-	return fmt.Sprintf("%s %d earlier %s", sdk.Cut, from.offset, unit)
+	return fmt.Sprintf("%s %d earlier %s", contract.Cut, from.offset, unit)
 }
 
 // earlierCost is the room that the mark of a last part needs.

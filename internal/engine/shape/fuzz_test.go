@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
@@ -68,7 +69,7 @@ func FuzzCutsFitAndLoseNothing(f *testing.F) {
 	f.Add(uint64(1), uint8(99), strings.Repeat("n", 38), uint16(0))
 	f.Fuzz(func(t *testing.T, seed uint64, depth uint8, name string, above uint16) {
 		name = string(rawjson.Quote(name))
-		if len(name) > 40 || strings.Contains(name, "_truncated") || strings.Contains(name, sdk.Cut) {
+		if len(name) > 40 || strings.Contains(name, "_truncated") || strings.Contains(name, contract.Cut) {
 			return
 		}
 		r := rand.New(rand.NewPCG(seed, 1))

@@ -4,7 +4,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 // pageOf returns the list that a result's nextCursor comes after, or nil.
@@ -13,20 +13,20 @@ import (
 // list that was declared. Its largest list is then taken for the page, with no
 // cursor into its middle: the result's own is held back until the list's last
 // item has been shown, since following it earlier would skip the others.
-func pageOf(root gjson.Result, declared *sdk.Page, r Request) *sdk.Page {
+func pageOf(root gjson.Result, declared *contract.Page, r Request) *contract.Page {
 	if declared != nil {
 		if list, _ := (place{at: declared.Items}).find(root); list.IsArray() {
 			return declared
 		}
 	}
-	if !r.Repeatable || root.Get(sdk.NextCursor).Str == "" {
+	if !r.Repeatable || root.Get(contract.NextCursor).Str == "" {
 		return nil
 	}
 	at, size := largestList(root, "", 0)
 	if size == 0 {
 		return nil
 	}
-	return &sdk.Page{Items: at, Resume: func(int) string { return "" }}
+	return &contract.Page{Items: at, Resume: func(int) string { return "" }}
 }
 
 // largestList looks through objects, and not into lists.

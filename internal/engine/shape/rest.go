@@ -11,12 +11,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/sdk"
 )
 
 const restPrefix = "rest:"
 
-// place is where a value was cut. It travels as an entry of [sdk.FieldsArg],
+// place is where a value was cut. It travels as an entry of [contract.FieldsArg],
 // such as rest:/values/3/value@48000#1c291ca3-5be07d12, so the server keeps nothing
 // and any replica can go on from it.
 type place struct {
@@ -55,7 +56,7 @@ func (q queries) check(from place) error {
 	if from.query == "" || from.query == q.call || from.query == q.withFields {
 		return nil
 	}
-	return sdk.Invalidf(sdk.FieldsArg, `holds the "rest" of another call; `+
+	return sdk.Invalidf(contract.FieldsArg, `holds the "rest" of another call; `+
 		`repeat that call with the same tool, arguments and fields, or start again`)
 }
 
@@ -81,7 +82,7 @@ func splitFields(entries []string) (paths []string, from *place, err error) {
 		from.offset, err = strconv.Atoi(digits)
 		if err != nil || from.offset < 0 || !from.at.IsValid() {
 			return nil, nil, sdk.Invalidf(
-				sdk.FieldsArg,
+				contract.FieldsArg,
 				`holds a malformed entry; pass the "rest" of a truncated part unchanged`,
 			)
 		}
@@ -100,7 +101,7 @@ func (p place) find(value gjson.Result) (gjson.Result, error) {
 		value = inner
 		if !value.Exists() {
 			return value, sdk.Invalidf(
-				sdk.FieldsArg,
+				contract.FieldsArg,
 				"asks for the rest of %s, which this result lacks; keep the other arguments as they were, or start again",
 				p.at,
 			)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk"
 )
 
 // maxListed is how many existing fields are named for a path that matched none.
@@ -31,7 +31,7 @@ func Select(object jsontext.Value, paths []string) jsontext.Value {
 		),
 	}
 	var start []step
-	for _, text := range append(slices.Clip(paths), sdk.NextCursor) {
+	for _, text := range append(slices.Clip(paths), contract.NextCursor) {
 		p := &pattern{text: text, segments: strings.Split(strings.TrimSpace(text), ".")}
 		s.patterns = append(s.patterns, p)
 		start = advance(start, step{p, 0})

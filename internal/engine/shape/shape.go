@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -33,7 +34,7 @@ const Conventions = `Read tools take _fields, dotted paths such as items.id, and
 
 // Request is how one result is to be shaped. The zero value changes nothing.
 type Request struct {
-	// Fields is the value of [sdk.FieldsArg].
+	// Fields is the value of [contract.FieldsArg].
 	Fields []string
 	// Limit is the most bytes of JSON and text, or 0 for no limit.
 	Limit int
@@ -47,14 +48,14 @@ type Request struct {
 	Args jsontext.Value
 }
 
-// TakeFields removes [sdk.FieldsArg] from the arguments of a call, and returns
+// TakeFields removes [contract.FieldsArg] from the arguments of a call, and returns
 // its paths. Arguments that are not a valid JSON object are left for their
 // check to refuse.
 func TakeFields(args jsontext.Value) (rest jsontext.Value, paths []string, err error) {
-	if !bytes.Contains(args, []byte(sdk.FieldsArg)) || args.Kind() != '{' || !args.IsValid() {
+	if !bytes.Contains(args, []byte(contract.FieldsArg)) || args.Kind() != '{' || !args.IsValid() {
 		return args, nil, nil
 	}
-	rest, value := rawjson.Take(args, sdk.FieldsArg)
+	rest, value := rawjson.Take(args, contract.FieldsArg)
 	switch {
 	case value.Type == gjson.Null:
 	case value.Type == gjson.String && !strings.HasPrefix(value.Str, "["):
@@ -65,7 +66,7 @@ func TakeFields(args jsontext.Value) (rest jsontext.Value, paths []string, err e
 	if err != nil || len(paths) > maxPaths ||
 		slices.ContainsFunc(paths, func(p string) bool { return p == "" || len(p) > maxPathLength && !isPlace(p) }) {
 		return args, nil, sdk.Invalidf(
-			sdk.FieldsArg,
+			contract.FieldsArg,
 			`must be a list of at most %d dotted paths, such as ["items.id"]`,
 			maxPaths,
 		)

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/shape"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -58,7 +59,7 @@ func TestFieldsAreTakenAsClientsSendThem(t *testing.T) {
 func apply(t testing.TB, result *sdk.Result, limit int, fields ...string) gjson.Result {
 	t.Helper()
 	// The fields go the way that a model's do.
-	args, _ := json.Marshal(map[string][]string{sdk.FieldsArg: fields})
+	args, _ := json.Marshal(map[string][]string{contract.FieldsArg: fields})
 	_, fields, err := shape.TakeFields(args)
 	if err != nil {
 		t.Fatal(err)
@@ -69,7 +70,7 @@ func apply(t testing.TB, result *sdk.Result, limit int, fields ...string) gjson.
 	}
 	// A path cannot be cut, so one that is too long for the limit may pass it.
 	allowed := limit
-	for _, rest := range append(gjson.GetBytes(args, sdk.FieldsArg).Array(), gjson.GetBytes(shaped.JSON, "_truncated.parts.#.rest").Array()...) {
+	for _, rest := range append(gjson.GetBytes(args, contract.FieldsArg).Array(), gjson.GetBytes(shaped.JSON, "_truncated.parts.#.rest").Array()...) {
 		if len(rest.Raw) > limit/8 {
 			allowed += len(rest.Raw)
 		}
@@ -90,9 +91,9 @@ func apply(t testing.TB, result *sdk.Result, limit int, fields ...string) gjson.
 // The entries of the value itself start at an offset.
 func leaves(into map[string]string, value gjson.Result, at jsontext.Pointer, offset int) {
 	switch {
-	case value.Type == gjson.String && strings.HasPrefix(value.Str, sdk.Cut):
+	case value.Type == gjson.String && strings.HasPrefix(value.Str, contract.Cut):
 	case value.Type == gjson.String:
-		shown, _, _ := strings.Cut(value.Str, "…"+sdk.Cut)
+		shown, _, _ := strings.Cut(value.Str, "…"+contract.Cut)
 		into[string(at)] += shown
 	case value.Type != gjson.JSON:
 		into[string(at)] += value.Raw
@@ -101,7 +102,7 @@ func leaves(into map[string]string, value gjson.Result, at jsontext.Pointer, off
 			if value.IsArray() {
 				key.Str = strconv.Itoa(offset + int(key.Num))
 			}
-			if key.Str != "_truncated" && !strings.HasPrefix(key.Str, sdk.Cut) {
+			if key.Str != "_truncated" && !strings.HasPrefix(key.Str, contract.Cut) {
 				leaves(into, inner, at.AppendToken(key.Str), 0)
 			}
 		}
@@ -178,7 +179,7 @@ func TestSmallMembersSurviveBesideALargeOne(t *testing.T) {
 	long := strings.Repeat("é", 5000)
 	result := &sdk.Result{JSON: []byte(`{"id":"a","body":"` + long + `","name":"b"}`)}
 	got := apply(t, result, 1000)
-	if got.Get("[id,name]").Raw != `["a","b"]` || !strings.Contains(got.Get("body").Str, "é…"+sdk.Cut) {
+	if got.Get("[id,name]").Raw != `["a","b"]` || !strings.Contains(got.Get("body").Str, "é…"+contract.Cut) {
 		t.Errorf("got %s", got.Raw)
 	}
 	if seen := gather(t, result, shape.MinLimit, "body"); seen["/body"] != long || len(seen) != 1 {
@@ -199,20 +200,20 @@ func TestACursorIsHeldBackUntilItsListHasBeenShown(t *testing.T) {
 		rows = append(rows, fmt.Sprintf(`{"id":%d,"text":"some words"}`, i))
 	}
 	text := `{"tags":["a"],"data":{"rows":[` + strings.Join(rows, ",") + `]},"nextCursor":"two"}`
-	moved := &sdk.Page{Items: "/items", Resume: func(int) string { return "wrong" }}
-	for _, page := range []*sdk.Page{nil, moved} {
+	moved := &contract.Page{Items: "/items", Resume: func(int) string { return "wrong" }}
+	for _, page := range []*contract.Page{nil, moved} {
 		for _, fields := range [][]string{nil, {"data.rows.id"}} {
 			result := &sdk.Result{JSON: []byte(text), Page: page}
 			got := apply(t, result, 700, fields...)
 			seen := 0
 			for list := "data.rows"; ; list = "value" {
 				seen += len(got.Get(list).Array())
-				if got.Get(sdk.NextCursor).Exists() {
+				if got.Get(contract.NextCursor).Exists() {
 					break
 				}
 				got = apply(t, result, 700, append(slices.Clip(fields), got.Get("_truncated.parts.0.rest").Str)...)
 			}
-			if seen != len(rows) || got.Get(sdk.NextCursor).Str != "two" {
+			if seen != len(rows) || got.Get(contract.NextCursor).Str != "two" {
 				t.Errorf("after %d items came %s", seen, got.Raw)
 			}
 		}

@@ -1,0 +1,26 @@
+// Package contract holds what the generator, the back ends and the engine must
+// agree on: which names a tool may have, and the members and marks that Toolmill
+// adds to arguments and results. Clients see all of these spellings.
+package contract
+
+// FieldsArg is the argument with which every read tool narrows its result. It
+// never reaches a handler, so no tool can have an argument of that name.
+const FieldsArg = "_fields"
+
+// Cut stands where part of a value was left out for its size. A write whose
+// arguments hold it is refused.
+const Cut = "[toolmill:cut]"
+
+// NextCursor is the member of a paged result that leads to the next page.
+const NextCursor = "nextCursor"
+
+// These members are added to an API's answer. They are removed from the
+// arguments of a call, so a result can be sent back as it is.
+const (
+	// HeadersMember holds the response headers that matter to a reader.
+	HeadersMember = "toolmill:headers"
+	// MoreMember tells the way to a next page that only a header shows.
+	MoreMember = "toolmill:more"
+	// MaskedMember says how the user can see what was masked.
+	MaskedMember = "toolmill:masked"
+)
