@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 
@@ -21,7 +22,7 @@ func TestTheToolsThatThePeerLacksSendTheirRequests(t *testing.T) {
 	site := launchSite(t, demo.Options{})
 	client := site.start(t)
 	client.Names() // The login and the reads of the launch are over.
-	site.Inject(demo.Fault{Status: http.StatusOK, Body: `{"total":0,"items":[]}`})
+	site.Inject(standin.Fault{Status: http.StatusOK, Body: `{"total":0,"items":[]}`})
 	const id, page = demo.HomeID, "skip=0&take=100"
 	for _, tc := range [][3]string{
 		{"get-document-blueprint-audit-log", `{"id":"@"}`, "GET /document-blueprint/@/audit-log?" + page},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
@@ -124,7 +125,7 @@ func TestAScheduleKeepsTheTimeThatIsLeftOutUntilItIsCancelled(t *testing.T) {
 func TestAPageThatWentLiveIsNotCalledADraftWhenTheAnswerIsLost(t *testing.T) {
 	site := launchSite(t, demo.Options{})
 	client := site.start(t)
-	site.Inject(demo.Fault{Path: "/create-and-publish", Status: http.StatusBadGateway, Applied: true})
+	site.Inject(standin.Fault{Path: "/create-and-publish", Status: http.StatusBadGateway, Applied: true})
 	got := client.Call("create-and-publish-document", articleArgs(bothTitles))
 	if !got.IsError || got.Get("draftSaved").Bool() || !strings.Contains(got.Get("hint").Str, "is published") ||
 		got.Get("id").Str == "" {
@@ -169,7 +170,7 @@ func TestABranchIsASuccessOnlyWhenUmbracoSaysThatItIsPublished(t *testing.T) {
 	if result := publish(); !result.Get("isComplete").Bool() || statesOf(client, demo.DraftPostID) != `["Published"]` {
 		t.Errorf("got %s", result.JSON)
 	}
-	repair := site.Inject(demo.Fault{Path: "/result/", Status: http.StatusInternalServerError})
+	repair := site.Inject(standin.Fault{Path: "/result/", Status: http.StatusInternalServerError})
 	if result := publish(); !result.IsError || !result.Get("outcomeUnknown").Bool() || result.Get("taskId").Str == "" {
 		t.Errorf("a failed poll gave %s", result.JSON)
 	}

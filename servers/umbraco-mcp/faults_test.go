@@ -13,13 +13,14 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 
 func TestNoFaultOfUmbracosIsASuccessAndEachIsNamed(t *testing.T) {
 	html := http.Header{"Content-Type": {"text/html"}}
-	for cause, fault := range map[string]demo.Fault{
+	for cause, fault := range map[string]standin.Fault{
 		"Server Error": {Status: 500, Body: `{"title":"Server Error","status":500}`, Header: http.Header{"Content-Type": {"application/problem+json"}}},
 		"502":          {Status: 502, Body: "<html><title>Bad Gateway</title></html>", Header: html},
 		"HTML page":    {Status: 200, Body: "<html><title>Sign in</title></html>", Header: html},
@@ -95,14 +96,14 @@ func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 	site := launchSite(t, demo.Options{})
 	client := site.start(t)
 	site.Inject(
-		demo.Fault{
+		standin.Fault{
 			Header: http.Header{
 				"Umb-Notifications": {`[{"message": "Bl\u00e5", "category": "Rules", "type": "Warning"}]`},
 			},
 			Method: http.MethodPost,
 		},
 	)
-	site.Inject(demo.Fault{Header: http.Header{"Umb-Notifications": {`[{"message": "Blå"}]`}}, Method: http.MethodPut})
+	site.Inject(standin.Fault{Header: http.Header{"Umb-Notifications": {`[{"message": "Blå"}]`}}, Method: http.MethodPut})
 	for _, tc := range []struct {
 		tool, args string
 		fails      bool
@@ -125,7 +126,7 @@ func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 
 func TestEveryToolThatCreatesGivesTheNewID(t *testing.T) {
 	rig := startPeerRig(t, nil)
-	created := demo.Fault{
+	created := standin.Fault{
 		Method: http.MethodPost,
 		Status: http.StatusCreated,
 		Header: http.Header{"Umb-Generated-Resource": {"the-id"}},
@@ -139,7 +140,7 @@ func TestEveryToolThatCreatesGivesTheNewID(t *testing.T) {
 		if out := rig.call(
 			call.Tool,
 			call.Arguments,
-			append([]demo.Fault{created}, peerAnswers(tool, call)...)...); !strings.Contains(
+			append([]standin.Fault{created}, peerAnswers(tool, call)...)...); !strings.Contains(
 			out.JSON,
 			`"id":"the-id"`,
 		) {

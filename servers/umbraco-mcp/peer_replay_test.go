@@ -14,11 +14,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 )
 
 // peerAnswers is how Umbraco answers during a replayed call.
-func peerAnswers(tool peerTool, call peerCall) []demo.Fault {
+func peerAnswers(tool peerTool, call peerCall) []standin.Fault {
 	if tool.reads() {
 		return ownAnswers(tool, call)
 	}
@@ -26,8 +26,8 @@ func peerAnswers(tool peerTool, call peerCall) []demo.Fault {
 }
 
 // answersToChecks describes a site on which the made-up ids and values of a recorded call are good.
-func answersToChecks(call peerCall) []demo.Fault {
-	answer := func(path, body string) demo.Fault {
+func answersToChecks(call peerCall) []standin.Fault {
+	answer := func(path, body string) standin.Fault {
 		fault := answerWith(body)
 		fault.Method = http.MethodGet
 		fault.Path = path
@@ -39,7 +39,7 @@ func answersToChecks(call peerCall) []demo.Fault {
 	}
 	const id = `{"id":"00000000-0000-4000-8000-000000000997"}`
 	properties := `{"properties":` + cmp.Or(body.Get(`values.#.{alias,"dataType":!`+id+`}`).Raw, "[]") + `}`
-	answers := []demo.Fault{
+	answers := []standin.Fault{
 		answer("/composition-references", `[]`),
 		answer("/original-parent", `null`),
 		answer("/item/data-type", `[]`),
@@ -60,20 +60,20 @@ func answersToChecks(call peerCall) []demo.Fault {
 }
 
 // ownAnswers has a case for each tool that builds its write from what it reads.
-func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
+func ownAnswers(tool peerTool, call peerCall) []standin.Fault {
 	switch {
 	case tool.Name == "create-dictionary" || tool.Name == "update-dictionary-item":
 		languages := answerWith(
 			`{"items":` + gjson.GetBytes(call.Arguments, "[translations,data.translations]|@flatten").Raw + `}`,
 		)
 		languages.Path = "/language"
-		return []demo.Fault{languages, answerWith(`{"name":""}`)}
+		return []standin.Fault{languages, answerWith(`{"name":""}`)}
 	case slices.ContainsFunc(call.Requests, func(r peerRequest) bool { return r.Method == http.MethodPut }) && !strings.HasPrefix(tool.Name, "publish-"):
-		return []demo.Fault{blankItem(call)}
+		return []standin.Fault{blankItem(call)}
 	case tool.reads():
-		return []demo.Fault{answerWith(`{"total":0,"items":[]}`)}
+		return []standin.Fault{answerWith(`{"total":0,"items":[]}`)}
 	case tool.Name == "publish-document-with-descendants":
-		return []demo.Fault{answerWith(`{"taskId":"00000000-0000-4000-8000-000000000998","isComplete":true}`)}
+		return []standin.Fault{answerWith(`{"taskId":"00000000-0000-4000-8000-000000000998","isComplete":true}`)}
 	}
 	documentType := answerWith(
 		fmt.Sprintf(`{"variesByCulture":%t,"defaultTemplate":{"id":"00000000-0000-4000-8000-000000000999"}}`,
@@ -81,11 +81,11 @@ func ownAnswers(tool peerTool, call peerCall) []demo.Fault {
 	)
 	documentType.Method = http.MethodGet
 	documentType.Path = "/document-type/"
-	return []demo.Fault{documentType, {Status: http.StatusOK}}
+	return []standin.Fault{documentType, {Status: http.StatusOK}}
 }
 
 // blankItem answers with an item that has one member of the call's PUT, and no value for it.
-func blankItem(call peerCall) demo.Fault {
+func blankItem(call peerCall) standin.Fault {
 	put := slices.IndexFunc(call.Requests, func(r peerRequest) bool { return r.Method == http.MethodPut })
 	return answerWith(fmt.Sprintf(`{%q:null}`, gjson.GetBytes(call.Requests[put].Body, "@keys.0").Str))
 }

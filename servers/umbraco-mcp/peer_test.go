@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/rigs/need"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
@@ -127,7 +128,7 @@ func eachPeerCall(t *testing.T, check func(*testing.T, peerTool, peerCall)) {
 
 // peerRig is our server between a client and a recording Umbraco.
 type peerRig struct {
-	site   *demo.Site
+	site   *standin.Hooks
 	client *sdktest.Client
 	tools  map[string]sdktest.Tool
 	// files stands in for the server that the recorded uploads came from.
@@ -137,7 +138,7 @@ type peerRig struct {
 // startPeerRig serves with the given flags. A nil user is an administrator.
 func startPeerRig(t *testing.T, user *demo.User, flags ...string) *peerRig {
 	t.Helper()
-	site := demo.New(demo.Options{User: user, Record: true})
+	site := standin.Wrap(demo.New(demo.Options{User: user}), demo.TokenPath)
 	upstream := httptest.NewServer(heldToSpec(t, 18, site))
 	t.Cleanup(upstream.Close)
 	files := serveFiles(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(pixel()) })
@@ -169,7 +170,7 @@ type peerOutcome struct {
 }
 
 // call calls a tool while Umbraco answers by the first of answers that matches.
-func (r *peerRig) call(tool string, args jsontext.Value, answers ...demo.Fault) peerOutcome {
+func (r *peerRig) call(tool string, args jsontext.Value, answers ...standin.Fault) peerOutcome {
 	for _, answer := range answers {
 		defer r.site.Inject(answer)()
 	}
@@ -195,6 +196,6 @@ func (r *peerRig) call(tool string, args jsontext.Value, answers ...demo.Fault) 
 }
 
 // answerWith makes Umbraco answer every request with that JSON.
-func answerWith(body string) demo.Fault {
-	return demo.Fault{Body: body, Header: http.Header{"Content-Type": {"application/json"}}}
+func answerWith(body string) standin.Fault {
+	return standin.Fault{Body: body, Header: http.Header{"Content-Type": {"application/json"}}}
 }

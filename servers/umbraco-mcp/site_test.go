@@ -12,6 +12,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/toolmill/toolmill/internal/demokit"
 	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
@@ -20,21 +21,23 @@ import (
 // liveSite is a demo site that records requests, with the settings that reach it.
 type liveSite struct {
 	*demo.Site
+	*standin.Hooks
 	url string
 	env []string
 }
 
 func launchSite(t *testing.T, options demo.Options) *liveSite {
 	t.Helper()
-	options.Record = true
 	site := demo.New(options)
-	baseURL, stop, err := standin.Listen(heldToSpec(t, options.Version, site))
+	hooks := standin.Wrap(site, demo.TokenPath)
+	baseURL, stop, err := demokit.Listen(heldToSpec(t, options.Version, hooks))
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
 	return &liveSite{
 		site,
+		hooks,
 		baseURL,
 		[]string{
 			"UMBRACO_BASE_URL=" + baseURL,
@@ -92,7 +95,7 @@ func TestLaunchLogsInOnceAndAsksForUserAndVersionTogether(t *testing.T) {
 	// Neither is answered until both have been asked.
 	var asked sync.WaitGroup
 	asked.Add(2)
-	site.Inject(demo.Fault{Method: http.MethodGet, Times: 2, Before: func(*http.Request) {
+	site.Inject(standin.Fault{Method: http.MethodGet, Times: 2, Before: func(*http.Request) {
 		asked.Done()
 		asked.Wait()
 	}})
@@ -103,12 +106,12 @@ func TestLaunchLogsInOnceAndAsksForUserAndVersionTogether(t *testing.T) {
 
 func TestIfUmbracoIsDownAllToolsAreServedAndCallsNameTheCauseUntilItIsBack(t *testing.T) {
 	for name, tc := range map[string]struct {
-		fault demo.Fault
+		fault standin.Fault
 		cause string
 	}{
-		"an error page": {demo.Fault{Status: 502, Body: "<html>Bad Gateway</html>"}, "502"},
-		"a reset":       {demo.Fault{Reset: true}, "connection"},
-		"a hang":        {demo.Fault{Delay: 4 * time.Second}, "timed out"},
+		"an error page": {standin.Fault{Status: 502, Body: "<html>Bad Gateway</html>"}, "502"},
+		"a reset":       {standin.Fault{Reset: true}, "connection"},
+		"a hang":        {standin.Fault{Delay: 4 * time.Second}, "timed out"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
@@ -345,13 +346,13 @@ func TestAPatchWaitsForAnUpdateOfTheSamePage(t *testing.T) {
 	var writing, overtook atomic.Bool
 	var patching sync.WaitGroup
 	site.Inject(
-		demo.Fault{
+		standin.Fault{
 			Method: http.MethodPatch,
 			Status: http.StatusOK,
 			Before: func(*http.Request) { overtook.Store(writing.Load()) },
 		},
 	)
-	site.Inject(demo.Fault{Method: http.MethodPut, Before: func(*http.Request) {
+	site.Inject(standin.Fault{Method: http.MethodPut, Before: func(*http.Request) {
 		writing.Store(true)
 		defer writing.Store(false)
 		patching.Go(func() {

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/rigs/need"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
@@ -249,7 +250,7 @@ func TestResultAndDryRunSayWhatChanges(t *testing.T) {
 		t.Errorf("got %s", preview.JSON)
 	}
 	site.Inject(
-		demo.Fault{
+		standin.Fault{
 			Method: http.MethodPut,
 			Header: http.Header{"Umb-Notifications": {`[{"message":"Mind the gap","category":"c","type":"Warning"}]`}},
 		},
@@ -379,7 +380,7 @@ func TestARefusedPublishSaysThatTheDraftMayBeSaved(t *testing.T) {
 
 func TestAFailedReadOrWriteOfAnUpdateIsNoSuccess(t *testing.T) {
 	args := about(demo.AboutID, `"properties":[{"alias":"title","value":"Us"}]`)
-	for cause, fault := range map[string]demo.Fault{
+	for cause, fault := range map[string]standin.Fault{
 		"500":        {Status: 500},
 		"502":        {Status: 502, Body: "<html>Bad Gateway</html>"},
 		"HTML":       {Body: "<html>Log in</html>"},

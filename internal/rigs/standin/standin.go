@@ -1,15 +1,15 @@
-// Package standin is what the stand-ins for real services have in common: a
-// loopback listener, a record of requests, and faults on demand. It does not
-// link package testing, so a server's --demo may use it.
+// Package standin lets a test watch and disturb the stand-in for a service: it
+// records the requests that an http.Handler receives, and injects faults.
 package standin
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"maps"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,51 +17,41 @@ import (
 	"time"
 )
 
-// Listen serves a handler on a free loopback port until stop is called.
-func Listen(handler http.Handler) (baseURL string, stop func(), err error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", nil, fmt.Errorf("starting the demo on a loopback port: %w", err)
-	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }()
-	return "http://" + listener.Addr().String(), func() { _ = server.Close() }, nil
-}
-
-// Hooks lets a test watch and disturb a stand-in. It is safe for concurrent use.
+// Hooks is a handler that stands in front of another. It is safe for concurrent use.
 type Hooks struct {
-	record bool
-	logins []string
+	next       http.Handler
+	logins     []string
+	unrecorded bool
 
 	mu       sync.Mutex
 	requests []Request
 	faults   []*Fault
 }
 
-// NewHooks returns hooks that keep requests only if record is set. Requests to
-// the paths of logins are no writes, and a Fault must name them to touch them.
-func NewHooks(record bool, logins ...string) *Hooks {
-	return &Hooks{record: record, logins: logins}
+// Wrap puts hooks in front of a stand-in. Requests to the paths of logins do not
+// count as writes, and a Fault must name such a path to affect them.
+func Wrap(next http.Handler, logins ...string) *Hooks {
+	return &Hooks{next: next, logins: logins}
 }
 
-// Serve answers one request, whose body has been read. The stand-in's apply
-// carries the request out and returns what sends its answer; a Fault may call
-// either, both or neither.
-func (h *Hooks) Serve(
-	w http.ResponseWriter,
-	r *http.Request,
-	body []byte,
-	apply func() (send func(http.ResponseWriter)),
-) {
+// ServeHTTP records a request, and passes it on unless a Fault answers it.
+func (h *Hooks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		http.Error(w, "the request body was cut short", http.StatusBadRequest)
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+
 	fault := h.observe(r, body)
 	if fault == nil {
-		apply()(w)
+		h.next.ServeHTTP(w, r)
 		return
 	}
 	if fault.Applied {
-		apply()
+		h.next.ServeHTTP(httptest.NewRecorder(), r)
 	}
-	fault.serve(w, r, func() { apply()(w) })
+	fault.serve(w, r, func() { h.next.ServeHTTP(w, r) })
 }
 
 // Request is one request as the stand-in received it.
@@ -75,7 +65,7 @@ type Request struct {
 }
 
 // Requests returns what the stand-in has received since it was made or since
-// ClearRequests, logins included, if the hooks record.
+// ClearRequests, logins included.
 func (h *Hooks) Requests() []Request {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -138,7 +128,7 @@ func (h *Hooks) Inject(fault Fault) (remove func()) {
 func (h *Hooks) observe(r *http.Request, body []byte) *Fault {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.record {
+	if !h.unrecorded {
 		h.requests = append(h.requests, Request{r.Method, r.URL.EscapedPath(), r.URL.Query(), r.Header.Clone(), body})
 	}
 	for i, fault := range h.faults {

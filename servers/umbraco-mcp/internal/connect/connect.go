@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/toolmill/toolmill/internal/demokit"
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
@@ -74,7 +75,7 @@ func offerDemo(a *app.App, upstream *restapp.Upstream) {
 		if site := a.Settings.Lookup("base-url").Origin(); site.Rank == setting.RankFlag {
 			return fmt.Errorf("--demo and %s cannot be used together", site.Where)
 		}
-		baseURL, stop, err := demo.New(demo.Options{}).Listen()
+		baseURL, stop, err := demokit.Listen(demo.New(demo.Options{}))
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // answer is what a handler returns. A function that only checks something
@@ -72,41 +74,26 @@ func notImplemented(r *http.Request) *answer {
 	}}
 }
 
-// response is an answer that no longer points into the site's state.
-type response struct {
-	status int
-	header http.Header
-	body   []byte
-}
-
-func (a *answer) encode(r *http.Request, version int) response {
-	out := response{status: a.status, header: http.Header{}}
+func (a *answer) encode(r *http.Request, version int) demokit.Response {
+	out := demokit.Response{Status: a.status, Header: http.Header{}}
 	if a.resource != "" {
 		resource := (&url.URL{Path: a.resource}).EscapedPath()
-		out.header.Set("Umb-Generated-Resource", a.resource)
-		out.header.Set("Location", "http://"+r.Host+API+"/"+a.collection+"/"+strings.TrimPrefix(resource, "/"))
+		out.Header.Set("Umb-Generated-Resource", a.resource)
+		out.Header.Set("Location", "http://"+r.Host+API+"/"+a.collection+"/"+strings.TrimPrefix(resource, "/"))
 	}
 	if a.warning != "" {
-		out.header.Set(
+		out.Header.Set(
 			"Umb-Notifications",
-			string(raw([]map[string]string{{"message": a.warning, "category": "Demo", "type": "Warning"}})),
+			string(demokit.JSON([]map[string]string{{"message": a.warning, "category": "Demo", "type": "Warning"}})),
 		)
 	}
 	if a.body == nil {
 		return out
 	}
-	out.body = raw(a.body)
-	out.header.Set("Content-Type", "application/json; charset=utf-8")
+	out.Body = demokit.JSON(a.body)
+	out.Header.Set("Content-Type", "application/json; charset=utf-8")
 	if _, isProblem := a.body.(*problem); isProblem && version >= 18 {
-		out.header.Set("Content-Type", "application/problem+json; charset=utf-8")
+		out.Header.Set("Content-Type", "application/problem+json; charset=utf-8")
 	}
 	return out
-}
-
-func (r response) send(w http.ResponseWriter) {
-	for name, values := range r.header {
-		w.Header()[name] = values
-	}
-	w.WriteHeader(r.status)
-	_, _ = w.Write(r.body)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 
@@ -17,6 +18,7 @@ import (
 type client struct {
 	t       *testing.T
 	site    *demo.Site
+	hooks   *standin.Hooks
 	handler http.Handler
 	token   string
 }
@@ -29,7 +31,8 @@ type reply struct {
 
 func connect(t *testing.T, opts demo.Options) *client {
 	site := demo.New(opts)
-	c := &client{t: t, site: site, handler: site}
+	hooks := standin.Wrap(site, demo.TokenPath)
+	c := &client{t: t, site: site, hooks: hooks, handler: hooks}
 	c.token = c.login(demo.ClientSecret).Get("access_token").Str
 	return c
 }

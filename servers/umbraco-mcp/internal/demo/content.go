@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // content is a document, element, blueprint, media item or member.
@@ -57,8 +59,8 @@ func (c *content) variant(culture text) *variant {
 }
 
 func (c *content) cultures() []text {
-	return each(
-		where(c.variants, func(v variant) bool { return v.Segment == "" }),
+	return demokit.Map(
+		demokit.Filter(c.variants, func(v variant) bool { return v.Segment == "" }),
 		func(v variant) text { return v.Culture },
 	)
 }
@@ -166,7 +168,7 @@ func (k *contentKind) save(n *contentNode, d draft) *answer {
 	c := &n.item
 	now := k.m.now
 	properties := k.types.properties(k.typeOf(n))
-	values := where(c.values, func(old value) bool {
+	values := demokit.Filter(c.values, func(old value) bool {
 		return slices.ContainsFunc(d.Values, func(v value) bool { return v.Alias == old.Alias })
 	})
 	for _, v := range k.m.attachUploads(d.Values) {
@@ -181,7 +183,7 @@ func (k *contentKind) save(n *contentNode, d draft) *answer {
 			values = append(values, v)
 		}
 	}
-	c.values = where(
+	c.values = demokit.Filter(
 		k.revertForbidden(n, values),
 		func(v value) bool { return len(v.Value) > 0 && v.Value.Kind() != 'n' },
 	)

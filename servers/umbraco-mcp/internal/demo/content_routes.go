@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (k *contentKind) serveEditing(members string) {
@@ -48,7 +50,7 @@ func (k *contentKind) serveLookup(item, ancestor string) {
 		func(c *call, n *contentNode) *answer { return paged(c, k.m.referencesTo(n.id), itself) },
 	)
 	referenced := func(c *call, list []*contentNode) *answer {
-		return paged(c, where(list, func(n *contentNode) bool { return len(k.m.referencesTo(n.id)) > 0 }), refTo)
+		return paged(c, demokit.Filter(list, func(n *contentNode) bool { return len(k.m.referencesTo(n.id)) > 0 }), refTo)
 	}
 	k.route("GET /@/are-referenced", func(c *call) *answer { return referenced(c, k.some(c.idList("id"))) })
 	branch := "GET /@/{id}/referenced-descendants"
@@ -74,8 +76,8 @@ func (m *cms) referencesTo(ids ...guid) []jsontext.Value {
 		if k.types == m.documentTypes {
 			members += " published" + variantItems
 		}
-		users := where(k.items(), func(n *contentNode) bool { return slices.ContainsFunc(n.item.values, mentions) })
-		found = append(found, each(users, k.view(members))...)
+		users := demokit.Filter(k.items(), func(n *contentNode) bool { return slices.ContainsFunc(n.item.values, mentions) })
+		found = append(found, demokit.Map(users, k.view(members))...)
 	}
 	return found
 }
@@ -90,7 +92,7 @@ func (k *contentKind) serveBin(members string) {
 		return done()
 	})
 	k.route("GET /recycle-bin/@/referenced-by", func(c *call) *answer {
-		return paged(c, k.m.referencesTo(each(k.below(bin), func(n *contentNode) guid { return n.id })...), itself)
+		return paged(c, k.m.referencesTo(demokit.Map(k.below(bin), func(n *contentNode) guid { return n.id })...), itself)
 	})
 }
 
@@ -170,7 +172,7 @@ func (k *contentKind) copyTo(n *contentNode, body copyRequest) *answer {
 
 // twin returns an unpublished copy of n that is not yet in a tree.
 func (k *contentKind) twin(n *contentNode, parent guid) *contentNode {
-	variants := each(n.item.variants, func(v variant) variant {
+	variants := demokit.Map(n.item.variants, func(v variant) variant {
 		return variant{Culture: v.Culture, Segment: v.Segment, Name: v.Name, created: k.m.now, updated: k.m.now}
 	})
 	return &contentNode{

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // The forms in which the models hold variants; see pick.
@@ -56,7 +58,7 @@ func (k *contentKind) describeContent(n *contentNode) any {
 		return view
 	}
 	t := k.typeOf(n)
-	view.Type = raw(struct {
+	view.Type = demokit.JSON(struct {
 		ID         guid   `json:"id"`
 		Icon       string `json:"icon"`
 		Collection ref    `json:"collection"`
@@ -64,7 +66,7 @@ func (k *contentKind) describeContent(n *contentNode) any {
 		Name       string `json:"name"`
 	}{t.id, t.item.Icon, t.item.Collection, t.item.Alias, t.name})
 	view.TypeRef = k.m.pick(view.Type, "id icon collection")
-	view.Variants = each(n.item.variants, func(v variant) variantView {
+	view.Variants = demokit.Map(n.item.variants, func(v variant) variantView {
 		return variantView{
 			variant:            v,
 			ID:                 "00000000-0000-0000-0000-000000000000",
@@ -77,7 +79,7 @@ func (k *contentKind) describeContent(n *contentNode) any {
 		}
 	})
 	properties := k.types.properties(t)
-	view.Values = each(n.item.values, func(v value) valueView {
+	view.Values = demokit.Map(n.item.values, func(v value) valueView {
 		p := first(properties, func(p property) bool { return p.ID == v.property })
 		return valueView{k.m.dataTypes.item(guid(p.DataType)).item.EditorAlias, v}
 	})
@@ -88,13 +90,13 @@ func (k *contentKind) state(n *contentNode, v variant) string {
 	// An edit to what all cultures share counts against the default language.
 	shared := v.Culture == "" || v.Culture == k.m.defaultCulture()
 	own := func(e edition) []value {
-		return where(e.values, func(x value) bool { return x.Culture == v.Culture || shared && x.Culture == "" })
+		return demokit.Filter(e.values, func(x value) bool { return x.Culture == v.Culture || shared && x.Culture == "" })
 	}
 	draft := own(n.item.edition)
 	live := own(n.item.live)
 	edited := len(draft) != len(live) || slices.ContainsFunc(draft, func(x value) bool {
 		old := first(live, x.sameSlot)
-		return old == nil || string(raw(old.Value)) != string(raw(x.Value))
+		return old == nil || string(demokit.JSON(old.Value)) != string(demokit.JSON(x.Value))
 	})
 	switch {
 	case k.trashed(n):

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const editingConfiguration = `{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false,
@@ -67,8 +69,8 @@ func (m *cms) serveElements() {
 	k.route("GET /item/@/folder", func(c *call) *answer {
 		ids := c.idList("id")
 		return ok(
-			each(
-				where(k.below(""), func(n *contentNode) bool { return n.folder && slices.Contains(ids, n.id) }),
+			demokit.Map(
+				demokit.Filter(k.below(""), func(n *contentNode) bool { return n.folder && slices.Contains(ids, n.id) }),
 				k.view(namedItem),
 			),
 		)
@@ -84,7 +86,7 @@ func (m *cms) serveBlueprints() {
 	k.serveFolders()
 	k.show("GET /@/{id}/scaffold", "id flags values variants"+k.typeRef())
 	m.documentTypes.on("GET /@/{id}/blueprint", func(c *call, t *typeNode) *answer {
-		return paged(c, where(k.items(), func(n *contentNode) bool { return n.item.typeID == t.id }), k.view(namedItem))
+		return paged(c, demokit.Filter(k.items(), func(n *contentNode) bool { return n.item.typeID == t.id }), k.view(namedItem))
 	})
 	type source struct {
 		Document ref `json:"document"`
@@ -99,7 +101,7 @@ func (m *cms) serveBlueprints() {
 			Parent:       body.Parent,
 			DocumentType: ref(n.item.typeID),
 			Values:       n.item.values,
-			Variants: each(
+			Variants: demokit.Map(
 				n.item.cultures(),
 				func(culture text) variant { return variant{Culture: culture, Name: body.Name} },
 			),
@@ -149,7 +151,7 @@ func (k *contentKind) serveDomains() {
 // domainWarning is the notification that Umbraco adds when it publishes several
 // cultures of a page that no domain leads to.
 func (k *contentKind) domainWarning(n *contentNode) string {
-	if k != k.m.documents || len(where(n.item.cultures(), n.item.isLiveIn)) < 2 ||
+	if k != k.m.documents || len(demokit.Filter(n.item.cultures(), n.item.isLiveIn)) < 2 ||
 		slices.ContainsFunc(k.lineage(n), func(a *contentNode) bool { return len(a.item.page.domains.Domains) > 0 }) {
 		return ""
 	}
@@ -161,11 +163,11 @@ func (k *contentKind) urls(c *call, infos func(*contentNode) []jsontext.Value) *
 		ID    guid             `json:"id"`
 		Infos []jsontext.Value `json:"urlInfos"`
 	}
-	return ok(each(k.some(c.idList("id")), func(n *contentNode) entry { return entry{n.id, infos(n)} }))
+	return ok(demokit.Map(k.some(c.idList("id")), func(n *contentNode) entry { return entry{n.id, infos(n)} }))
 }
 
 func (k *contentKind) pageURLs(n *contentNode) []jsontext.Value {
-	return each(n.item.cultures(), func(culture text) jsontext.Value {
+	return demokit.Map(n.item.cultures(), func(culture text) jsontext.Value {
 		culture = cmp.Or(culture, k.m.defaultCulture())
 		info := map[string]text{
 			"culture":  culture,
@@ -176,7 +178,7 @@ func (k *contentKind) pageURLs(n *contentNode) []jsontext.Value {
 		if info["url"] == "" {
 			info["message"] = "The document has no URL in this culture: it or an ancestor is not published, or no domain leads to it"
 		}
-		return raw(info)
+		return demokit.JSON(info)
 	})
 }
 
@@ -212,7 +214,7 @@ func (k *contentKind) serveNotifications() {
 	}
 	k.on("GET /@/{id}/notifications", func(_ *call, n *contentNode) *answer {
 		return ok(
-			each(
+			demokit.Map(
 				strings.Fields("Create Update Publish Delete Move Duplicate Sort Rollback PublicAccess Permissions"),
 				func(verb string) notification {
 					id := "Umb.Document." + verb

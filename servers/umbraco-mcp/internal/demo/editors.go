@@ -7,6 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (m *cms) editorOf(p property) string { return m.dataTypes.item(guid(p.DataType)).item.EditorAlias }
@@ -16,7 +18,7 @@ func (m *cms) editorOf(p property) string { return m.dataTypes.item(guid(p.DataT
 func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 	given := gjson.ParseBytes(sent)
 	all := func(fits func(gjson.Result) bool) bool {
-		return given.IsArray() && len(where(given.Array(), fits)) == len(given.Array())
+		return given.IsArray() && len(demokit.Filter(given.Array(), fits)) == len(given.Array())
 	}
 	readable := true
 	switch editor := m.editorOf(p); editor {
@@ -32,7 +34,7 @@ func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 		readable = gjson.Parse(given.String()).Type == gjson.Number
 	case "Umbraco.MediaPicker3":
 		if all(gjson.Result.IsObject) {
-			return rawList(where(given.Array(), func(entry gjson.Result) bool {
+			return rawList(demokit.Filter(given.Array(), func(entry gjson.Result) bool {
 				return m.media.item(toGUID(entry.Get("mediaKey").Str)) != nil
 			}))
 		}
@@ -40,7 +42,7 @@ func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 	case "Umbraco.ImageCropper":
 		// A temporary file that exists has become a src by now.
 		if given.Get("temporaryFileId").Str != "" {
-			return withMember(sent, "src", raw(nil))
+			return withMember(sent, "src", demokit.JSON(nil))
 		}
 	case "Umbraco.BlockList", "Umbraco.BlockGrid", "Umbraco.SingleBlock":
 		return m.cleanBlocks(editor, given)
@@ -54,7 +56,7 @@ func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 		readable = editor != "Umbraco.Demo.Rating" || given.Type == gjson.Number
 	}
 	if !readable {
-		return raw(nil)
+		return demokit.JSON(nil)
 	}
 	return sent
 }
@@ -64,7 +66,7 @@ func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 func (m *cms) cleanBlocks(editor string, given gjson.Result) jsontext.Value {
 	layout := strings.ToLower(given.Get("layout." + gjson.Escape(editor)).Raw)
 	if layout == "" {
-		return raw(nil)
+		return demokit.JSON(nil)
 	}
 	cleaned := jsontext.Value(given.Raw)
 	for _, list := range []string{"contentData", "settingsData"} {
@@ -76,10 +78,10 @@ func (m *cms) cleanBlocks(editor string, given gjson.Result) jsontext.Value {
 			}
 		}
 		if list == "contentData" && len(kept) == 0 {
-			return raw(nil)
+			return demokit.JSON(nil)
 		}
 		if given.Get(list).Exists() {
-			cleaned = withMember(cleaned, list, raw(kept))
+			cleaned = withMember(cleaned, list, demokit.JSON(kept))
 		}
 	}
 	return cleaned
@@ -99,21 +101,21 @@ func (m *cms) blockValues(t *typeNode, block gjson.Result) jsontext.Value {
 		}
 		kept = append(kept, entry)
 	}
-	return raw(kept)
+	return demokit.JSON(kept)
 }
 
 // withMember sets one member of an object. An object that has it already stays as it was written.
 func withMember(object jsontext.Value, name string, member jsontext.Value) jsontext.Value {
 	var members map[string]jsontext.Value
-	if json.Unmarshal(object, &members) != nil || string(raw(members[name])) == string(raw(member)) {
+	if json.Unmarshal(object, &members) != nil || string(demokit.JSON(members[name])) == string(demokit.JSON(member)) {
 		return object
 	}
 	members[name] = member
-	return raw(members)
+	return demokit.JSON(members)
 }
 
 func rawList(entries []gjson.Result) jsontext.Value {
-	return raw(each(entries, func(entry gjson.Result) jsontext.Value { return jsontext.Value(entry.Raw) }))
+	return demokit.JSON(demokit.Map(entries, func(entry gjson.Result) jsontext.Value { return jsontext.Value(entry.Raw) }))
 }
 
 // revertForbidden puts back the values of languages that the API user lacks. Umbraco
@@ -128,8 +130,8 @@ func (k *contentKind) revertForbidden(n *contentNode, written []value) []value {
 		}
 		return !k.m.mayEdit(v.Culture)
 	}
-	allowed := where(written, func(v value) bool { return !forbidden(v) })
-	return slices.Concat(allowed, where(n.item.values, forbidden))
+	allowed := demokit.Filter(written, func(v value) bool { return !forbidden(v) })
+	return slices.Concat(allowed, demokit.Filter(n.item.values, forbidden))
 }
 
 func (m *cms) mayEdit(culture text) bool {

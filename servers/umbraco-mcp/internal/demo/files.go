@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // file is a stylesheet, script or partial view, or a folder of them.
@@ -124,15 +126,15 @@ func (fs *fileSystem) put(f file, parent, name string) *answer {
 
 // list returns what is in a folder: folders first, then by name.
 func (fs *fileSystem) list(folder string) []*file {
-	inside := fs.some(where(slices.Sorted(maps.Keys(fs.files)), func(p string) bool { return path.Dir(p) == folder }))
+	inside := fs.some(demokit.Filter(slices.Sorted(maps.Keys(fs.files)), func(p string) bool { return path.Dir(p) == folder }))
 	return append(
-		where(inside, func(f *file) bool { return f.folder }),
-		where(inside, func(f *file) bool { return !f.folder })...)
+		demokit.Filter(inside, func(f *file) bool { return f.folder }),
+		demokit.Filter(inside, func(f *file) bool { return !f.folder })...)
 }
 
 func (fs *fileSystem) some(paths []string) []*file {
-	return where(
-		each(paths, func(p string) *file { return fs.files[rooted(p)] }),
+	return demokit.Filter(
+		demokit.Map(paths, func(p string) *file { return fs.files[rooted(p)] }),
 		func(f *file) bool { return f != nil },
 	)
 }
@@ -157,7 +159,7 @@ func (fs *fileSystem) serveTree() {
 	tree := "GET /tree/" + fs.kind
 	view := fs.view("name path parent isFolder hasChildren")
 	routes["GET /item/"+fs.kind] = func(c *call) *answer {
-		return ok(each(fs.some(c.query["path"]), fs.view("name path parent isFolder")))
+		return ok(demokit.Map(fs.some(c.query["path"]), fs.view("name path parent isFolder")))
 	}
 	routes[tree+"/root"] = func(c *call) *answer { return paged(c, fs.list("/"), view) }
 	routes[tree+"/children"] = func(c *call) *answer { return paged(c, fs.list(rooted(c.query.Get("parentPath"))), view) }
@@ -167,7 +169,7 @@ func (fs *fileSystem) serveTree() {
 			paths = append(paths, p)
 		}
 		slices.Reverse(paths)
-		return ok(each(fs.some(paths), view))
+		return ok(demokit.Map(fs.some(paths), view))
 	}
 	routes[tree+"/siblings"] = func(c *call) *answer {
 		f := fs.files[rooted(c.query.Get("path"))]

@@ -8,21 +8,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
-)
 
-// raw encodes one of this package's own values, which cannot fail.
-func raw(v any) jsontext.Value {
-	data, err := json.Marshal(
-		v,
-		json.Deterministic(true),
-		jsontext.AllowInvalidUTF8(true),
-		jsontext.AllowDuplicateNames(true),
-	)
-	if err != nil {
-		panic(err)
-	}
-	return data
-}
+	"github.com/toolmill/toolmill/internal/demokit"
+)
 
 // pick encodes the named members of v. Umbraco has dozens of models that are
 // subsets of one another, so each is stated as a list of members. A member is a
@@ -34,7 +22,7 @@ func (m *cms) pick(v any, members string) jsontext.Value {
 			paths = append(paths, path)
 		}
 	}
-	return jsontext.Value(gjson.GetBytes(raw(v), "{"+strings.Join(paths, ",")+"}").Raw)
+	return jsontext.Value(gjson.GetBytes(demokit.JSON(v), "{"+strings.Join(paths, ",")+"}").Raw)
 }
 
 // guid is an id in lower case.
@@ -101,24 +89,6 @@ func (t text) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(string(t))
-}
-
-func each[T, U any](list []T, convert func(T) U) []U {
-	out := make([]U, len(list))
-	for i, item := range list {
-		out[i] = convert(item)
-	}
-	return out
-}
-
-func where[T any](list []T, keep func(T) bool) []T {
-	var out []T
-	for _, item := range list {
-		if keep(item) {
-			out = append(out, item)
-		}
-	}
-	return out
 }
 
 // first returns a pointer into list, or nil.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 type language struct {
@@ -44,8 +46,8 @@ func (m *cms) serveLanguages() {
 	m.routes["GET /item/language/default"] = func(*call) *answer { return ok(item(*m.language(m.defaultCulture()))) }
 	m.routes["GET /item/language"] = func(c *call) *answer {
 		return ok(
-			each(
-				where(
+			demokit.Map(
+				demokit.Filter(
 					m.languages,
 					func(l language) bool { return slices.Contains(c.query["isoCode"], string(l.ISOCode)) },
 				),
@@ -107,7 +109,7 @@ func (m *cms) deleteLanguage(gone language) *answer {
 		}
 	}
 	for _, n := range m.dictionary.items() {
-		n.item.Translations = where(n.item.Translations, func(t translation) bool { return t.ISOCode != gone.ISOCode })
+		n.item.Translations = demokit.Filter(n.item.Translations, func(t translation) bool { return t.ISOCode != gone.ISOCode })
 	}
 	m.reconcile()
 	return done()
@@ -132,7 +134,7 @@ func (m *cms) serveDictionary() {
 	t.route("GET /@", func(c *call) *answer {
 		return paged(
 			c,
-			where(t.items(), func(n *node[phrase]) bool { return containsFold(n.name, c.query.Get("filter")) }),
+			demokit.Filter(t.items(), func(n *node[phrase]) bool { return containsFold(n.name, c.query.Get("filter")) }),
 			t.view(`id name parent "translatedIsoCodes":translations.#(translation!="")#.isoCode`),
 		)
 	})

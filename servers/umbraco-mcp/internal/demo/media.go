@@ -12,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (m *cms) serveMedia() {
@@ -37,10 +39,10 @@ func (m *cms) serveMedia() {
 	})
 	k.route("GET /@/urls", func(c *call) *answer {
 		return k.urls(c, func(n *contentNode) []jsontext.Value {
-			return each(
-				where(n.item.values, func(v value) bool { return v.Alias == "umbracoFile" }),
+			return demokit.Map(
+				demokit.Filter(n.item.values, func(v value) bool { return v.Alias == "umbracoFile" }),
 				func(v value) jsontext.Value {
-					return raw(
+					return demokit.JSON(
 						map[string]text{
 							"culture": v.Culture,
 							"url":     text("http://" + c.Host + gjson.GetBytes(v.Value, "src").Str),
@@ -78,8 +80,8 @@ func (m *cms) serveUploads() {
 		}
 	}
 	m.routes["POST /temporary-file"] = m.receiveUpload
-	m.routes["GET /temporary-file/configuration"] = fixed(`{"imageFileTypes":` + string(raw(imageExtensions())) +
-		`,"disallowedUploadedFilesExtensions":` + string(raw(forbiddenExtensions())) + `,"allowedUploadedFileExtensions":[],"maxFileSize":null}`)
+	m.routes["GET /temporary-file/configuration"] = fixed(`{"imageFileTypes":` + string(demokit.JSON(imageExtensions())) +
+		`,"disallowedUploadedFilesExtensions":` + string(demokit.JSON(forbiddenExtensions())) + `,"allowedUploadedFileExtensions":[],"maxFileSize":null}`)
 	on("GET /temporary-file/{id}", func(file upload) *answer { return ok(file) })
 	on("DELETE /temporary-file/{id}", func(file upload) *answer {
 		delete(m.uploads, file.ID)
@@ -89,7 +91,7 @@ func (m *cms) serveUploads() {
 
 func (m *cms) receiveUpload(c *call) *answer {
 	c.Body = io.NopCloser(bytes.NewReader(c.body))
-	if err := c.ParseMultipartForm(maxBody); err != nil {
+	if err := c.ParseMultipartForm(demokit.MaxBody); err != nil {
 		return refuse(http.StatusUnsupportedMediaType, "", "Send the file as multipart/form-data")
 	}
 	ids := c.MultipartForm.Value["Id"]
@@ -122,15 +124,15 @@ func (m *cms) attachUploads(sent []value) []value {
 		}
 		delete(m.uploads, file.ID)
 		delete(members, "temporaryFileId")
-		members["src"] = raw(
+		members["src"] = demokit.JSON(
 			"/media/" + string(file.ID[:8]) + "/" + strings.ToLower(strings.ReplaceAll(file.FileName, " ", "-")),
 		)
-		values[i].Value = raw(members)
+		values[i].Value = demokit.JSON(members)
 		if v.Alias == "umbracoFile" {
 			values = append(
 				values,
-				value{Alias: "umbracoBytes", Value: raw(file.size)},
-				value{Alias: "umbracoExtension", Value: raw(extensionOf(file.FileName))},
+				value{Alias: "umbracoBytes", Value: demokit.JSON(file.size)},
+				value{Alias: "umbracoExtension", Value: demokit.JSON(extensionOf(file.FileName))},
 			)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // account is what a member has beside its content. Passwords are checked and not kept.
@@ -30,7 +32,7 @@ func (m *cms) serveMembers() {
 	k.serveValidation("PUT /@/{id}/validate")
 	k.serveLookup(memberItem, memberItem)
 	k.route("GET /filter/@", func(c *call) *answer {
-		return k.collection(c, where(k.items(), func(n *contentNode) bool {
+		return k.collection(c, demokit.Filter(k.items(), func(n *contentNode) bool {
 			a := n.item.account
 			group := c.query.Get("memberGroupName")
 			return c.is("memberTypeId", string(n.item.typeID)) &&
@@ -44,7 +46,7 @@ func (m *cms) serveMembers() {
 	m.memberGroups = groups
 	groups.removed = func() {
 		for _, n := range k.items() {
-			n.item.account.Groups = where(n.item.account.Groups, func(id guid) bool { return groups.item(id) != nil })
+			n.item.account.Groups = demokit.Filter(n.item.account.Groups, func(id guid) bool { return groups.item(id) != nil })
 		}
 	}
 	groups.serveList("id name")
@@ -80,7 +82,7 @@ func (m *cms) checkAccount(n *contentNode, d draft) *answer {
 }
 
 func (m *cms) knownGroups(ids []guid) []guid {
-	return where(ids, func(id guid) bool { return m.memberGroups.item(id) != nil })
+	return demokit.Filter(ids, func(id guid) bool { return m.memberGroups.item(id) != nil })
 }
 
 // saveAccountFirst stores a new member, and any member's groups, before the values
@@ -168,15 +170,15 @@ func (k *contentKind) servePublicAccess() {
 			access.Login,
 			access.Error,
 			owner != n,
-			each(
-				where(
+			demokit.Map(
+				demokit.Filter(
 					members.items(),
 					func(n *contentNode) bool { return slices.Contains(access.Members, n.item.account.Username) },
 				),
 				members.view(memberItem),
 			),
-			each(
-				where(groups.items(), func(n *groupNode) bool { return slices.Contains(access.Groups, n.name) }),
+			demokit.Map(
+				demokit.Filter(groups.items(), func(n *groupNode) bool { return slices.Contains(access.Groups, n.name) }),
 				groups.view(namedItem),
 			),
 		})

@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 type patchRequest struct {
@@ -34,7 +36,7 @@ func (k *contentKind) servePatch() {
 // patch edits the body of a PUT that would change nothing, and saves that.
 func (k *contentKind) patch(n *contentNode, body patchRequest) *answer {
 	refusal := bad("InvalidOperation", "Invalid operation")
-	item := raw(draft{Template: n.item.template, Values: n.item.values, Variants: n.item.variants})
+	item := demokit.JSON(draft{Template: n.item.template, Values: n.item.values, Variants: n.item.variants})
 	for _, op := range body.Operations {
 		sets := (op.Op == "add" || op.Op == "replace") && len(op.Value) > 0 && op.Value.Kind() != 'n'
 		if !sets && op.Op != "remove" || !strings.HasPrefix(op.Path, "/") {
@@ -65,7 +67,7 @@ func (op patchOperation) apply(node jsontext.Value, steps []string) jsontext.Val
 		} else if object[steps[0]] = op.apply(object[steps[0]], steps[1:]); object[steps[0]] == nil {
 			return nil
 		}
-		return raw(object)
+		return demokit.JSON(object)
 	case node.Kind() == '[' && json.Unmarshal(node, &list) == nil:
 		return op.applyToList(list, steps)
 	}
@@ -77,17 +79,17 @@ func (op patchOperation) applyToList(list []jsontext.Value, steps []string) json
 	isLast := len(steps) == 1
 	switch {
 	case isLast && op.Op == "add" && at >= 0 && at <= len(list):
-		return raw(slices.Insert(list, at, op.Value))
+		return demokit.JSON(slices.Insert(list, at, op.Value))
 	case at < 0 || at >= len(list):
 		return nil
 	case isLast && op.Op == "remove":
-		return raw(slices.Delete(list, at, at+1))
+		return demokit.JSON(slices.Delete(list, at, at+1))
 	}
 	list[at] = op.apply(list[at], steps[1:])
 	if list[at] == nil {
 		return nil
 	}
-	return raw(list)
+	return demokit.JSON(list)
 }
 
 // position reads an index, "-" for the end, or a filter such as [alias=title,culture=null].

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // schedule is stored and reported, but never carried out.
@@ -49,10 +51,10 @@ func (k *contentKind) servePublishing(members string) {
 		live := *n
 		live.item.edition = edition{
 			n.item.live.template,
-			where(n.item.live.values, func(v value) bool { return v.Culture == "" || n.item.isLiveIn(v.Culture) }),
+			demokit.Filter(n.item.live.values, func(v value) bool { return v.Culture == "" || n.item.isLiveIn(v.Culture) }),
 		}
-		live.item.variants = each(
-			where(n.item.variants, func(v variant) bool { return v.published != nil }),
+		live.item.variants = demokit.Map(
+			demokit.Filter(n.item.variants, func(v variant) bool { return v.published != nil }),
 			func(v variant) variant {
 				v.Name = v.liveName
 				return v
@@ -127,7 +129,7 @@ func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
 			Status:          http.StatusBadRequest,
 			OperationStatus: "ContentInvalid",
 			Detail:          "Some values did not pass validation.",
-			Invalid:         slices.Compact(each(flaws, func(f flaw) string { return f.alias })),
+			Invalid:         slices.Compact(demokit.Map(flaws, func(f flaw) string { return f.alias })),
 		}}
 	}
 	if k.trashed(n) {
@@ -150,7 +152,7 @@ func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
 	goesLive := func(v value) bool { return v.Culture == "" || slices.Contains(cultures, v.Culture) }
 	c.live = edition{
 		c.template,
-		append(where(c.values, goesLive), where(c.live.values, func(v value) bool { return !goesLive(v) })...),
+		append(demokit.Filter(c.values, goesLive), demokit.Filter(c.live.values, func(v value) bool { return !goesLive(v) })...),
 	}
 	for i, v := range c.variants {
 		if slices.Contains(cultures, v.Culture) {

@@ -3,6 +3,8 @@ package demo
 import (
 	"net/http"
 	"slices"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // task is the publishing of a branch. The work is done at once, but the first
@@ -23,7 +25,7 @@ func (k *contentKind) publishBranch(top *contentNode, body publishRequest) *answ
 	job := &task{ID: newGUID()}
 	var walk func(*contentNode)
 	walk = func(n *contentNode) {
-		cultures := where(n.item.cultures(), func(culture text) bool {
+		cultures := demokit.Filter(n.item.cultures(), func(culture text) bool {
 			asked := culture == "" || slices.Contains(body.Cultures, culture) || slices.Contains(body.Cultures, "*")
 			return asked && (n == top || body.IncludeUnpublished || n.item.isLiveIn(culture))
 		})

@@ -11,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // call is one authenticated request.
@@ -86,7 +88,7 @@ func fixed(body string) handler {
 
 func (c *call) id(name string) guid { return toGUID(c.query.Get(name)) }
 
-func (c *call) idList(name string) []guid { return each(c.query[name], toGUID) }
+func (c *call) idList(name string) []guid { return demokit.Map(c.query[name], toGUID) }
 
 func (c *call) flag(name string) bool { return strings.EqualFold(c.query.Get(name), "true") }
 
@@ -115,7 +117,7 @@ func paged[T, U any](c *call, list []T, view func(T) U) *answer {
 		return bad("", "Skip and take must not be negative")
 	}
 	rest := list[min(skip, len(list)):]
-	return ok(page[U]{len(list), each(rest[:min(take, len(rest))], view)})
+	return ok(page[U]{len(list), demokit.Map(rest[:min(take, len(rest))], view)})
 }
 
 // wholePages guards an operation that Umbraco serves by page number.
@@ -136,7 +138,7 @@ func around[T, U any](c *call, list []T, at int, view func(T) U) *answer {
 		Before int `json:"totalBefore"`
 		After  int `json:"totalAfter"`
 		Items  []U `json:"items"`
-	}{from, len(list) - to, each(list[from:to], view)})
+	}{from, len(list) - to, demokit.Map(list[from:to], view)})
 }
 
 func itself[T any](v T) T { return v }

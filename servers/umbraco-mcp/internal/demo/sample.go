@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -45,8 +47,8 @@ func (m *cms) post(path string, body any) { m.send(http.MethodPost, path, body) 
 func (m *cms) send(method, path string, body any) {
 	r, _ := http.NewRequest(method, path, nil) // the paths are constants
 	r.Header.Set("Content-Type", "application/json")
-	if result := m.routes.dispatch(r, path, raw(body)); result.status >= http.StatusBadRequest {
-		panic(fmt.Sprintf("demo: the sample is refused at %s: %s", path, raw(result.body)))
+	if result := m.routes.dispatch(r, path, demokit.JSON(body)); result.status >= http.StatusBadRequest {
+		panic(fmt.Sprintf("demo: the sample is refused at %s: %s", path, demokit.JSON(result.body)))
 	}
 }
 
@@ -95,7 +97,7 @@ func (m *cms) addSampleDataTypes() {
 			},
 		)
 	}
-	add(TextstringID, "Textstring", "TextBox", "TextBox", setting{"maxChars", raw(512)})
+	add(TextstringID, "Textstring", "TextBox", "TextBox", setting{"maxChars", demokit.JSON(512)})
 	add(TextareaID, "Textarea", "TextArea", "TextArea")
 	add(RichTextID, "Richtext editor", "RichText", "Tiptap")
 	add(NumericID, "Numeric", "Integer", "Integer")
@@ -105,8 +107,8 @@ func (m *cms) addSampleDataTypes() {
 		"Image Media Picker",
 		"MediaPicker3",
 		"MediaPicker",
-		setting{"filter", raw(ImageTypeID)},
-		setting{"multiple", raw(false)},
+		setting{"filter", demokit.JSON(ImageTypeID)},
+		setting{"multiple", demokit.JSON(false)},
 	)
 	add(ImageCropperID, "Image Cropper", "ImageCropper", "ImageCropper")
 	add(UploadID, "Upload File", "UploadField", "UploadField")
@@ -253,7 +255,7 @@ func (m *cms) addSampleTypes() {
 
 func (m *cms) addSampleContent() {
 	set := func(alias string, culture text, v any) value {
-		return value{Alias: alias, Culture: culture, Value: raw(v)}
+		return value{Alias: alias, Culture: culture, Value: demokit.JSON(v)}
 	}
 	prose := func(culture text, paragraph string) value {
 		return set("bodyText", culture, jsontext.Value(`{"markup":"<p>`+paragraph+`</p>","blocks":null}`))

@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 type dataType struct {
@@ -51,7 +53,7 @@ func (m *cms) serveDataTypes() {
 		return named(n)
 	}, nil)
 	t.route("GET /filter/@", func(c *call) *answer {
-		return paged(c, where(t.items(), func(n *node[dataType]) bool {
+		return paged(c, demokit.Filter(t.items(), func(n *node[dataType]) bool {
 			return containsFold(n.name, c.query.Get("name")) && c.is("editorAlias", n.item.EditorAlias) &&
 				c.is("editorUiAlias", n.item.EditorUIAlias)
 		}), t.view(item))
@@ -68,7 +70,7 @@ func (m *cms) usesOf(dataType guid) []jsontext.Value {
 	var uses []jsontext.Value
 	for _, k := range m.typeKinds() {
 		for _, n := range k.items() {
-			for _, p := range where(n.item.Properties, func(p property) bool { return guid(p.DataType) == dataType }) {
+			for _, p := range demokit.Filter(n.item.Properties, func(p property) bool { return guid(p.DataType) == dataType }) {
 				uses = append(uses, m.pick(
 					struct {
 						property
@@ -189,8 +191,8 @@ func (m *cms) serveWebhooks() {
 			Models []webhookEvent `json:"eventModels"`
 			List   string         `json:"eventList"`
 			Types  string         `json:"types"`
-		}{n.item, each(n.item.Events, event), strings.Join(n.item.Events, ","),
-			strings.Join(each(n.item.ContentTypeKeys, func(id guid) string { return string(id) }), ",")}
+		}{n.item, demokit.Map(n.item.Events, event), strings.Join(n.item.Events, ","),
+			strings.Join(demokit.Map(n.item.ContentTypeKeys, func(id guid) string { return string(id) }), ",")}
 	}
 	t.serveList(full)
 	t.serveItems(namedItem + ` enabled url types "events":eventList`)

@@ -4,15 +4,13 @@
 package demo
 
 import (
-	"bytes"
 	"cmp"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/rigs/standin"
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -24,9 +22,6 @@ const (
 	API = "/umbraco/management/api/v1"
 	// TokenPath is the OAuth2 token endpoint.
 	TokenPath = API + "/security/back-office/token"
-
-	// maxBody is the default request limit of Umbraco's web server.
-	maxBody = 50 << 20
 )
 
 // Options configures a Site. The zero value is Umbraco 18 with an administrator.
@@ -37,20 +32,11 @@ type Options struct {
 	User *User
 	// TokenLifetime is how long a token lasts; zero means Umbraco's 299 seconds.
 	TokenLifetime time.Duration
-	// Record keeps every request for Site.Requests.
-	Record bool
 }
-
-// Request is one request as the site received it.
-type Request = standin.Request
-
-// Fault changes how matching requests are answered.
-type Fault = standin.Fault
 
 // Site is one Umbraco installation, held in memory. It is safe for concurrent
 // use: requests take effect one at a time.
 type Site struct {
-	*standin.Hooks
 	opts Options
 
 	mu     sync.Mutex
@@ -63,34 +49,23 @@ func New(opts Options) *Site {
 	opts.Version = cmp.Or(opts.Version, 18)
 	opts.TokenLifetime = cmp.Or(opts.TokenLifetime, 299*time.Second)
 	opts.User = cmp.Or(opts.User, Admin())
-	return &Site{Hooks: standin.NewHooks(opts.Record, TokenPath), opts: opts, tokens: map[string]time.Time{}}
-}
-
-// Listen serves the site on a free loopback port until stop is called.
-func (s *Site) Listen() (baseURL string, stop func(), err error) {
-	return standin.Listen(s)
+	return &Site{opts: opts, tokens: map[string]time.Time{}}
 }
 
 // ServeHTTP answers one request to the token endpoint or the Management API.
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Umb-Demo", "Toolmill stand-in with sample data, not a real Umbraco")
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := demokit.ReadBody(w, r)
 	if err != nil {
-		refuse(
-			http.StatusRequestEntityTooLarge,
-			"",
-			"The request body was cut short or is over 50 MB",
-		).encode(r, s.opts.Version).
-			send(w)
+		refusal := refuse(http.StatusRequestEntityTooLarge, "", demokit.BodyRefusal)
+		refusal.encode(r, s.opts.Version).Send(w)
 		return
 	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-
-	s.Serve(w, r, body, func() func(http.ResponseWriter) { return s.respond(r, body).send })
+	s.respond(r, body).Send(w)
 }
 
 // respond encodes under the lock, because an answer points into the site's state.
-func (s *Site) respond(r *http.Request, body []byte) response {
+func (s *Site) respond(r *http.Request, body []byte) demokit.Response {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.answer(r, body).encode(r, s.opts.Version)

@@ -11,6 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 
@@ -130,23 +132,23 @@ func TestAnUploadBecomesMediaOnce(t *testing.T) {
 }
 
 func TestFaultsAffectOnlyWhatTheyMatch(t *testing.T) {
-	c := connect(t, demo.Options{Record: true})
-	c.site.Inject(demo.Fault{Method: "DELETE", Path: demo.AboutID, Times: 1, Status: 502, Body: "<html>"})
-	c.site.Inject(demo.Fault{Method: "DELETE", Path: demo.ContactID, Applied: true, Status: 500})
+	c := connect(t, demo.Options{})
+	c.hooks.Inject(standin.Fault{Method: "DELETE", Path: demo.AboutID, Times: 1, Status: 502, Body: "<html>"})
+	c.hooks.Inject(standin.Fault{Method: "DELETE", Path: demo.ContactID, Applied: true, Status: 500})
 	c.run(`502 DELETE /document/<about>
 		200 GET /document/<about>
 		200 DELETE /document/<about>
 		500 DELETE /document/<contact>
 		404 GET /document/<contact>`)
-	if all, writes := c.site.Requests(), c.site.Writes(); len(all) != 6 || len(writes) != 3 ||
+	if all, writes := c.hooks.Requests(), c.hooks.Writes(); len(all) != 6 || len(writes) != 3 ||
 		writes[0].Path != demo.API+"/document/"+demo.AboutID {
 		t.Errorf("recorded %d requests, and the writes %v", len(all), writes)
 	}
 }
 
 func TestAResetReachesARealClient(t *testing.T) {
-	site := demo.New(demo.Options{})
-	base, stop, err := site.Listen()
+	site := standin.Wrap(demo.New(demo.Options{}))
+	base, stop, err := demokit.Listen(site)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,18 +160,18 @@ func TestAResetReachesARealClient(t *testing.T) {
 		}
 		return answer.Body.Close()
 	}
-	remove := site.Inject(demo.Fault{Reset: true})
+	remove := site.Inject(standin.Fault{Reset: true})
 	if get() == nil {
 		t.Error("the connection was not reset")
 	}
 	remove()
-	if err := get(); err != nil || len(site.Requests()) != 0 {
-		t.Errorf("got %v, with %d requests recorded unasked", err, len(site.Requests()))
+	if err := get(); err != nil {
+		t.Errorf("after the fault was removed: %v", err)
 	}
 }
 
 func TestConcurrentWritesAllLand(t *testing.T) {
-	c := connect(t, demo.Options{Record: true})
+	c := connect(t, demo.Options{})
 	var group sync.WaitGroup
 	for range 32 {
 		group.Go(func() {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 type sortRequest struct {
@@ -66,7 +68,7 @@ func orderBy(list []*contentNode, field, direction string) {
 
 // collection answers with the filtered and ordered items of a list view.
 func (k *contentKind) collection(c *call, list []*contentNode, members string) *answer {
-	list = where(list, func(n *contentNode) bool {
+	list = demokit.Filter(list, func(n *contentNode) bool {
 		return containsFold(n.name+" "+n.item.account.Email+" "+n.item.account.Username, c.query.Get("filter"))
 	})
 	orderBy(list, c.query.Get("orderBy"), c.query.Get("orderDirection"))

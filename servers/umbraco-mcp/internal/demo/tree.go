@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // bin is the parent of what was moved to the recycle bin. The root is "".
@@ -79,11 +81,11 @@ func (t *tree[T]) below(id guid) []*node[T] {
 
 // items lists everything but folders, the bin's content last.
 func (t *tree[T]) items() []*node[T] {
-	return where(slices.Concat(t.below(""), t.below(bin)), func(n *node[T]) bool { return !n.folder })
+	return demokit.Filter(slices.Concat(t.below(""), t.below(bin)), func(n *node[T]) bool { return !n.folder })
 }
 
 func (t *tree[T]) some(ids []guid) []*node[T] {
-	return where(each(ids, t.item), func(n *node[T]) bool { return n != nil })
+	return demokit.Filter(demokit.Map(ids, t.item), func(n *node[T]) bool { return n != nil })
 }
 
 // taken reports whether an item other than n matches.
@@ -186,9 +188,9 @@ func (t *tree[T]) view(members string) func(*node[T]) jsontext.Value {
 			SortOrder   int            `json:"sortOrder"`
 			Own         jsontext.Value `json:",embed"`
 		}{
-			ID: n.id, Name: n.name, Parent: refTo(t.byID[n.parent]), Ancestors: each(t.ancestors(n), refTo),
+			ID: n.id, Name: n.name, Parent: refTo(t.byID[n.parent]), Ancestors: demokit.Map(t.ancestors(n), refTo),
 			HasChildren: len(t.kids[n.id]) > 0, IsFolder: n.folder, IsTrashed: t.trashed(n), CreateDate: n.created,
-			SortOrder: slices.Index(t.kids[n.parent], n), Own: raw(t.describe(n)),
+			SortOrder: slices.Index(t.kids[n.parent], n), Own: demokit.JSON(t.describe(n)),
 		}, members)
 	}
 }

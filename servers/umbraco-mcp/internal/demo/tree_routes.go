@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -49,7 +51,7 @@ func (t *tree[T]) show(pattern, members string) {
 func (t *tree[T]) serveLevels(area string, top guid, members string) {
 	view := t.view(members)
 	level := func(c *call, parent guid) []*node[T] {
-		return where(t.kids[parent], func(n *node[T]) bool { return n.folder || !c.flag("foldersOnly") })
+		return demokit.Filter(t.kids[parent], func(n *node[T]) bool { return n.folder || !c.flag("foldersOnly") })
 	}
 	t.route("GET /"+area+"/@/root", wholePages(func(c *call) *answer { return t.visiblePage(c, level(c, top), view) }))
 	t.route("GET /"+area+"/@/children", wholePages(func(c *call) *answer {
@@ -76,21 +78,21 @@ func (t *tree[T]) visiblePage(c *call, list []*node[T], view func(*node[T]) json
 	if !isPage {
 		return result
 	}
-	visible := where(whole.Items, func(n *node[T]) bool { return !slices.Contains(t.m.user.Hidden, string(n.id)) })
-	return ok(page[jsontext.Value]{whole.Total - len(whole.Items) + len(visible), each(visible, view)})
+	visible := demokit.Filter(whole.Items, func(n *node[T]) bool { return !slices.Contains(t.m.user.Hidden, string(n.id)) })
+	return ok(page[jsontext.Value]{whole.Total - len(whole.Items) + len(visible), demokit.Map(visible, view)})
 }
 
 func (t *tree[T]) serveTree(members string) {
 	t.serveLevels("tree", "", members)
 	t.route("GET /tree/@/ancestors", func(c *call) *answer {
-		return ok(each(t.lineage(t.byID[c.id("descendantId")]), t.view(members)))
+		return ok(demokit.Map(t.lineage(t.byID[c.id("descendantId")]), t.view(members)))
 	})
 }
 
 func (t *tree[T]) serveTreeSearch(members string) {
 	t.route("GET /tree/@/search", func(c *call) *answer {
 		kind := c.query.Get("itemKind")
-		return paged(c, where(t.below(""), func(n *node[T]) bool {
+		return paged(c, demokit.Filter(t.below(""), func(n *node[T]) bool {
 			return containsFold(n.name, c.query.Get("query")) &&
 				(n.folder && kind != "Item" || !n.folder && kind != "Folder")
 		}), t.view(members))
@@ -98,13 +100,13 @@ func (t *tree[T]) serveTreeSearch(members string) {
 }
 
 func (t *tree[T]) serveItems(members string) {
-	t.route("GET /item/@", func(c *call) *answer { return ok(each(t.some(c.idList("id")), t.view(members))) })
+	t.route("GET /item/@", func(c *call) *answer { return ok(demokit.Map(t.some(c.idList("id")), t.view(members))) })
 }
 
 // serveSearch serves the search for items, and the lookup of their ancestors.
 func (t *tree[T]) serveSearch(members, ancestorMembers string, match func(*call, *node[T]) bool) {
 	t.route("GET /item/@/search", wholePages(func(c *call) *answer {
-		return paged(c, where(t.items(), func(n *node[T]) bool {
+		return paged(c, demokit.Filter(t.items(), func(n *node[T]) bool {
 			return n.id == c.id("query") || match(c, n)
 		}), t.view(members))
 	}))
@@ -113,8 +115,8 @@ func (t *tree[T]) serveSearch(members, ancestorMembers string, match func(*call,
 		Ancestors []jsontext.Value `json:"ancestors"`
 	}
 	t.route("GET /item/@/ancestors", func(c *call) *answer {
-		return ok(each(t.some(c.idList("id")), func(n *node[T]) line {
-			return line{n.id, each(t.ancestors(n), t.view(ancestorMembers))}
+		return ok(demokit.Map(t.some(c.idList("id")), func(n *node[T]) line {
+			return line{n.id, demokit.Map(t.ancestors(n), t.view(ancestorMembers))}
 		}))
 	})
 }
@@ -127,7 +129,7 @@ func (t *tree[T]) serveList(members string) {
 
 func (t *tree[T]) serveBatch(members string) {
 	t.route("GET /@/batch", func(c *call) *answer {
-		found := each(t.some(c.idList("id")), t.view(members))
+		found := demokit.Map(t.some(c.idList("id")), t.view(members))
 		return ok(page[jsontext.Value]{len(found), found})
 	})
 }

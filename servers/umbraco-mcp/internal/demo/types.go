@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // contentType is a document, media or member type.
@@ -79,7 +81,7 @@ type property struct {
 }
 
 func (t contentType) allowedChildren() []guid {
-	return each(slices.Concat(t.AllowedDocuments, t.AllowedMedia), typeLink.id)
+	return demokit.Map(slices.Concat(t.AllowedDocuments, t.AllowedMedia), typeLink.id)
 }
 
 // typeKind holds the document types, the media types or the member types.
@@ -99,7 +101,7 @@ func (m *cms) typeKinds() []*typeKind {
 func (k *typeKind) composed(n *typeNode) []*typeNode {
 	list := []*typeNode{n}
 	for i := 0; i < len(list); i++ {
-		for _, part := range k.some(each(list[i].item.Compositions, typeLink.id)) {
+		for _, part := range k.some(demokit.Map(list[i].item.Compositions, typeLink.id)) {
 			if !slices.Contains(list, part) {
 				list = append(list, part)
 			}
@@ -123,9 +125,9 @@ func (k *typeKind) properties(n *typeNode) []property {
 }
 
 func (k *typeKind) usersOf(id guid) []*typeNode {
-	return where(
+	return demokit.Filter(
 		k.items(),
-		func(n *typeNode) bool { return slices.Contains(each(n.item.Compositions, typeLink.id), id) },
+		func(n *typeNode) bool { return slices.Contains(demokit.Map(n.item.Compositions, typeLink.id), id) },
 	)
 }
 
@@ -193,18 +195,18 @@ func (k *typeKind) prepare(n *typeNode) *answer {
 func (k *typeKind) dropUnknown(n *typeNode) {
 	t := &n.item
 	exists := func(l typeLink) bool { return l.id() == n.id || k.item(l.id()) != nil }
-	t.AllowedDocuments, t.AllowedMedia, t.Compositions = where(
+	t.AllowedDocuments, t.AllowedMedia, t.Compositions = demokit.Filter(
 		t.AllowedDocuments,
 		exists,
-	), where(
+	), demokit.Filter(
 		t.AllowedMedia,
 		exists,
-	), where(
+	), demokit.Filter(
 		t.Compositions,
 		exists,
 	)
-	t.Properties = where(t.Properties, func(p property) bool { return k.m.dataTypes.item(guid(p.DataType)) != nil })
-	t.AllowedTemplates = where(t.AllowedTemplates, func(id ref) bool { return k.m.templates.item(guid(id)) != nil })
+	t.Properties = demokit.Filter(t.Properties, func(p property) bool { return k.m.dataTypes.item(guid(p.DataType)) != nil })
+	t.AllowedTemplates = demokit.Filter(t.AllowedTemplates, func(id ref) bool { return k.m.templates.item(guid(id)) != nil })
 	if k.m.templates.item(guid(t.DefaultTemplate)) == nil {
 		t.DefaultTemplate = ""
 	} else if !slices.Contains(t.AllowedTemplates, t.DefaultTemplate) {
@@ -222,11 +224,11 @@ func (k *typeKind) detachCopy(n *typeNode) {
 	for _, c := range t.Containers {
 		fresh[ref(c.ID)] = ref(newGUID())
 	}
-	t.Containers = each(t.Containers, func(c container) container {
+	t.Containers = demokit.Map(t.Containers, func(c container) container {
 		c.ID, c.Parent = guid(fresh[ref(c.ID)]), fresh[c.Parent]
 		return c
 	})
-	t.Properties = each(t.Properties, func(p property) property {
+	t.Properties = demokit.Map(t.Properties, func(p property) property {
 		p.ID, p.Container = newGUID(), fresh[p.Container]
 		return p
 	})

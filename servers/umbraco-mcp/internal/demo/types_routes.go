@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const allowedType = "id name description icon"
@@ -79,14 +81,14 @@ func (m *cms) serveTypeKind(of, full, item, treeItem string) *typeKind {
 	k.route("GET /@/configuration", fixed(`{"reservedFieldNames":[]}`))
 	k.route("POST /@/available-compositions", with("", k.availableCompositions))
 	k.on("GET /@/{id}/composition-references", func(_ *call, n *typeNode) *answer {
-		return ok(each(k.usersOf(n.id), k.view("id name icon")))
+		return ok(demokit.Map(k.usersOf(n.id), k.view("id name icon")))
 	})
 	return k
 }
 
 func (k *typeKind) serveThose(pattern, members string, keep func(contentType) bool) {
 	k.route(pattern, func(c *call) *answer {
-		return paged(c, where(k.items(), func(n *typeNode) bool { return keep(n.item) }), k.view(members))
+		return paged(c, demokit.Filter(k.items(), func(n *typeNode) bool { return keep(n.item) }), k.view(members))
 	})
 }
 
@@ -95,8 +97,8 @@ func (k *typeKind) serveNesting() {
 		return paged(c, k.some(n.item.allowedChildren()), k.view(allowedType))
 	})
 	k.on("GET /@/{id}/allowed-parents", func(_ *call, n *typeNode) *answer {
-		parents := where(k.items(), func(p *typeNode) bool { return slices.Contains(p.item.allowedChildren(), n.id) })
-		return ok(map[string][]ref{"allowedParentIds": each(parents, refTo)})
+		parents := demokit.Filter(k.items(), func(p *typeNode) bool { return slices.Contains(p.item.allowedChildren(), n.id) })
+		return ok(map[string][]ref{"allowedParentIds": demokit.Map(parents, refTo)})
 	})
 }
 
@@ -114,14 +116,14 @@ func (k *typeKind) availableCompositions(_ *call, q compositionQuery) *answer {
 		Compatible bool           `json:"isCompatible"`
 	}
 	inUse := len(k.usersOf(q.ID)) > 0
-	return ok(each(where(k.items(), func(n *typeNode) bool {
+	return ok(demokit.Map(demokit.Filter(k.items(), func(n *typeNode) bool {
 		return !inUse && n.id != q.ID && len(n.item.Compositions) == 0 && (n.item.IsElement || !q.IsElement)
 	}), func(n *typeNode) option {
 		clash := slices.ContainsFunc(
 			n.item.Properties,
 			func(p property) bool { return slices.Contains(q.Aliases, p.Alias) },
 		)
-		folders := each(k.ancestors(n), func(folder *typeNode) string { return folder.name })
+		folders := demokit.Map(k.ancestors(n), func(folder *typeNode) string { return folder.name })
 		return option{k.view("id name icon")(n), folders, !clash || slices.Contains(q.Current, n.id)}
 	}))
 }

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // flaw is one invalid value. Its path starts at the list of values.
@@ -19,7 +21,7 @@ func (k *contentKind) validate(n *contentNode, d draft) *answer {
 	}
 	cultures := d.Cultures
 	if cultures == nil {
-		cultures = each(d.Variants, func(v variant) text { return v.Culture })
+		cultures = demokit.Map(d.Variants, func(v variant) text { return v.Culture })
 	}
 	errors := map[string][]string{}
 	for _, f := range k.m.flaws(k.types.properties(k.typeOf(n)), d.Values, cultures) {
@@ -98,7 +100,7 @@ func (m *cms) blockFlaws(blocks gjson.Result, cultures []text) []flaw {
 				found = append(found, flaw{path: at, message: "The contentTypeKey does not name an element type"})
 				continue
 			}
-			values := each(block.Get("values").Array(), func(v gjson.Result) value {
+			values := demokit.Map(block.Get("values").Array(), func(v gjson.Result) value {
 				return value{
 					Alias:   v.Get("alias").Str,
 					Culture: text(v.Get("culture").Str),
