@@ -43,6 +43,9 @@ type App struct {
 	// Server is this run's own copy. Replace its slices; do not edit them.
 	Server
 	Process
+	holder
+	// OmitText sends a result once.
+	OmitText bool
 	Settings *setting.Set
 
 	// Filter narrows the catalog. See also [App.Limit].

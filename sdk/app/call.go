@@ -48,7 +48,7 @@ func Call(a *App) {
 		if err != nil {
 			return Usage(err)
 		}
-		session, err := a.Connect(ctx)
+		session, err := a.openSession(ctx)
 		if err != nil {
 			return err
 		}

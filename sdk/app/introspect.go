@@ -73,7 +73,7 @@ func (a *App) inspect(ctx context.Context, all bool) (*Session, error) {
 	if all {
 		return a.offline(policy.Access{})
 	}
-	session, cause := a.Connect(ctx)
+	session, cause := a.openSession(ctx)
 	if !errors.Is(cause, ErrNotConfigured) {
 		return session, cause
 	}

@@ -9,17 +9,10 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app/internal/register"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
-
-// Endpoint is where clients reach a server that they do not start themselves.
-type Endpoint struct {
-	URL string
-	// Token is the setting whose value callers present as a bearer token. Nil
-	// means that they log in by OAuth, or not at all.
-	Token *setting.Entry
-}
 
 func (a *App) offerPrintConfig() {
 	client := a.Settings.String(setting.Spec{
@@ -52,6 +45,9 @@ func (a *App) registration(ctx context.Context) (register.Server, error) {
 	server := register.Server{Name: name}
 	if _, err := a.Select(policy.Access{}); err != nil {
 		return server, err
+	}
+	if e := wiring.Of(a).Endpoint; e != nil {
+		a.Endpoint = e
 	}
 	if a.Endpoint != nil {
 		server.URL = a.Endpoint.URL

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
@@ -28,6 +29,7 @@ func (s Server) declare(process Process) *App {
 	a.Serve.Log = log
 	a.Backends = new(sdk.Backends)
 	a.Use(s.Features...)
+	a.override()
 	a.offerPrintConfig()
 	a.Settings.Bool(
 		setting.Spec{
@@ -90,6 +92,11 @@ func (a *App) run(ctx context.Context) error {
 	if err != nil {
 		return Usage(err)
 	}
+	for _, hook := range wiring.Of(a).BeforeConfigure {
+		if err := hook(ctx); err != nil {
+			return Usage(err)
+		}
+	}
 	if err := a.runHooks(ctx, a.configure...); err != nil {
 		return Usage(err)
 	}
@@ -148,7 +155,7 @@ func (a *App) Select(access policy.Access) (*policy.Selection, error) {
 
 func (a *App) serve(ctx context.Context) error {
 	a.serving = true
-	session, err := a.Connect(ctx)
+	session, err := a.openSession(ctx)
 	if err != nil {
 		return err
 	}
@@ -158,5 +165,9 @@ func (a *App) serve(ctx context.Context) error {
 	options.Instructions = a.instructions()
 	options.Dispatcher = session
 	options.Prompts = a.Prompts
+	options.OmitText = options.OmitText || a.OmitText
+	if t := wiring.Of(a).Transport; t != nil {
+		a.Transport = t
+	}
 	return a.Transport(ctx, serve.New(options))
 }

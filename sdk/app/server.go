@@ -45,6 +45,8 @@ type Server struct {
 	Catalog   sdk.Catalog
 	// Prompts are messages that the user can pick in their client.
 	Prompts []sdk.Prompt
+	// Overrides are the server's own spellings.
+	Overrides Overrides
 	// Features run in order. Most servers want [Standard].
 	Features []Feature
 }

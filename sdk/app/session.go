@@ -28,7 +28,7 @@ type Session struct {
 
 // Connect checks the filters, runs the hooks of [App.OnConnect] and starts
 // [App.Identify], without waiting for it. Call it once.
-func (a *App) Connect(ctx context.Context) (*Session, error) {
+func (a *App) openSession(ctx context.Context) (*Session, error) {
 	unrestricted, err := a.Select(policy.Access{})
 	if err != nil {
 		return nil, err

@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/toolmill/toolmill/internal/wiring"
 )
 
 // stopLimit is how long a run may go on after its context has ended. It covers
@@ -35,7 +37,7 @@ func (a *App) runUntilStopped(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
-	limit := stopLimit + time.Duration(a.drain.Load())
+	limit := stopLimit + time.Duration(a.drain.Load()) + wiring.Of(a).Drain()
 	select {
 	case err := <-ended:
 		return err

@@ -1,16 +1,9 @@
 package app
 
-import (
-	"cmp"
-	"runtime/debug"
-	"strings"
-)
+import "github.com/toolmill/toolmill/internal/version"
 
 // packaged is the version that "toolmill package" links in. Nothing else sets it.
 var packaged string
-
-// untagged starts the version that Go gives a commit before the first tag.
-const untagged = "0.0.0-"
 
 // BuildVersion returns the version of the running program, whose source states
 // the given one or "". It is the first of:
@@ -24,16 +17,5 @@ func BuildVersion(stated string) string {
 	if packaged != "" {
 		return packaged
 	}
-	recorded := recordedVersion()
-	if commit, ok := strings.CutPrefix(recorded, untagged); ok && stated != "" {
-		return stated + "-" + commit
-	}
-	return cmp.Or(recorded, stated, untagged+"devel")
-}
-
-func recordedVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
-	}
-	return ""
+	return version.Built(stated)
 }

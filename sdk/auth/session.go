@@ -26,8 +26,8 @@ type Login func(context.Context) (token string, expiry time.Time, err error)
 
 // Session is a bearer token that is fetched when first needed, once for any
 // number of waiting calls, and again before it expires or after a 401.
-type Session struct {
-	login Login
+type TokenSource struct {
+	Login Login
 	fixed []string
 	// logins remembers a login that was rejected.
 	logins lockout.Logins
@@ -50,12 +50,12 @@ type flight struct {
 // NewSession returns a session that has not logged in yet. Secrets are what
 // the login uses, to be masked along with its tokens.
 func NewSession(login Login, secrets ...string) *Session {
-	return &Session{login: login, fixed: secrets, secrets: secrets}
+	return &Session{Login: login, fixed: secrets, secrets: secrets}
 }
 
 // Token returns a token that is good now. A caller that gives up does not
 // end the login for the others.
-func (s *Session) Token(ctx context.Context) (string, error) {
+func (s *TokenSource) Token(ctx context.Context) (string, error) {
 	s.mu.Lock()
 	now := time.Now()
 	token := s.token
@@ -88,13 +88,13 @@ func (s *Session) Token(ctx context.Context) (string, error) {
 	return f.token, f.err
 }
 
-func (s *Session) fetch(ctx context.Context, f *flight) {
+func (s *TokenSource) fetch(ctx context.Context, f *flight) {
 	defer close(f.done)
 	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
 	var expiry time.Time
 	f.err = s.logins.Try(ctx, "", func() (rejected bool, err error) {
-		f.token, expiry, err = s.login(ctx)
+		f.token, expiry, err = s.Login(ctx)
 		problem, ok := errors.AsType[*sdk.Problem](err)
 		// A login that was itself held back has not been rejected anew.
 		_, held := errors.AsType[*lockout.HeldError](err)
@@ -127,7 +127,7 @@ func (s *Session) fetch(ctx context.Context, f *flight) {
 }
 
 // Authorize implements [rest.Credentials].
-func (s *Session) Authorize(ctx context.Context, r *http.Request) error {
+func (s *TokenSource) Authorize(ctx context.Context, r *http.Request) error {
 	token, err := s.Token(ctx)
 	if err == nil {
 		r.Header["Authorization"] = []string{"Bearer " + token}
@@ -137,7 +137,7 @@ func (s *Session) Authorize(ctx context.Context, r *http.Request) error {
 
 // Renew implements [rest.Credentials]. It drops the token only if it is the
 // one that was rejected, so many 401s at once cause one login.
-func (s *Session) Renew(rejected *http.Request) bool {
+func (s *TokenSource) Renew(rejected *http.Request) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if strings.TrimPrefix(rejected.Header.Get("Authorization"), "Bearer ") == s.token {
@@ -148,11 +148,14 @@ func (s *Session) Renew(rejected *http.Request) bool {
 
 // LogsIn tells a [rest.Client] that a 401 is no failed login here, but the end
 // of a token, so that it need not hold requests back after one.
-func (*Session) LogsIn() bool { return true }
+func (*TokenSource) LogsIn() bool { return true }
 
 // Secrets implements [rest.Credentials].
-func (s *Session) Secrets() []string {
+func (s *TokenSource) Secrets() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.secrets
 }
+
+// Session is the old name of TokenSource.
+type Session = TokenSource

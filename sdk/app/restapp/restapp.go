@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -18,6 +19,9 @@ import (
 // Upstream describes the API. A server fills in what it knows, the settings
 // fill in the rest, and the client is made from the result.
 type Upstream struct {
+	// Service describes the API by its spec.
+	Service func() rest.Service
+	baseURL setting.Value[string]
 	// Config configures the client. Its Credentials and Transport are made
 	// from the other fields unless they are set.
 	Config rest.Config
@@ -50,8 +54,17 @@ func Feature(upstream Upstream) app.Feature {
 // settings in any [app.App.OnConfigure] hook that is added afterwards, which
 // may change it.
 func Add(a *app.App, upstream Upstream) *Upstream {
+	if upstream.Service != nil {
+		return AddService(a, upstream.Service)
+	}
 	u := &upstream
 	s := declare(a)
+	u.baseURL = s.baseURL
+	parts := wiring.Of(a)
+	parts.BeforeConfigure = append(parts.BeforeConfigure, func(context.Context) error {
+		parts.Upstream = wiring.UpstreamSettings{BaseURL: s.baseURL.Get(), Token: strings.TrimSpace(s.token.Get()), Headers: s.headers.Get(), CAFile: s.trust().CAFile, Insecure: s.trust().Insecure}
+		return nil
+	})
 	a.OnConfigure(func(context.Context) error { return s.apply(a, u) })
 	withholdPresets(a, u)
 	a.OnConnect(func(context.Context) error {
@@ -125,3 +138,6 @@ func Trust(a *app.App) func() rest.TLS {
 	})
 	return trust
 }
+
+// BaseURLSetting returns --base-url.
+func (u *Upstream) BaseURLSetting() setting.Value[string] { return u.baseURL }

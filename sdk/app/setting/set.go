@@ -170,3 +170,6 @@ func (s *Set) Mention(entry *Entry) string {
 	}
 	return "--" + entry.Name
 }
+
+// IsFlag reports whether the value came from the command line.
+func (o Origin) IsFlag() bool { return o.Rank == RankFlag }

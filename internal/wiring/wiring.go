@@ -1,0 +1,77 @@
+// Package wiring is the side of an app that only Toolmill's own packages reach:
+// the transport, and the stages of a run that come before and after the hooks of
+// a server's features.
+package wiring
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/toolmill/toolmill/internal/transport/serve"
+	"github.com/toolmill/toolmill/sdk/app/setting"
+)
+
+// The exit codes of a server, beside 0.
+const (
+	// ExitFailed means that a call, or serving, failed.
+	ExitFailed = 1
+	// ExitUsage means that the settings are wrong, and nothing was done.
+	ExitUsage = 2
+)
+
+// Parts is what the SDK's own features set on one run.
+type Parts struct {
+	// Transport carries the protocol until the client leaves. Nil means stdio.
+	Transport func(context.Context, *serve.Server) error
+	// Endpoint is set by a feature that serves at a URL. It is what
+	// --print-config then registers.
+	Endpoint *Endpoint
+
+	// BeforeConfigure runs once the settings are final, before any feature's
+	// OnConfigure hook. AfterConfigure runs after the last of those. What the SDK
+	// does in these two stages does not depend on the order of the features.
+	BeforeConfigure, AfterConfigure []func(context.Context) error
+
+	// Upstreams has the name of each HTTP API of the server.
+	Upstreams []string
+	// Upstream is what the user said of the API that has no name. Every
+	// OnConfigure hook can read it.
+	Upstream UpstreamSettings
+
+	drain atomic.Int64
+}
+
+// Endpoint is where clients reach a server that they do not start themselves.
+type Endpoint struct {
+	URL string
+	// Token is the setting whose value callers present as a bearer token. Nil
+	// means that they log in by OAuth, or not at all.
+	Token *setting.Entry
+}
+
+// UpstreamSettings is what it takes to fetch a spec from the API that it describes.
+type UpstreamSettings struct {
+	BaseURL, Token string
+	// Headers are lines of the form "Name: value".
+	Headers []string
+	// CAFile and Insecure are the fields of a rest.TLS, which not every server links.
+	CAFile   string
+	Insecure bool
+}
+
+// AllowDrain gives the run that much longer to end after a signal. It is for a
+// transport that lets its calls finish.
+func (p *Parts) AllowDrain(drain time.Duration) { p.drain.Store(int64(drain)) }
+
+// Drain returns what was given to [Parts.AllowDrain]. Any goroutine may call it.
+func (p *Parts) Drain() time.Duration { return time.Duration(p.drain.Load()) }
+
+// Holder is embedded in app.App. It has no exported field or method, so it adds
+// nothing to what a user of the SDK sees.
+type Holder struct{ parts Parts }
+
+func (h *Holder) held() *Parts { return &h.parts }
+
+// Of returns the parts of an *app.App.
+func Of(app interface{ held() *Parts }) *Parts { return app.held() }
