@@ -15,7 +15,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
@@ -95,7 +94,7 @@ func (m *Masker) mayFind(text string) bool {
 
 // mayHoldName looks for a name, in any letter case, from its rarest letter.
 func mayHoldName(text, name string) bool {
-	if name == "" || strings.ContainsFunc(name, redact.Escapable) {
+	if name == "" || strings.ContainsFunc(name, isEscapable) {
 		return true
 	}
 	const commonFirst = "eatiodcnsrlbfumphgyvkwxjqz"
@@ -131,7 +130,7 @@ func applyToBytes(data []byte, findings []finding) []byte {
 func (m *Masker) known(text string) string {
 	for _, secrets := range [...][]string{m.Credentials, m.Values} {
 		for _, secret := range secrets {
-			text = redact.Text(text, secret)
+			text = Known(text, secret)
 		}
 	}
 	return text
@@ -161,7 +160,7 @@ func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
 		}
 		// A field keeps its name, even where the password is "password".
 		isName := strings.HasPrefix(strings.TrimSpace(text[end:]), ":")
-		if isName && (len(content) < redact.MinSecret || m.isFieldName(content)) {
+		if isName && (len(content) < MinSecret || m.isFieldName(content)) {
 			continue
 		}
 		findings = append(findings, finding{start: start, end: end, replacement: string(rawjson.Quote(masked))})

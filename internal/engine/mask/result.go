@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -89,10 +88,10 @@ func (m *Masker) echoedIn(result *sdk.Result) Masker {
 }
 
 func mayShow(result *sdk.Result, secret string) bool {
-	if len(secret) < redact.MinSecret {
+	if len(secret) < MinSecret {
 		return false
 	}
-	trace := redact.Trace(secret)
+	trace := unescapedPart(secret)
 	return strings.Contains(view(result.JSON), trace) || slices.ContainsFunc(result.Media, func(media sdk.Media) bool {
 		return strings.Contains(view(media.Data), trace) || strings.Contains(media.URI, trace)
 	})

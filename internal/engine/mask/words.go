@@ -235,3 +235,5 @@ func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return isLower(c | 0x20) }
+
+func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }

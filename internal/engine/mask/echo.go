@@ -1,4 +1,4 @@
-package redact
+package mask
 
 import (
 	"bytes"

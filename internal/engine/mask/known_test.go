@@ -1,4 +1,4 @@
-package redact_test
+package mask_test
 
 import (
 	"encoding/json"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -27,15 +27,15 @@ func FuzzNoEscapeOrCutShowsASecretAndOtherTextStays(f *testing.F) {
 		}
 		secret := "Qz7a!" + middle + "!Tw3m"
 		echo := escapes[ways&3](escapes[ways>>2&3](escapes[ways>>4&3](secret)))
-		if got := redact.Text("a %41 "+echo+" &lt; b", secret); got != "a %41 "+sdk.Mask+" &lt; b" {
+		if got := mask.Known("a %41 "+echo+" &lt; b", secret); got != "a %41 "+sdk.Mask+" &lt; b" {
 			t.Errorf("%q as %q gave %q", secret, echo, got)
 		}
-		excerpt := "a " + echo[:min(len(echo), 4+int(cut))] + redact.Ellipsis
-		if got := redact.Text(excerpt, secret); got != "a "+sdk.Mask+redact.Ellipsis {
+		excerpt := "a " + echo[:min(len(echo), 4+int(cut))] + mask.Ellipsis
+		if got := mask.Known(excerpt, secret); got != "a "+sdk.Mask+mask.Ellipsis {
 			t.Errorf("%q as %q gave %q", secret, excerpt, got)
 		}
-		if other := "Tw3m " + middle + redact.Ellipsis; !strings.Contains(middle, "Qz7") &&
-			redact.Text(other, secret) != other {
+		if other := "Tw3m " + middle + mask.Ellipsis; !strings.Contains(middle, "Qz7") &&
+			mask.Known(other, secret) != other {
 			t.Errorf("%q changed %q", secret, other)
 		}
 	})
