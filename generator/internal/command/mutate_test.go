@@ -15,7 +15,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/emit"
 	"github.com/toolmill/toolmill/generator/internal/model"
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // objects lists the objects in a decoded document.
@@ -39,7 +39,7 @@ func TestNoFlawBelowThePathsCostsTheSpec(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, err := tree.Parse("spec.yaml", text)
+	root, err := tree.ParseLenient("spec.yaml", text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/text/textfile"
+	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -74,7 +74,7 @@ func (f *File) LoadTable() (*Table, error) {
 		if err != nil {
 			return nil, fmt.Errorf("reading the command table: %w", err)
 		}
-		root, err := tree.Parse(path, data)
+		root, err := tree.ParseLenient(path, data)
 		if err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/text/suggest"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // decoder fills this package's types from a tree. Unlike a YAML library's, it

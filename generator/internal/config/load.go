@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/internal/text/textfile"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // maxSize is the largest toolmill.yaml that is read.
@@ -24,7 +24,7 @@ func Load(path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the configuration: %w", err)
 	}
-	root, err := tree.Parse(path, data)
+	root, err := tree.ParseLenient(path, data)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/generator/internal/config"
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
@@ -161,7 +161,7 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 	}
 	for text, want := range valid {
 		path := filepath.Join(t.TempDir(), "toolmill.yaml")
-		node, err := tree.Parse(path, []byte(text))
+		node, err := tree.ParseLenient(path, []byte(text))
 		if err == nil {
 			err = os.WriteFile(path, []byte(text), 0o600)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // maxTypeName bounds names that are made from the path to a nested schema.

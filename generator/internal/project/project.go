@@ -18,8 +18,8 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/emit"
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/naming"
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/lock"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 //go:embed templates

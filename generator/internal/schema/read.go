@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // maxParts bounds the schemas that references and allOf can merge into one.

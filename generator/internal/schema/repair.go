@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // This file mends schemas that, read to the letter, would refuse every value

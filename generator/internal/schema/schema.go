@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // Types is a set of JSON types other than null. The empty set allows all.

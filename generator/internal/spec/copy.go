@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // SHA256 returns the hash of the main file, in hexadecimal.

@@ -16,8 +16,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/text/textfile"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // Limits on what one spec may make us read.
@@ -132,7 +132,7 @@ func (f *files) parse(location string, data []byte) (*tree.Node, error) {
 		stray = bytes.IndexRune(text, utf8.RuneError)
 		text = bytes.ToValidUTF8(text, []byte(string(utf8.RuneError)))
 	}
-	root, err := tree.Parse(f.name(location), text)
+	root, err := tree.ParseLenient(f.name(location), text)
 	if err != nil {
 		return nil, err
 	}

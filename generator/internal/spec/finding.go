@@ -3,7 +3,7 @@ package spec
 import (
 	"fmt"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // Finding is something that the author of a server should know about.

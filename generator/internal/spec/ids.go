@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // identifiers holds what JSON Schema's $id and $anchor name in one file.

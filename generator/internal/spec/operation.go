@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 

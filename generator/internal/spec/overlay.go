@@ -9,9 +9,9 @@ import (
 	"github.com/theory/jsonpath"
 	query "github.com/theory/jsonpath/spec"
 
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/internal/text/textfile"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // applyOverlay applies an OpenAPI Overlay 1.0 file to the main file.
@@ -20,7 +20,7 @@ func (d *Document) applyOverlay(path string) error {
 	if err != nil {
 		return fmt.Errorf("reading the overlay: %w", err)
 	}
-	overlay, err := tree.Parse(path, data)
+	overlay, err := tree.ParseLenient(path, data)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,10 @@
-// Package tree holds a JSON or YAML document as one kind of tree. It keeps the
-// order of members, the digits of numbers and the line of every value, and it
-// opens a value only when someone looks inside, so the examples that make up
-// most of a large spec cost nothing.
+// Package tree reads a JSON, YAML or TOML file into one kind of tree. It is the
+// reader of every such file: specs, overlays, toolmill.yaml, locks, policies and
+// session files.
+//
+// A tree keeps the order of members, the digits of numbers and the line of every
+// value. It opens a value only when someone looks inside, so the examples that
+// make up most of a large spec cost nothing.
 //
 // Every method that reads works on a nil *Node, which stands for a value that
 // is absent. A tree is not safe for concurrent use.
@@ -34,26 +37,25 @@ const (
 // indexFrom is the number of members from which a map beats a scan.
 const indexFrom = 16
 
-// source is a file that nodes came from.
-type source struct {
-	name string
-	text string // empty for YAML, whose nodes know their lines
-}
-
 // Node is one value of a document.
 type Node struct {
 	parent *Node
 	source *source
 	key    string
-	// text is a scalar's value, or the JSON of an array or object.
-	text     string
-	yaml     *yaml.Node
+	// text is a scalar's value. In a JSON file it is also the text of an array or object.
+	text string
+	// yaml is the parser's node, in a YAML file.
+	yaml *yaml.Node
+	// children and index are filled by open. Only a large object has an index.
 	children []*Node
 	index    map[string]*Node
-	repeated *Node
-	offset   int32
-	kind     Kind
-	opened   bool
+	// earlier is the member with the same key that stood before this one.
+	earlier *Node
+	// position is where the node or its key starts: a line in a YAML file, and an
+	// offset in a JSON file. valueOffset is where the value starts in a JSON file.
+	position, valueOffset int32
+	kind                  Kind
+	opened                bool
 }
 
 // Kind returns the node's type.
@@ -75,16 +77,18 @@ func (n *Node) Key() string {
 // Text returns a string's value, or a number or boolean as it was written. It
 // is empty for every other kind.
 func (n *Node) Text() string {
-	if kind := n.Kind(); kind < Bool || kind > String {
-		return ""
+	switch n.Kind() {
+	case Bool, Number, String:
+		return n.text
 	}
-	return n.text
+	return ""
 }
 
 // True reports whether the node is true, with or without quotes.
 func (n *Node) True() bool { return strings.EqualFold(n.Text(), "true") }
 
-// Members returns the members of an object, in order.
+// Members returns the members of an object, in order. A key that stands twice
+// has its first place and its last value.
 func (n *Node) Members() []*Node {
 	if n.Kind() != Object {
 		return nil
@@ -133,19 +137,34 @@ func (n *Node) Step(step string) *Node {
 	if n.Kind() != Array {
 		return n.Get(step)
 	}
-	if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.Items()) {
-		return n.children[i]
+	i, err := strconv.Atoi(step)
+	if err != nil || i < 0 || i >= len(n.Items()) {
+		return nil
+	}
+	return n.children[i]
+}
+
+// Repeated returns a member whose key stands in the object twice, if there is one.
+func (n *Node) Repeated() *Node {
+	for _, member := range n.Members() {
+		if member.earlier != nil {
+			return member
+		}
 	}
 	return nil
 }
 
-// Repeated returns a member whose key stood in the object twice, if there is
-// one. The tree holds the last value of such a key.
-func (n *Node) Repeated() *Node {
-	if n.Members() == nil {
-		return nil
+// MembersWithRepeats is [Node.Members] with every value of a key that stands twice.
+func (n *Node) MembersWithRepeats() []*Node {
+	var all []*Node
+	for _, member := range n.Members() {
+		first := len(all)
+		for value := member; value != nil; value = value.earlier {
+			all = append(all, value)
+		}
+		slices.Reverse(all[first:])
 	}
-	return n.repeated
+	return all
 }
 
 // All yields the node and every array and object below it, each before its parts.
@@ -154,8 +173,18 @@ func (n *Node) All() iter.Seq[*Node] {
 }
 
 func (n *Node) walk(yield func(*Node) bool) bool {
-	return n.Kind() < Array ||
-		yield(n) && !slices.ContainsFunc(n.open(), func(child *Node) bool { return !child.walk(yield) })
+	if n.Kind() != Array && n.Kind() != Object {
+		return true
+	}
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.open() {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Parent returns the array or object that holds the node.
@@ -182,15 +211,19 @@ func (n *Node) File() string {
 	return n.source.name
 }
 
-// Line returns the line on which the node, or its key, was written.
+// Line returns the line on which the node, or its key, was written. In a TOML
+// file it is slow, so ask for it only to write a message.
 func (n *Node) Line() int {
-	switch {
-	case n == nil || n.source == nil:
+	if n == nil || n.source == nil {
 		return 0
-	case n.source.text == "":
-		return int(n.offset)
 	}
-	return 1 + strings.Count(n.source.text[:n.offset], "\n")
+	switch n.source.format {
+	case JSON:
+		return n.source.lineAt(int(n.position))
+	case TOML:
+		return n.tomlLine()
+	}
+	return int(n.position)
 }
 
 // Where returns "file:line".
@@ -214,15 +247,14 @@ func (n *Node) open() []*Node {
 	return n.children
 }
 
-// add appends a child, or replaces the member that has its key, and reports
-// whether it replaced one.
-func (n *Node) add(child *Node) bool {
+// add appends a child, or replaces the member that has its key.
+func (n *Node) add(child *Node) {
 	child.parent = n
-	if n.kind == Object {
-		if old := n.Get(child.key); old != nil {
-			*old = *child
-			return true
-		}
+	if old := n.Get(child.key); old != nil {
+		earlier := *old
+		*old = *child
+		old.earlier = &earlier
+		return
 	}
 	n.children = append(n.children, child)
 	switch {
@@ -234,29 +266,37 @@ func (n *Node) add(child *Node) bool {
 			n.index[member.key] = member
 		}
 	}
-	return false
 }
 
-// Put sets an object's member, or appends to an array, a copy of value as it
-// was written. The copy keeps its file and line.
+// Put sets an object's member, or appends to an array, a copy of a JSON or YAML
+// value as it was written. The copy keeps its file and line.
 func (n *Node) Put(key string, value *Node) {
+	copied := &Node{
+		parent:      n,
+		source:      value.source,
+		key:         key,
+		text:        value.text,
+		yaml:        value.yaml,
+		position:    value.position,
+		valueOffset: value.valueOffset,
+		kind:        value.kind,
+	}
 	n.open()
-	n.add(
-		&Node{
-			source: value.source,
-			key:    key,
-			text:   value.text,
-			yaml:   value.yaml,
-			offset: value.offset,
-			kind:   value.kind,
-		},
-	)
+	if old := n.Get(key); old != nil {
+		*old = *copied
+		return
+	}
+	n.add(copied)
 }
 
 // Remove takes the node out of its parent.
 func (n *Node) Remove() {
-	if parent := n.parent; parent != nil {
-		parent.children = slices.DeleteFunc(slices.Clone(parent.children), func(child *Node) bool { return child == n })
-		delete(parent.index, n.key)
+	parent := n.parent
+	if parent == nil {
+		return
 	}
+	// A caller may be ranging over the children, so they are copied first.
+	children := slices.Clone(parent.children)
+	parent.children = slices.DeleteFunc(children, func(child *Node) bool { return child == n })
+	delete(parent.index, n.key)
 }
