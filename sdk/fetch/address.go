@@ -153,3 +153,12 @@ func (g *Guard) connect(ctx context.Context, target netip.AddrPort) (net.Conn, e
 	// Short enough that a dead address leaves time for the host's next one.
 	return (&net.Dialer{Timeout: 8 * time.Second}).DialContext(ctx, "tcp", target.String())
 }
+
+// AllowHost lets the guard reach a host although it is not public.
+func (g *Guard) AllowHost(text string) error {
+	host, err := ParseHost(text)
+	if err == nil {
+		g.Allow = append(g.Allow, host)
+	}
+	return err
+}

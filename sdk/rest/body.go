@@ -177,3 +177,8 @@ func (b *Body) form(object jsontext.Value, empties empties) ([]byte, error) {
 	}
 	return form.text, nil
 }
+
+// Content encodes a JSON object of arguments as a body for [Client.NewRequest].
+func (b *Body) Content(ctx context.Context, args jsontext.Value) (Content, error) {
+	return b.encode(ctx, members(gjson.ParseBytes(args)), clearLists)
+}

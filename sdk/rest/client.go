@@ -58,6 +58,13 @@ type Config struct {
 	// IDHeader is the response header that holds the id of what was created.
 	// Without it, the id is the last segment of a 201's Location.
 	IDHeader string
+	// FlagPrefix starts the names of this API's flags in messages, as "billing-"
+	// does in --billing-timeout.
+	FlagPrefix string
+	// BareOffsets accepts a cursor that holds only an offset and a page size, as
+	// those of another server for the same API do. Such a cursor does not say
+	// which query it belongs to, so it is accepted with any arguments.
+	BareOffsets bool
 	// Annotate may add to the result of each request, or to its problem.
 	Annotate func(*Response, *sdk.Result)
 }

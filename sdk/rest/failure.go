@@ -17,7 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -110,7 +110,7 @@ func (r *Response) quoteJSON(p *sdk.Problem) {
 func (r *Response) excerpt() string {
 	text := string(r.Body[:min(len(r.Body), maxUpstream)])
 	if len(r.Body) > maxUpstream {
-		text += redact.Ellipsis
+		text += mask.Ellipsis
 	}
 	if r.isHTML() {
 		if _, rest, ok := strings.Cut(text, "<title>"); ok {
@@ -128,7 +128,7 @@ func clip(text string) string {
 	}
 	// Chinese and Japanese have no spaces, and marks of their own.
 	inWord := func(r rune) bool { return !strings.ContainsRune(` ",，、。；：！？`, r) }
-	return strings.TrimRightFunc(text[:maxDetail], inWord) + redact.Ellipsis
+	return strings.TrimRightFunc(text[:maxDetail], inWord) + mask.Ellipsis
 }
 
 func (r *Response) advice() string {

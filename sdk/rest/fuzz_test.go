@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -210,7 +211,7 @@ func FuzzACursorMovesOnlyThePage(f *testing.F) {
 		}
 
 		first, _ := turn("")
-		own := gjson.GetBytes(first.JSON, sdk.NextCursor).Str
+		own := gjson.GetBytes(first.JSON, contract.NextCursor).Str
 		if text != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl) {
 			want := [...]string{rest.ByOffset: "2", rest.ByPage: "2", rest.ByToken: text, rest.ByLink: text}[paging.Kind]
 			if _, query := turn(own); query.Get("at") != want {

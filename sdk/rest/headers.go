@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -45,11 +46,11 @@ func (a *Action) addHeaders(response *Response, result *sdk.Result) {
 	case leading == nil || result.Page != nil:
 		// A nextCursor stands for these headers.
 	case a.request.effect == sdk.Read:
-		setMember(result, sdk.MoreMember, a.more(response, leading))
+		setMember(result, contract.MoreMember, a.more(response, leading))
 	default:
 		shown = append(shown, leading...)
 	}
-	setMember(result, sdk.HeadersMember, headersObject(response.Header, shown))
+	setMember(result, contract.HeadersMember, headersObject(response.Header, shown))
 	if isFileAlone && len(result.JSON) > 0 {
 		// A client that is given a structured result may show only that, and not the file.
 		result.Media = append(result.Media, sdk.Media{Type: "application/json", Data: result.JSON})
@@ -126,7 +127,7 @@ func headersObject(header http.Header, names []string) (object jsontext.Value) {
 		value := withoutCredentials(strings.Join(header[name], ", "))
 		if len(value) > maxHeader {
 			// A part of it could be a part of a secret, which masking would not recognise.
-			value = sdk.Cut + " too long to show"
+			value = contract.Cut + " too long to show"
 		}
 		if name == "Etag" {
 			name = "ETag"

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -124,7 +124,7 @@ func TestHeadersThatAreSentBackWithTheirItemAreNotWritten(t *testing.T) {
 	const item = `{"n":1.50,"tags":["toolmill:headers"]}`
 	r := newRig(t, answer(200, "application/json", item, "ETag", "a", "Link", "</t?page=2>; rel=next"))
 	read := r.call(rest.Operation{Method: "GET", Path: "/t"}, `{}`).JSON
-	if !gjson.GetBytes(read, sdk.HeadersMember).Exists() || !gjson.GetBytes(read, sdk.MoreMember).Exists() {
+	if !gjson.GetBytes(read, contract.HeadersMember).Exists() || !gjson.GetBytes(read, contract.MoreMember).Exists() {
 		t.Fatalf("read %s", read)
 	}
 	for _, c := range []struct{ arg, schema, args, want string }{

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
@@ -117,7 +118,7 @@ func (m *Mapping) resolve(ctx context.Context, c *Client, found gjson.Result) (g
 		if err != nil {
 			return found, err
 		}
-		taken := gjson.GetBytes(sdk.WrapResult(response.Body).JSON, m.Take)
+		taken := gjson.GetBytes(contract.AsObject(response.Body), m.Take)
 		if !taken.Exists() {
 			return found, fmt.Errorf(
 				"the answer to %s %s has no %s, which %s needs",

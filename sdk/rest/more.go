@@ -14,7 +14,7 @@ import (
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
-// more returns the value of [sdk.MoreMember], for an operation with no [Paging]
+// more returns the value of [contract.MoreMember], for an operation with no [Paging]
 // whose response leads on in the named headers.
 func (a *Action) more(response *Response, names []string) jsontext.Value {
 	slices.Sort(names)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -40,7 +41,7 @@ func TestANextPageInAHeaderIsGivenAsArguments(t *testing.T) {
 		d := newRig(t, answer(200, "application/json", `[{"id":1,"n":2}]`, c.header, c.value)).limited(0, unpagedTool())
 		for _, args := range []string{`{"q":"a"}`, `{"q":"a","_fields":["items.id"]}`} {
 			result := d.Call(t.Context(), "op", []byte(args))
-			expect(t, result, sdk.MoreMember, "There is more", c.want)
+			expect(t, result, contract.MoreMember, "There is more", c.want)
 			if strings.Contains(string(result.JSON), "hidden") {
 				t.Errorf("got %s", result.JSON)
 			}
@@ -66,7 +67,7 @@ func TestAnEchoOfThisPageIsNoNextPage(t *testing.T) {
 			t.Context(),
 			"op",
 			[]byte(`{"token":"b"}`),
-		).JSON; gjson.GetBytes(got, sdk.MoreMember).
+		).JSON; gjson.GetBytes(got, contract.MoreMember).
 			Exists() {
 			t.Errorf("got %s", got)
 		}
@@ -86,7 +87,7 @@ func TestFollowingTheAPIsOwnNextPageSkipsNothing(t *testing.T) {
 		"nested": {around: `{"metadata":{NEXT"v":"1"},"items":ITEMS}`, next: `"continue":"%d",`, items: "items", token: "metadata.continue"},
 		"deep":   {around: `{NEXT"data":{"rows":ITEMS}}`, next: `"paging":{"next":{"after":"%d"}},`, items: "data.rows", token: "paging.next.after"},
 		"odata":  {around: `{NEXT"value":ITEMS}`, next: `"@odata.nextLink":"%d",`, items: "value", token: `\@odata\.nextLink`},
-		"link":   {around: `ITEMS`, header: `</t?page_token=%d>; rel="next"`, items: "items", token: sdk.MoreMember + ".arguments.token"},
+		"link":   {around: `ITEMS`, header: `</t?page_token=%d>; rel="next"`, items: "items", token: contract.MoreMember + ".arguments.token"},
 	} {
 		upstream := func(w http.ResponseWriter, r *http.Request) {
 			page, _ := strconv.Atoi(r.URL.Query().Get("page_token"))

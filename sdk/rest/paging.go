@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -150,11 +151,11 @@ func (op *Operation) pageResult(at position, query continuation.Query, response 
 	}
 	result := response.result(op.ResultKey)
 	// Ours replaces an API's own member of that name, on the last page too.
-	dropMember(result, sdk.NextCursor)
+	dropMember(result, contract.NextCursor)
 	if next != nil {
-		result.Add(sdk.NextCursor, rawjson.Quote(next.cursor(query)))
+		result.Add(contract.NextCursor, rawjson.Quote(next.cursor(query)))
 	}
-	result.Page = &sdk.Page{Resume: func(shown int) string {
+	result.Page = &contract.Page{Resume: func(shown int) string {
 		resumed := at
 		resumed.Shown += shown
 		return resumed.cursor(query)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -115,9 +116,9 @@ func (r *Response) result(key string) *sdk.Result {
 	result := new(sdk.Result)
 	switch {
 	case value != nil && key != "":
-		result = sdk.WrapResult(rawjson.AppendMember(nil, key, value))
+		result = &sdk.Result{JSON: contract.AsObject(rawjson.AppendMember(nil, key, value))}
 	case value != nil:
-		result = sdk.WrapResult(value)
+		result = &sdk.Result{JSON: contract.AsObject(value)}
 	case len(r.Body) > 0:
 		result.Media = []sdk.Media{{Type: r.contentKind(), Data: r.Body, URI: r.url}}
 	default:

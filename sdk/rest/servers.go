@@ -153,3 +153,10 @@ func (c *Client) TokenURL(declared string) (string, bool) {
 	}
 	return c.origin.String() + path, true
 }
+
+// ServerNotice tells the user where the requests for an [Operation.Server] go, if
+// that may surprise them. It returns an error if they cannot be sent at all.
+func (c *Client) ServerNotice(server string) (string, error) {
+	route, err := c.Route(server)
+	return route.Notice, err
+}

@@ -280,3 +280,7 @@ func (u *update) Preview() sdk.Preview {
 	}
 	return preview
 }
+
+// Item returns the item as Prepare read it, so that a handler around this one can
+// judge the update without reading the item again.
+func (u *update) Item() jsontext.Value { return u.first.item }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
@@ -92,7 +93,7 @@ func (u *update) current(ctx context.Context) (*snapshot, error) {
 	}
 	answer := jsontext.Value(response.Body)
 	if answer.Kind() == '{' || m.readsList() {
-		answer = sdk.WrapResult(answer).JSON
+		answer = contract.AsObject(answer)
 	}
 	if answer, err = m.mapped(ctx, u.client, answer, true); err != nil {
 		return nil, err

@@ -36,7 +36,7 @@ func (w *write) send(ctx context.Context) (*Response, error) {
 	problem := sdk.Failure(err)
 	refused := problem.Status == http.StatusBadRequest || problem.Status == http.StatusInternalServerError
 	if note := w.action.op.Merge.Refusal; note != "" && refused {
-		problem.Aftermath = note
+		problem.StateHint = note
 	}
 	return nil, problem
 }

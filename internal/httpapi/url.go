@@ -1,0 +1,44 @@
+package httpapi
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+)
+
+// Escape percent-encodes all but the unreserved characters of RFC 3986.
+func Escape(text string) string {
+	return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+}
+
+// IsWebURL reports whether a URL is an http or https one with a host.
+func IsWebURL(u *url.URL) bool {
+	isWeb := u.Scheme == "http" || u.Scheme == "https"
+	return isWeb && u.Hostname() != ""
+}
+
+// ParseBaseURL parses an http or https URL with no credentials, query or
+// fragment. Its errors do not repeat the text, which may hold a secret.
+func ParseBaseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	switch {
+	case err != nil || !IsWebURL(u):
+		return nil, errors.New("the base URL must look like https://host[:port][/path]")
+	case u.User != nil:
+		return nil, errors.New("the base URL must not hold a user name or password; " +
+			"pass credentials in their own settings")
+	case u.RawQuery != "" || u.Fragment != "":
+		return nil, errors.New("the base URL must not have a query or a fragment")
+	}
+	return u, nil
+}
+
+// Origin returns the scheme and host of a URL, spelled so that equal origins
+// compare equal.
+func Origin(u *url.URL) string {
+	usualPort := ":80"
+	if u.Scheme == "https" {
+		usualPort = ":443"
+	}
+	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), usualPort)
+}
