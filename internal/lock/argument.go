@@ -1,13 +1,14 @@
 package lock
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v4"
+
+	"github.com/toolmill/toolmill/internal/text/toolschema"
 )
 
 // Argument is what a tool's listed schema asks of one value. Bounds and the
@@ -25,80 +26,51 @@ type Argument struct {
 	Bounds map[string]string `yaml:"bounds,omitempty"`
 }
 
-// MarshalYAML keeps an argument to one line.
-func (a Argument) MarshalYAML() (any, error) {
-	if a.Pattern == "" && a.Enum == nil && a.Default == "" && a.Bounds == nil && a.Format == "" {
-		// Most are no more than this, and Encode would write and parse each.
-		node := &yaml.Node{
-			Kind:    yaml.MappingNode,
-			Style:   yaml.FlowStyle,
-			Content: []*yaml.Node{scalar("!!str", "type"), scalar("!!str", a.Type)},
-		}
-		if a.Required {
-			node.Content = append(node.Content, scalar("!!str", "required"), scalar("!!bool", "true"))
-		}
-		return node, nil
-	}
-	type plain Argument
-	var node yaml.Node
-	err := node.Encode(plain(a))
-	node.Style = yaml.FlowStyle
-	return &node, err
+// anyType is the type of a value for which the schema names none.
+const anyType = "any"
+
+// hasRules reports whether the schema says more of the value than its type.
+func (a Argument) hasRules() bool {
+	return cmp.Or(a.Format, a.Pattern, a.Default) != "" || a.Enum != nil || a.Bounds != nil
 }
 
-func scalar(tag, value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value}
-}
-
+// argumentsOf returns every value that a tool's schema describes, by its path.
 func argumentsOf(schema string) map[string]Argument {
 	all := map[string]Argument{}
-	addChildren(all, "", choices(gjson.Parse(schema)))
+	addChildren(all, "", toolschema.Of(schema).Choices())
 	return all
 }
 
-// choices returns the plain schemas of which a value must match one.
-func choices(schema gjson.Result) []map[string]gjson.Result {
-	keywords := schema.Map()
-	branches := slices.Concat(keywords["anyOf"].Array(), keywords["oneOf"].Array())
-	if len(branches) == 0 {
-		return []map[string]gjson.Result{keywords}
-	}
-	var all []map[string]gjson.Result
-	for _, branch := range branches {
-		for _, choice := range choices(branch) {
-			both := maps.Clone(choice)
-			maps.Copy(both, keywords)
-			all = append(all, both)
+// addChildren adds all that lies below the value at path, which must match one of
+// the choices.
+func addChildren(all map[string]Argument, path string, choices []toolschema.Schema) {
+	children := map[string][]toolschema.Schema{}
+	addChild := func(path string, schema toolschema.Schema) {
+		if schema.Exists() {
+			children[path] = append(children[path], schema.Choices()...)
 		}
 	}
-	return all
-}
-
-func addChildren(all map[string]Argument, path string, schemas []map[string]gjson.Result) {
-	children := map[string][]map[string]gjson.Result{}
-	required := map[string]int{}
 	objects := 0
-	for _, schema := range schemas {
-		if schema["type"].Str == "object" || schema["properties"].Exists() {
+	requiredBy := map[string]int{}
+	for _, choice := range choices {
+		if choice.Keyword("type").Str == "object" || choice.Keyword("properties").Exists() {
 			objects++
 		}
-		for name, property := range schema["properties"].Map() {
-			children[member(path, name)] = append(children[member(path, name)], choices(property)...)
+		for name, property := range choice.Properties() {
+			addChild(member(path, name), property)
 		}
-		for _, name := range schema["required"].Array() {
-			required[member(path, name.Str)]++
+		for _, name := range choice.Required() {
+			requiredBy[member(path, name)]++
 		}
-		for keyword, child := range map[string]string{"items": path + "[]", "additionalProperties": strings.TrimPrefix(path+".*", ".")} {
-			if schema[keyword].IsObject() {
-				children[child] = append(children[child], choices(schema[keyword])...)
-			}
-		}
+		addChild(path+"[]", choice.Items())
+		addChild(strings.TrimPrefix(path+".*", "."), choice.OtherProperties())
 	}
-	for child, schemas := range children {
-		argument := describe(schemas)
-		argument.Required = objects > 0 && required[child] >= objects
-		all[child] = argument
-		addChildren(all, child, schemas)
+	for childPath, childChoices := range children {
+		argument := describe(childChoices)
+		// A member is required only if every choice that is an object requires it.
+		argument.Required = objects > 0 && requiredBy[childPath] >= objects
+		all[childPath] = argument
+		addChildren(all, childPath, childChoices)
 	}
 }
 
@@ -114,64 +86,62 @@ func member(path, name string) string {
 }
 
 // describe keeps of each rule what holds in all the choices but null.
-func describe(schemas []map[string]gjson.Result) Argument {
+func describe(choices []toolschema.Schema) Argument {
+	notNull := slices.DeleteFunc(slices.Clone(choices), toolschema.Schema.IsNull)
+	argument := Argument{
+		Type:    typeOf(choices),
+		Format:  sharedValue(notNull, "format"),
+		Pattern: sharedValue(notNull, "pattern"),
+		Default: sharedValue(notNull, "default"),
+		Enum:    enum(notNull),
+	}
+	for _, keyword := range [...]string{
+		"minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties",
+		"maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties",
+	} {
+		if bound := sharedValue(notNull, keyword); bound != "" {
+			if argument.Bounds == nil {
+				argument.Bounds = map[string]string{}
+			}
+			argument.Bounds[keyword] = bound
+		}
+	}
+	return argument
+}
+
+// typeOf joins the types of all the choices, as in null|object.
+func typeOf(choices []toolschema.Schema) string {
 	var types []string
-	for _, schema := range schemas {
-		for _, name := range schema["type"].Array() {
-			types = append(types, name.Str)
+	for _, choice := range choices {
+		if !choice.Keyword("type").Exists() {
+			return anyType
 		}
-		if !schema["type"].Exists() {
-			types = append(types, "any")
-		}
+		types = append(types, choice.Types()...)
 	}
-	if slices.Contains(types, "any") {
-		types = []string{"any"}
+	return strings.Join(sortedSet(types), "|")
+}
+
+// sharedValue returns a keyword's value if all the choices have the same, or else "".
+func sharedValue(choices []toolschema.Schema, keyword string) string {
+	if len(choices) == 0 {
+		return ""
 	}
-	schemas = slices.DeleteFunc(
-		slices.Clone(schemas),
-		func(s map[string]gjson.Result) bool { return s["type"].Str == "null" },
-	)
-	shared := func(keyword string) string {
-		if len(schemas) == 0 ||
-			slices.ContainsFunc(
-				schemas,
-				func(s map[string]gjson.Result) bool { return s[keyword].Raw != schemas[0][keyword].Raw },
-			) {
+	first := choices[0].Keyword(keyword)
+	for _, other := range choices[1:] {
+		if other.Keyword(keyword).Raw != first.Raw {
 			return ""
 		}
-		return text(schemas[0][keyword])
 	}
-	a := Argument{
-		Type:    strings.Join(sortedSet(types), "|"),
-		Format:  shared("format"),
-		Pattern: shared("pattern"),
-		Default: shared("default"),
-		Enum:    enum(schemas),
-	}
-	for _, keyword := range boundKeywords() {
-		if bound := shared(keyword); bound != "" {
-			if a.Bounds == nil {
-				a.Bounds = map[string]string{}
-			}
-			a.Bounds[keyword] = bound
-		}
-	}
-	return a
+	return text(first)
 }
 
-func boundKeywords() []string {
-	return strings.Fields(
-		"minimum exclusiveMinimum minLength minItems minProperties maximum exclusiveMaximum maxLength maxItems maxProperties",
-	)
-}
-
-// enum is nil if any choice leaves the value open.
-func enum(schemas []map[string]gjson.Result) []string {
+// enum returns the allowed values. It is nil if any choice leaves the value open.
+func enum(choices []toolschema.Schema) []string {
 	var values []string
-	for _, schema := range schemas {
-		allowed := schema["enum"].Array()
-		if schema["const"].Exists() {
-			allowed = []gjson.Result{schema["const"]}
+	for _, choice := range choices {
+		allowed := choice.Keyword("enum").Array()
+		if constant := choice.Keyword("const"); constant.Exists() {
+			allowed = []gjson.Result{constant}
 		}
 		if len(allowed) == 0 {
 			return nil

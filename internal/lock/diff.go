@@ -21,11 +21,13 @@ const (
 	Writes Kind = iota
 	// Unmasked is a field that is no longer secret.
 	Unmasked
+	// Removed is a tool that is gone.
 	Removed
 	// Breaks is a change that can fail a call that worked.
 	Breaks
 	// Added is a new tool that only reads.
 	Added
+	// Changed is any other difference.
 	Changed
 )
 
@@ -47,17 +49,18 @@ type Changes []Change
 func Diff(before, after *Lock) Changes {
 	var changes Changes
 	all := differ{tool: "every tool", changes: &changes}
-	all.lost(Unmasked, "no longer masks", before.Secrets, after.Secrets)
-	all.lost(Changed, "now masks", after.Secrets, before.Secrets)
-	for _, name := range keys(before.Tools, after.Tools) {
+	all.onlyIn(Unmasked, "no longer masks", before.Secrets, after.Secrets)
+	all.onlyIn(Changed, "now masks", after.Secrets, before.Secrets)
+	for _, name := range keysOfBoth(before.Tools, after.Tools) {
 		d := differ{tool: name, changes: &changes}
-		old, was := before.Tools[name]
-		switch now, is := after.Tools[name]; {
-		case !is:
+		old, existed := before.Tools[name]
+		now, exists := after.Tools[name]
+		switch {
+		case !exists:
 			d.add(Removed, "was a tool to %s", old.Effect)
-		case !was && now.Effect > sdk.Read:
+		case !existed && now.Effect > sdk.Read:
 			d.add(Writes, "is new, and can %s", now.Effect)
-		case !was:
+		case !existed:
 			d.add(Added, "is new, and only reads")
 		default:
 			d.compare(old, now)
@@ -79,6 +82,7 @@ func (c Changes) String() string {
 	return strings.TrimPrefix(b.String(), "\n")
 }
 
+// differ adds the changes of one tool to a list.
 type differ struct {
 	tool    string
 	changes *Changes
@@ -98,24 +102,29 @@ func (d differ) compare(old, now Tool) {
 		d.add(Changed, "was declared to %s, and now passes the guards as a tool to %s", old.Effect, now.Effect)
 	}
 	d.request(old, now)
-	d.lost(Breaks, "is no longer also named", old.Aliases, now.Aliases)
-	d.lost(Changed, "is now also named", now.Aliases, old.Aliases)
-	d.lost(Unmasked, "no longer masks", old.Secrets, now.Secrets)
-	d.lost(Unmasked, "now reveals", now.Reveal, slices.Concat(old.Reveal, old.Secrets))
-	d.lost(Changed, "now masks", now.Secrets, old.Secrets)
-	d.lost(Changed, "no longer reveals", old.Reveal, slices.Concat(now.Reveal, now.Secrets))
+	d.onlyIn(Breaks, "is no longer also named", old.Aliases, now.Aliases)
+	d.onlyIn(Changed, "is now also named", now.Aliases, old.Aliases)
+	d.onlyIn(Unmasked, "no longer masks", old.Secrets, now.Secrets)
+	d.onlyIn(Unmasked, "now reveals", now.Reveal, slices.Concat(old.Reveal, old.Secrets))
+	d.onlyIn(Changed, "now masks", now.Secrets, old.Secrets)
+	d.onlyIn(Changed, "no longer reveals", old.Reveal, slices.Concat(now.Reveal, now.Secrets))
+	d.arguments(old.Arguments, now.Arguments)
+}
 
-	for _, path := range keys(old.Arguments, now.Arguments) {
-		before, was := old.Arguments[path]
-		after, is := now.Arguments[path]
+func (d differ) arguments(old, now map[string]Argument) {
+	for _, path := range keysOfBoth(old, now) {
+		before, existed := old[path]
+		after, exists := now[path]
 		switch {
-		case was && is:
+		case existed && exists:
 			d.argument(path, before, after)
-		case was && !withParent(path, old.Arguments, now.Arguments):
+		case hasParentOnOneSide(path, old, now):
+			// It came or went with its parent, which is reported in its place.
+		case existed:
 			d.add(Breaks, "argument %s is gone", path)
-		case is && !withParent(path, now.Arguments, old.Arguments) && after.Required:
+		case after.Required:
 			d.add(Breaks, "argument %s is new and required", path)
-		case is && !withParent(path, now.Arguments, old.Arguments):
+		default:
 			d.add(Changed, "argument %s is new", path)
 		}
 	}
@@ -137,15 +146,17 @@ func (d differ) request(old, now Tool) {
 	d.add(kind, "sent %s, and now sends %s", cmp.Or(old.Request, unknown), cmp.Or(now.Request, unknown))
 }
 
-// withParent reports whether an argument that only one side has came or went
-// with its parent, which then speaks for it.
-func withParent(path string, has, lacks map[string]Argument) bool {
+// hasParentOnOneSide reports whether an argument lies inside one that only the old
+// or only the new lock has.
+func hasParentOnOneSide(path string, old, now map[string]Argument) bool {
 	for i := range path {
-		if path[i] == '.' || path[i] == '[' {
-			_, here := has[path[:i]]
-			if _, there := lacks[path[:i]]; here && !there {
-				return true
-			}
+		if path[i] != '.' && path[i] != '[' {
+			continue
+		}
+		_, existed := old[path[:i]]
+		_, exists := now[path[:i]]
+		if existed != exists {
+			return true
 		}
 	}
 	return false
@@ -153,20 +164,15 @@ func withParent(path string, has, lacks map[string]Argument) bool {
 
 func (d differ) argument(path string, old, now Argument) {
 	note := func(breaks bool, what, before, after string) {
+		if before == after {
+			return
+		}
 		kind := Changed
 		if breaks {
 			kind = Breaks
 		}
-		if before != after {
-			d.add(
-				kind,
-				"argument %s: %s was %s, and is now %s",
-				path,
-				what,
-				cmp.Or(before, "not set"),
-				cmp.Or(after, "not set"),
-			)
-		}
+		const notSet = "not set"
+		d.add(kind, "argument %s: %s was %s, and is now %s", path, what, cmp.Or(before, notSet), cmp.Or(after, notSet))
 	}
 	switch {
 	case now.Required && !old.Required:
@@ -178,27 +184,24 @@ func (d differ) argument(path string, old, now Argument) {
 	note(now.Format != "", "the format", old.Format, now.Format)
 	note(now.Pattern != "", "the pattern", old.Pattern, now.Pattern)
 	note(false, "the default", old.Default, now.Default)
-	for _, keyword := range keys(old.Bounds, now.Bounds) {
-		note(
-			tightens(keyword, old.Bounds[keyword], now.Bounds[keyword]),
-			keyword,
-			old.Bounds[keyword],
-			now.Bounds[keyword],
-		)
+	for _, keyword := range keysOfBoth(old.Bounds, now.Bounds) {
+		before, after := old.Bounds[keyword], now.Bounds[keyword]
+		note(tightens(keyword, before, after), keyword, before, after)
 	}
 	switch {
 	case len(old.Enum) == 0:
-		d.lost(Breaks, "argument "+path+" now takes only", now.Enum, nil)
+		d.onlyIn(Breaks, "argument "+path+" now takes only", now.Enum, nil)
 	case len(now.Enum) == 0:
 		d.add(Changed, "argument %s is no longer limited to a list of values", path)
 	default:
-		d.lost(Breaks, "argument "+path+" no longer takes", old.Enum, now.Enum)
-		d.lost(Changed, "argument "+path+" now also takes", now.Enum, old.Enum)
+		d.onlyIn(Breaks, "argument "+path+" no longer takes", old.Enum, now.Enum)
+		d.onlyIn(Changed, "argument "+path+" now also takes", now.Enum, old.Enum)
 	}
 }
 
-// lost reports the words that one list has and the other lacks.
-func (d differ) lost(kind Kind, deed string, has, lacks []string) {
+// onlyIn reports the words that one list has and the other lacks, after a phrase
+// that says what that means.
+func (d differ) onlyIn(kind Kind, phrase string, has, lacks []string) {
 	lacks = slices.Sorted(slices.Values(lacks))
 	var quoted []string
 	for _, word := range has {
@@ -207,27 +210,40 @@ func (d differ) lost(kind Kind, deed string, has, lacks []string) {
 		}
 	}
 	if quoted != nil {
-		d.add(kind, "%s %s", deed, strings.Join(quoted, ", "))
+		d.add(kind, "%s %s", phrase, strings.Join(quoted, ", "))
 	}
 }
 
+// narrows reports whether the new types, such as null|string, lack one of the old.
 func narrows(old, now string) bool {
+	if now == anyType {
+		return false
+	}
 	allowed := strings.Split(now, "|")
-	return now != "any" && slices.ContainsFunc(strings.Split(old, "|"), func(name string) bool {
-		return !slices.Contains(allowed, name) && (name != "integer" || !slices.Contains(allowed, "number"))
-	})
+	if slices.Contains(allowed, "number") {
+		allowed = append(allowed, "integer")
+	}
+	isRefused := func(name string) bool { return !slices.Contains(allowed, name) }
+	return slices.ContainsFunc(strings.Split(old, "|"), isRefused)
 }
 
+// tightens reports whether a bound that has changed allows less than it did. Bounds
+// too close for a float to tell apart count as tighter.
 func tightens(keyword, old, now string) bool {
-	before, unset := strconv.ParseFloat(old, 64)
+	if now == "" {
+		return false
+	}
+	before, err := strconv.ParseFloat(old, 64)
+	if err != nil {
+		return true // There was no bound.
+	}
 	after, _ := strconv.ParseFloat(now, 64)
 	if strings.Contains(strings.ToLower(keyword), "max") {
-		before, after = after, before
+		return after <= before
 	}
-	// Bounds too close for a float to tell apart count as tighter.
-	return now != "" && (unset != nil || after >= before)
+	return after >= before
 }
 
-func keys[V any](a, b map[string]V) []string {
+func keysOfBoth[V any](a, b map[string]V) []string {
 	return sortedSet(slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b)))
 }

@@ -41,11 +41,8 @@ func TestAChangeBreaksOnlyIfItCanFailACallThatWorked(t *testing.T) {
 	} {
 		loose := lock.Of(catalog(c[0]))
 		strict := lock.Of(catalog(c[1]))
-		if got := lock.Diff(
-			loose,
-			strict,
-		); len(got) != 1 || got[0].Kind != lock.Breaks ||
-			!strings.Contains(got[0].Text, c[2]) {
+		got := lock.Diff(loose, strict)
+		if len(got) != 1 || got[0].Kind != lock.Breaks || !strings.Contains(got[0].Text, c[2]) {
 			t.Errorf("from %s to %s:\n%s", c[0], c[1], got)
 		}
 		if got := lock.Diff(strict, loose); len(got) != 1 || got[0].Kind != lock.Changed {
@@ -80,11 +77,27 @@ func TestWriteReplacesOnlyALockThatItUnderstands(t *testing.T) {
 			t.Errorf("%q was read", old)
 		}
 		err := lock.Of(catalog("{}")).Write(path)
-		if text, _ := os.ReadFile(
-			path,
-		); !strings.Contains(fmt.Sprint(err), want) ||
-			(string(text) == old) != (want != "") {
+		text, _ := os.ReadFile(path)
+		wasKept, mustBeKept := string(text) == old, want != ""
+		if !strings.Contains(fmt.Sprint(err), want) || wasKept != mustBeKept {
 			t.Errorf("over %q it gave %v, and left %q", old, err, text)
+		}
+	}
+}
+
+func TestADamagedLockIsRefusedWithTheLineOfTheDamage(t *testing.T) {
+	for tool, want := range map[string]string{
+		"{request: GET /}":                                `:3: "t" has no effect`,
+		"{effect: write}":                                 `:3: "write" is not an effect`,
+		"{effect: read, secret: [a]}":                     `:3: unknown key "secret"`,
+		"{effect: read, secrets: a}":                      `:3: "secrets" must be a list`,
+		"{effect: read, request: [a]}":                    `:3: a value here must be text`,
+		"{effect: read, arguments: {a: {required: may}}}": `:3: "required" must be true or false`,
+	} {
+		path := filepath.Join(t.TempDir(), "lock.json")
+		_ = os.WriteFile(path, []byte("version: 1\ntools:\n  t: "+tool), 0o600)
+		if _, err := lock.Read(path); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gave %v", tool, err)
 		}
 	}
 }
@@ -109,7 +122,7 @@ func TestAPinFailsUntilItsLockIsRenewed(t *testing.T) {
 		{catalog("{}"), "", ""},
 		{more, "", "New writes:\n  wipe: is new, and can delete"},
 	} {
-		t.Setenv(sdktest.UpdateLock, step.update)
+		t.Setenv("TOOLMILL_UPDATE_LOCK", step.update)
 		v := &verdict{T: t}
 		sdktest.Pin(v, step.tools, path)
 		if !strings.Contains(v.failure, step.want) || (v.failure == "") != (step.want == "") {

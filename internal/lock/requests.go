@@ -15,7 +15,7 @@ func ReadRequests(path string) (map[string]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the lock: %w", err)
 	}
-	l, err := parse(withoutArguments(text))
+	l, err := parse(path, withoutArguments(text))
 	if err != nil {
 		return nil, fmt.Errorf("reading the lock %s: %w", path, err)
 	}

@@ -15,7 +15,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/toolmill/toolmill/internal/text/suggest"
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/version"
+	"github.com/toolmill/toolmill/internal/wiring"
 )
 
 // The exit codes.
@@ -41,8 +42,8 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	program.Writer = stdout
 	program.ErrWriter = stderr
 	// To a packager, this program is the server that "serve" is.
-	if slices.Equal(args[1:], []string{app.DescribeFlag}) {
-		args = []string{args[0], "serve", app.DescribeFlag}
+	if slices.Equal(args[1:], []string{wiring.DescribeFlag}) {
+		args = []string{args[0], "serve", wiring.DescribeFlag}
 	}
 	err := program.RunContext(ctx, flagsFirst(program, args))
 	if err == nil {
@@ -127,7 +128,7 @@ func flagsFirst(program *cli.App, args []string) []string {
 
 func unknownCommand(c *cli.Context) error {
 	if c.Bool("version") {
-		_, err := fmt.Fprintln(c.App.Writer, c.App.Name, app.BuildVersion(app.Version))
+		_, err := fmt.Fprintln(c.App.Writer, c.App.Name, version.Built(version.Toolmill))
 		return err
 	}
 	if !c.Args().Present() {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -48,10 +49,12 @@ func origin(u *url.URL) string { return strings.ToLower(u.Scheme + "://" + u.Hos
 
 // servedTransport fetches a spec as the server calls its API.
 func servedTransport(a *app.App) specTransport {
-	value := func(name string) string { return strings.TrimSpace(strings.Join(a.Settings.Lookup(name).Values(), "")) }
+	upstream := wiring.Of(a).Upstream
 	return specTransport{
-		trust: rest.TLS{CAFile: value("ca-file"), Insecure: value("insecure") == "true"},
-		home:  value("base-url"), token: value("token"), headers: a.Settings.Lookup("header").Values(),
+		trust:   rest.TLS{CAFile: upstream.CAFile, Insecure: upstream.Insecure},
+		home:    upstream.BaseURL,
+		token:   upstream.Token,
+		headers: upstream.Headers,
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/generator/internal/command"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 func TestTheHeadersThatASpecDeclaresAreInTheResult(t *testing.T) {
@@ -54,7 +54,7 @@ x-thing:
 		if command.Run(args, nil, &out, &log) != 0 {
 			t.Fatal(&log)
 		}
-		if got := gjson.Get(out.String(), sdk.HeadersMember+"|@ugly").Raw; got != `{"X-Revision":"7"}` {
+		if got := gjson.Get(out.String(), contract.HeadersMember+"|@ugly").Raw; got != `{"X-Revision":"7"}` {
 			t.Errorf("%s gave %s", version, &out)
 		}
 	}

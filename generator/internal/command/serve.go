@@ -13,6 +13,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/version"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/app/specapp"
@@ -51,7 +52,7 @@ func specServer() app.Server {
 	var service rest.Service
 	return app.Server{
 		Name:    "toolmill serve",
-		Version: app.Version,
+		Version: version.Toolmill,
 		Prefix:  "toolmill",
 		Summary: "Gives an agent the operations of an OpenAPI spec as MCP tools.",
 		Features: append(

@@ -16,7 +16,6 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
 const root = "../../../"
@@ -128,8 +127,8 @@ func TestTheManualsSchemaIsCurrent(t *testing.T) {
 	data = append(data, '\n')
 	switch {
 	case err != nil || string(data) == read(t, config.SchemaName):
-	case os.Getenv(sdktest.UpdateDocs) != "1":
-		t.Fatalf("%s is stale; run this test with %s=1", config.SchemaName, sdktest.UpdateDocs)
+	case os.Getenv("TOOLMILL_UPDATE_DOCS") != "1":
+		t.Fatalf("%s is stale; run this test with %s=1", config.SchemaName, "TOOLMILL_UPDATE_DOCS")
 	default:
 		err = os.WriteFile(config.SchemaName, data, 0o600)
 	}

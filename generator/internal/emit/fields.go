@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -90,7 +91,7 @@ func zeroIsAbsent(s *schema.Schema, name string, request *rest.Operation, isPara
 	if request == nil {
 		return false
 	}
-	if request.Paging != nil && name == rest.CursorArg {
+	if request.Paging != nil && name == httpapi.CursorArg {
 		return true
 	}
 	if !isParam {

@@ -15,12 +15,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
 
 const (
 	appPackage = "github.com/toolmill/toolmill/sdk/app"
+	// versionVariable is where the linker puts the version of a package.
+	versionVariable = "github.com/toolmill/toolmill/internal/version.packaged"
 	// buildTags leaves out the flag parser's writer of man pages.
 	buildTags = "-tags=urfave_cli_no_docs"
 	// describeLimit ends a program that serves instead of describing itself.
@@ -34,7 +36,7 @@ type server struct {
 	args    []string
 	summary string
 	// settings are those that make sense for a server that a client starts.
-	settings []app.DescribedSetting
+	settings []wiring.DescribedSetting
 	// stated is the version in the source, and recorded the one that Go found.
 	stated, recorded string
 	module           string
@@ -78,15 +80,15 @@ func inspect(ctx context.Context, dir, work string) (*server, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, describeLimit)
 	defer cancel()
-	var description app.Description
-	out, err := output(exec.CommandContext(ctx, probe, app.DescribeFlag))
+	var description wiring.Description
+	out, err := output(exec.CommandContext(ctx, probe, wiring.DescribeFlag))
 	if err == nil {
 		err = json.Unmarshal([]byte(out), &description)
 	}
 	if err != nil {
 		return nil, fmt.Errorf(
 			"the server does not answer %s; its main must hand the arguments to app.Server: %w",
-			app.DescribeFlag,
+			wiring.DescribeFlag,
 			err,
 		)
 	}
@@ -100,7 +102,7 @@ func inspect(ctx context.Context, dir, work string) (*server, error) {
 		module:   info.Main.Path,
 		settings: slices.DeleteFunc(
 			description.Settings,
-			func(s app.DescribedSetting) bool { return s.Group == setting.GroupHTTP },
+			func(s wiring.DescribedSetting) bool { return s.Group == setting.GroupHTTP },
 		),
 	}, nil
 }
@@ -108,7 +110,7 @@ func inspect(ctx context.Context, dir, work string) (*server, error) {
 // build leaves out all that differs between two checkouts of the same source.
 func build(ctx context.Context, dir string, target Target, file, version string) error {
 	_, err := goCommand(ctx, dir, target, "build", "-trimpath", "-buildvcs=false", buildTags,
-		"-ldflags=-s -w -X "+appPackage+".packaged="+version, "-o", file)
+		"-ldflags=-s -w -X "+versionVariable+"="+version, "-o", file)
 	return err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
 
@@ -105,7 +105,7 @@ func (r *release) writeBundle() error {
 }
 
 // ask adds the form, and the variables that carry its values.
-func (m *bundleManifest) ask(settings []app.DescribedSetting) error {
+func (m *bundleManifest) ask(settings []wiring.DescribedSetting) error {
 	m.Server.Config.Env = map[string]string{}
 	for _, s := range settings {
 		// A switch in the form is always on or off, so it would silently

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/toolmill/toolmill/internal/rigs/need"
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/version"
 )
 
 const module = "github.com/toolmill/toolmill"
@@ -107,7 +107,7 @@ func TestTheVersionOfAnUntaggedCommitNamesTheCommit(t *testing.T) {
 	t.Parallel()
 	s, repository := withGo(t)
 	s.run("go", "install", module+"/servers/csy-mcp@main")
-	want := "csy-mcp " + app.Version + "-20260102030405-" + s.run(
+	want := "csy-mcp " + version.Toolmill + "-20260102030405-" + s.run(
 		"git",
 		"-C",
 		repository,

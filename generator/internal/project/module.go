@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/version"
 )
 
 const (
@@ -59,7 +59,7 @@ func moduleFiles(path, checkout string, release Release) (map[string][]byte, err
 		mod.AddModuleStmt(path),
 		mod.AddGoStmt(goVersion),
 		mod.AddTool(generator),
-		mod.AddRequire(sdkModule, cmp.Or(release.Version, "v"+app.Version)),
+		mod.AddRequire(sdkModule, cmp.Or(release.Version, "v"+version.Toolmill)),
 	)
 	switch {
 	case err != nil:

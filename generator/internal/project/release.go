@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/mod/semver"
 
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/version"
 )
 
 // Release is the version of the SDK that goes with this program's generator.
@@ -24,7 +24,7 @@ type Release struct {
 // FindRelease returns the version that this program was installed or packaged
 // as. It looks in the module cache alone, and downloads nothing.
 func FindRelease(ctx context.Context) Release {
-	release := Release{Version: semver.Canonical("v" + app.BuildVersion(app.Version))}
+	release := Release{Version: semver.Canonical("v" + version.Built(version.Toolmill))}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		// As the tool of a project, this program is a dependency.
 		for _, module := range append(info.Deps, &info.Main) {

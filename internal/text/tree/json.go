@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 )
 
 // jsonOptions lets a key repeat, which [Node.Repeated] reports, and lets a string
@@ -19,11 +18,11 @@ func isJSON(text []byte) bool { return jsontext.Value(text).IsValid(jsonOptions(
 
 // parseJSON takes text that is valid.
 func parseJSON(name string, text []byte) *Node {
-	from := &source{name: name, format: JSON, text: string(text)}
-	start := len(text) - len(bytes.TrimLeft(text, whiteSpace))
-	root := fromJSON(from, gjson.Parse(from.text[start:]))
-	root.valueOffset = int32(start)
-	root.position = int32(start)
+	from := &source{name: name, format: JSON, text: asString(text)}
+	from.spans = spansOf(from.text)
+	cursor := jsonCursor{from: from, offset: skipSpace(from.text, 0)}
+	root := &Node{position: int32(cursor.offset)}
+	cursor.readValue(root)
 	return root
 }
 
@@ -42,42 +41,6 @@ func jsonError(name string, text []byte) error {
 		failure.advice = "write a backslash twice"
 	}
 	return failure.in(name, text)
-}
-
-func fromJSON(from *source, value gjson.Result) *Node {
-	n := &Node{source: from, text: value.Raw}
-	switch value.Type {
-	case gjson.Null:
-		n.kind = Null
-	case gjson.True, gjson.False:
-		n.kind = Bool
-	case gjson.Number:
-		n.kind = Number
-	case gjson.String:
-		n.kind = String
-		n.text = value.Str
-	default:
-		n.kind = Object
-		if value.Raw[0] == '[' {
-			n.kind = Array
-		}
-	}
-	return n
-}
-
-func (n *Node) openJSON() {
-	whole := gjson.Result{Type: gjson.JSON, Raw: n.text, Index: int(n.valueOffset)}
-	whole.ForEach(func(key, value gjson.Result) bool {
-		child := fromJSON(n.source, value)
-		child.valueOffset = int32(value.Index)
-		child.position = child.valueOffset
-		if n.kind == Object {
-			child.key = key.Str
-			child.position = int32(key.Index)
-		}
-		n.add(child)
-		return true
-	})
 }
 
 // JSON returns the node as compact JSON, or nil if it is absent.

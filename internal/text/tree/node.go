@@ -52,10 +52,12 @@ type Node struct {
 	// earlier is the member with the same key that stood before this one.
 	earlier *Node
 	// position is where the node or its key starts: a line in a YAML file, and an
-	// offset in a JSON file. valueOffset is where the value starts in a JSON file.
-	position, valueOffset int32
-	kind                  Kind
-	opened                bool
+	// offset in a JSON file.
+	position int32
+	// span is the index of an array or object in the spans of a JSON file.
+	span   int32
+	kind   Kind
+	opened bool
 }
 
 // Kind returns the node's type.
@@ -65,6 +67,9 @@ func (n *Node) Kind() Kind {
 	}
 	return n.kind
 }
+
+// IsContainer reports whether the node is an array or an object.
+func (n *Node) IsContainer() bool { return n.Kind() == Array || n.Kind() == Object }
 
 // Key returns the name that the node has in its parent object.
 func (n *Node) Key() string {
@@ -173,7 +178,7 @@ func (n *Node) All() iter.Seq[*Node] {
 }
 
 func (n *Node) walk(yield func(*Node) bool) bool {
-	if n.Kind() != Array && n.Kind() != Object {
+	if !n.IsContainer() {
 		return true
 	}
 	if !yield(n) {
@@ -247,6 +252,15 @@ func (n *Node) open() []*Node {
 	return n.children
 }
 
+// reserve makes room for a number of children, and returns blank nodes for them.
+func (n *Node) reserve(count int) []Node {
+	n.children = make([]*Node, 0, count)
+	if n.kind == Object && count > indexFrom {
+		n.index = make(map[string]*Node, count)
+	}
+	return make([]Node, count)
+}
+
 // add appends a child, or replaces the member that has its key.
 func (n *Node) add(child *Node) {
 	child.parent = n
@@ -272,14 +286,14 @@ func (n *Node) add(child *Node) {
 // value as it was written. The copy keeps its file and line.
 func (n *Node) Put(key string, value *Node) {
 	copied := &Node{
-		parent:      n,
-		source:      value.source,
-		key:         key,
-		text:        value.text,
-		yaml:        value.yaml,
-		position:    value.position,
-		valueOffset: value.valueOffset,
-		kind:        value.kind,
+		parent:   n,
+		source:   value.source,
+		key:      key,
+		text:     value.text,
+		yaml:     value.yaml,
+		position: value.position,
+		span:     value.span,
+		kind:     value.kind,
 	}
 	n.open()
 	if old := n.Get(key); old != nil {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/toolmill/toolmill/internal/text/textfile"
 )
@@ -36,22 +37,33 @@ func FormatOf(name string) Format {
 // Parse reads a document from text that package textfile has read or decoded.
 // Name is what errors call the file. A name that ends in .json or .toml fixes the
 // format, and any other file may hold YAML or JSON. Lines may end in LF, CRLF or CR.
+// The tree is made of the text, so the caller must not change that afterwards.
 //
 // An error is always an [*Error]. It never quotes the text, which may hold a password.
-func Parse(name string, text []byte) (*Node, error) {
-	return parse(name, text, parseYAML)
+func Parse(name string, text []byte) (*Node, error) { return ParseAs(FormatOf(name), name, text) }
+
+// ParseAs is [Parse] for a file whose name says nothing of its format.
+func ParseAs(format Format, name string, text []byte) (*Node, error) {
+	return parser{format: format}.parse(name, text)
 }
 
-// ParseLenient is [Parse] for a file that is mostly prose, such as a spec. YAML
-// forbids the control characters U+007F to U+009F, but text that was once decoded
-// wrongly is full of them. ParseLenient reads each as U+FFFD, where Parse fails.
+// ParseLenient is [Parse] for the generator's files, which are JSON or YAML and
+// mostly prose. Prose that was once decoded wrongly is full of the control
+// characters U+007F to U+009F. In YAML, ParseLenient reads each as U+FFFD.
 func ParseLenient(name string, text []byte) (*Node, error) {
-	return parse(name, text, func(name string, text []byte) (*Node, error) {
-		return parseYAML(name, replaceControls(text))
-	})
+	p := parser{format: YAML, replacesControls: true}
+	if FormatOf(name) == JSON {
+		p.format = JSON
+	}
+	return p.parse(name, text)
 }
 
-func parse(name string, text []byte, readYAML func(string, []byte) (*Node, error)) (*Node, error) {
+type parser struct {
+	format           Format
+	replacesControls bool
+}
+
+func (p parser) parse(name string, text []byte) (*Node, error) {
 	if len(bytes.TrimLeft(text, whiteSpace)) == 0 {
 		return nil, &Error{File: name, Err: ErrEmpty}
 	}
@@ -59,19 +71,24 @@ func parse(name string, text []byte, readYAML func(string, []byte) (*Node, error
 		return nil, &Error{File: name, Err: textfile.ErrEncoding}
 	}
 	text = withLineFeeds(text)
-	switch format := FormatOf(name); {
-	case format == TOML:
+	switch {
+	case p.format == TOML:
 		return parseTOML(name, text)
 	case isJSON(text):
 		// JSON is YAML too, but it is read many times faster as JSON.
 		return parseJSON(name, text), nil
-	case format == JSON:
+	case p.format == JSON:
 		return nil, jsonError(name, text)
+	case p.replacesControls:
+		text = replaceControls(text)
 	}
-	return readYAML(name, text)
+	return parseYAML(name, text)
 }
 
 const whiteSpace = " \t\r\n"
+
+// asString spares the copy of a file, which for a spec can take many megabytes.
+func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // withLineFeeds ends every line in LF.
 func withLineFeeds(text []byte) []byte {

@@ -10,6 +10,8 @@ type source struct {
 	name   string
 	format Format
 	text   string
+	// spans holds the arrays and objects of a JSON file.
+	spans []span
 	// lineStarts holds the offset of each line. It is filled on first use.
 	lineStarts []int
 }

@@ -1,10 +1,13 @@
 package tree_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/internal/text/textfile"
@@ -134,4 +137,22 @@ func TestTextThatYAMLReadsOtherwiseCanBeFound(t *testing.T) {
 			t.Errorf("%s: got %s", key, got)
 		}
 	}
+}
+
+func FuzzJSONReadsBackAsTheLibraryReadsIt(f *testing.F) {
+	for _, text := range []string{
+		`1`, ` "a" `, `[]`, `[ ]`, "{\n\t}", `[[],{},[[1e3],null] , true,-0.5]`,
+		`{"a\\":"\\\"]},","b\u00e4" :{"":[{"c":"\ud83d\ude00"}]},"d":false}`,
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		want := jsontext.Value(text)
+		if want.Format() != nil {
+			return
+		}
+		if got := parse(t, "a.json", text).JSON(); !bytes.Equal(got, want) {
+			t.Errorf("%s became %s", want, got)
+		}
+	})
 }

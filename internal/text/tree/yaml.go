@@ -21,7 +21,7 @@ func parseYAML(name string, text []byte) (*Node, error) {
 	if err != nil {
 		return nil, yamlError(name, err).in(name, text)
 	}
-	from := &source{name: name, format: YAML, text: string(text)}
+	from := &source{name: name, format: YAML, text: asString(text)}
 	var root *Node
 	for i := range documents {
 		top := &documents[i]
