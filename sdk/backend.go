@@ -27,12 +27,26 @@ type source[T any] struct {
 
 func (s *source[T]) backendName() string { return s.name }
 
-// backend is what a source gave one call.
+// backend is what a source gave one call and its children.
 type backend[T any] struct {
-	name  string
-	once  sync.Once
-	value T
-	err   error
+	name string
+
+	mu     sync.Mutex
+	isOpen bool
+	value  T
+	err    error
+}
+
+// get opens the back end the first time. If that panics, or ends because ctx
+// did, the next user tries again: one child's timeout is not its siblings' failure.
+func (b *backend[T]) get(ctx context.Context, from *source[T]) (T, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.isOpen {
+		b.value, b.err = from.open(ctx)
+		b.isOpen = b.err == nil || ctx.Err() == nil
+	}
+	return b.value, b.err
 }
 
 func (b *backend[T]) backendName() string { return b.name }
@@ -60,57 +74,63 @@ func (b *Backends) Has(name string) bool {
 // and its children get the same value each time.
 func Use[T any](ctx context.Context) (T, error) {
 	call := CallFrom(ctx)
-	source := sourceOf[T](call)
-	name := call.Backend
-	if source != nil {
-		name = source.name
+	from, name := sourceOf[T](call)
+	for given := replacementsIn[T](ctx); given != nil; given = given.outer {
+		if given.name == name {
+			return given.value, nil
+		}
+	}
+	if from == nil {
+		var none T
+		return none, ErrNoBackend
 	}
 
 	root := call.root()
 	root.mu.Lock()
 	opened := find[*backend[T]](root.opened, name)
-	if opened == nil && source != nil {
+	if opened == nil {
 		opened = &backend[T]{name: name}
 		root.opened = append(root.opened, opened)
 	}
 	root.mu.Unlock()
-
-	if opened == nil {
-		var none T
-		return none, ErrNoBackend
-	}
-	// The lock is not held here, since opening one back end may use another.
-	opened.once.Do(func() { opened.value, opened.err = source.open(ctx) })
-	return opened.value, opened.err
+	// The call's lock is not held here, since opening one back end may use another.
+	return opened.get(ctx, from)
 }
 
-// WithBackend makes [Use] return value for the rest of the running call. Outside
-// a server, as in a test of a generated operation, it starts a call that may read.
+// WithBackend returns a context in which [Use] returns value in place of the
+// running tool's back end. It also works outside a server, as in a test of a
+// generated operation, where the back end may only read.
 func WithBackend[T any](ctx context.Context, value T) context.Context {
-	call := CallFrom(ctx)
-	given := &backend[T]{name: call.Backend, value: value}
-	if source := sourceOf[T](call); source != nil {
-		given.name = source.name
-	}
-	given.once.Do(func() {})
+	_, name := sourceOf[T](CallFrom(ctx))
+	given := &replacement[T]{name: name, value: value, outer: replacementsIn[T](ctx)}
+	return context.WithValue(ctx, replacementKey[T]{}, given)
+}
 
-	root := call.root()
-	root.mu.Lock()
-	defer root.mu.Unlock()
-	root.opened = slices.Insert(root.opened, 0, namedBackend(given))
-	return call.Context(ctx)
+// replacement is a back end that was given to [WithBackend].
+type replacement[T any] struct {
+	name  string
+	value T
+	// outer is the one that the context had before, which may have another name.
+	outer *replacement[T]
+}
+
+type replacementKey[T any] struct{}
+
+func replacementsIn[T any](ctx context.Context) *replacement[T] {
+	innermost, _ := ctx.Value(replacementKey[T]{}).(*replacement[T])
+	return innermost
 }
 
 // sourceOf returns the source of type T that the call's tool is bound to, or
-// else the one without a name, or nil.
-func sourceOf[T any](call *Call) *source[T] {
+// else the one without a name, or nil. It also returns the name that goes with it.
+func sourceOf[T any](call *Call) (from *source[T], name string) {
 	if call.Backends == nil {
-		return nil
+		return nil, ""
 	}
 	if bound := find[*source[T]](call.Backends.sources, call.Backend); bound != nil {
-		return bound
+		return bound, bound.name
 	}
-	return find[*source[T]](call.Backends.sources, "")
+	return find[*source[T]](call.Backends.sources, ""), ""
 }
 
 // find returns the first entry of type B that has the name, or nil.

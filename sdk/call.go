@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 // Call is one call of a tool, from its arrival to its answer. The server fills
@@ -21,7 +23,7 @@ type Call struct {
 	// Caller is who is calling.
 	Caller Caller
 	// Client is the program that sent the call. It is nil for --call.
-	Client Client
+	Client contract.Client
 	// Parent is the call whose tool made this one with [Invoke], or nil.
 	Parent *Call
 
@@ -44,7 +46,7 @@ type Call struct {
 	// Backends are the server's back ends, which [Use] opens.
 	Backends *Backends
 	// Path is the server's side of the call. It is nil outside a server.
-	Path Path
+	Path serverPath
 
 	mu       sync.Mutex
 	attempts []*Attempt
@@ -61,16 +63,9 @@ type Caller struct {
 	MaxEffect Effect
 }
 
-// Client is the MCP client behind a call. The server also puts its questions to
-// the user through it.
-type Client interface {
-	// Progress passes on a report, if the client asked for reports.
-	Progress(done, total float64, message string)
-}
-
-// Path is what a server does for a call while its handler works. The SDK
-// implements it; tools and back ends use [Begin], [Lock] and [Invoke] instead.
-type Path interface {
+// serverPath is what a server does for a call while its handler works. Tools and
+// back ends reach most of it through [Begin], [Lock] and [Invoke].
+type serverPath interface {
 	// Permit returns an error unless the call may take the step now. Renew, if it
 	// is not nil, lets the call take the step once more.
 	Permit(ctx context.Context, step Step) (renew func(), err error)
@@ -78,6 +73,11 @@ type Path interface {
 	Lock(ctx context.Context, target, item string) (unlock func(), err error)
 	// PrepareChild takes another tool as far as its guards.
 	PrepareChild(ctx context.Context, name string, args jsontext.Value) (Action, error)
+	// Judge puts the guards of every feature to an action that the call will
+	// neither run nor show, such as the real form of a preview that hides a file.
+	Judge(ctx context.Context, action Action) error
+	// ConcealFields masks the named fields as if the call's tool listed them in Secrets.
+	ConcealFields(names []string)
 }
 
 type callKey struct{}
@@ -103,6 +103,9 @@ func CallFrom(ctx context.Context) *Call {
 // parent: it writes only while a parent that may write is running. Its steps
 // count as the parent's. To show a child's writes in a dry run and have them
 // approved with the parent's, use [PrepareTool].
+//
+// Several children may run at the same time. Once the parent has been answered, no
+// child can start, and one that is still running can write nothing more.
 func Invoke[A any](ctx context.Context, name string, args A) (*Result, error) {
 	action, err := PrepareTool(ctx, name, args)
 	if err != nil {
@@ -113,7 +116,7 @@ func Invoke[A any](ctx context.Context, name string, args A) (*Result, error) {
 
 // PrepareTool is the first half of [Invoke]. It returns the action of another
 // served tool, checked and guarded, which a function given to [Planned] can
-// return or pass to [Join].
+// return or pass to [Join]. The action can be run once.
 func PrepareTool[A any](ctx context.Context, name string, args A) (Action, error) {
 	call := CallFrom(ctx)
 	if call.Path == nil {
@@ -132,7 +135,11 @@ func Conceal(ctx context.Context, texts ...string) {
 	root := CallFrom(ctx).root()
 	root.mu.Lock()
 	defer root.mu.Unlock()
-	root.secrets = append(root.secrets, texts...)
+	for _, text := range texts {
+		if !slices.Contains(root.secrets, text) {
+			root.secrets = append(root.secrets, text)
+		}
+	}
 }
 
 // Concealed returns what was given to [Conceal] in this call, its parents and its children.

@@ -37,6 +37,8 @@ type Problem struct {
 	Applied []Step `json:"applied,omitempty"`
 	// OutcomeUnknown is set when a write was sent and may have been applied.
 	OutcomeUnknown bool `json:"outcomeUnknown,omitzero"`
+	// Media holds the files that the call got before it failed. They follow the problem.
+	Media []Media `json:"-"`
 	// Extra is a JSON object whose members are added to the problem's own.
 	Extra jsontext.Value `json:",embed"`
 }
@@ -69,7 +71,7 @@ func (p *Problem) Result() *Result {
 	if err != nil {
 		return Failure(fmt.Errorf("%s (its details could not be encoded: %w)", p.Error(), err)).Result()
 	}
-	return &Result{JSON: data, Problem: p}
+	return &Result{JSON: data, Media: p.Media, Problem: p}
 }
 
 // Invalid is the problem of arguments that the caller can correct.

@@ -15,23 +15,9 @@ func withoutAdditions(args jsontext.Value) jsontext.Value {
 	if !bytes.Contains(args, []byte(`"toolmill:`)) || !args.IsValid() {
 		return args
 	}
-	var out bytes.Buffer
-	e := jsontext.NewEncoder(&out, jsontext.PreserveRawStrings(true))
-	d := jsontext.NewDecoder(bytes.NewBuffer(args))
-	for {
-		token, err := d.ReadToken()
-		if err != nil {
-			return bytes.TrimSpace(out.Bytes())
-		}
-		// The arguments are valid, so neither skipping nor writing can fail.
-		if rawjson.AtName(d) && token.Kind() == '"' && isAddition(token.String()) {
-			_ = d.SkipValue()
-		} else {
-			_ = e.WriteToken(token)
-		}
-	}
+	return rawjson.DeleteEverywhere(args, isAddition)
 }
 
 func isAddition(name string) bool {
-	return name == contract.HeadersMember || name == contract.MoreMember || name == maskedNote
+	return name == contract.HeadersMember || name == contract.MoreMember || name == contract.MaskedMember
 }

@@ -31,7 +31,7 @@ func (c *call) approve(ctx context.Context) error {
 	if hasAsker && c.parent == nil {
 		if accepted, state, resumed := asker.Resumed(); resumed {
 			var shown prepared
-			shown, invalidState = c.engine.pending.Redeem(subject, state)
+			shown, invalidState = c.engine.unanswered.Redeem(subject, state)
 			if invalidState == nil {
 				c.takeOver(shown)
 			}
@@ -75,7 +75,7 @@ func (c *call) answered(accepted bool) error {
 
 // askNow puts the question and waits for the answer.
 func (c *call) askNow(ctx context.Context, asker approval.Asker) error {
-	// Waiting calls must not fill the room that the transport has for calls.
+	// Waiting calls must not fill the transport's limit on calls in flight.
 	size := int64(c.size())
 	calls := c.engine.waitingCalls.Add(1)
 	defer c.engine.waitingCalls.Add(-1)
@@ -109,7 +109,7 @@ func (c *call) askNow(ctx context.Context, asker approval.Asker) error {
 // askLater ends the call with the question, which the client answers by
 // repeating the call.
 func (c *call) askLater(ctx context.Context, asker approval.Asker, subject approval.Subject, invalidState error) error {
-	state := c.engine.pending.Hold(subject, c.prepared(), c.size(), c.engine.approvalLife())
+	state := c.engine.unanswered.Hold(subject, c.prepared(), c.size(), c.engine.approvalLife())
 	if _, err := asker.Approve(ctx, c.question(), state); err != nil {
 		return dispatch.Declinedf("%v", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,7 +13,7 @@ import (
 )
 
 // call is an [sdk.Call] with the state that only the engine may change. It is
-// the call's [sdk.Path].
+// the call's Path.
 type call struct {
 	*sdk.Call
 	engine *Engine
@@ -26,6 +27,11 @@ type call struct {
 	prompt bool
 	// ran says that the action was run, with whatever outcome.
 	ran bool
+
+	// fromChildren is what the call's descendants have added to it.
+	fromChildren childReports
+	// sharing lets the call hand its own secrets to its children once.
+	sharing sync.Once
 
 	// id and began are set only if some hook will get a record.
 	id    string
@@ -97,9 +103,9 @@ func (c *call) answer(ctx context.Context, find func() (*sdk.Tool, error)) *sdk.
 func (c *call) recovering(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			m := c.masker(forLog)
-			masked := m.Text(fmt.Sprint(cause))
-			c.engine.options.Log.Error("tool panicked", "tool", c.Name, "panic", masked, "stack", string(debug.Stack()))
+			masker := c.masker(forLog)
+			c.engine.options.Log.Error("tool panicked",
+				"tool", c.Name, "panic", masker.Text(fmt.Sprint(cause)), "stack", string(debug.Stack()))
 			err = fault("The tool failed unexpectedly; the server's log has the cause.")
 		}
 	}()
@@ -130,11 +136,24 @@ func (c *call) run(ctx context.Context) (*sdk.Result, error) {
 // finish masks and shapes what came of a call, and tells the observers.
 func (c *call) finish(ctx context.Context, result *sdk.Result, err error) *sdk.Result {
 	c.permit.revoke()
-	if err != nil {
-		result = c.failure(err).Result()
+	resultMasker := c.masker(forResult)
+	logMasker := resultMasker
+	if len(resultMasker.Reveal) > 0 {
+		logMasker = c.masker(forLog)
 	}
-	result = c.present(result)
-	c.observe(ctx, result)
+
+	if err != nil {
+		result = c.failure(err, &logMasker).Result()
+	}
+	// Shaping a page runs code of the back end, which may panic too.
+	err = c.recovering(func() error {
+		result = c.present(result, &resultMasker)
+		return nil
+	})
+	if err != nil {
+		result = c.failure(err, &logMasker).Result()
+	}
+	c.observe(ctx, result, &logMasker)
 	return result
 }
 

@@ -1,37 +1,29 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
-	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/internal/engine/shape"
-	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
+
+// largeArguments is the size from which arguments are checked one call at a time.
+const largeArguments = 64 << 10
+
+// schema returns the compiled schema of the call's tool.
+func (c *call) schema() (*check.Schema, error) {
+	isInner := len(c.Via) > 0 && !c.engine.options.Selection.Has(c.Tool)
+	if isInner || c.prompt {
+		return c.engine.schemas.ofTemporary(c.Tool)()
+	}
+	return c.engine.schemas.ofLasting(c.Tool)()
+}
 
 // check validates and sanitizes the arguments. A schema that does not compile
 // stops every call of its tool.
 func (c *call) check() error {
-	text := cmp.Or(c.Tool.Check, c.Tool.Schema)
-	defs := c.Tool.Defs
-	var key any = c.Tool
-	if len(c.Via) > 0 || c.prompt {
-		key = [...]string{text, defs} // An inner tool may have been made for this one call.
-	}
-	compile, ok := c.engine.schemas.Load(key)
-	if !ok {
-		compile, _ = c.engine.schemas.LoadOrStore(key, sync.OnceValues(func() (*check.Schema, error) {
-			if defs != "" {
-				return check.Compile(string(rawjson.AppendMember(jsontext.Value(text), "$defs", jsontext.Value(defs))))
-			}
-			return check.Compile(text)
-		}))
-	}
-	schema, err := compile.(func() (*check.Schema, error))()
+	schema, err := c.schema()
 	if err != nil {
 		return fault(fmt.Sprintf("The input schema of %s is unusable, so no call can be checked: %v", c.Tool.Name, err))
 	}
@@ -47,14 +39,14 @@ func (c *call) check() error {
 	if err != nil {
 		return err
 	}
-	const large = 64 << 10
-	if len(c.Args) > large {
+	if len(c.Args) > largeArguments {
 		c.engine.checking.Lock()
 		defer c.engine.checking.Unlock()
 	}
 	args, err := schema.Arguments(c.Args, c.Tool)
 	if restored != nil && isOnlyAboutMasks(err, restored) {
-		args, err = c.Args, nil
+		args = c.Args
+		err = nil
 	}
 	if err == nil {
 		// An item that came as JSON in a string has been unwrapped only now.

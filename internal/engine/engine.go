@@ -53,17 +53,15 @@ type Engine struct {
 	// hooks is all of options.Hooks, by kind.
 	hooks hooks
 	// views maps each selection that a caller has had to its *view.
-	views sync.Map
-	// schemas maps a tool, or an inner tool's schema, to a function that
-	// compiles the schema once.
-	schemas sync.Map
+	views   sync.Map
+	schemas schemaCache
 	// checking lets large arguments be checked one at a time, since a check takes
 	// many times their size in memory.
 	checking sync.Mutex
 	items    itemLocks
 
-	// pending has the calls that stateless clients were asked about.
-	pending approval.Pending[prepared]
+	// unanswered has the calls that stateless clients were asked about.
+	unanswered approval.Waitlist[prepared]
 	// waitingCalls and waitingBytes count the calls that wait for the answer of any other client.
 	waitingCalls atomic.Int64
 	waitingBytes atomic.Int64

@@ -3,6 +3,7 @@ package engine
 import (
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -18,18 +19,17 @@ func fault(detail string) *sdk.Problem {
 }
 
 // failure adds to an error what became of the writes of the call and its children.
-func (c *call) failure(err error) *sdk.Problem {
+func (c *call) failure(err error, masker *mask.Masker) *sdk.Problem {
 	problem := sdk.Failure(err)
 	var applied []sdk.Step
-	for _, taken := range c.Taken() {
+	for _, taken := range c.taken() {
 		if taken.Effect == sdk.Read {
 			continue
 		}
 		switch taken.Outcome {
 		case sdk.Succeeded:
 			taken.Body = nil
-			m := c.masker(forLog)
-			applied = append(applied, m.Step(taken.Step))
+			applied = append(applied, masker.Step(taken.Step))
 		case sdk.Unknown:
 			problem.OutcomeUnknown = true
 		}
@@ -45,9 +45,9 @@ func (c *call) failure(err error) *sdk.Problem {
 	}
 	problem.StateHint += problem.Aftermath
 	problem.Aftermath = ""
-	if problem.StateHint != "" {
+	// A child's problem has been here before, and may have its state in the hint already.
+	if !strings.HasPrefix(problem.Hint, problem.StateHint) {
 		problem.Hint = strings.TrimSpace(problem.StateHint + " " + problem.Hint)
-		problem.StateHint = ""
 	}
 	return problem
 }

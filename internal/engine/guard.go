@@ -77,8 +77,22 @@ func (c *call) checkLimits(ctx context.Context) error {
 }
 
 func (c *call) judge(ctx context.Context, guards []dispatch.Guard) error {
+	return runGuards(ctx, guards, c.Call)
+}
+
+// Judge puts the guards of every feature to an action that the call will neither
+// run nor show.
+func (c *call) Judge(ctx context.Context, action sdk.Action) error {
+	return runGuards(ctx, c.engine.hooks.guards, &sdk.Call{
+		Name: c.Name, Input: c.Input, Caller: c.Caller, Client: c.Client, Parent: c.Parent,
+		Tool: c.Tool, Args: c.Args, Via: c.Via, Backend: c.Backend, Backends: c.Backends, Path: c,
+		Action: action, Preview: action.Preview(), DryRun: true,
+	})
+}
+
+func runGuards(ctx context.Context, guards []dispatch.Guard, judged *sdk.Call) error {
 	for _, guard := range guards {
-		if err := guard(ctx, c.Call); err != nil {
+		if err := guard(ctx, judged); err != nil {
 			return err
 		}
 	}
@@ -88,29 +102,26 @@ func (c *call) judge(ctx context.Context, guards []dispatch.Guard) error {
 // admit takes a write through all that stands between its preview and its run,
 // and grants it the steps that it declared.
 func (c *call) admit(ctx context.Context) error {
-	if c.parent != nil {
-		if c.parent.permit.handOver(c.declaredSteps()) {
-			// The parent was approved, confirmed and journalled with these steps.
-			c.Approved = c.parent.Approved
-			c.permit.grant(c.declaredSteps())
-			return nil
-		}
-		if !c.parent.permit.leavesOpen(c.effect()) {
-			return sdk.Refusedf(
-				"%s invoked %s for a write that it had not declared, which was not sent",
-				c.parent.Tool.Name,
-				c.Name,
-			)
+	// A child whose parent declared its steps was approved and journalled with the parent.
+	declaredByParent := c.parent != nil && c.parent.permit.handOver(stepsForParent(c.declaredSteps(), c.Args))
+	switch {
+	case declaredByParent:
+		c.Approved = c.parent.Approved
+	case c.parent != nil && !c.parent.permit.leavesOpen(c.effect()):
+		return sdk.Refusedf("%s invoked %s for a write that it had not declared, which was not sent",
+			c.parent.Tool.Name, c.Name)
+	default:
+		if err := c.approve(ctx); err != nil {
+			return err
 		}
 	}
-	if err := c.approve(ctx); err != nil {
-		return err
-	}
+	// A child is always confirmed, since a hook may know a write only by its tool or action.
 	confirms := c.engine.hooks.confirms
 	if err := c.judge(ctx, confirms); err != nil {
 		return err
 	}
-	if c.Approved || len(confirms) > 0 {
+	wasAsked := c.Approved && !declaredByParent
+	if wasAsked || len(confirms) > 0 {
 		// What is allowed may have changed while a person thought it over.
 		if err := c.guard(ctx); err != nil {
 			return err
@@ -119,8 +130,10 @@ func (c *call) admit(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := c.journal(ctx); err != nil {
-		return err
+	if !declaredByParent {
+		if err := c.journal(ctx); err != nil {
+			return err
+		}
 	}
 	c.permit.grant(c.declaredSteps())
 	return nil

@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"bytes"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/toolmill/toolmill/internal/engine/mask"
-	"github.com/toolmill/toolmill/internal/engine/shape"
-	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -24,29 +22,27 @@ const (
 	forResult
 )
 
-// masker returns the masker of one call.
+// masker returns the masker of the call as it stands.
 func (c *call) masker(to audience) mask.Masker {
 	options := &c.engine.options
-	m := mask.Masker{Fields: options.Selection.Secrets, Values: c.Concealed()}
+	m := mask.Masker{Fields: joined(options.Selection.Secrets, c.reportedSecretFields()), Values: c.Concealed()}
 	if options.Secrets != nil {
 		m.Credentials = options.Secrets()
 	}
-	// Until it has delegated, a front tool holds the arguments of any other.
-	if c.Tool == nil || c.Action == nil && len(c.Via) == 0 && !options.Selection.Has(c.Tool) {
+	if c.mayHoldAnyArguments() {
 		m.Fields = joined(m.Fields, c.engine.allSecrets())
 	}
 	reveal := options.Reveal
-	for _, tool := range append([]*sdk.Tool{c.Tool}, c.Via...) {
-		if tool != nil {
-			m.Fields, m.NotSecret = joined(m.Fields, tool.Secrets), joined(m.NotSecret, tool.NotSecret)
-			reveal = joined(reveal, tool.Reveal)
-		}
+	for tool := range c.tools {
+		m.Fields = joined(m.Fields, tool.Secrets)
+		m.NotSecret = joined(m.NotSecret, tool.NotSecret)
+		reveal = joined(reveal, tool.Reveal)
 	}
-	switch {
-	case to == forLog:
-	case to == forPreview && slices.Contains(reveal, mask.Everything):
+	switch to {
+	case forLog:
+	case forPreview:
 		m.Reveal = slices.DeleteFunc(slices.Clone(reveal), func(name string) bool { return name == mask.Everything })
-	default:
+	case forResult:
 		m.Reveal = reveal
 	}
 	m.Learn(c.Args)
@@ -55,6 +51,59 @@ func (c *call) masker(to audience) mask.Masker {
 		m.Learn(c.Preview.Steps[i].Body)
 	}
 	return m
+}
+
+// tools yields the tool that does the work, if it was found, and those that delegated to it.
+func (c *call) tools(yield func(*sdk.Tool) bool) {
+	if c.Tool != nil && !yield(c.Tool) {
+		return
+	}
+	slices.Values(c.Via)(yield)
+}
+
+// mayHoldAnyArguments reports whether the arguments could be meant for any tool.
+// That is so if no tool was found, and for a front tool until it has delegated.
+func (c *call) mayHoldAnyArguments() bool {
+	if c.Tool == nil {
+		return true
+	}
+	return c.Action == nil && len(c.Via) == 0 && !c.engine.options.Selection.Has(c.Tool)
+}
+
+// shareSecrets hands the call's secret fields to its ancestors, which show its
+// steps as theirs, and the secrets that it was given to all of its relatives.
+func (c *call) shareSecrets() {
+	for tool := range c.tools {
+		c.ConcealFields(tool.Secrets)
+	}
+	c.concealValues(c.masker(forLog).Values)
+}
+
+// ConcealFields masks the named fields in all that the call and its ancestors show.
+func (c *call) ConcealFields(names []string) {
+	for link := c; link != nil && len(names) > 0; link = link.parent {
+		reports := &link.fromChildren
+		reports.mu.Lock()
+		for _, name := range names {
+			if !slices.Contains(reports.secretFields, name) {
+				reports.secretFields = append(reports.secretFields, name)
+			}
+		}
+		reports.mu.Unlock()
+	}
+}
+
+func (c *call) concealValues(values []string) {
+	if len(values) > 0 {
+		sdk.Conceal(c.Context(context.Background()), values...)
+	}
+}
+
+func (c *call) reportedSecretFields() []string {
+	reports := &c.fromChildren
+	reports.mu.Lock()
+	defer reports.mu.Unlock()
+	return slices.Clip(reports.secretFields)
 }
 
 // joined allocates only if both lists have entries.
@@ -81,76 +130,11 @@ func (e *Engine) allSecrets() []string {
 // withMisspelt adds the refused fields that were likely meant to be secret ones.
 func withMisspelt(names []string, refused []sdk.FieldError) []string {
 	all := slices.Clip(names)
-	for _, e := range refused {
-		field := e.Field[strings.LastIndexByte(e.Field, '.')+1:]
+	for _, fieldError := range refused {
+		field := fieldError.Field[strings.LastIndexByte(fieldError.Field, '.')+1:]
 		if suggest.Nearest(field, append(slices.Clip(names), "password")) != "" {
 			all = append(all, field)
 		}
 	}
 	return all
-}
-
-// maskedNote is the member in which a result says how to see what was masked.
-const maskedNote = "toolmill:masked"
-
-// present masks a result and then shapes it. Masking comes first, as half of a
-// secret, or a value without the name beside it, would not be recognised.
-func (c *call) present(result *sdk.Result) *sdk.Result {
-	var fields []string
-	// A dry run is masked already. Masking it by name again could hide one of
-	// its own members, such as "url".
-	if !c.DryRun || result.Problem != nil {
-		m := c.masker(forResult)
-		result, fields = m.Result(result)
-	}
-	wanted := shape.Request{Fields: c.fields, Repeatable: c.takesFields(), DryRun: c.DryRun}
-	if c.parent == nil && !c.prompt {
-		// Only what a model reads as a tool's result is cut.
-		wanted.Limit = c.engine.options.MaxOutput
-	}
-	if wanted.Repeatable {
-		wanted.Tool = c.Tool.Name
-		wanted.Args = c.Args
-	}
-	note := howToReveal(fields, wanted.Limit)
-	if note != nil && wanted.Limit > 0 {
-		wanted.Limit -= len(`,"":`) + len(maskedNote) + len(note)
-	}
-	shaped, err := shape.Apply(result, wanted)
-	if err != nil {
-		return sdk.Failure(err).Result()
-	}
-	if note == nil || !showsMask(shaped) {
-		return shaped
-	}
-	noted := *shaped
-	noted.JSON = rawjson.AppendMember(slices.Clone(shaped.JSON), maskedNote, note)
-	return &noted
-}
-
-const noteStart = "Secrets are masked. Only the user can lift that, with --reveal "
-
-// howToReveal returns the note for the masked fields, or nil if there are none.
-// Under a small limit it names fewer of them.
-func howToReveal(fields []string, limit int) []byte {
-	if len(fields) == 0 {
-		return nil
-	}
-	names := ""
-	for _, field := range fields {
-		if field != "" && (limit == 0 || len(names)+len(field) < limit/10) {
-			names += "," + field
-		}
-	}
-	if names == "" {
-		return rawjson.Quote(noteStart + "'" + mask.Everything + "'")
-	}
-	return rawjson.Quote(noteStart + names[1:])
-}
-
-func showsMask(result *sdk.Result) bool {
-	return bytes.Contains(result.JSON, []byte(sdk.Mask)) ||
-		slices.ContainsFunc(result.Media, func(media sdk.Media) bool {
-			return bytes.Contains(media.Data, []byte(sdk.Mask))
-		})
 }

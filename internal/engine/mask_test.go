@@ -51,8 +51,7 @@ func TestSecretFieldsAreMaskedInResults(t *testing.T) {
 		if strings.Contains(note.Str, "--reveal") != strings.Contains(want, "M") {
 			t.Errorf("%s gave the note %q", answer, note.Str)
 		}
-		// Taking the note has undone the escapes in names.
-		want = strings.NewReplacer("M", sdk.Mask, `\u0077`, "w").Replace(want)
+		want = strings.ReplaceAll(want, "M", sdk.Mask)
 		if string(shown) != want {
 			t.Errorf("%s gave %s, want %s", answer, got.JSON, want)
 		}

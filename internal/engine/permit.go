@@ -19,7 +19,7 @@ type permit struct {
 	revoked  bool
 }
 
-// Permit implements [sdk.Path].
+// Permit returns an error unless the call may take the step now. See [sdk.Begin].
 func (c *call) Permit(ctx context.Context, step sdk.Step) (renew func(), err error) {
 	for _, gate := range c.engine.hooks.gates {
 		if err := gate(ctx, step); err != nil {
@@ -28,6 +28,9 @@ func (c *call) Permit(ctx context.Context, step sdk.Step) (renew func(), err err
 	}
 	if step.Effect == sdk.Read {
 		return nil, nil
+	}
+	if c.parent != nil && c.parent.isOver() {
+		return nil, sdk.Refusedf("A write was not sent, because the call that asked for it has ended: %s", step.String())
 	}
 	declared, ok := c.permit.take(step)
 	if !ok {
@@ -54,6 +57,12 @@ func (p *permit) revoke() {
 	defer p.mu.Unlock()
 	p.declared = nil
 	p.revoked = true
+}
+
+func (p *permit) isRevoked() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.revoked
 }
 
 // take uses up the declaration of a write, and reports whether there was one.
@@ -129,7 +138,9 @@ func covers(declared, step sdk.Step) bool {
 		return false
 	case declared.Target != "" && step.Target != declared.Target:
 		return false
-	case step.Method != declared.Method || !fills(step.URL, declared.URL) || !slices.Equal(step.Argv, declared.Argv):
+	case step.Method != declared.Method || !fills(step.URL, declared.URL):
+		return false
+	case !slices.Equal(step.Argv, declared.Argv):
 		return false
 	case declared.Provisional:
 		return true

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -16,6 +17,7 @@ const maxDepth = 16
 // choose makes a tool the one that does the work, and checks its arguments.
 func (c *call) choose(tool *sdk.Tool, args jsontext.Value) error {
 	c.Tool = tool
+	c.sharing = sync.Once{}
 	c.Args = args
 	// An inner tool that was made for this call stays on the outer one's back end.
 	if tool.Backend != "" || len(c.Via) == 0 || c.engine.options.Selection.Has(tool) {
@@ -88,6 +90,10 @@ type prepared struct {
 	fields  []string
 	dryRun  bool
 	asRead  bool
+
+	// These are the secrets that came to light while it was prepared.
+	secretFields []string
+	secretValues []string
 }
 
 func (c *call) prepared() prepared {
@@ -95,6 +101,7 @@ func (c *call) prepared() prepared {
 		tool: c.Tool, args: c.Args, via: c.Via, backend: c.Backend,
 		action: c.Action, preview: c.Preview,
 		fields: c.fields, dryRun: c.DryRun, asRead: c.asRead,
+		secretFields: c.reportedSecretFields(), secretValues: c.Concealed(),
 	}
 }
 
@@ -108,4 +115,6 @@ func (c *call) takeOver(p prepared) {
 	c.fields = p.fields
 	c.DryRun = p.dryRun
 	c.asRead = p.asRead
+	c.ConcealFields(p.secretFields)
+	c.concealValues(p.secretValues)
 }

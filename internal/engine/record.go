@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/engine/problemtype"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
@@ -24,7 +25,8 @@ func (c *call) journal(ctx context.Context) error {
 	if len(journals) == 0 {
 		return nil
 	}
-	record := c.record(dispatch.Started, nil)
+	masker := c.masker(forLog)
+	record := c.record(dispatch.Started, nil, masker)
 	for _, journal := range journals {
 		if err := journal(ctx, record); err != nil {
 			return err
@@ -34,30 +36,34 @@ func (c *call) journal(ctx context.Context) error {
 }
 
 // observe tells the observers of a call that has ended.
-func (c *call) observe(ctx context.Context, result *sdk.Result) {
+func (c *call) observe(ctx context.Context, result *sdk.Result, masker *mask.Masker) {
 	observers := c.engine.hooks.observers
 	if len(observers) == 0 {
 		return
 	}
-	record := c.record(c.outcome(result), result.Problem)
+	record := c.record(c.outcome(result), result.Problem, *masker)
 	for _, observe := range observers {
-		observe(ctx, record)
+		// The call has happened, so a panic is only logged, and the others are still told.
+		_ = c.recovering(func() error {
+			observe(ctx, record)
+			return nil
+		})
 	}
 }
 
 func (c *call) outcome(result *sdk.Result) dispatch.Outcome {
-	p := result.Problem
+	problem := result.Problem
 	switch {
-	case p == nil && c.DryRun:
+	case problem == nil && c.DryRun:
 		return dispatch.DryRun
-	case p == nil:
+	case problem == nil:
 		return dispatch.Succeeded
-	case p.OutcomeUnknown:
+	case problem.OutcomeUnknown:
 		return dispatch.Unknown
-	case len(p.Applied) > 0:
+	case len(problem.Applied) > 0:
 		return dispatch.Failed
 	}
-	switch p.Type {
+	switch problem.Type {
 	case problemtype.Refused, problemtype.UnknownTool, problemtype.InvalidArguments:
 		return dispatch.Refused
 	case problemtype.Declined:
@@ -70,47 +76,48 @@ func (c *call) outcome(result *sdk.Result) dispatch.Outcome {
 }
 
 // record returns the masked account of the call as it stands.
-func (c *call) record(outcome dispatch.Outcome, problem *sdk.Problem) *dispatch.Record {
-	m := c.masker(forLog)
+func (c *call) record(outcome dispatch.Outcome, problem *sdk.Problem, masker mask.Masker) *dispatch.Record {
 	if problem != nil {
-		m.Fields = withMisspelt(m.Fields, problem.Errors)
+		masker.Fields = withMisspelt(masker.Fields, problem.Errors)
 		// The caller may have been shown a field that is revealed.
-		problem = m.Problem(problem)
+		withoutFiles := *problem
+		withoutFiles.Media = nil
+		problem = masker.Problem(&withoutFiles)
 	}
-	r := &dispatch.Record{
+	record := &dispatch.Record{
 		ID:        c.id,
 		Began:     c.began,
 		Duration:  time.Since(c.began),
 		Caller:    c.Caller.Name,
-		Tool:      m.Text(c.Name),
-		Arguments: m.JSON(c.Args),
+		Tool:      masker.Text(c.Name),
+		Arguments: masker.JSON(c.Args),
 		Prompt:    c.prompt,
-		Preview:   m.Preview(c.Preview),
-		Taken:     c.Taken(),
+		Preview:   masker.Preview(c.Preview),
+		Taken:     c.taken(),
 		Approved:  c.Approved,
 		Ran:       c.ran,
 		Outcome:   outcome,
 		Problem:   problem,
 	}
 	if c.parent != nil {
-		r.ParentID = c.parent.id
+		record.ParentID = c.parent.id
 	}
 	if c.Tool != nil {
-		r.Tool = c.Tool.Name
+		record.Tool = c.Tool.Name
 	}
 	if len(c.Via) > 0 {
-		r.Via = c.Via[0].Name
-		r.ViaArguments = m.JSON(c.Input)
+		record.Via = c.Via[0].Name
+		record.ViaArguments = masker.JSON(c.Input)
 	}
 	if c.Action != nil {
-		r.Effect = c.effect()
+		record.Effect = c.effect()
 	}
-	for i := range r.Taken {
-		taken := &r.Taken[i]
-		taken.Step = m.Step(taken.Step)
-		taken.CreatedID = m.Text(taken.CreatedID)
-		taken.Before = m.JSON(taken.Before)
-		taken.After = m.JSON(taken.After)
+	for i := range record.Taken {
+		taken := &record.Taken[i]
+		taken.Step = masker.Step(taken.Step)
+		taken.CreatedID = masker.Text(taken.CreatedID)
+		taken.Before = masker.JSON(taken.Before)
+		taken.After = masker.JSON(taken.After)
 	}
-	return r
+	return record
 }

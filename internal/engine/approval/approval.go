@@ -61,10 +61,10 @@ const (
 	MaxPendingBytes = 64 << 20
 )
 
-// Pending keeps what stateless clients have been asked to approve, so that the
+// Waitlist keeps what stateless clients have been asked to approve, so that the
 // thing that runs is the one that was shown. Past its limits it forgets the
 // oldest. The zero value is ready for concurrent use.
-type Pending[T any] struct {
+type Waitlist[T any] struct {
 	mu    sync.Mutex
 	key   string
 	held  []held[T]
@@ -80,7 +80,7 @@ type held[T any] struct {
 
 // Hold keeps a value of about size bytes, and returns the signed state that
 // redeems it.
-func (p *Pending[T]) Hold(subject Subject, value T, size int, life time.Duration) (state string) {
+func (p *Waitlist[T]) Hold(subject Subject, value T, size int, life time.Duration) (state string) {
 	// By the wall clock, which goes on while the machine sleeps.
 	now := time.Now().Round(0)
 	id := rand.Text()
@@ -97,7 +97,7 @@ func (p *Pending[T]) Hold(subject Subject, value T, size int, life time.Duration
 
 // Redeem returns the value that was held under state, once. Its error says why
 // the state is no good.
-func (p *Pending[T]) Redeem(subject Subject, state string) (value T, err error) {
+func (p *Waitlist[T]) Redeem(subject Subject, state string) (value T, err error) {
 	id, _, _ := strings.Cut(state, ".")
 	digest := subject.digest()
 	p.mu.Lock()
@@ -119,12 +119,12 @@ func (p *Pending[T]) Redeem(subject Subject, state string) (value T, err error) 
 	return found.value, nil
 }
 
-func (p *Pending[T]) drop(i int) {
+func (p *Waitlist[T]) drop(i int) {
 	p.bytes -= p.held[i].size
 	p.held = slices.Delete(p.held, i, i+1)
 }
 
-func (p *Pending[T]) sign(id string, digest []byte) string {
+func (p *Waitlist[T]) sign(id string, digest []byte) string {
 	if p.key == "" {
 		p.key = rand.Text() + rand.Text()
 	}

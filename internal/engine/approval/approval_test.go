@@ -17,7 +17,7 @@ func TestAnApprovalIsGoodOnceForItsOwnSubjectInItsOwnProcess(t *testing.T) {
 		return approval.Subject{Caller: caller, Tool: tool, Target: target, Arguments: jsontext.Value(arguments)}
 	}
 	const arguments = `{"a":"<","n":9007199254740993}`
-	var pending, elsewhere approval.Pending[int]
+	var pending, elsewhere approval.Waitlist[int]
 	state := pending.Hold(subject("ann", "pay", "bank", arguments), 7, 1, time.Hour)
 	for _, other := range []approval.Subject{
 		subject("bob", "pay", "bank", arguments), subject("ann", "refund", "bank", arguments), subject("ann", "pay", "shop", arguments),
@@ -41,7 +41,7 @@ func TestAnApprovalIsGoodOnceForItsOwnSubjectInItsOwnProcess(t *testing.T) {
 
 func TestPendingApprovalsAreBoundedInNumberAndSize(t *testing.T) {
 	for size, fit := range map[int]int{1: approval.MaxPending, approval.MaxPendingBytes / 4: 4} {
-		var pending approval.Pending[int]
+		var pending approval.Waitlist[int]
 		var states []string
 		for range 2 * fit {
 			states = append(states, pending.Hold(approval.Subject{}, 0, size, time.Hour))

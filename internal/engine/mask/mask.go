@@ -126,19 +126,16 @@ func applyToBytes(data []byte, findings []finding) []byte {
 	return []byte(apply(view(data), findings))
 }
 
+func (m *Masker) knowsValues() bool { return len(m.Credentials)+len(m.Values) > 0 }
+
 // known masks the Credentials and Values, in whatever form the text holds them.
 func (m *Masker) known(text string) string {
-	for _, secrets := range [...][]string{m.Credentials, m.Values} {
-		for _, secret := range secrets {
-			text = Known(text, secret)
-		}
-	}
-	return text
+	return Known(Known(text, m.Credentials...), m.Values...)
 }
 
 // knownInJSON masks the Credentials and Values within the strings of JSON.
 func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
-	if len(m.Credentials)+len(m.Values) == 0 {
+	if !m.knowsValues() {
 		return value
 	}
 	text := view(value)

@@ -25,28 +25,36 @@ func (m *Masker) Result(result *sdk.Result) (masked *sdk.Result, fields []string
 	if text := view(result.JSON); m.mayFind(text) {
 		findings = m.findInJSON(text, 0)
 	}
-	if findings == nil && result.Media == nil && echoes.Credentials == nil && echoes.Values == nil {
+	if findings == nil && result.Media == nil && !echoes.knowsValues() {
 		return result, nil
 	}
 	clean := *result
 	clean.JSON = echoes.knownInJSON(applyToBytes(result.JSON, findings))
-	fields = appendFields(fields, findings)
-	clean.Media = slices.Clone(result.Media)
-	for i := range clean.Media {
-		media := &clean.Media[i]
-		mayBeText := media.IsText() || strings.Contains(media.Type, "json") || strings.Contains(media.Type, "pem") ||
-			strings.Contains(media.Type, "urlencoded")
-		if text := view(media.Data); mayBeText && (m.mayFind(text) || m.mayFindShortName(text)) {
-			findings = m.findInDocument(media.Type, text)
-			media.Data = applyToBytes(media.Data, findings)
-			fields = appendFields(fields, findings)
+	clean.Media, findings = echoes.media(result.Media, findings)
+	return &clean, fieldsOf(findings)
+}
+
+// media masks files, and adds what it found in them by name or form to the findings.
+func (m *Masker) media(files []sdk.Media, findings []finding) ([]sdk.Media, []finding) {
+	masked := slices.Clone(files)
+	for i := range masked {
+		file := &masked[i]
+		text := view(file.Data)
+		if mayBeText(*file) && (m.mayFind(text) || m.mayFindShortName(text)) {
+			found := m.findInDocument(file.Type, text)
+			file.Data = applyToBytes(file.Data, found)
+			findings = append(findings, found...)
 		}
-		if echoes.Credentials != nil || echoes.Values != nil {
-			media.Data = []byte(echoes.known(string(media.Data)))
+		if m.knowsValues() {
+			file.Data = []byte(m.known(string(file.Data)))
 		}
-		media.URI = echoes.Text(media.URI)
+		file.URI = m.Text(file.URI)
 	}
-	return &clean, fields
+	return masked, findings
+}
+
+func mayBeText(file sdk.Media) bool {
+	return file.IsText() || mentions(file.Type, "json", "pem", "urlencoded")
 }
 
 // mayFindShortName makes up for the scan, which knows how a short name such as
@@ -60,7 +68,9 @@ func (m *Masker) Value(value jsontext.Value) jsontext.Value {
 	return applyToBytes(value, m.find(view(value)))
 }
 
-func appendFields(fields []string, findings []finding) []string {
+// fieldsOf returns the first few names that would reveal the findings.
+func fieldsOf(findings []finding) []string {
+	var fields []string
 	for _, f := range findings {
 		if len(fields) < maxFields && len(f.field) <= maxLabel && !slices.Contains(fields, f.field) {
 			fields = append(fields, strings.Clone(f.field))
@@ -103,18 +113,23 @@ func (m *Masker) Problem(problem *sdk.Problem) *sdk.Problem {
 	p := *problem
 	p.Detail = apply(p.Detail, m.find(p.Detail))
 	p.Errors = slices.Clone(p.Errors)
-	for i, e := range p.Errors {
-		p.Errors[i].Message = apply(e.Message, m.find(e.Message))
+	for i, fieldError := range p.Errors {
+		p.Errors[i].Message = apply(fieldError.Message, m.find(fieldError.Message))
 	}
-	p.Upstream, p.Extra = m.Value(p.Upstream), m.Value(p.Extra)
+	p.Upstream = m.Value(p.Upstream)
+	p.Extra = m.Value(p.Extra)
+
 	encoded := p.Result().JSON
-	masked := m.knownInJSON(encoded)
-	if view(masked) == view(encoded) {
-		return &p
+	if masked := m.knownInJSON(encoded); view(masked) != view(encoded) {
+		p = sdk.Problem{}
+		// This cannot fail, since it was encoded from a Problem.
+		_ = json.Unmarshal(masked, &p, jsontext.AllowDuplicateNames(true))
 	}
-	clean := new(sdk.Problem)
-	_ = json.Unmarshal(masked, clean, jsontext.AllowDuplicateNames(true)) // It was encoded from a Problem.
-	return clean
+	// These two are no part of the problem's JSON.
+	p.StateHint = m.known(problem.StateHint)
+	echoes := m.echoedIn(&sdk.Result{Media: problem.Media})
+	p.Media, _ = echoes.media(problem.Media, nil)
+	return &p
 }
 
 // Step masks a request or a command line.

@@ -117,6 +117,10 @@ func endingsOf(root gjson.Result, declared string) (endings []ending) {
 // maxEnding is how many members are held back for one page.
 const maxEnding = 16
 
+// holdsBack reports whether an ending waits for its page's last item. That is so
+// if the reader has another way to the items that were cut.
+func (c *cutter) holdsBack(e ending) bool { return c.repeatable || c.isPage(e.items) }
+
 // holdBack returns the root without the members of its endings, and the most
 // room that they take when they are put back.
 func (c *cutter) holdBack(root gjson.Result) (rest gjson.Result, room int) {
@@ -125,9 +129,12 @@ func (c *cutter) holdBack(root gjson.Result) (rest gjson.Result, room int) {
 	}
 	text := jsontext.Value(root.Raw)
 	for _, e := range c.endings {
+		if !c.holdsBack(e) {
+			continue
+		}
 		for _, m := range e.members {
 			path := slices.Collect(m.At.Tokens())
-			text = withoutMember(text, path)
+			text = rawjson.Delete(text, path...)
 			room += len(withMember(nil, path, m.Value.Raw))
 		}
 	}
@@ -146,10 +153,11 @@ func (c *cutter) reach(within func(items jsontext.Pointer) bool) {
 // release puts back the endings of the pages whose last item has been written.
 func (c *cutter) release() {
 	for _, e := range c.endings {
+		if !e.reached || !c.holdsBack(e) {
+			continue
+		}
 		for _, m := range e.members {
-			if e.reached {
-				c.out = withMember(c.out, slices.Collect(m.At.Tokens()), m.Value.Raw)
-			}
+			c.out = withMember(c.out, slices.Collect(m.At.Tokens()), m.Value.Raw)
 		}
 	}
 }

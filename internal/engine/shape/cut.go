@@ -81,11 +81,8 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 	if result.Problem == nil && !r.DryRun {
 		c.endings = endingsOf(root, c.next)
 	}
-	if c.repeatable {
-		var room int
-		root, room = c.holdBack(root)
-		limit -= room
-	}
+	root, heldBytes := c.holdBack(root)
+	limit -= heldBytes
 	if from == nil {
 		from = new(place)
 	}
@@ -98,9 +95,7 @@ func (c *cutter) cut(result *sdk.Result, from *place, r Request) (jsontext.Value
 	} else {
 		c.rest(value, *from, limit)
 	}
-	if c.repeatable {
-		c.release()
-	}
+	c.release()
 	if c.cursor != "" {
 		c.out = rawjson.AppendMember(c.out, c.next, jsontext.Value(c.cursor))
 	}

@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"slices"
-
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
@@ -19,40 +17,17 @@ func child(value gjson.Result, token string) gjson.Result {
 	return gjson.Result{}
 }
 
-// splice returns an object with other text in the place of one of its values.
-func splice(object jsontext.Value, old gjson.Result, text jsontext.Value) jsontext.Value {
-	return slices.Concat(object[:old.Index], text, object[old.Index+len(old.Raw):])
-}
-
-// withMember returns a compact object with a value at a path of names. It may
-// reuse the object's storage.
+// withMember returns an object with a value at a path of names. Where an object
+// on the way has been cut to a mark, the value stands beside that mark.
 func withMember(object jsontext.Value, path []string, value string) jsontext.Value {
-	name, below := path[0], path[1:]
-	old := child(gjson.ParseBytes(object), name)
-	switch {
-	case len(below) == 0 && old.Exists():
-		return splice(object, old, jsontext.Value(value))
-	case len(below) == 0:
-		return rawjson.AppendMember(object, name, jsontext.Value(value))
-	case !old.Exists():
-		return rawjson.AppendMember(object, name, withMember(nil, below, value))
-	case old.IsObject():
-		return splice(object, old, withMember(jsontext.Value(old.Raw), below, value))
-	default:
-		// The object that held it has been cut to a mark, so it stands beside that.
-		return withMember(object, below, value)
+	var kept []string
+	node := rawjson.Parse(object)
+	for _, name := range path[:len(path)-1] {
+		inner := node.Member(name)
+		if inner == nil || inner.IsObject() {
+			kept = append(kept, name)
+			node = inner
+		}
 	}
-}
-
-// withoutMember returns a compact object without the value at a path of names.
-func withoutMember(object jsontext.Value, path []string) jsontext.Value {
-	if len(path) == 1 {
-		rest, _ := rawjson.Take(object, path[0])
-		return rest
-	}
-	old := child(gjson.ParseBytes(object), path[0])
-	if !old.IsObject() {
-		return object
-	}
-	return splice(object, old, withoutMember(jsontext.Value(old.Raw), path[1:]))
+	return rawjson.Set(object, append(kept, path[len(path)-1]), jsontext.Value(value))
 }
