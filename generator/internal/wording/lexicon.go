@@ -24,185 +24,195 @@ type verb struct {
 	usage  usage
 }
 
+func (v verb) known() bool { return v.usage != 0 }
 func (v verb) reads() bool { return v.effect == sdk.Read }
 func (v verb) acts() bool  { return v.effect > sdk.Read }
 
-// unknownAction stands for a word that only the grammar shows to be a verb.
-var unknownAction = verb{sdk.Create, rarely}
+// These stand for words whose meaning comes from the words around them.
+var (
+	// unknownAction is a word that only the grammar shows to be a verb.
+	unknownAction = verb{sdk.Create, rarely}
+	// confirmation is the "verify" of a link or a code that was sent to somebody.
+	confirmation = verb{sdk.Update, mostly}
+	plainReading = verb{sdk.Read, always}
+	weakReading  = verb{sdk.Read, sometimes}
+	plainDelete  = verb{sdk.Delete, always}
+)
 
 // lexicon holds verbs in their base form.
 var lexicon = sync.OnceValue(func() map[string]verb {
-	verbs := map[string]verb{}
+	const size = 600
+	verbs := make(map[string]verb, size)
 	add := func(effect sdk.Effect, usage usage, words string) {
 		for word := range strings.FieldsSeq(words) {
 			verbs[word] = verb{effect, usage}
 		}
 	}
+
 	// Ways of reading, which include computing an answer from the arguments.
-	add(sdk.Read, always, `get list search find read fetch retrieve show describe check
-		query download preview head is has view lookup browse inspect enumerate obtain`)
-	add(sdk.Read, sometimes, `combine probe return display provide give look see discover count compare
-		calculate compute estimate determine validate verify test ping echo export convert
-		translate transform parse render resolve suggest recommend autocomplete geocode extract
-		detect identify recognize analyze analyse classify evaluate predict forecast summarize
-		summarise aggregate filter watch stream poll monitor track trace explore explain examine
-		select print respond answer output yield contain include represent indicate expose present
-		tell access load pull gather collect locate match decode encode format normalize simulate
-		measure visualize review receive redirect serve supply detail consult diff tokenize
-		lemmatize infer expand implement prompt guess derive deduce recognise retrieval decrypt
-		encrypt highlight outline illustrate reveal reflect lint spell rank score plot draw tally
-		scaffold`)
+	add(sdk.Read, always, `
+		browse check describe download enumerate fetch find get has head inspect is list lookup
+		obtain preview query read retrieve search show view`)
+	add(sdk.Read, sometimes, `
+		access acquire aggregate analyse analyze annotate answer approximate assess audit
+		autocomplete autosuggest beautify calculate categorise categorize chart classify collect
+		combine compare compile compute consult contain convert correlate count crawl decode
+		decrypt deduce define depict derive detail detect determine diagnose diff discover
+		display divide draw echo encode encrypt escape estimate evaluate examine expand explain
+		explore export expose extract filter forecast format gather geocode give grab graph
+		guess highlight identify illustrate implement include indicate infer interpolate
+		interpret lemmatize lint load localise localize locate look match measure minify monitor
+		multiply normalize outline output overlay paginate parse peek ping plot poll predict
+		present prettify print probe produce prompt provide pull quantify rank receive recognise
+		recognize recommend redirect reflect render represent resolve respond retrieval return
+		reveal review romanize scaffold score scrape scroll see select serve simplify simulate
+		skim solve spell spot stream subtract suggest summarise summarize supply surface tally
+		tell test tokenize trace track transform translate transliterate traverse troubleshoot
+		uncover unescape validate verify visit visualize watch yield`)
 
-	add(sdk.Create, always, `create insert submit resend enqueue instantiate initiate
-		invoke`)
-	add(sdk.Create, mostly, `notify add send start trigger execute attach register subscribe
-		enroll enrol invite buy launch generate duplicate append begin spawn allocate login signin
-		signup authenticate authorize authorise perform emit donate sell lend borrow hire
-		establish introduce announce propose nominate endorse commence kickoff replicate
-		distribute propagate transmit remind poke nudge greet admit adopt acquire spend`)
-	add(sdk.Create, sometimes, `run upload import copy clone fork share install deploy
-		provision follow join vote upvote downvote purchase reserve make reply broadcast dispatch
-		play dial ingest push exec fire mint`)
-	add(sdk.Create, rarely, `order post book place issue record report schedule build call
-		email text message comment like rate file log store host queue request open backup
-		snapshot scan train index ship bid bookmark favorite favourite star checkout deposit
-		forward capture process claim sign grant write exchange`)
+	// Actions that add something or set something going.
+	add(sdk.Create, always, `
+		create enqueue insert instantiate invoke resend submit`)
+	add(sdk.Create, mostly, `
+		add admit adopt allocate announce append assume attach authenticate authorise authorize
+		begin borrow buy commence distribute donate duplicate emit endorse enlist enrol enroll
+		establish execute generate greet hire init initiate introduce invite kickoff launch lend
+		login nominate notify nudge onboard perform poke propagate propose register remind
+		replicate retweet sell send shorten signin signup spawn spend start subscribe transmit
+		trigger tweet`)
+	add(sdk.Create, sometimes, `
+		broadcast clone copy deploy dial dispatch downvote exec fire follow fork import ingest
+		install join make mint play provision purchase push reply reserve run share upload
+		upvote vote`)
+	add(sdk.Create, rarely, `
+		backup bid book bookmark build call capture checkout claim comment deposit email
+		exchange favorite favourite file forward grant host index issue like log message open
+		order place post process queue rate record report request scan schedule ship sign signal
+		snapshot star store text train write`)
 
-	add(sdk.Update, always, `logout logoff signout edit modify replace overwrite rename
-		reset restart reboot shutdown kill terminate enable disable activate deactivate
-		unsubscribe unpublish upsert approve reject dismiss suspend abort revert rollback rotate
-		regenerate invalidate detach disconnect unlink unbind unregister deregister unassign
-		unlock unblock unban kick amend alter disassociate dissociate optimize optimise
-		synchronize synchronise initialize initialise finalize finalise undo undelete reindex
-		rebuild reload increment decrement poweroff poweron promote demote redeem deauthorize
-		deauthenticate deallocate anonymize anonymise hibernate reinstate relinquish rescind
-		retract revive disarm expel nullify deprecate reprocess resync rerun rescan`)
-	add(sdk.Update, mostly, `update cancel restore publish move stop set save toggle pay
-		ban accept decline deny confirm acknowledge assign associate apply pause resume renew
-		refresh retry recover upgrade downgrade expire mute hide configure migrate reconcile
-		resize reorder withdraw halt interrupt connect bind finish increase decrease adjust extend
-		override quit shut wake failover escalate snooze impersonate mark turn ignore persist seal
-		force liquidate disburse remit reimburse recharge enforce calibrate ignite dim brighten
-		throttle quarantine isolate vacuum defragment consolidate supersede surrender abandon
-		forfeit eject inject engage disengage provoke restrict blacklist whitelist recycle rewind
-		resurrect`)
-	add(sdk.Update, sometimes, `put patch change swap merge close lock block archive void
-		leave sync transfer refund switch complete end settle skip pin freeze arm mount drain
-		repair fix replay reverse scale split optout optin bump`)
-	add(sdk.Update, rarely, `release charge tag flag link commit power flash`)
+	// Actions that change what exists.
+	add(sdk.Update, always, `
+		abort activate alter amend anonymise anonymize approve deactivate deallocate
+		deauthenticate deauthorize decrement demote deprecate dequeue detach disable disarm
+		disassociate disconnect dismiss dissociate edit enable expel finalise finalize hibernate
+		increment initialise initialize invalidate kick kill logoff logout modify nack nullify
+		optimise optimize overwrite poweroff poweron promote reauthenticate reboot rebuild
+		redeem regenerate reindex reinstate reject relinquish reload rename replace reprocess
+		rerun rescan rescind reset restart resync retract revert revive rollback rotate shutdown
+		signout suspend switchover synchronise synchronize unassign unban unbind unblock
+		undelete undo unlink unlock unmount unmute unpair unpause unpublish unsubscribe upsert`)
+	add(sdk.Update, mostly, `
+		abandon accept ack acknowledge adjust apply assign associate ban bind blacklist brighten
+		calibrate cancel certify configure confirm connect consolidate consume cordon
+		countersign decline decrease deduct defer defragment deny dim disburse disengage
+		downgrade eject enforce engage escalate evacuate expedite expire extend failover finish
+		force forfeit halt hide ignite ignore impersonate increase inject interrupt isolate
+		keepalive liquidate mark migrate move mute override overrule pause pay persist postpone
+		prioritise prioritize prolong provoke publish quarantine quit rearrange recharge
+		reconcile reconfigure recover recycle refresh reimburse relaunch relocate remit renew
+		reopen reorder repay resize restore restrict resume resurrect retry revise rewind save
+		seal set shuffle shut silence snooze stop supersede surrender throttle toggle topup turn
+		update upgrade vacuum veto waive wake whitelist withdraw`)
+	add(sdk.Update, sometimes, `
+		archive arm block boot bump change close complete drain end fix freeze leave lock merge
+		mount optin optout patch pin pop put refund repair replay reverse scale seek settle skip
+		split swap switch sync transfer void`)
+	add(sdk.Update, rarely, `
+		charge commit debit flag flash lease link pair power release tag`)
 
-	add(sdk.Delete, always, `delete remove destroy erase wipe purge prune truncate revoke
-		uninstall flush forget redact expunge evict discard deprovision decommission obliterate
-		eliminate shred`)
-	add(sdk.Delete, mostly, `clear drop empty cleanup del rm`)
-	add(sdk.Delete, sometimes, `trash clean compact`)
+	// Actions that take something away.
+	add(sdk.Delete, always, `
+		decommission delete deprovision deregister destroy destruct discard dispose eliminate
+		erase evict expunge flush forget obliterate prune purge redact remove revoke shred
+		terminate truncate uninstall unregister wipe`)
+	add(sdk.Delete, mostly, `
+		cleanup clear del drop empty rm scrub unset wipeout`)
+	add(sdk.Delete, sometimes, `
+		clean compact trash`)
 	return verbs
 })
 
-// lookUp finds a word in its base form. A known verb with a prefix that undoes
-// or repeats it, as in "unfollow" and "redeploy", is a verb too.
+// lookUp finds a word in its base form. A known action with a prefix that undoes
+// or repeats it, as in "unfollow" and "redeploy", is an action too.
 func lookUp(word string) verb {
-	if known, found := lexicon()[word]; found {
+	verbs := lexicon()
+	known, found := verbs[word]
+	const prefixLength, shortestStem = 2, 3
+	if found || len(word) < prefixLength+shortestStem {
 		return known
 	}
-	for _, prefix := range []string{"un", "re", "de"} {
-		stem, found := strings.CutPrefix(word, prefix)
-		if !found || len(stem) < 3 || !lexicon()[stem].acts() || notPrefixed.has(word) {
+	prefix := word[:prefixLength]
+	if prefix != "un" && prefix != "re" && prefix != "de" {
+		return verb{}
+	}
+	stem := verbs[word[prefixLength:]]
+	switch {
+	case !stem.acts() || notPrefixed.has(word):
+		return verb{}
+	case prefix == "re":
+		return verb{min(stem.effect, sdk.Update), mostly}
+	}
+	return verb{sdk.Update, mostly}
+}
+
+// lookUpInflected also finds the third person, as in "deletes" and "modifies".
+func lookUpInflected(word string) (found verb, thirdPerson bool) {
+	found = lookUp(word)
+	if found.known() || !strings.HasSuffix(word, "s") {
+		return found, false
+	}
+	found = lookUp(strings.TrimSuffix(word, "s"))
+	if found.known() {
+		return found, true
+	}
+	if stem, cut := strings.CutSuffix(word, "ies"); cut {
+		return lookUp(stem + "y"), true
+	}
+	return lookUp(strings.TrimSuffix(word, "es")), isPlural(word)
+}
+
+// baseOfGerund returns the "delete" of "deleting" and the "stop" of "stopping",
+// or "" if the word is no gerund of a known verb.
+func baseOfGerund(word string) string {
+	stem, cut := strings.CutSuffix(word, "ing")
+	if !cut || len(stem) < 2 {
+		return ""
+	}
+	for _, base := range []string{stem, stem + "e", stem[:len(stem)-1]} {
+		if lookUp(base).known() {
+			return base
+		}
+	}
+	return ""
+}
+
+// gluedVerbs are the verbs that identifiers often run together with their object.
+var gluedVerbs = []string{
+	"get", "list", "delete", "remove", "purge", "destroy", "revoke", "create", "update", "cancel",
+	"activate", "deactivate", "enable", "disable", "send",
+}
+
+// lookUpGlued also finds a verb that an identifier runs together with its
+// object, as in "deleteaccount".
+func lookUpGlued(word string) verb {
+	const shortestObject = 3
+	known := lookUp(word)
+	if known.known() {
+		return known
+	}
+	for _, stem := range gluedVerbs {
+		object, cut := strings.CutPrefix(word, stem)
+		if !cut || len(object) < shortestObject || wordEndings.has(object) {
 			continue
 		}
-		if prefix == "re" {
-			return verb{min(lexicon()[stem].effect, sdk.Update), mostly}
+		// "deletedkeys" are keys that were deleted, but "deletedata" deletes.
+		isParticiple := object[0] == 'd' && !strings.ContainsAny(object[1:2], "aeiour")
+		if !isParticiple {
+			return lookUp(stem)
 		}
-		return verb{sdk.Update, mostly}
 	}
 	return verb{}
 }
 
-// lookUpInflected also finds the third person, as in "deletes" and "modifies".
-func lookUpInflected(word string) (v verb, thirdPerson bool) {
-	v = lookUp(word)
-	if v.usage != 0 || !strings.HasSuffix(word, "s") {
-		return v, false
-	}
-	v = lookUp(word[:len(word)-1])
-	if v.usage != 0 {
-		return v, true
-	}
-	if stem, found := strings.CutSuffix(word, "ies"); found {
-		return lookUp(stem + "y"), true
-	}
-	return lookUp(strings.TrimSuffix(word, "es")), !strings.HasSuffix(word, "ss")
-}
-
-// wordList is words with a space on both sides of each. As a constant it costs
-// nothing at start-up.
-type wordList string
-
-func (l wordList) has(word string) bool { return strings.Contains(string(l), " "+word+" ") }
-
-func (l wordList) hasAny(words []string) bool {
-	for _, word := range words {
-		if l.has(word) {
-			return true
-		}
-	}
-	return false
-}
-
-const (
-	// notPrefixed only look like a prefix and a verb.
-	notPrefixed wordList = " remark recall "
-
-	// determiners start an object, so the word before one is a verb.
-	determiners wordList = " a an the all any this these those your my our their its one" +
-		" some each every multiple several another existing specified given me it them "
-
-	prepositions wordList = " of for by to in on at from with into as per about via using" +
-		" within without between under over after before since during across through "
-
-	// nonVerbs can stand where a verb would, and name no action.
-	nonVerbs wordList = " if when whether while where which what who how why that once" +
-		" unless although because but not no only also just both either here there now note" +
-		" please warning important be is are was were been has have had do does did can could" +
-		" may might must should will would use uses need needs require requires support supports" +
-		" take takes work works allow allows let lets help helps accepts expects offers behaves" +
-		" acts exists differs depends follows applies handle handles manage manages specify" +
-		" specifies pass passes define defines know learn understand keep try tries attempt" +
-		" attempts ensure ensures ask asks choose navigate iterate page paginate limit limits" +
-		" sort sorts group groups narrow refine go say says mean means cover covers consist" +
-		" consists focus focuses deal deals always plus experimental deprecated beta example" +
-		" overview summary description "
-
-	// facts end a phrase that names information, as in "Import status".
-	facts wordList = " status statuses state states history histories detail details info" +
-		" information list lists listing log logs stats statistics count counts summary fee fees" +
-		" estimate example examples preview metrics analytics progress result results types type" +
-		" options reasons check overview metadata rates limits times time date dates report" +
-		" reports file page form url policy policies settings config configuration rules events" +
-		" activity methods rate search "
-
-	// records are the facts that nobody acts on with a verb such as "update", so
-	// "Update history" names a history, while "Update settings" may update.
-	records wordList = " history histories fee fees estimate analytics metrics progress" +
-		" reasons stats statistics count counts example examples preview check types events page" +
-		" form details info information log logs list "
-
-	// questions are what a verb such as "run" or "perform" only reads with.
-	questions wordList = " query queries search searches lookup lookups check checks" +
-		" healthcheck validation calculation comparison analysis get read list match ping" +
-		" download detection recognition classification introspection conversion translation" +
-		" prediction estimation retrieval inspection evaluation extraction lemmatization "
-
-	// renderings are what a verb such as "generate" makes for the answer alone.
-	renderings wordList = " report reports pdf csv zip archive image images png svg chart" +
-		" graph qr qrcode barcode thumbnail preview list summary random fake sample example" +
-		" lorem text scaffold skeleton document content page screenshot placeholder hash uuid" +
-		" name names feed suggestions response representation json xml html "
-
-	// deletions are the nouns of deleting, as in "create an eviction".
-	deletions wordList = " deletion deletions removal removals eviction evictions erasure" +
-		" erasures revocation revocations redaction redactions destruction purge purges "
-
-	// errands can follow the noun of an action and still mean that action.
-	errands wordList = " job jobs request requests task tasks operation operations process "
-)
+// isReading reports whether a word of an identifier plainly reads, as "get" does.
+func isReading(word string) bool { return lookUpGlued(word) == plainReading }

@@ -1,9 +1,13 @@
 // Package wording reads what an operation does from its English: its id, its
 // summary, its description and its path.
 //
-// Each of those gives a clue, which is the verb that leads it. Any action that
-// is not a way of reading makes a GET a write. Many verbs are nouns too, so a
-// clue that the grammar leaves open yields to a part that plainly says "read".
+// Each of those four parts gives a clue, which is the verb that leads it. Any
+// action that is not a way of reading makes a GET a write. Many verbs are nouns
+// too, so a clue that the grammar leaves open yields to a part that plainly reads.
+//
+// The files follow those steps. The lexicon and the word lists know single words.
+// id.go, path.go and prose.go find the clue in each part, and object.go settles
+// verbs such as "run" by their object. read.go and write.go weigh the clues.
 package wording
 
 import (
@@ -20,8 +24,8 @@ type Operation struct {
 	Path string
 }
 
-// Source is the part of an operation that shows an effect, worded to be
-// followed by the word that shows it.
+// Source is the part of an operation that shows an effect. In a report it is
+// followed by the word that shows it, as in `its name says "delete"`.
 type Source string
 
 // The parts of an operation's wording.
@@ -47,61 +51,6 @@ func (r Reason) Higher(other Reason) Reason {
 	return r
 }
 
-// clue is the verb of one part of the wording. The zero value is no verb.
-type clue struct {
-	word string
-	verb verb
-	// certain says that the word cannot be a noun where it stands.
-	certain bool
-}
-
-func (c clue) reads() bool { return c.verb.reads() }
-func (c clue) acts() bool  { return c.verb.acts() }
-
-func (c clue) addsOrReads() bool {
-	const adding wordList = " create add insert upload register generate "
-	return c.verb == verb{sdk.Read, always} || adding.has(strings.TrimSuffix(c.word, "s"))
-}
-
-func (c clue) from(source Source) Reason {
-	return Reason{Effect: c.verb.effect, Source: source, Word: c.word}
-}
-
-// stronger returns the clue that says more: an action before a way of reading,
-// a certain action before a possible one, and then the higher effect.
-func (c clue) stronger(other clue) clue {
-	if c.acts() && other.acts() && c.certain != other.certain {
-		if other.certain {
-			return other
-		}
-		return c
-	}
-	if other.verb.effect > c.verb.effect {
-		return other
-	}
-	return c
-}
-
-// evidence is the wording of an operation, with the clue in each part of it.
-type evidence struct {
-	op    Operation
-	route route
-	name  name
-
-	summary, description clue
-	// id and path are set for a read. A write weighs all their words instead.
-	id, path clue
-}
-
-func gather(op Operation, writes bool) *evidence {
-	e := &evidence{op: op, route: readRoute(op.Path)}
-	e.route.writes = writes
-	e.name = readName(op, e.route)
-	e.summary = summaryClue(op, e.route)
-	e.description = proseClue(op.Description, e.route)
-	return e
-}
-
 // OfValue returns the effect of a value that chooses what is done, such as the
 // "delete" of action=delete.
 func OfValue(value string) Reason {
@@ -109,29 +58,48 @@ func OfValue(value string) Reason {
 	if len(words) == 0 {
 		return Reason{}
 	}
-	v := lookUpGlued(words[0])
-	if !v.acts() || v.usage < mostly {
+	leading := lookUpGlued(words[0])
+	if !leading.acts() || leading.usage < mostly {
 		return Reason{}
 	}
-	return Reason{Effect: v.effect, Word: words[0]}
+	return Reason{Effect: leading.effect, Word: words[0]}
+}
+
+// OfProcedure returns the effect of a name that is known to be a procedure's, such
+// as the ReleaseHosts of Action=ReleaseHosts. Such a name starts with its verb, so
+// any name that does not say that it reads is an action.
+func OfProcedure(name string) Reason {
+	words := split(name)
+	if len(words) < 2 {
+		return OfValue(name)
+	}
+	leading := lookUpGlued(words[0])
+	switch {
+	case words[0] == "verify":
+		leading = confirmation
+	case leading.reads(), !leading.acts() && slices.ContainsFunc(words, isReading):
+		return Reason{}
+	case !leading.acts() && namesFact(leading, words[1:]):
+		return Reason{} // DomainMetadata
+	case !leading.acts():
+		leading = unknownAction
+	}
+	return Reason{Effect: leading.effect, Word: words[0]}
+}
+
+// IsSelector reports whether an argument of this name has a verb as its value.
+func IsSelector(name string) bool {
+	switch strings.ToLower(name) {
+	case "action", "act", "do", "op", "operation", "method", "cmd", "command":
+		return true
+	}
+	return false
 }
 
 // SaysRead reports whether an operation's id has a verb of reading in it.
 func SaysRead(op Operation) bool {
-	return slices.ContainsFunc(readName(op, route{}).words, isReading)
+	return slices.ContainsFunc(readID(op, route{}).words, isReading)
 }
 
 // IsVerb reports whether a word of a name is nearly always a verb.
 func IsVerb(word string) bool { return lookUp(word).usage >= mostly }
-
-// summaryClue reads the summary, which in generated specs is often an id.
-func summaryClue(op Operation, route route) clue {
-	summary := strings.TrimSpace(op.Summary)
-	if summary == op.ID || strings.Contains(summary, "/") && !strings.Contains(summary, " ") {
-		return clue{}
-	}
-	if !strings.Contains(summary, " ") {
-		summary = strings.Join(split(summary), " ")
-	}
-	return proseClue(summary, route)
-}

@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -10,17 +11,28 @@ import (
 // OfWrite returns the most that the wording of a POST, PUT or PATCH shows it
 // to do, or the zero Reason if it shows nothing.
 func OfWrite(op Operation) Reason {
-	e := gather(op, true)
-	reason := e.weighWords(ByID, e.name.words).Higher(e.weighWords(ByPath, e.route.last))
-	if e.summary.acts() && (e.summary.certain || !e.name.addsOrReads()) {
+	path := readRoute(op.Path)
+	path.writes = true
+	e := gather(op, path)
+
+	reason := e.weighWords(ByID, e.id.words).Higher(e.weighWords(ByPath, path.last))
+	if e.summary.acts() && (e.summary.certain || !e.id.addsOrReads()) {
 		reason = reason.Higher(e.summary.from(BySummary))
 	}
 	if e.descriptionWrites() {
 		reason = reason.Higher(e.description.from(ByDescription))
 	}
-	settled := e.name.addsOrReads() || e.summary.addsOrReads()
-	if op.Method == "POST" && !settled && deletesAll(op.Description) {
-		reason = reason.Higher(Reason{sdk.Delete, ByDescription, "deletes all"})
+	if reason.Effect == sdk.Delete || e.id.addsOrReads() || e.summary.addsOrReads() {
+		return reason
+	}
+	if lookUp(path.command) == plainDelete && !e.summary.found() {
+		return Reason{sdk.Delete, ByPath, path.command}
+	}
+	if op.Method == "POST" && announcesDeletion(op.Summary) {
+		return Reason{sdk.Delete, BySummary, "deletes"}
+	}
+	if op.Method == "POST" && announcesDeletion(op.Description) {
+		return Reason{sdk.Delete, ByDescription, "deletes"}
 	}
 	return reason
 }
@@ -33,10 +45,36 @@ func (e *evidence) descriptionWrites() bool {
 	switch {
 	case !description.acts() || edits || e.summary.addsOrReads():
 		return false
-	case e.name.addsOrReads():
+	case e.id.addsOrReads():
 		return description.certain && description.verb.usage == always
 	}
-	return description.certain || description.verb.usage >= mostly || e.summary == clue{}
+	return description.certain || description.verb.usage >= mostly || !e.summary.found()
+}
+
+// announcesDeletion reports whether any sentence in the opening of a text says that
+// the operation deletes: "Deletes its data", "This will permanently delete the
+// file", "Removes all buckets" or "All existing issues will be deleted".
+func announcesDeletion(text string) bool {
+	if !mentions(text, "elete", "emoves all") {
+		return false
+	}
+	for text = opening(text); text != ""; {
+		var words []string
+		words, text = nextSentence(text)
+		sentence := strings.Join(words, " ")
+		if strings.HasPrefix(sentence, "all existing ") && strings.Contains(sentence, " will be deleted") {
+			return true
+		}
+		isAboutItself := wordAt(words, 0) == "this" || wordAt(words, 0) == "it"
+		words, _ = skipLeadIn(words)
+		leading := wordAt(words, 0)
+		deletes := leading == "deletes" || leading == "delete" && isAboutItself
+		removesAll := leading == "removes" && wordAt(words, 1) == "all"
+		if deletes || removesAll {
+			return true
+		}
+	}
+	return false
 }
 
 // weighWords reads the id or the end of the path. The method has said that
@@ -45,85 +83,73 @@ func (e *evidence) descriptionWrites() bool {
 func (e *evidence) weighWords(source Source, words []string) Reason {
 	var reason Reason
 	for i, word := range words {
-		v := lookUpGlued(word)
-		if deletions.has(word) && endsPhrase(words[i+1:]) && !slices.ContainsFunc(e.name.words, isReading) {
-			v = verb{sdk.Delete, always}
+		found := clue{word: word, verb: lookUpGlued(word)}
+		if deletions.has(word) && keepsMeaning(words[i+1:]) && !slices.ContainsFunc(e.id.words, isReading) {
+			found.verb = plainDelete
 		}
-		if v.acts() && e.isDeed(v, source, words, i) {
-			reason = reason.Higher(Reason{Effect: v.effect, Source: source, Word: word})
+		if found.acts() && e.isDone(found, source, words[:i], words[i+1:]) {
+			reason = reason.Higher(found.from(source))
 		}
 	}
 	return reason
 }
 
-// isDeed reports whether words[i], which can be the verb v, is what is done.
-func (e *evidence) isDeed(v verb, source Source, words []string, i int) bool {
-	// Hindrances turn a later word round, as in cancelDeletion.
-	const hindrances wordList = " prevent cancel undo abort stop skip disable reject "
-	// These are verbs wherever they stand in the name of a write.
-	const alters wordList = " put patch change swap merge close lock block archive void leave "
-	// A "purge policy" that is set purges nothing yet.
-	const settings wordList = " config configuration policy policies settings rule rules "
-
-	word, name := words[i], e.name
-	generated := name.endsIn("create", e.route)
+// isDone reports whether a word that can be an action is what the write does,
+// given the words before and after it.
+func (e *evidence) isDone(found clue, source Source, before, after []string) bool {
+	word := found.word
+	usage := found.verb.usage
+	hasFrameworkCreate := e.id.hasFrameworkCreate(e.route)
 	// In createPasswordReset the words after the verb name what is made.
-	creates := slices.Contains(name.words, "create") && !slices.Contains(name.words, "or") && !generated
-	onlyAdds := name.addsOrReads() && !generated || cmp.Or(e.summary, e.description).addsOrReads()
-	startsID := source == ByID && i == 0
-	inVerbPlace := i == 0 || i == len(words)-1 || isConjunction(words[i-1]) || modifiers.has(words[i-1])
-	deletes := v.effect == sdk.Delete
-	namesSetting := i+1 < len(words) && settings.has(words[i+1])
+	creates := slices.Contains(e.id.words, "create") && !slices.Contains(e.id.words, "or") && !hasFrameworkCreate
+	startsID := source == ByID && len(before) == 0
+	previous := lastWord(before)
+	inVerbPlace := len(before) == 0 || len(after) == 0 || isConjunction(previous) || modifiers.has(previous)
 
+	if found.verb.effect == sdk.Delete {
+		if e.deletesNothing(found, before, after) {
+			return false
+		}
+		if usage == always || word == "clear" || word == "drop" && inVerbPlace {
+			return !creates || startsID || keepsMeaning(after)
+		}
+	}
+	prose := cmp.Or(e.summary, e.description)
 	switch {
-	case word == "forget" && slices.Contains(words, "password"):
-		return false
-	case deletes && (deletions.has(word) || v.usage < always) && hindrances.hasAny(words[:i]):
-		return false
-	case deletes && namesSetting && e.summary.verb.effect == sdk.Update:
-		return false
-	case deletes && (v.usage == always || word == "clear" || word == "drop" && inVerbPlace):
-		return !creates || startsID || endsPhrase(words[i+1:])
-	case v.usage == always:
+	case usage == always:
 		return !creates
-	case onlyAdds:
-		endsPath := source == ByPath && e.route.isBare() && !creates
-		return v.usage == mostly && (startsID && word == name.own[0] || endsPath)
-	case v.usage == mostly:
-		return inVerbPlace || v.effect == sdk.Update
-	case v.usage == rarely || e.route.showsNoun(word) || word == "trash" && i > 0:
+	case e.isAddedThing(word):
+		return false
+	case e.id.addsOrReads() && !hasFrameworkCreate || prose.addsOrReads():
+		endsPath := source == ByPath && e.route.endsInOneWord() && !creates
+		return usage == mostly && (startsID && word == e.id.own[0] || endsPath)
+	case usage == mostly:
+		return inVerbPlace || found.verb.effect == sdk.Update
+	case usage == rarely || e.route.showsNoun(word) || word == "trash" && len(before) > 0:
 		return false
 	}
-	return inVerbPlace || alters.has(word)
+	return inVerbPlace || altering.has(word)
 }
 
-// addsOrReads reports whether the id of a write says that it only adds or reads.
-func (n name) addsOrReads() bool {
-	if slices.Contains(n.words, "or") {
-		return false
-	}
-	if len(n.own) > 0 && lookUp(n.own[0]).effect > sdk.Create && lookUp(n.own[0]).usage >= mostly {
-		return false
-	}
-	return slices.ContainsFunc(n.own, func(word string) bool {
-		return word == "create" || word == "add" || isReading(word)
-	})
-}
-
-// endsIn reports whether word only closes an id that a framework made from the
-// path, as Django's orders_cancel_create.
-func (n name) endsIn(word string, r route) bool {
-	last := len(n.words) - 1
-	return last > 1 && n.words[last] == word && r.isBare() && n.words[last-1] == r.last[0] &&
-		lookUp(r.last[0]).usage >= mostly
-}
-
-// endsPhrase reports whether the words after the noun of an action leave its
-// meaning alone: a "deletion job" deletes, and a "deletion policy" does not.
-func endsPhrase(rest []string) bool {
-	if len(rest) == 0 {
+// deletesNothing knows the phrases in which a word of deleting is not meant.
+func (e *evidence) deletesNothing(found clue, before, after []string) bool {
+	canBeNoun := deletions.has(found.word) || found.verb.usage < always
+	switch {
+	case found.word == "forget":
+		return slices.Contains(before, "password") || slices.Contains(after, "password")
+	case canBeNoun && hindering.hasAny(before):
 		return true
 	}
-	next := rest[0]
-	return errands.has(next) || prepositions.has(next) || next == "create" || next == "post"
+	// A "purge policy" that is set purges nothing yet.
+	return settings.has(wordAt(after, 0)) && e.summary.verb.effect == sdk.Update
+}
+
+// isAddedThing reports whether the summary has word in the name of what it adds,
+// as "Add an update group" has "update".
+func (e *evidence) isAddedThing(word string) bool {
+	if !e.summary.addsOrReads() {
+		return false
+	}
+	words, _ := nextSentence(opening(e.op.Summary))
+	return slices.Index(phrase(words), word) > 0
 }
