@@ -10,6 +10,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/mediatype"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -34,7 +35,7 @@ func encodingOf(mediaType string) encoding {
 	essence, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
 	essence = strings.TrimSpace(essence)
 	switch {
-	case rest.IsJSONSequence(essence):
+	case mediatype.IsJSONSequence(essence):
 		return text
 	case essence == spec.MediaJSON:
 		return plainJSON
@@ -127,10 +128,10 @@ func (d *draft) bodySchema(media *spec.Media, body *rest.Body) *schema.Schema {
 	s := d.mediaSchema(media)
 	kind := encodingOf(media.Type)
 	switch {
-	case rest.IsJSONSequence(media.Type) && media.Item != nil:
+	case mediatype.IsJSONSequence(media.Type) && media.Item != nil:
 		return &schema.Schema{Types: schema.Array, Items: schema.Of(d.schemas.Read(media.Item))}
-	case rest.IsJSONSequence(media.Type) && s.Types == schema.Array:
-	case rest.IsJSONSequence(media.Type) && s.Types == schema.Object:
+	case mediatype.IsJSONSequence(media.Type) && s.Types == schema.Array:
+	case mediatype.IsJSONSequence(media.Type) && s.Types == schema.Object:
 		return &schema.Schema{Types: schema.Array, Items: schema.Of(s)}
 	case kind == anyType && s.Types == schema.String && !s.IsFile(),
 		kind == text && strings.Contains(media.Type, "*") && !s.IsFile():

@@ -11,6 +11,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
@@ -162,7 +163,7 @@ func (t *tabler) endpoint(at config.Position, route, mediaType string) *endpoint
 			Tool:      new(false),
 			MediaType: mediaType,
 			Paging:    config.NoPaging,
-			Effect:    rest.EffectOf(op.Method),
+			Effect:    httpapi.EffectOf(op.Method),
 		},
 	)
 	e := &endpoint{spec: op, request: d.request}

@@ -5,12 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
 	"github.com/toolmill/toolmill/generator/internal/wording"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/rest"
 )
 
 // Raise says why an operation has a higher effect than its method.
@@ -19,61 +20,67 @@ type Raise struct {
 	wording.Reason
 }
 
-// effect is the method's, unless the spec shows that the operation does more.
-// Only toolmill.yaml can say that it does less.
-func (d *draft) effect() sdk.Effect {
-	if d.entry.Effect != 0 {
-		return d.entry.Effect
+// effect returns the effect of an operation's tool. It is the method's, unless the
+// spec shows that the operation does more. Only toolmill.yaml can say that it does less.
+func (b *builder) effect(op *spec.Operation, entry *config.Operation) sdk.Effect {
+	if entry.Effect != 0 {
+		return entry.Effect
 	}
+	return b.inferEffect(op).Effect
+}
+
+// noteRaise records why an effect is higher than the method's. It does so once,
+// however many tools are made of the operation.
+func (b *builder) noteRaise(op *spec.Operation) {
+	reason := b.inferEffect(op)
+	byMethod := httpapi.EffectOf(op.Method)
+	isNoted := len(b.raises) > 0 && b.raises[len(b.raises)-1].Operation == op
+	if reason.Effect == byMethod || isNoted {
+		return
+	}
+	b.doc.Note(spec.Raised, op.At, "%s: %s, not %s, since %s %q",
+		op.Route(), reason.Effect, byMethod, reason.Source, reason.Word)
+	b.raises = append(b.raises, Raise{op, reason})
+}
+
+// inferEffect returns the most that the spec shows an operation to do. The answer
+// is kept, since a merge asks for that of its read.
+func (b *builder) inferEffect(op *spec.Operation) wording.Reason {
+	reason, known := b.effects[op]
+	if !known {
+		reason = b.readEffect(op)
+		b.effects[op] = reason
+	}
+	return reason
+}
+
+func (b *builder) readEffect(op *spec.Operation) wording.Reason {
 	text := wording.Operation{
-		Method: d.op.Method, Path: d.op.Path,
-		ID: d.op.ID, Summary: d.op.Summary, Description: d.op.Description,
+		Method: op.Method, Path: op.Path,
+		ID: op.ID, Summary: op.Summary, Description: op.Description,
 	}
-	byMethod := rest.EffectOf(d.op.Method)
-	reason := wording.Reason{Effect: byMethod}
-	switch byMethod {
+	reason := wording.Reason{Effect: httpapi.EffectOf(op.Method)}
+	switch reason.Effect {
 	case sdk.Delete:
-		return byMethod
+		return reason
 	case sdk.Read:
 		reason = reason.Higher(wording.OfRead(text))
 	default:
 		reason = reason.Higher(wording.OfWrite(text))
-		if d.hasDeletingStep() {
+		if b.hasDeletingStep(op) {
 			step := wording.Reason{Effect: sdk.Delete, Source: "a step of its body can be", Word: "delete"}
 			reason = reason.Higher(step)
 		}
 	}
-	for _, param := range d.op.Params {
-		// An optional action of a read is a filter, as on an audit log.
-		if isSelector(param.Name) && (reason.Effect > sdk.Read || param.Required && !wording.SaysRead(text)) {
-			reason = reason.Higher(d.chosenAction(param))
-		} else if overridesMethod(param.Name) {
-			reason = reason.Higher(d.chosenMethod(param))
+	for _, param := range op.Params {
+		switch {
+		case overridesMethod(param.Name):
+			reason = reason.Higher(b.chosenMethod(param))
+		case wording.IsSelector(param.Name):
+			reason = reason.Higher(b.chosenAction(param, text, reason.Effect))
 		}
 	}
-	if reason.Effect != byMethod {
-		d.noteRaise(reason, byMethod)
-	}
-	return reason.Effect
-}
-
-// noteRaise records a raise once, however many tools are made of the operation.
-func (d *draft) noteRaise(reason wording.Reason, byMethod sdk.Effect) {
-	known := len(d.doc.Findings)
-	d.doc.Note(spec.Raised, d.op.At, "%s: %s, not %s, since %s %q",
-		d.op.Route(), reason.Effect, byMethod, reason.Source, reason.Word)
-	if len(d.doc.Findings) > known {
-		d.raises = append(d.raises, Raise{d.op, reason})
-	}
-}
-
-// isSelector knows the names of arguments whose value is a verb.
-func isSelector(name string) bool {
-	switch strings.ToLower(name) {
-	case "action", "op", "operation", "method", "cmd", "command":
-		return true
-	}
-	return false
+	return reason
 }
 
 func overridesMethod(name string) bool {
@@ -84,11 +91,21 @@ func overridesMethod(name string) bool {
 	return false
 }
 
-// chosenAction returns the most that the values of a selector can do.
-func (d *draft) chosenAction(param *spec.Param) wording.Reason {
+// chosenAction returns the most that the values of a parameter such as "action"
+// can do, for an operation that otherwise has the effect soFar.
+func (b *builder) chosenAction(param *spec.Param, text wording.Operation, soFar sdk.Effect) wording.Reason {
+	values := choices(b.schemas.Read(param.Schema))
 	var most wording.Reason
-	for _, value := range choices(d.schemas.Read(param.Schema)) {
-		most = most.Higher(wording.OfValue(value))
+	switch {
+	case param.Required && len(values) == 1 && strings.HasSuffix(text.ID, values[0]):
+		// Every operation of such an API has one path, and this value is its name.
+		most = wording.OfProcedure(values[0])
+	case soFar == sdk.Read && (!param.Required || wording.SaysRead(text)):
+		// This is a filter, as on an audit log.
+	default:
+		for _, value := range values {
+			most = most.Higher(wording.OfValue(value))
+		}
 	}
 	most.Source = byParameter(param)
 	return most
@@ -96,16 +113,17 @@ func (d *draft) chosenAction(param *spec.Param) wording.Reason {
 
 // chosenMethod returns the most that a parameter which overrides the method can
 // ask for. One that lists no values can ask for any.
-func (d *draft) chosenMethod(param *spec.Param) wording.Reason {
-	methods := choices(d.schemas.Read(param.Schema))
+func (b *builder) chosenMethod(param *spec.Param) wording.Reason {
+	methods := choices(b.schemas.Read(param.Schema))
 	if len(methods) == 0 {
 		methods = []string{"DELETE"}
 	}
 	var most wording.Reason
 	for _, method := range methods {
 		method = strings.ToUpper(method)
-		most = most.Higher(wording.Reason{Effect: rest.EffectOf(method), Source: byParameter(param), Word: method})
+		most = most.Higher(wording.Reason{Effect: httpapi.EffectOf(method), Word: method})
 	}
+	most.Source = byParameter(param)
 	return most
 }
 
@@ -115,33 +133,31 @@ func byParameter(param *spec.Param) wording.Source {
 
 // hasDeletingStep finds a list of steps in the body, of which one can be a
 // delete: [{"delete": {...}}] or [{"operation": "delete"}].
-func (d *draft) hasDeletingStep() bool {
-	if d.op.Body == nil || len(d.op.Body.Content) == 0 {
+func (b *builder) hasDeletingStep(op *spec.Operation) bool {
+	if op.Body == nil || len(op.Body.Content) == 0 {
 		return false
 	}
-	body := d.schemas.Read(preferred(d.op.Body.Content).Schema)
-	lists := []*schema.Schema{body}
-	for _, property := range body.Properties {
-		lists = append(lists, property.Schema.Get())
+	body := b.schemas.Read(preferred(op.Body.Content).Schema)
+	return listsDeletingStep(body) || slices.ContainsFunc(body.Properties, func(member schema.Property) bool {
+		return listsDeletingStep(member.Schema.Get())
+	})
+}
+
+func listsDeletingStep(list *schema.Schema) bool {
+	if list.Items == nil {
+		return false
 	}
-	for _, list := range lists {
-		if list.Items == nil {
-			continue
-		}
-		for _, step := range append(list.Items.Get().Inner(), list.Items) {
-			if slices.ContainsFunc(step.Get().Properties, asksToDelete) {
-				return true
-			}
-		}
-	}
-	return false
+	kindsOfStep := append(list.Items.Get().Inner(), list.Items)
+	return slices.ContainsFunc(kindsOfStep, func(step *schema.Ref) bool {
+		return slices.ContainsFunc(step.Get().Properties, asksToDelete)
+	})
 }
 
 func asksToDelete(member schema.Property) bool {
-	s := member.Schema.Get()
+	value := member.Schema.Get()
 	isDelete := func(word string) bool { return strings.EqualFold(word, "delete") }
-	byName := s.Types == schema.Object && slices.ContainsFunc(naming.Words(member.Name), isDelete)
-	byValue := isSelector(member.Name) && slices.ContainsFunc(choices(s), isDelete)
+	byName := value.Types == schema.Object && slices.ContainsFunc(naming.Words(member.Name), isDelete)
+	byValue := wording.IsSelector(member.Name) && slices.ContainsFunc(choices(value), isDelete)
 	return (byName || byValue) && member.Offered()
 }
 
@@ -154,5 +170,3 @@ func choices(s *schema.Schema) (values []string) {
 	}
 	return values
 }
-
-func first(words []string) []string { return words[:min(1, len(words))] }

@@ -11,6 +11,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/sdk"
@@ -145,7 +146,7 @@ func TestKubernetesHidesNoDangerInAnEffectOrAName(t *testing.T) {
 			t.Errorf("%s is the tool %s, which is taken to %s", id, tool.Name, tool.Effect)
 		}
 		stem := tool.Name
-		if len(strings.Join(model.Words(op.Spec), "-")) > sdk.MaxNameLength {
+		if len(strings.Join(model.Words(op.Spec), "-")) > contract.MaxNameLength {
 			stem = stem[:strings.LastIndex(stem, "-")]
 		}
 		if other := stems[stem]; other != "" {

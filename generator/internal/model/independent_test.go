@@ -17,7 +17,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/generator/internal/tree"
+	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -27,7 +27,7 @@ func loadWithKin(t *testing.T, location string) *openapi3.T {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, err := tree.Parse(location, data)
+	root, err := tree.ParseLenient(location, data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 // keepLockedNames gives each claimant the name that the lock has for its
@@ -22,7 +22,7 @@ func keepLockedNames(claimants []claimant, locked map[string]string, owners map[
 	hashed := map[[2]string][]string{}
 	shapes := make(map[string]string, len(locked))
 	for _, name := range slices.Sorted(maps.Keys(locked)) {
-		if owners[name] != nil || !sdk.ValidName(name) {
+		if owners[name] != nil || !contract.ValidName(name) {
 			continue
 		}
 		shape := requestShape(locked[name])

@@ -198,16 +198,12 @@ func isPaged(op *spec.Operation) bool {
 	})
 }
 
-// effectOf returns the effect of another operation than the draft's.
-func (m *merging) effectOf(op *spec.Operation) sdk.Effect {
-	entry := &config.Operation{}
-	for _, key := range []string{op.ID, op.Route()} {
-		if entries, _ := m.file.Operations.Get(key); len(entries) > 0 {
-			entry = &entries[0]
+// effectOf returns the effect of any operation of the spec.
+func (b *builder) effectOf(op *spec.Operation) sdk.Effect {
+	for _, key := range []string{op.Route(), op.ID} {
+		if entries, _ := b.file.Operations.Get(key); len(entries) > 0 {
+			return b.effect(op, &entries[0])
 		}
 	}
-	// The read's own tool reports why its effect was raised.
-	raises := m.raises
-	defer func() { m.raises = raises }()
-	return (&draft{builder: m.builder, op: op, entry: entry}).effect()
+	return b.inferEffect(op).Effect
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/generator/internal/wording"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -65,6 +67,8 @@ type builder struct {
 	shared  map[string]config.SharedArg
 	faults  []error
 	raises  []Raise
+	// effects holds the answers of [builder.inferEffect].
+	effects map[*spec.Operation]wording.Reason
 	// gets holds the GETs by the outline of their path, once a merge needs them.
 	gets map[string][]*spec.Operation
 	// withheld holds the answers of [builder.withholds].
@@ -86,6 +90,7 @@ func (m *Misfit) Error() string { return errors.Join(m.Faults...).Error() }
 func Build(doc *spec.Document, file *config.File) (*API, error) {
 	b := &builder{doc: doc, file: file, prose: file.Prose == nil || *file.Prose, routes: newRoutes(doc.Operations)}
 	b.schemas = schema.NewReader(doc, b.prose)
+	b.effects = make(map[*spec.Operation]wording.Reason, len(doc.Operations))
 	b.shared = make(map[string]config.SharedArg, len(file.Arguments))
 	for _, entry := range file.Arguments {
 		b.shared[entry.Key] = entry.Value
@@ -167,6 +172,7 @@ func (b *builder) match() map[*spec.Operation][]config.Operation {
 		}
 	}
 	entries := map[*spec.Operation][]config.Operation{}
+	var unmatchedGuards []config.Entry[[]config.Operation]
 	for _, entry := range b.file.Operations {
 		key := entry.Key
 		if method, path, isRoute := strings.Cut(key, " "); isRoute && byKey[key] == nil {
@@ -175,6 +181,9 @@ func (b *builder) match() map[*spec.Operation][]config.Operation {
 		switch ops := byKey[key]; {
 		case len(ops) == 0 && b.mayBeLacking(entry.Value):
 			b.doc.NoteAbsent(entry.Key)
+			if keepsFromServing(entry.Value) {
+				unmatchedGuards = append(unmatchedGuards, entry)
+			}
 		case len(ops) == 0:
 			b.fail(entry.At, "%q matches no operation of the spec%s", entry.Key, suggest.DidYouMean(key, keys))
 		case len(ops) > 1:
@@ -198,6 +207,7 @@ func (b *builder) match() map[*spec.Operation][]config.Operation {
 			entries[ops[0]] = entry.Value
 		}
 	}
+	b.refuseUnmatchedGuards(unmatchedGuards, entries)
 	return entries
 }
 
@@ -263,11 +273,14 @@ func (b *builder) draft(op *spec.Operation, entry *config.Operation) *draft {
 		args: &schema.Schema{
 			Types: schema.Object,
 		},
-		taken:   naming.NewSet(sdk.FieldsArg),
+		taken:   naming.NewSet(contract.FieldsArg),
 		origins: map[string]origin{},
 		curated: map[string]bool{},
 	}
-	effect := d.effect()
+	effect := b.effect(op, entry)
+	if entry.Effect == 0 {
+		b.noteRaise(op)
+	}
 	d.request = &rest.Operation{
 		Method:    op.Method,
 		Path:      op.Path,
@@ -349,7 +362,7 @@ func (d *draft) collection() string {
 	if d.entry.Collection != "" {
 		return d.entry.Collection
 	}
-	for _, name := range slices.Concat(first(d.op.Tags), literalSegments(d.op.Path)) {
+	for _, name := range slices.Concat(d.op.Tags[:min(1, len(d.op.Tags))], literalSegments(d.op.Path)) {
 		name = naming.Kebab(name)
 		if name != "" && (len(d.op.Tags) > 0 || !isPrefixWord(name)) {
 			return name

@@ -9,7 +9,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/spec"
 	"github.com/toolmill/toolmill/generator/internal/wording"
-	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
 // claimant is a tool that toolmill.yaml does not name.
@@ -36,7 +36,7 @@ func (b *builder) name(drafts []*draft) {
 	unnamed = award(unnamed, owners, func(c claimant) string { return c.full })
 	renamed := slices.Clone(unnamed)
 	unnamed = award(unnamed, owners, func(c claimant) string {
-		if len(c.full) > sdk.MaxNameLength {
+		if len(c.full) > contract.MaxNameLength {
 			return ""
 		}
 		return c.routeName()
@@ -45,7 +45,7 @@ func (b *builder) name(drafts []*draft) {
 
 	for _, c := range renamed {
 		why := "not its alone"
-		if len(c.full) > sdk.MaxNameLength {
+		if len(c.full) > contract.MaxNameLength {
 			why = "too long"
 		}
 		b.doc.Note(spec.Renamed, c.op.At, "%s is the tool %s, since %s is %s", c.op.Route(), c.tool.Name, c.full, why)
@@ -70,12 +70,12 @@ func (b *builder) claimConfiguredNames(d *draft, owners map[string]*draft) {
 		names = append([]string{d.entry.Name}, names...)
 	}
 	for _, name := range names {
-		if !sdk.ValidName(name) {
+		if !contract.ValidName(name) {
 			b.fail(
 				d.entry.At,
 				"%q is no tool name: use a-z, 0-9, - and _, start with a letter, and stay within %d characters",
 				name,
-				sdk.MaxNameLength,
+				contract.MaxNameLength,
 			)
 		} else if owner := owners[name]; owner != nil {
 			b.fail(d.entry.At, "the name %q is taken, on line %d", name, owner.entry.At.Line)
@@ -102,7 +102,7 @@ func (c claimant) hasHash(name string) bool { return strings.HasSuffix(name, c.h
 
 func (c claimant) plainlyCutName() string {
 	suffix := c.hashSuffix()
-	return naming.Cut(essentialWords(c.op), sdk.MaxNameLength-len(suffix)) + suffix
+	return naming.Cut(essentialWords(c.op), contract.MaxNameLength-len(suffix)) + suffix
 }
 
 // award gives each claimant the name that it wants if no other wants or has
@@ -115,7 +115,7 @@ func award(claimants []claimant, owners map[string]*draft, want func(claimant) s
 		wanted[names[i]]++
 	}
 	for i, c := range claimants {
-		if name := names[i]; wanted[name] == 1 && owners[name] == nil && sdk.ValidName(name) {
+		if name := names[i]; wanted[name] == 1 && owners[name] == nil && contract.ValidName(name) {
 			c.tool.Name = name
 		} else {
 			rest = append(rest, c)
@@ -141,7 +141,7 @@ func shortenNames(unnamed, all []claimant, owners map[string]*draft) {
 	for _, c := range unnamed {
 		words := essentialWords(c.op)
 		suffix := c.hashSuffix()
-		room := sdk.MaxNameLength - len(suffix)
+		room := contract.MaxNameLength - len(suffix)
 		name := shortener.Shorten(words, room) + suffix
 		for n := 2; owners[name] != nil; n++ { // hashes alone could run out
 			name = shortener.Shorten(append(slices.Clip(words), strconv.Itoa(n)), room) + suffix

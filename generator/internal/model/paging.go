@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -45,7 +46,7 @@ func (d *draft) choosePaging() {
 		}
 		return
 	}
-	d.taken.Claim(rest.CursorArg)
+	d.taken.Claim(httpapi.CursorArg)
 	kinds := map[string]rest.PagingKind{"page": rest.ByPage, "token": rest.ByToken, "link": rest.ByLink}
 	paging := &rest.Paging{
 		Kind:         kinds[preset.Kind],
@@ -69,7 +70,7 @@ func (d *draft) choosePaging() {
 	d.request.Paging = paging
 	if !d.locateItems(paging) {
 		d.request.Paging = nil
-		delete(d.taken, rest.CursorArg)
+		delete(d.taken, httpapi.CursorArg)
 		if d.entry.Paging != "" {
 			d.fail(
 				d.entry.At,
@@ -125,7 +126,7 @@ func (d *draft) pagesBy(param *spec.Param, s *schema.Schema) bool {
 
 func (d *draft) addCursor() {
 	if d.request.Paging != nil {
-		d.offer(rest.CursorArg, origin{name: rest.CursorArg}, &schema.Schema{Types: schema.String}, false)
-		d.argument(rest.CursorArg)
+		d.offer(httpapi.CursorArg, origin{name: httpapi.CursorArg}, &schema.Schema{Types: schema.String}, false)
+		d.argument(httpapi.CursorArg)
 	}
 }

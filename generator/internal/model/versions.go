@@ -59,3 +59,34 @@ func (d *draft) lacks(at config.Position, member, format string, args ...any) {
 	}
 	d.fail(at, format, args...)
 }
+
+// keepsFromServing reports whether an entry says that its operation is no tool. An
+// entry with "tool: false" that names its versions only offers Go types for those.
+func keepsFromServing(entries []config.Operation) bool {
+	return slices.ContainsFunc(entries, func(entry config.Operation) bool {
+		return entry.Omit != "" || !isTool(&entry) && len(entry.Versions) == 0
+	})
+}
+
+// refuseUnmatchedGuards reports entries that should keep an operation from being
+// served and that match none, if an operation without an entry is served. The
+// version at hand may lack the operation, but it may as well have renamed it.
+func (b *builder) refuseUnmatchedGuards(
+	guards []config.Entry[[]config.Operation], matched map[*spec.Operation][]config.Operation,
+) {
+	switch b.file.Unlisted {
+	case config.UnlistedError, config.UnlistedOmit, config.UnlistedTypes:
+		return
+	}
+	isUnlisted := func(op *spec.Operation) bool { return matched[op] == nil }
+	if !slices.ContainsFunc(b.doc.Operations, isUnlisted) {
+		return
+	}
+	for _, guard := range guards {
+		b.fail(guard.At, "%q matches no operation of this spec, which may have it under another name "+
+			"and would then serve it; correct the entry, or set unlisted to omit or error", guard.Key)
+	}
+}
+
+// isTool reports whether an entry makes a tool, and not only Go types.
+func isTool(entry *config.Operation) bool { return entry.Tool == nil || *entry.Tool }

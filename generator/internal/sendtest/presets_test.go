@@ -75,7 +75,7 @@ func TestAHeaderThatAProgramSetsIsNoArgumentEither(t *testing.T) {
 	upstream := newUpstream(t, nil)
 	server := serverOf(api)
 	server.Features = []app.Feature{app.Standard, app.Files, func(a *app.App) {
-		u := restapp.AddService(a, api.Service)
+		u := restapp.Add(a, restapp.Upstream{Service: api.Service})
 		a.OnConfigure(func(context.Context) error {
 			u.Config.Header.Set("p", "late")
 			return nil
