@@ -52,13 +52,13 @@ func TestAnAnswerCountsOnlyIfItIsLikeTheFirstAndWasAskedFor(t *testing.T) {
 }
 
 func TestTheAdvantageIsOfMediansAndAboveOneWhenOursIsBetter(t *testing.T) {
-	if got, want := (measure{name: "t", unit: " ms"}).row(
+	if got, want := (quantity{name: "t", unit: " ms"}).row(
 		[]float64{1, 2, 90},
 		[]float64{5, 6, 7},
 	), "| t | 2.00 ms (1.00 to 90.0) | 6.00 ms (5.00 to 7.00) | 3.0x |"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := (measure{moreIsBetter: true}).row([]float64{900}, []float64{300}); !strings.HasSuffix(got, "| 3.0x |") {
+	if got := (quantity{moreIsBetter: true}).row([]float64{900}, []float64{300}); !strings.HasSuffix(got, "| 3.0x |") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -19,7 +19,7 @@ func c8ySuite(s setup) (*suite, error) {
 	}
 	ours := &program{name: "c8y-mcp", argv: []string{binary}, dir: s.dir, env: s.c8yEnv(u)}
 	ready := func(name string, tools int, flags ...string) measure {
-		return measure{name: name, unit: " ms", take: func(p *program) (float64, error) {
+		return measure{quantity: quantity{name: name, unit: " ms"}, take: func(p *program) (float64, error) {
 			if p != ours {
 				return launch(name, umbracoTools).take(p)
 			}

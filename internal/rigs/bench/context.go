@@ -42,11 +42,11 @@ func contextSuite(s setup) (*suite, error) {
 		{"Context: the same, of the list only names, descriptions and input schemas", task("#.{name,description,inputSchema}")},
 	} {
 		suite.measures = append(suite.measures,
-			measure{name: row.name + ", bytes", take: func(p *program) (float64, error) {
+			measure{quantity: quantity{name: row.name + ", bytes"}, take: func(p *program) (float64, error) {
 				text, err := row.read(p)
 				return float64(len(text)), err
 			}},
-			measure{name: row.name + ", tokens", take: func(p *program) (float64, error) {
+			measure{quantity: quantity{name: row.name + ", tokens"}, take: func(p *program) (float64, error) {
 				text, err := row.read(p)
 				if err != nil {
 					return 0, err

@@ -51,13 +51,13 @@ func realSpecs(s setup, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		seconds := measure{unit: " s"}
+		seconds := quantity{unit: " s"}
 		fmt.Fprintf(
 			out,
 			"| %s | %s | %s | %s |\n",
 			spec[0],
 			seconds.cell(samples[0]),
-			measure{unit: " MB"}.cell(samples[1]),
+			quantity{unit: " MB"}.cell(samples[1]),
 			seconds.cell(samples[2]),
 		)
 	}

@@ -19,23 +19,31 @@ type scenario struct {
 // growth times each job at a usual size and at ten times that. One whose cost
 // follows its input grows by 10x, and by less for what it costs to start.
 func growth(s setup, out io.Writer) error {
-	scenarios := slices.DeleteFunc(
-		slices.Concat(s.umbracoScenarios(), s.c8yScenarios(), s.csyScenarios(), s.specScenarios()),
-		func(row scenario) bool { return !s.wants(row.name) },
-	)
+	scenarios := slices.DeleteFunc(s.scenarios(), func(row scenario) bool { return !s.wants(row.name) })
 	if len(scenarios) > 0 {
 		printHeading(out, medianOf(s.runs), "That size", "Ten times that", "Growth")
 	}
 	for _, row := range scenarios {
-		size := max(1, row.usual*s.calls/usualCalls)
-		m := measure{name: fmt.Sprintf(row.name, size), unit: row.unit}
-		samples, err := sample(m.name, []int{size, 10 * size}, s.runs, row.take)
+		size := s.sizeOf(row)
+		shown := row.quantity(size)
+		samples, err := sample(shown.name, []int{size, 10 * size}, s.runs, row.take)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(out, m.row(samples[0], samples[1]))
+		fmt.Fprintln(out, shown.row(samples[0], samples[1]))
 	}
 	return nil
+}
+
+func (s setup) scenarios() []scenario {
+	return slices.Concat(s.umbracoScenarios(), s.c8yScenarios(), s.csyScenarios(), s.specScenarios())
+}
+
+// sizeOf scales a scenario's usual size with the flag -calls.
+func (s setup) sizeOf(row scenario) int { return max(1, row.usual*s.calls/usualCalls) }
+
+func (row scenario) quantity(size int) quantity {
+	return quantity{name: fmt.Sprintf(row.name, size), unit: row.unit}
 }
 
 // repeats is how often a scenario makes its call, for a median.

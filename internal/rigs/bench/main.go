@@ -33,6 +33,10 @@ type setup struct {
 	// only, alone and misses are the flags of those names.
 	only          string
 	alone, misses bool
+	// programs is a folder of built programs to use. If it is empty, they are built.
+	programs string
+	// against lists the folders of other builds to compare with.
+	against []string
 }
 
 // usualCalls is the load at which inputs have their stated size.
@@ -42,19 +46,21 @@ const usualCalls = 20000
 type table struct {
 	name  string
 	print func(setup, io.Writer) error
+	// jobs is nil for a table that -against does not apply to.
+	jobs jobList
 }
 
 func tables() []table {
 	return []table{
-		{"machine", machine},
-		{"main", compare(guardedSuite)},
-		{"growth", growth},
-		{"generate", realSpecs},
-		{"serve", compare(serveSuite)},
-		{"npm", compare(launcherSuite)},
-		{"c8y", compare(c8ySuite)},
-		{"context", compare(contextSuite)},
-		{"search", searchTable},
+		{"machine", machine, nil},
+		{"main", compare(guardedSuite), suiteJobs(guardedSuite)},
+		{"growth", growth, growthJobs},
+		{"generate", realSpecs, nil},
+		{"serve", compare(serveSuite), suiteJobs(serveSuite)},
+		{"npm", compare(launcherSuite), nil},
+		{"c8y", compare(c8ySuite), suiteJobs(c8ySuite)},
+		{"context", compare(contextSuite), suiteJobs(contextSuite)},
+		{"search", searchTable, nil},
 	}
 }
 
@@ -72,31 +78,57 @@ func main() {
 	}
 }
 
-func run(args []string, out io.Writer) error {
+// request is what the command line asks for.
+type request struct {
+	setup  setup
+	tables []table
+	write  bool
+}
+
+func parseFlags(args []string) (*request, error) {
+	r := &request{}
+	s := &r.setup
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	npm := flags.String("npm", os.Getenv("TOOLMILL_NPM"), "the `folder` whose node_modules holds the peers")
-	var s setup
+	names := flags.String("tables", "", "take only these tables, as `a,b`")
 	flags.IntVar(&s.runs, "runs", 5, "runs of each contender, of which the median is shown")
 	flags.IntVar(&s.calls, "calls", usualCalls, "calls in a load; other counts and sizes scale with it")
 	flags.StringVar(&s.only, "only", "", "take only the rows whose name has this `text`")
 	flags.BoolVar(&s.alone, "alone", false, "leave out the peers")
 	flags.BoolVar(&s.misses, "misses", false, "list the phrasings of the tuning half that search misses")
-	names := flags.String("tables", "", "take only these tables, as `a,b`")
-	write := flags.Bool("write", false, "put the tables into "+page)
+	flags.BoolVar(&r.write, "write", false, "put the tables into "+page)
+	flags.Func("programs", "time the programs in this `folder` instead of building them",
+		func(folder string) (err error) {
+			s.programs, err = filepath.Abs(folder)
+			return err
+		})
+	flags.Func("against", "compare with the build in this `folder` instead of the peers; may be repeated",
+		func(folder string) error {
+			absolute, err := filepath.Abs(folder)
+			s.against = append(s.against, absolute)
+			return err
+		})
 	if err := flags.Parse(args); err != nil {
-		return err
+		return nil, err
 	}
 	if flags.NArg() > 0 || s.runs < 1 || s.calls < 100 {
-		return errors.New("it takes no arguments, -runs of 1 or more and -calls of 100 or more")
+		return nil, errors.New("it takes no arguments, -runs of 1 or more and -calls of 100 or more")
 	}
-	if *write && (s.only != "" || s.alone || s.misses || s.calls != usualCalls) {
-		return errors.New("-write needs whole tables; leave out -only, -alone, -misses and -calls")
+	partial := s.only != "" || s.alone || s.misses || s.calls != usualCalls || s.against != nil
+	if r.write && partial {
+		return nil, errors.New("-write needs whole tables; leave out -only, -alone, -misses, -calls and -against")
 	}
-	chosen, err := chooseTables(*names)
+	var err error
+	r.tables, err = chooseTables(*names)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	modules, err := filepath.Abs(filepath.Join(*npm, "node_modules"))
+	s.modules, err = filepath.Abs(filepath.Join(*npm, "node_modules"))
+	return r, err
+}
+
+func run(args []string, out io.Writer) error {
+	r, err := parseFlags(args)
 	if err != nil {
 		return err
 	}
@@ -104,30 +136,42 @@ func run(args []string, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("finding the checkout: %w", err)
 	}
-	dir, err := os.MkdirTemp("", "toolmill-bench")
+	r.setup.root = strings.TrimSpace(string(root))
+	r.setup.dir, err = os.MkdirTemp("", "toolmill-bench")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(r.setup.dir)
 
-	s.root = strings.TrimSpace(string(root))
-	s.modules = modules
-	s.dir = dir
-	for _, t := range chosen {
-		var text strings.Builder
-		if err := t.print(s, io.MultiWriter(out, &text)); err != nil {
+	for _, t := range r.tables {
+		if err := r.printTable(t, out); err != nil {
 			return err
-		}
-		if text.Len() > 0 {
-			fmt.Fprintln(out)
-		}
-		if *write {
-			if err := refresh(filepath.Join(s.root, page), t.name, text.String()); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
+}
+
+// printTable takes the figures of one table, and puts them into the page if asked to.
+func (r *request) printTable(t table, out io.Writer) error {
+	var text strings.Builder
+	both := io.MultiWriter(out, &text)
+	var err error
+	switch {
+	case r.setup.against == nil:
+		err = t.print(r.setup, both)
+	case t.jobs != nil:
+		err = compareBuilds(r.setup, t.jobs, both)
+	}
+	if err != nil {
+		return err
+	}
+	if text.Len() > 0 {
+		fmt.Fprintln(out)
+	}
+	if !r.write {
+		return nil
+	}
+	return refresh(filepath.Join(r.setup.root, page), t.name, text.String())
 }
 
 func chooseTables(names string) ([]table, error) {
@@ -148,13 +192,16 @@ func chooseTables(names string) ([]table, error) {
 
 // build compiles a command of this module, such as "servers/umbraco-mcp".
 func (s setup) build(command string) (string, error) {
+	if s.programs != "" {
+		return exec.LookPath(filepath.Join(s.programs, filepath.Base(command)))
+	}
 	// The extension lets Windows run the file, and means nothing elsewhere.
 	path := filepath.Join(s.dir, filepath.Base(command)+".exe")
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
 	}
-	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "github.com/toolmill/toolmill/"+command).
-		CombinedOutput()
+	importPath := "github.com/toolmill/toolmill/" + command
+	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, importPath).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", command, err, strings.TrimSpace(string(out)))
 	}

@@ -15,7 +15,7 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 // launch times a server from its start to a list of at least so many tools.
 func launch(name string, tools int) measure {
-	return measure{name: name, unit: " ms", take: func(p *program) (float64, error) {
+	return measure{quantity: quantity{name: name, unit: " ms"}, take: func(p *program) (float64, error) {
 		var ready time.Duration
 		err := p.drive(func(c *client) error {
 			if c.tools < tools {
@@ -58,7 +58,7 @@ func (l load) run(p *program, inFlight int, timed func(*client) error) error {
 
 // latency is the median time of a call made alone.
 func (l load) latency(name string) measure {
-	return measure{name: name, unit: " ms", take: func(p *program) (float64, error) {
+	return measure{quantity: quantity{name: name, unit: " ms"}, take: func(p *program) (float64, error) {
 		times := make([]float64, l.calls)
 		err := l.run(p, 1, func(c *client) error {
 			for i := range times {
@@ -76,7 +76,7 @@ func (l load) latency(name string) measure {
 }
 
 func (l load) throughput(name string) measure {
-	return measure{name: name, moreIsBetter: true, take: func(p *program) (float64, error) {
+	return measure{quantity: quantity{name: name, moreIsBetter: true}, take: func(p *program) (float64, error) {
 		var took time.Duration
 		err := l.run(p, inFlight, func(c *client) (err error) {
 			took, err = c.repeat(l.calls, inFlight)
@@ -88,7 +88,7 @@ func (l load) throughput(name string) measure {
 
 // memory is the most that was resident from the launch to the end of the load.
 func (l load) memory(name string) measure {
-	return measure{name: name, unit: " MB", take: func(p *program) (megabytes float64, err error) {
+	return measure{quantity: quantity{name: name, unit: " MB"}, take: func(p *program) (megabytes float64, err error) {
 		err = l.run(p, inFlight, func(c *client) (err error) {
 			if _, err = c.repeat(l.calls, inFlight); err == nil {
 				megabytes, err = peakMemory(c.process.Process.Pid)

@@ -62,7 +62,7 @@ func (s setup) githubSpec() string {
 
 // memoryAtLaunch is the most that was resident until the tools were listed.
 func memoryAtLaunch(name string) measure {
-	return measure{name: name, unit: " MB", take: func(p *program) (megabytes float64, err error) {
+	return measure{quantity: quantity{name: name, unit: " MB"}, take: func(p *program) (megabytes float64, err error) {
 		err = p.drive(func(c *client) (err error) {
 			megabytes, err = peakMemory(c.process.Process.Pid)
 			return err

@@ -37,10 +37,15 @@ func (p *program) with(args ...string) *program {
 	return &more
 }
 
-// measure is one row.
-type measure struct {
+// quantity is what a row shows.
+type quantity struct {
 	name, unit   string
 	moreIsBetter bool
+}
+
+// measure is one row, and the way to take its figure.
+type measure struct {
+	quantity
 	// take starts the program afresh and returns one figure, or
 	// errors.ErrUnsupported if this system does not give it.
 	take func(*program) (float64, error)
@@ -119,37 +124,37 @@ func sample[T any](name string, contenders []T, runs int, take func(T) (float64,
 	return samples, nil
 }
 
-func (m measure) row(ours, peer []float64, others ...[]float64) string {
-	row := fmt.Sprintf("| %s | %s | %s | %s |", m.name, m.cell(ours), m.cell(peer), m.ratio(ours, peer))
+func (q quantity) row(ours, peer []float64, others ...[]float64) string {
+	row := fmt.Sprintf("| %s | %s | %s | %s |", q.name, q.cell(ours), q.cell(peer), q.ratio(ours, peer))
 	for _, other := range others {
-		row += fmt.Sprintf(" %s | %s |", m.cell(other), m.ratio(other, peer))
+		row += fmt.Sprintf(" %s | %s |", q.cell(other), q.ratio(other, peer))
 	}
 	return row
 }
 
 // ratio is how many times better the first median is than the second.
-func (m measure) ratio(first, second []float64) string {
+func (q quantity) ratio(first, second []float64) string {
 	if len(first) == 0 || len(second) == 0 {
 		return "-"
 	}
 	ratio := median(second) / median(first)
-	if m.moreIsBetter {
+	if q.moreIsBetter {
 		ratio = 1 / ratio
 	}
 	return fmt.Sprintf("%.1fx", ratio)
 }
 
-func (m measure) cell(sorted []float64) string {
+func (q quantity) cell(sorted []float64) string {
 	if len(sorted) == 0 {
 		return "-"
 	}
 	if len(sorted) == 1 {
-		return digits(sorted[0]) + m.unit
+		return digits(sorted[0]) + q.unit
 	}
 	return fmt.Sprintf(
 		"%s%s (%s to %s)",
 		digits(median(sorted)),
-		m.unit,
+		q.unit,
 		digits(sorted[0]),
 		digits(sorted[len(sorted)-1]),
 	)
