@@ -10,14 +10,16 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/toolmill/toolmill/sdk"
 )
 
 const (
-	// Share is how many bytes of unread answers put a caller behind.
-	Share = 16 << 20
-	// Total is how many bytes, of all callers together, put each caller behind
-	// that has any.
-	Total = 64 << 20
+	// callerLimit is how many bytes of unread answers put a caller behind.
+	callerLimit = 16 << 20
+	// serverLimit is for all callers together. Past it, every caller that has an
+	// unread answer is behind.
+	serverLimit = 64 << 20
 )
 
 // Budget is the unread answers of one server. The zero value is ready.
@@ -36,7 +38,7 @@ type Account struct {
 	// Turns holds a token for each call that runs on the caller's own allowance,
 	// which no other caller can use up. It is nil if there is none.
 	Turns chan struct{}
-	// Requests is the bytes that the caller's requests in flight count for.
+	// Requests is the memory that the caller's requests in flight count for.
 	Requests atomic.Int64
 }
 
@@ -73,13 +75,15 @@ func (a *Account) Behind() bool {
 		return false
 	}
 	unread := a.unread.Load()
-	return unread >= Share || unread > 0 && a.budget.unread.Load() >= Total
+	serverIsFull := a.budget.unread.Load() >= serverLimit
+	return unread >= callerLimit || (unread > 0 && serverIsFull)
 }
 
 // Wait returns once the caller is not behind, or the context has ended.
 func (a *Account) Wait(ctx context.Context) error {
 	for a.Behind() {
 		freed := a.budget.nextRelease()
+		// A release may have come just before we began to listen for one.
 		if !a.Behind() {
 			break
 		}
@@ -92,6 +96,7 @@ func (a *Account) Wait(ctx context.Context) error {
 	return nil
 }
 
+// nextRelease returns a channel that the next [Account.Release] closes.
 func (b *Budget) nextRelease() <-chan struct{} {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -101,15 +106,16 @@ func (b *Budget) nextRelease() <-chan struct{} {
 	return b.freed
 }
 
-type accountKey struct{}
-
-// With returns a context whose calls count against the account.
-func With(ctx context.Context, account *Account) context.Context {
-	return context.WithValue(ctx, accountKey{}, account)
+// Holder is a contract.Client whose caller has an account.
+type Holder interface {
+	Account() *Account
 }
 
-// From returns the account of [With], or nil.
+// From returns the account of the caller whose call is running, or nil.
 func From(ctx context.Context) *Account {
-	account, _ := ctx.Value(accountKey{}).(*Account)
-	return account
+	holder, ok := sdk.CallFrom(ctx).Client.(Holder)
+	if !ok {
+		return nil
+	}
+	return holder.Account()
 }

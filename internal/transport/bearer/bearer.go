@@ -33,19 +33,20 @@ func Scope(effect sdk.Effect) string {
 	return "mcp:" + effect.String()
 }
 
-// Scopes returns the scopes up to the one that allows most, or all if that is zero.
-func Scopes(most sdk.Effect) []string {
+// Scopes returns the scopes up to the one that allows the limit, or all if it is zero.
+func Scopes(limit sdk.Effect) []string {
 	var scopes []string
-	for _, effect := range scoped() {
+	for _, effect := range scopedEffects() {
 		scopes = append(scopes, Scope(effect))
-		if Scope(effect) == Scope(most) {
+		if Scope(effect) == Scope(limit) {
 			break
 		}
 	}
 	return scopes
 }
 
-func scoped() []sdk.Effect { return []sdk.Effect{sdk.Read, sdk.Update, sdk.Delete} }
+// scopedEffects returns the effects that have a scope of their own, the least first.
+func scopedEffects() []sdk.Effect { return []sdk.Effect{sdk.Read, sdk.Update, sdk.Delete} }
 
 // Tokens is a [Verifier] of fixed tokens. The zero value knows none.
 type Tokens struct{ known []token }
@@ -65,7 +66,8 @@ func (t *Tokens) Verify(_ context.Context, secret string) (sdk.Caller, error) {
 	digest := sha256.Sum256([]byte(secret))
 	found := -1
 	for i := range t.known {
-		found = subtle.ConstantTimeSelect(subtle.ConstantTimeCompare(digest[:], t.known[i].digest[:]), i, found)
+		matches := subtle.ConstantTimeCompare(digest[:], t.known[i].digest[:])
+		found = subtle.ConstantTimeSelect(matches, i, found)
 	}
 	if found < 0 {
 		return sdk.Caller{}, errors.New("the token is not known")

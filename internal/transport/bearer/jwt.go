@@ -16,22 +16,16 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// skew is how far the issuer's clock may be ahead. Expiry gets no such grace.
-const skew = time.Minute
+// clockSkew is how far the issuer's clock may be ahead. Expiry has no such allowance.
+const clockSkew = time.Minute
 
 // algorithms are those with a public key, so that no token can be signed with
 // what the issuer publishes.
 func algorithms() []jose.SignatureAlgorithm {
 	return []jose.SignatureAlgorithm{
-		jose.RS256,
-		jose.RS384,
-		jose.RS512,
-		jose.PS256,
-		jose.PS384,
-		jose.PS512,
-		jose.ES256,
-		jose.ES384,
-		jose.ES512,
+		jose.RS256, jose.RS384, jose.RS512,
+		jose.PS256, jose.PS384, jose.PS512,
+		jose.ES256, jose.ES384, jose.ES512,
 		jose.EdDSA,
 	}
 }
@@ -39,7 +33,8 @@ func algorithms() []jose.SignatureAlgorithm {
 type claims struct {
 	jwt.Claims
 	ClientID string `json:"client_id"`
-	// Issuers give scopes under either name, as one string or as a list.
+	// Issuers give scopes under either name, as one string or as a list. The
+	// type jwt.Audience reads both forms.
 	Scope jwt.Audience `json:"scope"`
 	Scp   jwt.Audience `json:"scp"`
 	// Confirmation binds the token to a key of the client's.
@@ -49,7 +44,7 @@ type claims struct {
 // Verify checks a JWT's signature, issuer, audience and times. The caller is
 // its subject, and may do what its highest scope allows.
 func (i *Issuer) Verify(ctx context.Context, token string) (sdk.Caller, error) {
-	payload, err := i.open(ctx, token)
+	payload, err := i.verifySignature(ctx, token)
 	if err != nil {
 		return sdk.Caller{}, err
 	}
@@ -61,8 +56,9 @@ func (i *Issuer) Verify(ctx context.Context, token string) (sdk.Caller, error) {
 		return sdk.Caller{}, err
 	}
 	caller := sdk.Caller{Name: cmp.Or(c.Subject, c.ClientID)}
-	granted := strings.Fields(strings.Join(slices.Concat(c.Scope, c.Scp), " "))
-	for _, effect := range scoped() {
+	scopeLists := slices.Concat(c.Scope, c.Scp)
+	granted := strings.Fields(strings.Join(scopeLists, " "))
+	for _, effect := range scopedEffects() {
 		if slices.Contains(granted, Scope(effect)) {
 			caller.MaxEffect = effect
 		}
@@ -73,8 +69,8 @@ func (i *Issuer) Verify(ctx context.Context, token string) (sdk.Caller, error) {
 	return caller, nil
 }
 
-// open returns the payload of a token that one of the issuer's keys has signed.
-func (i *Issuer) open(ctx context.Context, token string) ([]byte, error) {
+// verifySignature returns the payload of a token that one of the issuer's keys has signed.
+func (i *Issuer) verifySignature(ctx context.Context, token string) ([]byte, error) {
 	signed, err := jose.ParseSignedCompact(token, algorithms())
 	if err != nil {
 		return nil, errors.New("the token is no JWT signed with RSA, ECDSA or EdDSA")
@@ -88,7 +84,8 @@ func (i *Issuer) open(ctx context.Context, token string) ([]byte, error) {
 		if key.Algorithm != "" && key.Algorithm != header.Algorithm {
 			continue
 		}
-		if payload, err := signed.Verify(key); err == nil {
+		payload, err := signed.Verify(key)
+		if err == nil {
 			return payload, nil
 		}
 	}
@@ -105,7 +102,7 @@ func (c *claims) check(issuer, audience string, now time.Time) error {
 		return errors.New("the token has no expiry")
 	case !now.Before(c.Expiry.Time()):
 		return errors.New("the token has expired")
-	case c.NotBefore != nil && now.Add(skew).Before(c.NotBefore.Time()):
+	case c.NotBefore != nil && now.Add(clockSkew).Before(c.NotBefore.Time()):
 		return errors.New("the token is not valid yet")
 	case c.Confirmation != nil:
 		return errors.New("the token is bound to a key, and only bearer tokens are taken")

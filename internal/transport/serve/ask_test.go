@@ -32,7 +32,7 @@ func asking(ctx context.Context, name string, _ jsontext.Value) *sdk.Result {
 }
 
 func asked(t *testing.T) (p *peer, id string) {
-	p = connect(t, serve.Options{Dispatcher: answering(asking), MaxCalls: 1})
+	p = connect(t, serve.Options{Dispatcher: answering(asking)})
 	p.send(initialize("2025-11-25", `{"elicitation":{}}`), call(1, "ask"))
 	p.expect("id", "hello")
 	return p, p.expect("method", "elicitation/create", "params.message", "Delete it?", "params.requestedSchema.type", "object").
@@ -43,6 +43,11 @@ func asked(t *testing.T) (p *peer, id string) {
 func TestAPendingQuestionHoldsUpNoCallAndTakesOnlyItsOwnAnswer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, id := asked(t)
+		// With these, as many calls wait for an answer as may run at once.
+		for i := range serve.MaxCalls - 1 {
+			p.send(call(100+i, "ask"))
+			p.expect("method", "elicitation/create")
+		}
 		p.send(
 			`{"jsonrpc":"2.0","id":1,"result":{"action":"accept"}}`,
 			`{"jsonrpc":"2.0","id":null,"error":{"code":1,"message":"x"}}`,
@@ -92,7 +97,7 @@ func TestOnlyAClientThatDeclaresFormsIsAsked(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			message := transcript(t, serve.Options{Dispatcher: answering(asking)}, input)[1]
-			if !strings.Contains(message.Raw, serve.ErrCannotAsk.Error()) {
+			if !strings.Contains(message.Raw, "the client cannot put a question to the user") {
 				t.Fatalf("got %s", message)
 			}
 		})

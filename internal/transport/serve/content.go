@@ -15,24 +15,31 @@ import (
 )
 
 // appendContent appends the members of a tools/call result.
-func appendContent(dst []byte, result *sdk.Result, c client, omitText bool) []byte {
+func appendContent(out []byte, result *sdk.Result, profile Profile, omitText bool) []byte {
 	object := oneLine(result.JSON)
 	failed := result.Problem != nil
-	dst = append(dst, `"content":[`...)
+
+	out = append(out, `"content":[`...)
 	if len(object) > 0 && (failed || !omitText) {
-		dst = append(appendQuotedJSON(append(dst, `{"type":"text","text":`...), object), "},"...)
+		out = append(out, `{"type":"text","text":`...)
+		out = appendQuotedJSON(out, object)
+		out = append(out, "},"...)
 	}
 	for _, media := range result.Media {
-		dst = append(appendMedia(dst, media, c), ',')
+		out = appendMedia(out, media, profile)
+		out = append(out, ',')
 	}
-	dst = append(bytes.TrimSuffix(dst, []byte(",")), ']')
+	out = bytes.TrimSuffix(out, []byte(","))
+	out = append(out, ']')
+
 	switch {
 	case failed:
-		return append(dst, `,"isError":true`...)
+		out = append(out, `,"isError":true`...)
 	case len(object) > 0:
-		return append(append(dst, `,"structuredContent":`...), object...)
+		out = append(out, `,"structuredContent":`...)
+		out = append(out, object...)
 	}
-	return dst
+	return out
 }
 
 // oneLine keeps a hand-built, indented result from breaking the framing. In
@@ -46,45 +53,62 @@ func oneLine(object jsontext.Value) jsontext.Value {
 	return object
 }
 
-// appendQuotedJSON appends JSON text as a JSON string. Only quotes and
-// backslashes need escaping, and they are too frequent for a branch to pay.
-func appendQuotedJSON(dst []byte, text jsontext.Value) []byte {
-	dst = slices.Grow(append(dst, '"'), 2*len(text)+1)
-	out := dst[:cap(dst)]
-	n := len(dst)
+// backslashesBefore says how many backslashes a byte needs inside a JSON string.
+var backslashesBefore = [256]uint8{'"': 1, '\\': 1}
+
+// appendQuotedJSON appends one line of JSON text as a JSON string.
+//
+// Only quotes and backslashes need escaping, and they are so frequent that a
+// test for them would be slow. So the loop writes a backslash before every byte,
+// and lets the byte overwrite it unless it is needed.
+func appendQuotedJSON(out []byte, text jsontext.Value) []byte {
+	out = append(out, '"')
+	end := len(out)
+	out = slices.Grow(out, 2*len(text)+1)
+	out = out[:cap(out)]
 	for _, b := range text {
-		out[n] = '\\'
-		n += int(escapes[b])
-		out[n] = b
-		n++
+		out[end] = '\\'
+		end += int(backslashesBefore[b])
+		out[end] = b
+		end++
 	}
-	return append(out[:n], '"')
+	return append(out[:end], '"')
 }
 
-// escapes is the number of backslashes that go before each byte.
-var escapes = [256]uint8{'"': 1, '\\': 1}
+// appendMedia appends one item of content, of the kind that suits its type.
+func appendMedia(out []byte, media sdk.Media, profile Profile) []byte {
+	mimeType, _, _ := strings.Cut(strings.ToLower(media.Type), ";")
+	mimeType = cmp.Or(strings.TrimSpace(mimeType), "application/octet-stream")
+	// Model APIs fail the whole request on an image of any other type.
+	isImage := slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mimeType)
+	// The first revision of MCP has no audio content.
+	isAudio := strings.HasPrefix(mimeType, "audio/") && profile.Version != mcp.ProtocolVersion20241105
 
-func appendMedia(dst []byte, media sdk.Media, c client) []byte {
-	kind, _, _ := strings.Cut(strings.ToLower(media.Type), ";")
-	kind = cmp.Or(strings.TrimSpace(kind), "application/octet-stream")
 	switch {
 	case media.IsText():
-		dst, _ = jsontext.AppendQuote(append(dst, `{"type":"text","text":`...), media.Data)
-		return append(dst, '}')
-	// Model APIs fail the whole request on an image of any other type.
-	case kind == "image/png", kind == "image/jpeg", kind == "image/gif", kind == "image/webp":
-		return appendBinary(append(dst, `{"type":"image",`...), kind, "data", media.Data)
-	case strings.HasPrefix(kind, "audio/") && c.version != mcp.ProtocolVersion20241105:
-		return appendBinary(append(dst, `{"type":"audio",`...), kind, "data", media.Data)
+		out = append(out, `{"type":"text","text":`...)
+		out, _ = jsontext.AppendQuote(out, media.Data) // It replaces invalid UTF-8.
+	case isImage:
+		out = append(out, `{"type":"image",`...)
+		out = appendBinary(out, mimeType, "data", media.Data)
+	case isAudio:
+		out = append(out, `{"type":"audio",`...)
+		out = appendBinary(out, mimeType, "data", media.Data)
+	default:
+		out = append(out, `{"type":"resource","resource":{"uri":`...)
+		out = append(out, rawjson.Quote(cmp.Or(media.URI, "toolmill:result"))...)
+		out = append(out, ',')
+		out = appendBinary(out, mimeType, "blob", media.Data)
+		out = append(out, '}')
 	}
-	dst = append(dst, `{"type":"resource","resource":{"uri":`...)
-	dst = append(append(dst, rawjson.Quote(cmp.Or(media.URI, "toolmill:result"))...), ',')
-	return append(appendBinary(dst, kind, "blob", media.Data), '}')
+	return append(out, '}')
 }
 
-// appendBinary appends the last members of an object, and closes it.
-func appendBinary(dst []byte, kind, member string, data []byte) []byte {
-	dst = append(append(dst, `"mimeType":`...), rawjson.Quote(kind)...)
-	dst = base64.StdEncoding.AppendEncode(append(dst, `,"`+member+`":"`...), data)
-	return append(dst, `"}`...)
+// appendBinary appends the member mimeType, and the data as a member of that name.
+func appendBinary(out []byte, mimeType, name string, data []byte) []byte {
+	out = append(out, `"mimeType":`...)
+	out = append(out, rawjson.Quote(mimeType)...)
+	out = append(out, `,"`+name+`":"`...)
+	out = base64.StdEncoding.AppendEncode(out, data)
+	return append(out, '"')
 }

@@ -14,68 +14,79 @@ import (
 )
 
 // lineReader splits the input into messages.
-type lineReader struct {
-	in    *bufio.Reader
-	limit int
-}
+type lineReader struct{ in *bufio.Reader }
 
-// tooLong reports a line past the limit, which has been skipped.
-type tooLong struct{ id jsontext.Value }
+// tooLongError reports a line past [MaxMessage], which has been skipped. The id
+// is that of its request, or nil if none was found.
+type tooLongError struct{ id jsontext.Value }
 
-func (*tooLong) Error() string { return "line too long" }
+func (*tooLongError) Error() string { return "line too long" }
 
-func newLineReader(in io.Reader, limit int) *lineReader {
+func newLineReader(in io.Reader) *lineReader {
 	text := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
-	return &lineReader{in: bufio.NewReaderSize(text, 16<<10), limit: limit}
+	return &lineReader{in: bufio.NewReaderSize(text, 16<<10)}
 }
 
-// next returns a copy of the next line without the space around it. The last
-// line needs no line break.
+// next returns the next line without the space around it. The last line needs
+// no line break. The bytes are valid until the next call.
 func (r *lineReader) next() ([]byte, error) {
+	const longestLine = MaxMessage + len("\r\n")
 	var parts [][]byte
-	for size := 0; ; {
-		part, err := r.in.ReadSlice('\n')
-		more := errors.Is(err, bufio.ErrBufferFull)
+	size := 0
+	part, err := r.in.ReadSlice('\n')
+	for errors.Is(err, bufio.ErrBufferFull) {
 		size += len(part)
-		if err != nil && !more && (size == 0 || !errors.Is(err, io.EOF)) {
-			return nil, err
+		if size > longestLine {
+			// Only the two ends are kept, to look for the id in.
+			parts = [][]byte{parts[0], parts[len(parts)-1]}
 		}
-		over := size > r.limit+len("\r\n")
-		if over && len(parts) > 2 {
-			// Only the two ends are kept, to find the id in.
-			parts = append(parts[:1:1], parts[len(parts)-1])
-		}
-		if more {
-			parts = append(parts, bytes.Clone(part))
-			continue
-		}
-		parts = append(parts, part)
-		if !over {
-			if line := bytes.TrimSpace(slices.Concat(parts...)); len(line) <= r.limit {
-				return line, nil
-			}
-		}
-		return nil, &tooLong{id: findID(parts)}
+		parts = append(parts, bytes.Clone(part))
+		part, err = r.in.ReadSlice('\n')
 	}
+	size += len(part)
+	isLastLine := errors.Is(err, io.EOF) && size > 0
+	if err != nil && !isLastLine {
+		return nil, err
+	}
+	if parts == nil {
+		return bytes.TrimSpace(part), nil
+	}
+
+	parts = append(parts, part)
+	if size <= longestLine {
+		line := bytes.TrimSpace(slices.Concat(parts...))
+		if len(line) <= MaxMessage {
+			return line, nil
+		}
+	}
+	// Some clients write the id before the params, and others after them.
+	id := idAtStart(parts[0])
+	if id == nil {
+		id = idAtEnd(slices.Concat(parts[len(parts)-2:]...))
+	}
+	return nil, &tooLongError{id: id}
 }
 
-// findID looks for the id at both ends of a long message: some clients write
-// it before the params and others after.
-func findID(parts [][]byte) jsontext.Value {
-	// A member that reaches the end of the first part may have been cut short.
-	if id := gjson.GetBytes(
-		parts[0],
-		"id",
-	); id.Exists() && id.Index+len(id.Raw) < len(parts[0]) &&
-		gjson.Valid(id.Raw) {
-		return asID(jsontext.Value(id.Raw))
+// idAtStart finds the id in the first bytes of a message.
+func idAtStart(start []byte) jsontext.Value {
+	id := gjson.GetBytes(start, "id")
+	mayBeCutShort := id.Index+len(id.Raw) >= len(start)
+	if mayBeCutShort || !gjson.Valid(id.Raw) {
+		return nil
 	}
-	tail := slices.Concat(parts[max(0, len(parts)-2):]...)
-	if at := bytes.LastIndex(tail, []byte(`"id"`)); at > 0 && tail[at-1] != '\\' {
-		// What follows closes exactly one object only if the member is the message's own.
-		if rest := append([]byte("{"), tail[at:]...); jsontext.Value(rest).IsValid() {
-			return asID(jsontext.Value(gjson.GetBytes(rest, "id").Raw))
-		}
+	return asID(id.Raw)
+}
+
+// idAtEnd finds the id in the last bytes of a message.
+func idAtEnd(end []byte) jsontext.Value {
+	at := bytes.LastIndex(end, []byte(`"id"`))
+	if at <= 0 || end[at-1] == '\\' {
+		return nil
 	}
-	return nil
+	// The member is the message's own only if exactly one object closes after it.
+	object := append(jsontext.Value("{"), end[at:]...)
+	if !object.IsValid() {
+		return nil
+	}
+	return asID(gjson.GetBytes(object, "id").Raw)
 }

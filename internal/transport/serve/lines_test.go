@@ -41,11 +41,9 @@ func TestInputAsEditorsSaveItGivesTheSameAnswers(t *testing.T) {
 }
 
 func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
-	const limit = 100_000
-	params := `"params":{"name":"echo","arguments":{"id":"inner","text":"` + strings.Repeat(
-		"x",
-		2*limit,
-	) + `","parent":{"id":"last"}}}`
+	const limit = serve.MaxMessage
+	text := strings.Repeat("x", limit+100_000)
+	params := `"params":{"name":"echo","arguments":{"id":"inner","text":"` + text + `","parent":{"id":"last"}}}`
 	for name, c := range map[string]struct{ line, id string }{
 		"id first":   {`{"jsonrpc":"2.0","id":7,"method":"tools/call",` + params + `}`, "[7]"},
 		"id last":    {`{"method":"tools/call",` + params + `,"jsonrpc":"2.0","id":"a"}`, `["a"]`},
@@ -54,14 +52,14 @@ func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
 		"not JSON":   {strings.Repeat("[", limit+1), "[null]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			messages := transcript(t, serve.Options{MaxMessage: limit}, c.line+"\n"+request(2, "ping", ""))
+			messages := transcript(t, serve.Options{}, c.line+"\n"+request(2, "ping", ""))
 			check(
 				t,
 				messages[0],
 				"[id]",
 				c.id,
 				"error.message",
-				"The message is longer than the limit of 100000 bytes and was not run. Send less in one call.",
+				"The message is longer than the limit of 16777216 bytes and was not run. Send less in one call.",
 			)
 			check(t, messages[1], "id", "2", "result", "{}")
 		})
@@ -69,17 +67,16 @@ func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
 }
 
 func TestALineOfExactlyTheLimitIsServed(t *testing.T) {
-	// The sizes put the line break on either side of the reader's buffer.
-	for size := 64<<10 - 3; size < 64<<10+2; size++ {
-		text := strings.Repeat("x", size-len(call(1, "echo", `"arguments":{"text":""}`)))
-		line := call(1, "echo", `"arguments":{"text":"`+text+`"}`) + "\r\n"
-		check(
-			t,
-			transcript(t, serve.Options{MaxMessage: size, Dispatcher: answering(echo)}, line)[0],
-			"result.structuredContent.text",
-			text,
-		)
-		check(t, transcript(t, serve.Options{MaxMessage: size - 1}, line)[0], "id", "1", "error.code", "-32600")
+	lineOf := func(size int) string {
+		short := call(1, "echo")
+		return "{" + strings.Repeat(" ", size-len(short)) + short[1:]
+	}
+	options := serve.Options{Dispatcher: answering(echo)}
+	for _, ending := range []string{"", "\n", "\r\n"} {
+		served := transcript(t, options, lineOf(serve.MaxMessage)+ending)
+		check(t, served[0], "result.structuredContent", "{}")
+		refused := transcript(t, options, lineOf(serve.MaxMessage+1)+ending)
+		check(t, refused[0], "id", "1", "error.code", "-32600")
 	}
 }
 
@@ -109,7 +106,7 @@ func TestALongLineIsNotKeptInMemory(t *testing.T) {
 		!strings.Contains(out.String(), "longer than the limit") {
 		t.Fatalf("got %q, %v", &out, err)
 	}
-	if in.peak > serve.DefaultMaxMessage {
+	if in.peak > serve.MaxMessage {
 		t.Fatalf("%d bytes were live at the end of a 100 MB line", in.peak)
 	}
 }

@@ -7,65 +7,78 @@ import (
 )
 
 const (
-	// outputBacklog is how much may wait to be written before senders block.
-	outputBacklog = 64 << 10
-	// directWrite is the size from which a copy costs more than a second write
-	// for the line's end.
-	directWrite = 128 << 10
-	// keptBuffer is the size of the largest buffer that is kept for reuse.
-	keptBuffer = 256 << 10
+	// maxPending is how many bytes may wait to be written before senders block.
+	maxPending = 64 << 10
+	// minUncopied is the size from which a line is written from where it lies. To
+	// copy it into a batch would cost more than a second write for its line break.
+	minUncopied = 128 << 10
+	// maxReused is the size of the largest buffer that is kept for reuse.
+	maxReused = 256 << 10
 )
 
 // output writes lines for many goroutines. The sender that finds it idle does
-// the writing, and takes along the lines that arrive meanwhile.
+// the writing, and also writes the lines that arrive meanwhile, in batches.
 type output struct {
 	w io.Writer
 	// failed is closed once err is set. Later lines are dropped.
 	failed chan struct{}
 	err    error
 
-	mu             sync.Mutex
-	room           sync.Cond
+	mu      sync.Mutex
+	writing bool
+	// pending holds the lines of the next batch, and spare the storage of the last.
 	pending, spare []byte
-	writing        bool
+	// batchTaken is signalled when pending has been emptied.
+	batchTaken sync.Cond
 }
 
 func newOutput(w io.Writer) *output {
 	o := &output{w: w, failed: make(chan struct{})}
-	o.room.L = &o.mu
+	o.batchTaken.L = &o.mu
 	return o
 }
 
-func (o *output) send(message []byte, _ bool) {
+// writeLine writes a message and a line break, or leaves them to the sender
+// that is writing already.
+func (o *output) writeLine(message []byte) {
 	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.waitForRoom()
-	if o.writing || len(message) < directWrite {
+	o.waitForSpace()
+	isWriter := !o.writing
+	o.writing = true
+	uncopied := isWriter && len(message) >= minUncopied
+	if !uncopied {
 		o.pending = append(o.pending, message...)
-		message = nil
 	}
 	o.pending = append(o.pending, '\n')
-	if o.writing {
+	o.mu.Unlock()
+	if !isWriter {
 		return
 	}
-	o.writing = true
-	o.mu.Unlock()
-	if message != nil {
+	if uncopied {
 		o.write(message)
 	} else {
-		// Calls that are about to finish can then share the write.
+		// Calls that are about to finish can then join the batch.
 		runtime.Gosched()
 	}
+	o.writeBatches()
+}
+
+// writeBatches writes until nothing is pending.
+func (o *output) writeBatches() {
 	o.mu.Lock()
+	defer o.mu.Unlock()
 	for len(o.pending) > 0 {
 		batch := o.pending
 		o.pending = o.spare[:0]
 		o.spare = nil
-		o.room.Broadcast()
+		o.batchTaken.Broadcast()
+
 		o.mu.Unlock()
 		o.write(batch)
 		o.mu.Lock()
-		o.spare = reusable(batch)
+		if isWorthReusing(batch) {
+			o.spare = batch
+		}
 	}
 	o.writing = false
 }
@@ -74,29 +87,26 @@ func (o *output) write(batch []byte) {
 	if o.err != nil {
 		return
 	}
-	if _, o.err = o.w.Write(batch); o.err != nil {
+	_, o.err = o.w.Write(batch)
+	if o.err != nil {
 		close(o.failed)
 	}
 }
 
-// stalled waits until the client reads on, and reports whether it had stopped.
-func (o *output) stalled() bool {
+// waitForClient waits until the client reads on, and reports whether it had stopped.
+func (o *output) waitForClient() (hadStalled bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.waitForRoom()
+	return o.waitForSpace()
 }
 
-func (o *output) waitForRoom() (waited bool) {
-	for len(o.pending) >= outputBacklog {
-		o.room.Wait()
+// waitForSpace is called with the mutex held.
+func (o *output) waitForSpace() (waited bool) {
+	for len(o.pending) >= maxPending {
+		o.batchTaken.Wait()
 		waited = true
 	}
 	return waited
 }
 
-func reusable(buffer []byte) []byte {
-	if cap(buffer) > keptBuffer {
-		return nil
-	}
-	return buffer
-}
+func isWorthReusing(buffer []byte) bool { return buffer != nil && cap(buffer) <= maxReused }

@@ -4,5 +4,5 @@ package serve
 
 import "io"
 
-// tune has nothing to do where there is no SIGPIPE and pipes cannot be polled.
-func tune(in io.Reader, _ io.Writer) (io.Reader, func()) { return in, func() {} }
+// prepareStreams has nothing to do where there is no SIGPIPE and pipes cannot be polled.
+func prepareStreams(in io.Reader, _ io.Writer) (io.Reader, func()) { return in, func() {} }

@@ -12,60 +12,66 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// tune prepares a process's standard streams. It returns what to read in place
-// of in, and a function that undoes the changes.
-func tune(in io.Reader, out io.Writer) (io.Reader, func()) {
+// prepareStreams sets the process up to serve on its standard streams. It
+// returns what to read in place of in, and a function that undoes the changes.
+func prepareStreams(in io.Reader, out io.Writer) (io.Reader, func()) {
 	if in != os.Stdin || out != os.Stdout {
 		return in, func() {}
 	}
 	// Without this, a client that goes away kills the process with writes in flight.
-	broken := make(chan os.Signal, 1)
-	signal.Notify(broken, syscall.SIGPIPE)
-	polled, restore := pollStdin()
-	// One client's calls mostly wait. On a second core, each hand-off between
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	polled, restoreStdin := pollStdin()
+	// One client's calls mostly wait. With a second core, each hand-over between
 	// their goroutines wakes a thread, which costs more than the work it takes on.
-	cores := 0
+	formerCores := 0
 	if os.Getenv("GOMAXPROCS") == "" {
-		cores = runtime.GOMAXPROCS(1)
+		formerCores = runtime.GOMAXPROCS(1)
 	}
 	return polled, func() {
-		runtime.GOMAXPROCS(cores)
-		restore()
-		signal.Stop(broken)
+		runtime.GOMAXPROCS(formerCores)
+		restoreStdin()
+		signal.Stop(brokenPipe)
 	}
 }
 
-// pollStdin puts a pipe or a socket under the runtime's poller. A blocking read
-// would keep its thread, so that each call had to wake another to run on.
-func pollStdin() (*os.File, func()) {
-	unchanged := func() {}
+// pollStdin puts stdin under the runtime's poller, where that is safe. A blocking
+// read would keep its thread, so each call would have to wake another to run on.
+func pollStdin() (stdin *os.File, restore func()) {
+	if !canPollStdin() {
+		return os.Stdin, func() {}
+	}
+	const firstFreeDescriptor = 3
+	duplicate, err := unix.FcntlInt(uintptr(unix.Stdin), unix.F_DUPFD_CLOEXEC, firstFreeDescriptor)
+	if err != nil {
+		return os.Stdin, func() {}
+	}
+	_ = unix.SetNonblock(duplicate, true) // If this fails, reads block as they did before.
+	polled := os.NewFile(uintptr(duplicate), os.Stdin.Name())
+	return polled, func() {
+		polled.Close()
+		_ = unix.SetNonblock(unix.Stdin, false)
+	}
+}
+
+// canPollStdin reports whether stdin is a blocking pipe or socket of its own.
+func canPollStdin() bool {
 	pollable := os.ModeSocket
 	if runtime.GOOS == "linux" {
-		// kqueue on macOS does not report the end of a named pipe.
+		// On macOS, kqueue does not report the end of a named pipe.
 		pollable |= os.ModeNamedPipe
 	}
 	info, err := os.Stdin.Stat()
 	if err != nil || info.Mode()&pollable == 0 {
-		return os.Stdin, unchanged
+		return false
 	}
-	// The mode belongs to the open file, and os.Stdout does not expect it.
+	// If stdout or stderr is the same open file, it would stop blocking too.
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-		if other, err := stream.Stat(); err != nil || os.SameFile(info, other) {
-			return os.Stdin, unchanged
+		other, err := stream.Stat()
+		if err != nil || os.SameFile(info, other) {
+			return false
 		}
 	}
-	if flags, err := unix.FcntlInt(0, unix.F_GETFL, 0); err != nil || flags&unix.O_NONBLOCK != 0 {
-		return os.Stdin, unchanged
-	}
-	fd, err := unix.FcntlInt(0, unix.F_DUPFD_CLOEXEC, 3)
-	if err != nil {
-		return os.Stdin, unchanged
-	}
-	// If this fails, reads block as they did before.
-	_ = unix.SetNonblock(fd, true)
-	polled := os.NewFile(uintptr(fd), os.Stdin.Name())
-	return polled, func() {
-		polled.Close()
-		_ = unix.SetNonblock(0, false)
-	}
+	flags, err := unix.FcntlInt(uintptr(unix.Stdin), unix.F_GETFL, 0)
+	return err == nil && flags&unix.O_NONBLOCK == 0
 }

@@ -8,50 +8,49 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/toolmill/toolmill/internal/plumbing/budget"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-func addPrompt(protocol *server.MCPServer, dispatcher Dispatcher, prompt sdk.Prompt) {
+func addPrompt(library *server.MCPServer, dispatcher Dispatcher, prompt sdk.Prompt) {
 	listed := mcp.Prompt{Name: prompt.Name, Description: prompt.Description}
-	for _, a := range prompt.Arguments {
-		listed.Arguments = append(
-			listed.Arguments,
-			mcp.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required},
-		)
+	for _, argument := range prompt.Arguments {
+		listed.Arguments = append(listed.Arguments, mcp.PromptArgument{
+			Name:        argument.Name,
+			Description: argument.Description,
+			Required:    argument.Required,
+		})
 	}
-	protocol.AddPrompt(listed, func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	library.AddPrompt(listed, func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		return getPrompt(ctx, dispatcher, prompt, request.Params.Arguments)
 	})
 }
 
 func getPrompt(
-	ctx context.Context,
-	dispatcher Dispatcher,
-	prompt sdk.Prompt,
-	args map[string]string,
+	ctx context.Context, dispatcher Dispatcher, prompt sdk.Prompt, args map[string]string,
 ) (*mcp.GetPromptResult, error) {
-	for _, a := range prompt.Arguments {
-		if a.Required && args[a.Name] == "" {
-			return nil, server.NewHandlerError(
-				invalidParams(fmt.Sprintf("The prompt %s needs the argument %s.", prompt.Name, a.Name)),
-			)
+	for _, argument := range prompt.Arguments {
+		if argument.Required && args[argument.Name] == "" {
+			reason := fmt.Sprintf("The prompt %s needs the argument %s.", prompt.Name, argument.Name)
+			return nil, server.NewHandlerError(invalidParamsError(reason))
 		}
 	}
 	input, err := json.Marshal(args, json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
-	result := dispatcher.Prompt(
-		ctx,
-		&sdk.Call{Name: prompt.Name, Input: input, Caller: sdk.CallFrom(ctx).Caller},
-		prompt,
-	)
+	current := librarySessionOf(ctx)
+	client := promptClient{current.sender.Account}
+	call := &sdk.Call{Name: prompt.Name, Input: input, Caller: current.sender.Caller, Client: client}
+	result := dispatcher.Prompt(ctx, call, prompt)
 	if result.Problem != nil {
 		return nil, result.Problem
 	}
+
+	profile := current.session.profileFor(current.message)
 	var messages []mcp.PromptMessage
-	for _, item := range result.Media {
-		content, err := mcp.UnmarshalContent(appendMedia(nil, item, *exchangeOf(ctx).session.client.Load()))
+	for _, media := range result.Media {
+		content, err := mcp.UnmarshalContent(appendMedia(nil, media, profile))
 		if err != nil {
 			return nil, err
 		}
@@ -60,10 +59,19 @@ func getPrompt(
 	return mcp.NewGetPromptResult(prompt.Description, messages), nil
 }
 
-type invalidParams string
+// promptClient is the client of a prompt, which neither reports progress
+// nor asks questions. What it reads still counts against its caller.
+type promptClient struct{ account *budget.Account }
 
-func (e invalidParams) Error() string { return string(e) }
+func (promptClient) Progress(_, _ float64, _ string) {}
 
-func (e invalidParams) JSONRPCError() mcp.JSONRPCError {
+func (c promptClient) Account() *budget.Account { return c.account }
+
+// invalidParamsError makes mcp-go answer with the code "invalid params".
+type invalidParamsError string
+
+func (e invalidParamsError) Error() string { return string(e) }
+
+func (e invalidParamsError) JSONRPCError() mcp.JSONRPCError {
 	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails{Code: mcp.INVALID_PARAMS, Message: string(e)}}
 }

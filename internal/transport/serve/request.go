@@ -9,83 +9,71 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/toolmill/toolmill/internal/plumbing/budget"
 	"github.com/toolmill/toolmill/sdk"
 )
-
-// CodeRefused is the JSON-RPC error of a request that was not run, for a reason
-// outside it. MCP asks that new codes lie outside JSON-RPC's reserved range.
-const CodeRefused = -31000
 
 // Request is a request that has been received and not yet answered.
 type Request struct {
 	session *Session
 	message *Message
-	send    Send
-	key     string
-	ctx     context.Context
-	cancel  context.CancelFunc
-	// withdrawn is set when the client cancels, and silences the request.
-	withdrawn atomic.Bool
-	// abandoned is closed when the client stops listening to this request alone.
-	abandoned <-chan struct{}
+	sender  Sender
+	// key is the request's place in its session's table.
+	key    string
+	ctx    context.Context
+	cancel context.CancelFunc
+	// cancelledByClient means that nothing more is sent for the request.
+	cancelledByClient atomic.Bool
 
 	// mu keeps whatever else the request sends ahead of its response.
 	mu       sync.Mutex
 	answered bool
-	// account is the caller's, if the transport keeps any.
-	account *budget.Account
+
 	// turn is the channel in which the request holds a token while it runs.
-	turn   chan struct{}
-	needed sdk.Effect
+	turn         chan struct{}
+	deniedEffect sdk.Effect
 }
 
-// Needed returns the effect of a call that only the caller's own limit refused,
-// or zero. It is known by the time that the response is sent.
-func (r *Request) Needed() sdk.Effect { return r.needed }
+// DeniedEffect returns the effect of a call that only the caller's own limit
+// refused, or zero. It is known by the time that the response is sent.
+func (r *Request) DeniedEffect() sdk.Effect { return r.deniedEffect }
 
 // Serve waits for the request's turn, works on it and sends the response.
 func (r *Request) Serve() {
-	defer r.yieldTurn()
+	defer r.giveUpTurn()
 	if !r.takeTurn() {
-		r.Refuse("The server is stopping. This request was not started.")
+		r.refuse("The server is stopping. This request was not started.")
 		return
 	}
 	response := r.answer()
-	// A small answer is covered by what its request counts for.
-	if r.account != nil && len(response) > RequestCost {
-		r.account.Hold(len(response))
-		defer r.account.Release(len(response))
+	// A small answer is covered by the memory that its request has reserved.
+	account := r.sender.Account
+	if account != nil && len(response) > MinRequestCost {
+		account.Hold(len(response))
+		defer account.Release(len(response))
 	}
 	r.finish(response)
-	response = reusable(response)
-	if response != nil {
+	if isWorthReusing(response) {
 		r.session.server.buffers.Put(&response)
 	}
 }
 
-// ServeUntil is [Request.Serve] for a request with a stream of its own. Once
-// gone is closed the work carries on, but its questions to the user fail.
-func (r *Request) ServeUntil(gone <-chan struct{}) {
-	r.abandoned = gone
-	r.Serve()
-}
-
-// Refuse answers that the server is too busy, and runs nothing.
-func (r *Request) Refuse(reason string) {
-	r.finish(AppendError(nil, r.message.ID, CodeRefused, reason))
+// refuse answers that the request was not run.
+func (r *Request) refuse(reason string) {
+	r.finish(ErrorResponse(r.message.ID, CodeRefused, reason))
 }
 
 // takeTurn waits until the caller has read enough of its earlier answers, and
-// then for one of the server's turns or one of the caller's own.
+// then for one of the server's turns or one of the caller's own. It reports
+// false if the request was cancelled first.
 func (r *Request) takeTurn() bool {
-	if err := r.account.Wait(r.ctx); err != nil {
+	account := r.sender.Account
+	if account.Wait(r.ctx) != nil {
 		return false
 	}
-	shared := r.session.server.running
+	shared := r.session.server.turns
 	var own chan struct{}
-	if r.account != nil {
-		own = r.account.Turns
+	if account != nil {
+		own = account.Turns
 	}
 	select {
 	case shared <- struct{}{}:
@@ -95,71 +83,51 @@ func (r *Request) takeTurn() bool {
 	case <-r.ctx.Done():
 	}
 	// The caller may have fallen behind while this request waited.
-	return r.account.Wait(r.ctx) == nil && r.ctx.Err() == nil
+	return account.Wait(r.ctx) == nil && r.ctx.Err() == nil
 }
 
-func (r *Request) yieldTurn() {
+func (r *Request) giveUpTurn() {
 	if r.turn != nil {
 		<-r.turn
 		r.turn = nil
 	}
 }
 
+// answer returns the response, or nil if there is none.
 func (r *Request) answer() (response []byte) {
-	m, s := r.message, r.session
 	defer func() {
-		// The value may hold a secret, so not even the log gets it.
 		if value := recover(); value != nil {
-			s.server.options.Log.Error(
-				"a request panicked",
-				"method",
-				m.Method,
-				"type",
-				fmt.Sprintf("%T", value),
-				"stack",
-				string(debug.Stack()),
-			)
-			response = AppendError(
-				nil,
-				m.ID,
-				mcp.INTERNAL_ERROR,
-				"The server failed on this request. Its log has the details.",
-			)
+			response = r.reportPanic(value)
 		}
 	}()
-	c, direct := r.plainClient()
-	if !direct {
-		accepted, response := s.consult(r.ctx, m, func(message []byte, _ bool) { r.notify(message) })
-		if accepted == nil {
-			return response
-		}
-		c = *accepted
-		m.reread()
-	}
-	if mcp.MCPMethod(m.Method) == mcp.MethodToolsList {
-		return r.listTools(c)
-	}
-	return r.callTool(c)
-}
-
-// plainClient reports whether this is a tools request that mcp-go need not see.
-func (r *Request) plainClient() (client, bool) {
 	m := r.message
-	if method := mcp.MCPMethod(m.Method); !m.plain || method != mcp.MethodToolsCall && method != mcp.MethodToolsList {
-		return client{}, false
+	switch {
+	case m.fault == nil && m.Method == mcp.MethodToolsCall:
+		return r.callTool()
+	case m.fault == nil && m.Method == mcp.MethodToolsList:
+		return r.listTools()
+	default:
+		sender := r.sender
+		sender.Send = func(message []byte, _ bool) { r.notify(message) }
+		return r.session.answerWithLibrary(r.ctx, m, sender)
 	}
-	if mcp.IsModernProtocol(m.params.Meta.Version) {
-		return r.session.server.statelessClient(&m.params)
-	}
-	return *r.session.client.Load(), true
 }
 
-// notify sends a message that belongs to the request, unless that is over.
+// reportPanic logs a panic and returns the response for it. The value may hold
+// a secret, so only its type is logged.
+func (r *Request) reportPanic(value any) []byte {
+	r.session.server.options.Log.Error("a request panicked",
+		"method", r.message.Method, "type", fmt.Sprintf("%T", value), "stack", string(debug.Stack()))
+	const reason = "The server failed on this request. Its log has the details."
+	return ErrorResponse(r.message.ID, mcp.INTERNAL_ERROR, reason)
+}
+
+// notify sends a message that belongs to the request, unless the request is over.
 func (r *Request) notify(message []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.answered && !r.withdrawn.Load() {
-		r.send(message, false)
+	if !r.answered && !r.cancelledByClient.Load() {
+		r.sender.Send(message, false)
 	}
 }
 
@@ -167,9 +135,9 @@ func (r *Request) finish(response []byte) {
 	r.mu.Lock()
 	r.answered = true
 	r.mu.Unlock()
-	// The id is free before the client can know of the response and reuse it.
+	// The id must be free before the client sees the response, as it may reuse it.
 	r.session.end(r)
-	if len(response) > 0 && !r.withdrawn.Load() {
-		r.send(response, true)
+	if len(response) > 0 && !r.cancelledByClient.Load() {
+		r.sender.Send(response, true)
 	}
 }

@@ -1,9 +1,11 @@
 // Package serve speaks MCP for a set of tools, in both protocol eras: the one
 // that opens with initialize, and the stateless one from 2026-07-28.
 //
-// Most programs want [Server.Stdio]. Another transport passes what it reads to
-// a [Session]. The handshake, discovery, prompts and protocol errors are
-// mcp-go's; tools/list and tools/call are answered here, from bytes.
+// [Server.Stdio] serves one client. Another transport calls [Parse] on each
+// message, passes it to [Session.Receive], and serves the [Request] that comes
+// back. This package answers tools/list and tools/call itself, and copies
+// results as bytes. The handshake, discovery, prompts and protocol errors are
+// left to mcp-go.
 package serve
 
 import (
@@ -11,22 +13,14 @@ import (
 	"context"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// The limits that apply unless [Options] sets others.
-const (
-	DefaultMaxCalls   = 128
-	DefaultMaxMessage = 16 << 20
-)
-
-// Dispatcher is the tools behind a server. Its methods are called concurrently,
-// and only for tools and prompts. They may block, as for a login: the
-// handshake does not wait for them.
+// Dispatcher is the tools behind a server. Its methods are called concurrently.
+// They may block, as they do for a login: the handshake does not wait for them.
 type Dispatcher interface {
 	// Tools returns what a caller is shown.
 	Tools(sdk.Caller) []*sdk.Tool
@@ -44,44 +38,40 @@ type Options struct {
 	Dispatcher   Dispatcher
 	Prompts      []sdk.Prompt
 	// OnHangup, if set, is called when the client of [Server.Stdio] will send no
-	// more. Calls in flight are waited for, so it should end their waits for a person.
+	// more. The server then waits for the calls in flight, so OnHangup should end
+	// any wait of theirs for a person.
 	OnHangup func()
 	// OmitText sends a result's JSON as structuredContent alone.
 	OmitText bool
-	// MaxCalls is how many requests run at once. Further ones wait their turn.
-	MaxCalls int
-	// MaxMessage is the size in bytes of the longest message that is read.
-	MaxMessage int
-	// Health lists what a transport asks before it calls the server healthy. Each
-	// returns at once, with the reason why calls cannot be served as they should.
+	// Health lists the checks that must pass for the server to count as healthy.
+	// Each returns at once, with the reason why calls cannot be served properly.
 	Health []func() error
-	// Log receives faults of the server's own. The default is slog's.
+	// Log receives the server's own faults. The default is slog's.
 	Log *slog.Logger
 }
 
 // Server answers any number of sessions.
 type Server struct {
-	options  Options
-	protocol *server.MCPServer
-	// running holds a token for each request that is being worked on.
-	running chan struct{}
-	// buffers holds responses that have been sent, as *[]byte, to build others in.
+	options Options
+	library *server.MCPServer
+	// turns holds a token for each request that is running.
+	turns chan struct{}
+	// buffers holds sent responses, as *[]byte, so that their storage is reused.
 	buffers sync.Pool
-	// identity is the _meta member of every result in the stateless era.
-	identity string
-	// lastCapabilities saves decoding what a client repeats on each request.
-	lastCapabilities atomic.Pointer[capabilities]
+	// serverInfo is the _meta member of every result in the stateless era.
+	serverInfo string
 }
 
 // New returns a server. Options.Dispatcher must be set.
 func New(options Options) *Server {
-	options.MaxCalls = cmp.Or(options.MaxCalls, DefaultMaxCalls)
-	options.MaxMessage = cmp.Or(options.MaxMessage, DefaultMaxMessage)
 	options.Log = cmp.Or(options.Log, slog.Default())
 	return &Server{
-		options:  options,
-		protocol: newProtocol(options),
-		running:  make(chan struct{}, options.MaxCalls),
-		identity: identityMember(options.Name, options.Version),
+		options:    options,
+		library:    newLibraryServer(options),
+		turns:      make(chan struct{}, MaxCalls),
+		serverInfo: serverInfoMember(options.Name, options.Version),
 	}
 }
+
+// Options returns the server's options, with the defaults filled in.
+func (s *Server) Options() Options { return s.options }

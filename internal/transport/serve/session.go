@@ -5,25 +5,46 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/toolmill/toolmill/internal/plumbing/budget"
+	"github.com/toolmill/toolmill/sdk"
 )
 
-// Send delivers one message, which has no line break in it, to the client. It
-// must not keep the bytes. Last marks the response, after which nothing more
-// is sent for that request.
-type Send func(message []byte, last bool)
+// Profile is what a client has said about itself: in its handshake or, in the
+// stateless era, with each request.
+type Profile struct {
+	// Version is the protocol revision that it speaks.
+	Version string
+	// Elicits says that it can put a form before the user.
+	Elicits bool
+}
+
+func (p Profile) stateless() bool { return mcp.IsModernProtocol(p.Version) }
+
+// Sender is who sent a message, as the transport knows them.
+type Sender struct {
+	Caller sdk.Caller
+	// Account counts the answers that the caller has yet to read. It may be nil.
+	Account *budget.Account
+	// Send delivers one message, which has no line break in it. It must not keep
+	// the bytes. Last marks the response, after which nothing more is sent for
+	// that request.
+	Send func(message []byte, last bool)
+	// Gone, if it is not nil, is closed when the client stops listening to this
+	// request. The work then carries on, but its questions to the user fail.
+	Gone <-chan struct{}
+}
 
 // Session is the state of one client: its handshake, its requests in flight
 // and the questions that it has yet to answer. It is safe for concurrent use.
 type Session struct {
-	server *Server
-	client atomic.Pointer[client]
-	closed chan struct{}
-	close  func()
+	server    *Server
+	profile   atomic.Pointer[Profile]
+	closed    chan struct{}
+	closeOnce sync.Once
 
+	// mu guards the two tables, whose keys come from [idKey].
 	mu        sync.Mutex
 	requests  map[string]*Request
 	questions map[string]chan *Message
@@ -31,91 +52,116 @@ type Session struct {
 
 // NewSession starts a session. A stateless request may have one to itself.
 func (s *Server) NewSession() *Session {
+	return s.Resume(Profile{Version: mcp.LATEST_LEGACY_PROTOCOL_VERSION})
+}
+
+// Resume starts a session whose handshake was made earlier, or with another process.
+func (s *Server) Resume(profile Profile) *Session {
 	session := &Session{
 		server:    s,
 		closed:    make(chan struct{}),
 		requests:  map[string]*Request{},
 		questions: map[string]chan *Message{},
 	}
-	session.close = sync.OnceFunc(func() { close(session.closed) })
-	session.client.Store(&client{version: mcp.LATEST_LEGACY_PROTOCOL_VERSION})
+	session.profile.Store(&profile)
 	return session
+}
+
+// Profile returns what was agreed in the handshake.
+func (s *Session) Profile() Profile { return *s.profile.Load() }
+
+// profileFor returns the profile that applies to a message.
+func (s *Session) profileFor(m *Message) Profile {
+	if mcp.IsModernProtocol(m.Version) {
+		return Profile{Version: m.Version, Elicits: m.elicits}
+	}
+	return s.Profile()
 }
 
 // Close says that the client will send no more. Requests in flight carry on,
 // but their questions to the user fail.
-func (s *Session) Close() { s.close() }
+func (s *Session) Close() { s.closeOnce.Do(func() { close(s.closed) }) }
 
-// Receive takes the client's next message. What needs no work, such as a ping,
-// a cancellation or the handshake, is dealt with at once and gives nil.
-// Otherwise the caller must serve or refuse the request, on any goroutine.
-func (s *Session) Receive(ctx context.Context, m *Message, send Send) *Request {
-	switch method := mcp.MCPMethod(m.Method); {
-	case m.notJSON != nil:
-		send(AppendError(nil, nil, mcp.PARSE_ERROR, "The message is not one JSON value: "+m.notJSON.Error()), true)
-	case m.IsCancellation():
-		s.cancel(m.member("params.requestId"))
+// Awaits reports whether the message answers one of the session's questions or
+// cancels one of its requests. Such a message ends work and starts none, so it
+// should pass any limit.
+func (s *Session) Awaits(m *Message) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if m.IsResponse() {
+		return s.questions[idKey(string(m.ID))] != nil
+	}
+	return m.isCancellation() && s.requests[idKey(m.requestID)] != nil
+}
+
+// Receive takes the client's next message. A message that needs no work, such
+// as a ping, a cancellation or the handshake, is dealt with at once and gives
+// nil. Otherwise the transport must serve the request, on any goroutine.
+func (s *Session) Receive(ctx context.Context, m *Message, sender Sender) *Request {
+	var response []byte
+	switch {
+	case m.syntaxError != nil:
+		reason := "The message is not one JSON value: " + m.syntaxError.Error()
+		response = ErrorResponse(nil, mcp.PARSE_ERROR, reason)
+	case m.isCancellation():
+		s.cancel(m.requestID)
 	case m.IsResponse():
-		s.deliver(m)
-	case jsontext.Value(m.raw).Kind() == '[':
-		send(
-			AppendError(
-				nil,
-				nil,
-				mcp.INVALID_REQUEST,
-				"Batches are not supported. Send each request as a message of its own.",
-			),
-			true,
-		)
-	case m.ID == nil,
-		method == "",
-		method == mcp.MethodInitialize,
-		method == mcp.MethodPing,
-		method == mcp.MethodServerDiscover:
-		accepted, response := s.consult(ctx, m, send)
-		if accepted != nil {
-			response = AppendError(nil, nil, mcp.INVALID_REQUEST, "The id of a request must be a string or an integer.")
-		}
-		if response != nil {
-			send(response, true)
-		}
+		s.deliverAnswer(m)
+	case m.isBatch():
+		const reason = "Batches are not supported. Send each request as a message of its own."
+		response = ErrorResponse(nil, mcp.INVALID_REQUEST, reason)
+	case m.ID == nil, isAnsweredAtOnce(m.Method):
+		response = s.answerWithLibrary(ctx, m, sender)
 	default:
-		return s.begin(ctx, m, send)
+		return s.begin(ctx, m, sender)
+	}
+	if response != nil {
+		sender.Send(response, true)
 	}
 	return nil
 }
 
-func (s *Session) begin(ctx context.Context, m *Message, send Send) *Request {
-	r := &Request{session: s, message: m, send: send, key: idKey(m.ID), account: budget.From(ctx)}
-	r.ctx, r.cancel = context.WithCancel(ctx)
+// isAnsweredAtOnce reports whether requests of that method skip the queue.
+func isAnsweredAtOnce(method mcp.MCPMethod) bool {
+	switch method {
+	case "", mcp.MethodInitialize, mcp.MethodPing, mcp.MethodServerDiscover:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Session) begin(ctx context.Context, m *Message, sender Sender) *Request {
+	request := &Request{session: s, message: m, sender: sender, key: idKey(string(m.ID))}
+	request.ctx, request.cancel = context.WithCancel(ctx)
 	s.mu.Lock()
-	_, taken := s.requests[r.key]
-	if !taken {
-		s.requests[r.key] = r
+	_, inUse := s.requests[request.key]
+	if !inUse {
+		s.requests[request.key] = request
 	}
 	s.mu.Unlock()
-	if taken {
-		r.cancel()
-		// With the id, this would pass for the answer to the first request.
-		send(AppendError(nil, nil, mcp.INVALID_REQUEST, "Request ID is already in use"), true)
+	if inUse {
+		request.cancel()
+		// The error has no id, or it would pass for the answer to the first request.
+		sender.Send(ErrorResponse(nil, mcp.INVALID_REQUEST, "Request ID is already in use"), true)
 		return nil
 	}
-	return r
+	return request
 }
 
-func (s *Session) cancel(id jsontext.Value) {
+func (s *Session) cancel(id string) {
 	s.mu.Lock()
-	r := s.requests[idKey(id)]
+	request := s.requests[idKey(id)]
 	s.mu.Unlock()
-	if r != nil {
-		r.withdrawn.Store(true)
-		r.cancel()
+	if request != nil {
+		request.cancelledByClient.Store(true)
+		request.cancel()
 	}
 }
 
-func (s *Session) end(r *Request) {
+func (s *Session) end(request *Request) {
 	s.mu.Lock()
-	delete(s.requests, r.key)
+	delete(s.requests, request.key)
 	s.mu.Unlock()
-	r.cancel()
+	request.cancel()
 }

@@ -83,18 +83,18 @@ func TestCallsRunTogetherUpToABoundThatHoldsUpNoPingOrCancellation(t *testing.T)
 	synctest.Test(t, func(t *testing.T) {
 		g := newGate()
 		p := connect(t, serve.Options{Dispatcher: g})
-		p.send(calls(serve.DefaultMaxCalls)...)
+		p.send(calls(serve.MaxCalls)...)
 		p.send(call(`"next"`, "wait"), call(`"never"`, "wait"))
-		g.want(t, serve.DefaultMaxCalls, 0)
+		g.want(t, serve.MaxCalls, 0)
 
 		p.send(request(`"p"`, "ping", ""))
 		p.expect("id", "p", "result", "{}")
 		p.send(cancellation(`"never"`))
 		p.send(cancellation(7))
-		g.want(t, serve.DefaultMaxCalls+1, 1)
+		g.want(t, serve.MaxCalls+1, 1)
 
 		close(g.open)
-		for range serve.DefaultMaxCalls {
+		for range serve.MaxCalls {
 			if id := p.expect("result.structuredContent.finished", "true").
 				Get("id").
 				String(); id == "7" ||
@@ -103,7 +103,7 @@ func TestCallsRunTogetherUpToABoundThatHoldsUpNoPingOrCancellation(t *testing.T)
 			}
 		}
 		p.expectSilence()
-		g.want(t, serve.DefaultMaxCalls+1, 1)
+		g.want(t, serve.MaxCalls+1, 1)
 	})
 }
 
@@ -260,18 +260,16 @@ func TestProgressMovesForwardAndStopsAtTheResult(t *testing.T) {
 func TestAPanicsValueReachesNeitherTheClientNorTheLog(t *testing.T) {
 	var log strings.Builder
 	secret := strings.ToUpper("hunter2")
+	// The last call runs only if a call that panics gives its turn back.
+	const count = serve.MaxCalls + 1
 	options := serve.Options{
 		Log:        slog.New(slog.NewTextHandler(&log, nil)),
-		MaxCalls:   1,
 		Dispatcher: answering(func(context.Context, string, jsontext.Value) *sdk.Result { panic(secret) }),
 	}
-	messages := transcript(t, options, call(1, "a")+"\n"+call(2, "b"))
-	if all := fmt.Sprint(
-		messages,
-		log.String(),
-	); len(messages) != 2 || strings.Contains(all, secret) ||
-		!strings.Contains(all, "stdio_test.go") {
-		t.Fatalf("want two errors, and a stack in the log, without the value; got %s", all)
+	messages := transcript(t, options, strings.Join(calls(count), "\n"))
+	all := fmt.Sprint(messages, log.String())
+	if len(messages) != count || strings.Contains(all, secret) || !strings.Contains(all, "stdio_test.go") {
+		t.Fatalf("want an error for each call, and a stack in the log, without the value; got %.2000s", all)
 	}
 	for _, message := range messages {
 		check(t, message, "error.code", "-32603")

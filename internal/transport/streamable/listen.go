@@ -13,12 +13,12 @@ import (
 	"github.com/toolmill/toolmill/internal/transport/serve"
 )
 
-// What a slow or idle client can hold on to.
+// These bound what a slow or idle client can hold on to.
 const (
-	headerLimit    = 10 * time.Second
-	bodyLimit      = time.Minute
-	writeLimit     = 30 * time.Second
-	idleLimit      = 2 * time.Minute
+	headerTimeout    = 10 * time.Second
+	bodyTimeout      = time.Minute
+	writeTimeout     = 30 * time.Second
+	idleTimeout      = 2 * time.Minute
 	maxHeaderBytes = 32 << 10
 	maxConnections = 4096
 )
@@ -29,12 +29,14 @@ const (
 // says so in its error.
 func Serve(ctx context.Context, listener net.Listener, server *serve.Server, options Options) error {
 	defer listener.Close()
-	if address, ok := listener.Addr().(*net.TCPAddr); options.NoAuth && (!ok || !address.IP.IsLoopback()) {
+	address, isTCP := listener.Addr().(*net.TCPAddr)
+	onLoopback := isTCP && address.IP.IsLoopback()
+	if options.NoAuth && !onLoopback {
 		return fmt.Errorf("%s is not on loopback, so callers must authenticate", listener.Addr())
 	}
-	calls, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	h, err := newHandler(calls, server, options)
+	callContext, cancelCalls := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelCalls()
+	h, err := newHandler(callContext, server, options)
 	if err != nil {
 		return err
 	}
@@ -43,44 +45,46 @@ func Serve(ctx context.Context, listener net.Listener, server *serve.Server, opt
 		Handler:           h,
 		ConnState:         open.track,
 		ErrorLog:          slog.NewLogLogger(h.log.Handler(), slog.LevelError),
-		ReadHeaderTimeout: headerLimit,
-		ReadTimeout:       bodyLimit,
-		WriteTimeout:      writeLimit,
-		IdleTimeout:       idleLimit,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       bodyTimeout,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
 	}
-	// Shutdown would close the listener while answers are still to come, and
-	// drop requests that it has read.
+	// web.Shutdown is of no use here. It would close the listener while answers
+	// to questions are still to come, and drop requests that it has read.
 	defer web.Close()
-	accepting := make(chan error, 1)
-	go func() { accepting <- web.Serve(listener) }()
+	stopped := make(chan error, 1)
+	go func() { stopped <- web.Serve(listener) }()
 	select {
-	case err = <-accepting:
-		return errors.Join(fmt.Errorf("accepting connections: %w", err), h.drain(cancel))
+	case err = <-stopped:
+		return errors.Join(fmt.Errorf("accepting connections: %w", err), h.drain(cancelCalls))
 	case <-ctx.Done():
 	}
-	err = h.drain(cancel)
-	holdOff(listener)
+	err = h.drain(cancelCalls)
+	emptyAcceptQueue(listener)
 	_ = listener.Close()
-	<-accepting
-	open.settle()
+	<-stopped
+	open.waitUntilIdle()
 	return err
 }
 
-func (h *handler) drain(cancel context.CancelFunc) error {
-	empty := h.room.close()
-	h.log.Info("stopping", "drain", h.Drain)
+// drain takes no more requests and waits for those in flight.
+func (h *handler) drain(cancelCalls context.CancelFunc) error {
+	allEnded := h.inFlight.Close()
+	h.log.Info("stopping", "drain", h.options.Drain)
 	select {
-	case <-empty:
+	case <-allEnded:
 		return nil
-	case <-time.After(h.Drain):
+	case <-time.After(h.options.Drain):
 	}
-	cancel()
+	cancelCalls()
 	select {
-	case <-empty:
-	case <-time.After(serve.Grace):
+	case <-allEnded:
+	case <-time.After(serve.CancelGrace):
 	}
-	return fmt.Errorf("calls were still in flight %s after the signal to stop, and were cancelled", h.Drain)
+	const format = "calls were still in flight %s after the signal to stop, and were cancelled"
+	return fmt.Errorf(format, h.options.Drain)
 }
 
 // connections bounds how many are open, and knows which may yet need an answer.
@@ -102,9 +106,10 @@ func (c *connections) track(conn net.Conn, state http.ConnState) {
 	}
 }
 
-// settle gives requests that are on their way a moment to be refused in words.
-func (c *connections) settle() {
-	for end := time.Now().Add(time.Second); c.busy() && time.Now().Before(end); {
+// waitUntilIdle gives requests that are on their way a second to get their 503.
+func (c *connections) waitUntilIdle() {
+	deadline := time.Now().Add(time.Second)
+	for c.busy() && time.Now().Before(deadline) {
 		time.Sleep(5 * time.Millisecond)
 	}
 }

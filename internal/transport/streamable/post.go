@@ -6,85 +6,66 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/plumbing/budget"
 	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/internal/transport/serve"
-	"github.com/toolmill/toolmill/sdk/dispatch"
+	"github.com/toolmill/toolmill/sdk"
 )
 
 // post takes one message from its body to its response.
-func (e *exchange) post() *refusal {
-	defer e.leave()
-	if refused := e.checkMediaTypes(); refused != nil {
+func (r *httpRequest) post() *refusal {
+	defer r.releaseAdmission()
+	if refused := r.checkMediaTypes(); refused != nil {
 		return refused
 	}
-	if refused := e.read(); refused != nil {
+	if refused := r.readMessage(); refused != nil {
 		return refused
 	}
-	if refused := e.checkVersion(); refused != nil {
+	if refused := r.checkVersion(); refused != nil {
 		return refused
 	}
-	session, release, refused := e.session()
+	release, refused := r.findSession()
 	if refused != nil {
 		return refused
 	}
 	defer release()
-	if e.jsonOnly && session.Handshake().Elicits && mcp.MCPMethod(e.message.Method) == mcp.MethodToolsCall {
+	mayAsk := r.message.Method == mcp.MethodToolsCall && r.session.Profile().Elicits
+	if mayAsk && r.out.jsonOnly {
 		return notAcceptable()
 	}
-	if !session.Awaits(e.message) {
-		if e.message.IsResponse() {
-			// With this status a load balancer tries the replica that did ask.
-			return refusef(
-				http.StatusServiceUnavailable,
-				"This process is not waiting for that answer: it came too late, or another replica asked.",
-			)
-		}
-		if refused := e.admit(int64(e.message.Size())); refused != nil {
-			return refused
-		}
-	}
-	if refused := e.checkMirrors(); refused != nil {
+	if refused := r.admitMessage(); refused != nil {
 		return refused
 	}
-	if !e.stateless && mcp.MCPMethod(e.message.Method) == mcp.MethodInitialize {
-		e.opened = session
+	if refused := r.checkHeadersMatchBody(); refused != nil {
+		return refused
 	}
-	e.run(session)
+	r.run()
 	return nil
 }
 
-// read gets the message. A small one is read ahead of the limits, as it may be
-// the answer or the cancellation that makes room. A large one takes room as it
-// arrives, so a slow client holds no more than it has sent.
-func (e *exchange) read() *refusal {
-	limit := int64(e.server.Options().MaxMessage)
-	length := e.r.ContentLength
-	tooLarge := func() *refusal {
-		return refusef(
-			http.StatusRequestEntityTooLarge,
-			"The message is longer than the limit of %d bytes and was not run. Send less in one call.",
-			limit,
-		)
-	}
-	if length > limit {
+// readMessage reads the body. A small one is read before any limit applies, as
+// it may be the answer or the cancellation that ends another request. A large
+// one reserves memory as it arrives, so a slow client holds only what it has sent.
+func (r *httpRequest) readMessage() *refusal {
+	const partSize = serve.MinRequestCost
+	if r.in.ContentLength > serve.MaxMessage {
 		return tooLarge()
 	}
-	body := http.MaxBytesReader(e.w, e.r.Body, limit)
+	body := http.MaxBytesReader(r.out.w, r.in.Body, serve.MaxMessage)
 	var buffer bytes.Buffer
-	buffer.Grow(int(min(max(length, 0), serve.RequestCost)) + bytes.MinRead)
-	read, err := buffer.ReadFrom(io.LimitReader(body, serve.RequestCost))
-	for err == nil && read == serve.RequestCost {
-		if refused := e.admit(int64(buffer.Len())); refused != nil {
+	firstPart := min(max(r.in.ContentLength, 0), partSize)
+	buffer.Grow(int(firstPart) + bytes.MinRead)
+	read, err := buffer.ReadFrom(io.LimitReader(body, partSize))
+	for err == nil && read == partSize {
+		if refused := r.admit(buffer.Len()); refused != nil {
 			return refused
 		}
-		read, err = buffer.ReadFrom(io.LimitReader(body, serve.RequestCost))
+		read, err = buffer.ReadFrom(io.LimitReader(body, partSize))
 	}
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		return tooLarge()
 	}
 	var text []byte
@@ -94,27 +75,103 @@ func (e *exchange) read() *refusal {
 	if err != nil {
 		return refusef(http.StatusBadRequest, "The body did not arrive whole and in time, and was not run.")
 	}
-	e.message = serve.Parse(text)
+	r.message = serve.Parse(text)
 	return nil
 }
 
-func (e *exchange) run(session *serve.Session) {
-	ctx := budget.With(dispatch.WithCaller(e.calls, e.caller), e.account)
+func tooLarge() *refusal {
+	return refusef(http.StatusRequestEntityTooLarge, "%s", serve.TooLongReason())
+}
+
+// admitMessage applies the limits, unless the message only ends work that is in flight.
+func (r *httpRequest) admitMessage() *refusal {
+	switch {
+	case r.session.Awaits(r.message):
+		return nil
+	case r.message.IsResponse():
+		// With this status a load balancer tries the replica that did ask.
+		return refusef(http.StatusServiceUnavailable,
+			"This process is not waiting for that answer: it came too late, or another replica asked.")
+	default:
+		return r.admit(r.message.Size())
+	}
+}
+
+// run hands the message to its session, and writes what comes of it.
+func (r *httpRequest) run() {
+	ctx := r.callContext
 	// Hanging up cancels a stateless request. After a handshake it does not:
 	// the call ends as it would have, and is recorded.
-	if e.stateless {
+	if r.stateless {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithCancel(ctx)
 		defer cancel()
-		defer context.AfterFunc(e.r.Context(), cancel)()
+		stopWatching := context.AfterFunc(r.in.Context(), cancel)
+		defer stopWatching()
 	}
-	request := session.Receive(ctx, e.message, e.send)
-	if request != nil {
-		e.mu.Lock()
-		e.request = request
-		e.pulse = time.AfterFunc(heartbeat, e.beat)
-		e.mu.Unlock()
-		request.ServeUntil(e.r.Context().Done())
+	sender := serve.Sender{
+		Caller:  r.caller,
+		Account: r.admission.account,
+		Send:    func(message []byte, last bool) { r.out.send(message, last, r.plainStatus) },
+		Gone:    r.in.Context().Done(),
 	}
-	e.finish(request != nil)
+	// A limit that was put on the whole server's context holds for each caller.
+	sender.Caller.MaxEffect = r.caller.MaxEffect.Within(sdk.CallFrom(ctx).Caller.MaxEffect)
+
+	r.work = r.session.Receive(ctx, r.message, sender)
+	switch {
+	case r.work != nil:
+		r.out.startHeartbeat()
+		defer r.out.endCall()
+		r.work.Serve()
+	case r.out.status == 0:
+		r.out.writeHeader(http.StatusAccepted)
+	}
+}
+
+// plainStatus returns the status of a response that goes out as plain JSON, and
+// sets the headers that belong with it.
+func (r *httpRequest) plainStatus(response []byte) int {
+	if scope := r.missingScope(); scope != "" {
+		r.challenge(tokenLacksScope, scope)
+		return http.StatusForbidden
+	}
+	if !isResult(response, r.message.ID) {
+		code := gjson.GetBytes(response, "error.code").Int()
+		return errorStatus(int(code), r.stateless)
+	}
+	if r.message.Method == mcp.MethodInitialize && !r.stateless {
+		r.out.setHeader(mcp.HeaderSessionID, newSessionID(r.session.Profile(), r.caller.Name))
+	}
+	return http.StatusOK
+}
+
+// isResult reports whether a response has a result, without reading through a long one.
+func isResult(response, id []byte) bool {
+	const resultName = `,"result":`
+	afterID := len(`{"jsonrpc":"2.0","id":`) + len(id)
+	if len(response) > afterID && bytes.HasPrefix(response[afterID:], []byte(resultName)) {
+		return true
+	}
+	// mcp-go may have spelt the id in another way.
+	return !gjson.GetBytes(response, "error").Exists()
+}
+
+// errorStatus returns the HTTP status of a JSON-RPC error. In the handshake era
+// most errors go out under 200.
+func errorStatus(code int, stateless bool) int {
+	if code == mcp.PARSE_ERROR || code == mcp.INVALID_REQUEST {
+		return http.StatusBadRequest
+	}
+	if !stateless {
+		return http.StatusOK
+	}
+	switch code {
+	case mcp.METHOD_NOT_FOUND:
+		return http.StatusNotFound
+	case mcp.INVALID_PARAMS, mcp.UNSUPPORTED_PROTOCOL_VERSION, mcp.MISSING_REQUIRED_CLIENT_CAPABILITY:
+		return http.StatusBadRequest
+	default:
+		return http.StatusOK
+	}
 }

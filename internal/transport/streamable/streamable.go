@@ -1,7 +1,7 @@
 // Package streamable serves MCP's Streamable HTTP transport, in both protocol
-// eras. Most servers get it through the feature in package httpapp.
+// eras. Servers get it through the feature in package httpapp.
 //
-// Replicas share nothing: a session's id holds all that a session is. The
+// Replicas share nothing, because a session's id holds all of its state. The
 // status 503 always means that nothing was run, so a load balancer may take
 // such a request to another replica.
 package streamable
@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -20,7 +19,6 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 	"golang.org/x/time/rate"
 
 	"github.com/toolmill/toolmill/internal/plumbing/budget"
@@ -60,69 +58,68 @@ type Options struct {
 	Quiet bool
 }
 
-// handler is one run of [Serve].
+// handler is what the requests of one run of [Serve] share.
 type handler struct {
-	Options
-	server *serve.Server
-	log    *slog.Logger
-	// calls ends when the time to drain is up.
-	calls context.Context
+	options Options
+	server  *serve.Server
+	log     *slog.Logger
+	// callContext is the parent of every call's context. It ends when the time
+	// to drain is up.
+	callContext context.Context
 
 	sessions *sessions
-	room     *room
-	answers  budget.Budget
-	accounts *lru.Cache[string, *budget.Account]
-	rates    *lru.Cache[string, *rate.Limiter]
-	// refusals keeps strangers from filling the log.
-	refusals *rate.Limiter
-	bindings func() map[string][]mcp.ParamHeaderBinding
+	inFlight *serve.InFlight
+	// unreadAnswers is the budget that the accounts are part of.
+	unreadAnswers budget.Budget
+	accounts      *lru.Cache[string, *budget.Account]
+	rates         *lru.Cache[string, *rate.Limiter]
+	// refusalLogRate keeps strangers from filling the log.
+	refusalLogRate *rate.Limiter
+	// headerBindings returns, for each tool, the arguments that headers repeat.
+	headerBindings func() map[string][]mcp.ParamHeaderBinding
 }
 
-func newHandler(calls context.Context, s *serve.Server, options Options) (*handler, error) {
-	if options.URL == nil || (options.Verifier == nil) != options.NoAuth {
+func newHandler(callContext context.Context, server *serve.Server, options Options) (*handler, error) {
+	hasVerifier := options.Verifier != nil
+	if options.URL == nil || hasVerifier == options.NoAuth {
 		return nil, errors.New("serving HTTP needs a URL, and either a Verifier or NoAuth")
 	}
 	options.Drain = cmp.Or(options.Drain, DefaultDrain)
+	findBindings := func() map[string][]mcp.ParamHeaderBinding {
+		return findHeaderBindings(server.Options().Dispatcher)
+	}
 	return &handler{
-		Options: options,
-		server:  s,
-		log:     s.Options().Log,
-		calls:   calls,
-		sessions: newSessions(
-			s,
-		),
-		room:     newRoom(),
-		rates:    remembered[*rate.Limiter](),
-		refusals: rate.NewLimiter(10, 100),
-		accounts: remembered[*budget.Account](),
-		bindings: sync.OnceValue(
-			func() map[string][]mcp.ParamHeaderBinding { return headerBindings(s.Options().Dispatcher) },
-		),
+		options:        options,
+		server:         server,
+		log:            server.Options().Log,
+		callContext:    callContext,
+		sessions:       newSessions(server),
+		inFlight:       serve.NewInFlight(),
+		accounts:       newTable[*budget.Account](),
+		rates:          newTable[*rate.Limiter](),
+		refusalLogRate: rate.NewLimiter(refusalLinesPerSecond, refusalLinesAtOnce),
+		headerBindings: sync.OnceValue(findBindings),
 	}, nil
 }
 
-// remembered returns a table that forgets what has gone longest unused.
-func remembered[V any]() *lru.Cache[string, V] {
-	table, _ := lru.New[string, V](10_000) // It fails only for a size below 1.
-	return table
-}
-
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (h *handler) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	if r.URL.Path == "/healthz" {
+	if in.URL.Path == "/healthz" {
 		// Probes come by address and with no token, and learn nothing else.
-		h.health(w)
+		h.answerHealth(w)
 		return
 	}
-	e := &exchange{handler: h, w: w, r: r, began: time.Now()}
-	if refused := e.route(); refused != nil {
-		e.refuse(refused)
+	began := time.Now()
+	r := &httpRequest{handler: h, in: in, out: response{w: w, inFlight: h.inFlight}}
+	refused := r.route()
+	if refused != nil {
+		r.refuse(refused)
 	}
-	e.record()
+	r.writeLog(refused, time.Since(began))
 }
 
-func (h *handler) health(w http.ResponseWriter) {
-	if h.room.closing() {
+func (h *handler) answerHealth(w http.ResponseWriter) {
+	if h.inFlight.Closed() {
 		w.Header().Set("Connection", "close")
 		http.Error(w, "stopping", http.StatusServiceUnavailable)
 		return
@@ -135,51 +132,4 @@ func (h *handler) health(w http.ResponseWriter) {
 		}
 	}
 	_, _ = io.WriteString(w, "ok\n")
-}
-
-func (e *exchange) route() *refusal {
-	if refused := e.checkHost(); refused != nil {
-		return refused
-	}
-	if e.isMetadata() {
-		server.NewProtectedResourceMetadataHandler(server.ProtectedResourceMetadataConfig{
-			Resource: e.URL.String(), AuthorizationServers: []string{e.Issuer}, ScopesSupported: e.Scopes,
-			BearerMethodsSupported: []string{"header"}, ResourceName: e.server.Options().Name,
-		}).ServeHTTP(e.w, e.r)
-		return nil
-	}
-	if refused := e.checkOrigin(); refused != nil {
-		return refused
-	}
-	if e.r.URL.Path != Path && e.r.URL.Path != e.URL.Path {
-		return refusef(http.StatusNotFound, "MCP is served at %s.", Path)
-	}
-	if e.r.Method == http.MethodOptions {
-		e.preflight()
-		return nil
-	}
-	if refused := e.authenticate(); refused != nil {
-		return refused
-	}
-	switch {
-	case e.r.Method == http.MethodPost:
-		return e.post()
-	case e.r.Method == http.MethodDelete && e.r.Header.Get(mcp.HeaderSessionID) != "":
-		return e.endSession()
-	default:
-		// Nothing is ever sent outside a request, so there is no stream to GET.
-		e.w.Header().Set("Allow", "POST, DELETE, OPTIONS")
-		e.routine = true
-		return refusef(http.StatusMethodNotAllowed, "Send each message in a POST.")
-	}
-}
-
-// refusal is the answer to a request that is not run.
-type refusal struct {
-	status, code int
-	reason       string
-}
-
-func refusef(status int, format string, args ...any) *refusal {
-	return &refusal{status, serve.CodeRefused, fmt.Sprintf(format, args...)}
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,30 +21,55 @@ import (
 	"github.com/toolmill/toolmill/sdk/app/httpapp"
 )
 
-// manual returns the part of the deployment page that follows a line.
-func manual(t *testing.T, from, to string) string {
-	t.Helper()
-	page, err := os.ReadFile(filepath.Join(need.Root(t), "docs", "deployment.md"))
-	_, rest, found := strings.Cut(strings.ReplaceAll(string(page), "\r\n", "\n"), from)
-	if !found {
-		t.Fatalf("the deployment page lacks %q: %v", from, err)
-	}
-	part, _, _ := strings.Cut(rest, to)
-	return part
+// expectedFailures lists what may fail. Each entry is a scenario, a pattern of
+// scenarios, or the id of a single check.
+var expectedFailures = []string{
+	// The server declares no resources.
+	"resources-*",
+	"sep-2164-resource-not-found",
+	"sep-2549-resources-list-caching-hints",
+	"sep-2549-resources-templates-list-caching-hints",
+	// It declares no completions, no logging and no tasks extension.
+	"completion-complete",
+	"logging-set-level",
+	"tools-call-with-logging",
+	"tasks-*",
+	// These need a tool that asks the client for sampling or roots, which the SDK never does.
+	"tools-call-sampling",
+	"input-required-result-basic-sampling",
+	"input-required-result-basic-list-roots",
+	"input-required-result-multiple-input-requests",
+	"input-required-result-capability-check",
+	"sep-2575-server-rejects-undeclared-capability",
+	"sep-2575-missing-capability-http-400",
+	// Only tools ask questions; prompts do not.
+	"input-required-result-non-tool-request",
 }
 
-// The manual's table is the list of what may fail: each entry is a scenario, a
-// pattern of them, or a single check.
-func TestTheConformanceSuitePassesButForWhatTheManualLists(t *testing.T) {
-	modules := need.NPM(t, "conformance-legacy", "conformance-modern")
-	var excused []string
-	for line := range strings.Lines(manual(t, "| Not passed |", "\n\n")) {
-		first, _, _ := strings.Cut(line, " | ")
-		for _, match := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(first, -1) {
-			excused = append(excused, match[1])
-		}
+// runConformance runs a version of the official suite. It returns the checks of
+// each scenario, and what the suite printed.
+func runConformance(t *testing.T, suite, selection, url string) (map[string][]gjson.Result, []byte) {
+	t.Helper()
+	script := filepath.Join(need.NPM(t, suite), suite, "dist", "index.js")
+	dir := t.TempDir()
+	command := exec.CommandContext(t.Context(), "node", script, "server", "--url", url, selection, "-o", dir)
+	command.Dir = dir
+	printed, _ := command.CombinedOutput() // It fails for the expected failures too.
+
+	aroundName := regexp.MustCompile(`^server-|-\d{4}-\d\d-\d\dT.*`)
+	scenarios := map[string][]gjson.Result{}
+	reports, _ := filepath.Glob(filepath.Join(dir, "*", "checks.json"))
+	for _, report := range reports {
+		name := aroundName.ReplaceAllString(filepath.Base(filepath.Dir(report)), "")
+		checks, _ := os.ReadFile(report)
+		scenarios[name] = gjson.ParseBytes(checks).Array()
 	}
-	unused := slices.Clone(excused)
+	return scenarios, printed
+}
+
+func TestTheConformanceSuitePassesButForTheExpectedFailures(t *testing.T) {
+	need.NPM(t, "conformance-legacy", "conformance-modern")
+	notSeen := slices.Clone(expectedFailures)
 	s := launch(t, fixture(), "--http-no-auth")
 	for _, run := range []struct {
 		suite, selection string
@@ -56,51 +79,38 @@ func TestTheConformanceSuitePassesButForWhatTheManualLists(t *testing.T) {
 		{"conformance-modern", "--requirements=2025-11-25", 22},
 		{"conformance-modern", "--requirements=2026-07-28", 27},
 	} {
-		dir := t.TempDir()
-		suite := exec.CommandContext(
-			t.Context(),
-			"node",
-			filepath.Join(modules, run.suite, "dist", "index.js"),
-			"server",
-			"--url",
-			s.url,
-			run.selection,
-			"-o",
-			dir,
-		)
-		suite.Dir = dir
-		out, _ := suite.CombinedOutput() // It fails for the scenarios that are excused.
-		passed := map[string]bool{}
-		reports, _ := filepath.Glob(filepath.Join(dir, "*", "checks.json"))
-		for _, report := range reports {
-			scenario := regexp.MustCompile(`^server-|-\d{4}-\d\d-\d\dT.*`).
-				ReplaceAllString(filepath.Base(filepath.Dir(report)), "")
-			checks, _ := os.ReadFile(report)
-			passed[scenario] = strings.Contains(string(checks), `"SUCCESS"`)
-			for _, check := range gjson.ParseBytes(checks).Array() {
-				if status := check.Get("status").Str; status != "FAILURE" && status != "WARNING" {
+		scenarios, printed := runConformance(t, run.suite, run.selection, s.url)
+		passed := 0
+		for name, checks := range scenarios {
+			var succeeded, failed bool
+			for _, check := range checks {
+				status := check.Get("status").Str
+				succeeded = succeeded || status == "SUCCESS"
+				if status != "FAILURE" && status != "WARNING" {
 					continue
 				}
-				passed[scenario] = false
+				failed = true
+				id := check.Get("id").Str
 				covers := func(pattern string) bool {
-					matches, _ := filepath.Match(pattern, scenario)
-					return matches || pattern == check.Get("id").Str
+					matches, _ := filepath.Match(pattern, name)
+					return matches || pattern == id
 				}
-				unused = slices.DeleteFunc(unused, covers)
-				if !slices.ContainsFunc(excused, covers) {
-					t.Errorf("%s, %s, %s: %.300s", run.selection, scenario, check.Get("id"), check.Get("errorMessage"))
+				notSeen = slices.DeleteFunc(notSeen, covers)
+				if !slices.ContainsFunc(expectedFailures, covers) {
+					t.Errorf("%s, %s, %s: %.300s", run.selection, name, id, check.Get("errorMessage"))
 				}
 			}
+			if succeeded && !failed {
+				passed++
+			}
 		}
-		all := len(passed)
-		maps.DeleteFunc(passed, func(_ string, ok bool) bool { return !ok })
-		t.Logf("%s %s: %d of %d scenarios pass", run.suite, run.selection, len(passed), all)
-		if len(passed) < run.passing {
-			t.Errorf("want %d; the suite ended with:\n%s", run.passing, out[max(0, len(out)-4000):])
+		t.Logf("%s %s: %d of %d scenarios pass", run.suite, run.selection, passed, len(scenarios))
+		if passed < run.passing {
+			t.Errorf("want %d; the suite ended with:\n%s", run.passing, printed[max(0, len(printed)-4000):])
 		}
 	}
-	if len(unused) > 0 {
-		t.Errorf("the manual excuses %q, which did not fail", unused)
+	if len(notSeen) > 0 {
+		t.Errorf("%q were expected to fail, and did not", notSeen)
 	}
 }
 

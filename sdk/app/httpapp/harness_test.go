@@ -18,7 +18,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/rigs/standin"
+	"github.com/toolmill/toolmill/internal/demokit"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/httpapp"
@@ -166,7 +166,7 @@ func shopServer() app.Server {
 func openShop(t *testing.T, args ...string) *shop {
 	t.Helper()
 	s := &shop{arrived: make(chan struct{}, 2000), release: make(chan struct{}), dropped: make(chan struct{}, 2000)}
-	base, stop, err := standin.Listen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	base, stop, err := demokit.Listen(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = fmt.Fprintln(&s.seen, r.URL, r.Header)
 		if r.Method != http.MethodGet {
 			s.writes.Add(1)

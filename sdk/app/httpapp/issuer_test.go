@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/toolmill/toolmill/internal/demokit"
 	"github.com/toolmill/toolmill/internal/rigs/need"
-	"github.com/toolmill/toolmill/internal/rigs/standin"
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
@@ -134,7 +134,7 @@ func TestTokensOfARealIssuer(t *testing.T) {
 }
 
 func TestAnIssuerThatCannotBeReadStopsStartUp(t *testing.T) {
-	base, stop, err := standin.Listen(http.NotFoundHandler())
+	base, stop, err := demokit.Listen(http.NotFoundHandler())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +144,7 @@ func TestAnIssuerThatCannotBeReadStopsStartUp(t *testing.T) {
 		shopServer(),
 		sdktest.Options{Args: []string{"--http", "0", "--http-issuer", base, "--base-url", base}},
 	)
-	if out.Code != app.ExitFailed || !strings.Contains(out.Stderr, "metadata of the issuer") {
+	if out.Code != wiring.ExitFailed || !strings.Contains(out.Stderr, "metadata of the issuer") {
 		t.Errorf("%+v", out)
 	}
 }

@@ -44,6 +44,18 @@ type cluster struct {
 	held chan struct{}
 }
 
+// nginxExample returns the configuration that the manual gives users to copy.
+func nginxExample(t *testing.T) string {
+	t.Helper()
+	page, err := os.ReadFile(filepath.Join(need.Root(t), "docs", "deployment.md"))
+	_, rest, found := strings.Cut(string(page), "```nginx")
+	if !found {
+		t.Fatalf("the deployment page has no nginx example: %v", err)
+	}
+	example, _, _ := strings.Cut(rest, "```")
+	return example
+}
+
 func callerToken(i int) string { return fmt.Sprintf("caller-%02d-0123456789", i) }
 
 func startCluster(t *testing.T, toolmill string) *cluster {
@@ -65,7 +77,7 @@ func startCluster(t *testing.T, toolmill string) *cluster {
 	for i := range callers {
 		tokens = append(tokens, callerToken(i))
 	}
-	site := manual(t, "```nginx\n", "```")
+	site := nginxExample(t)
 	for i := range 3 {
 		replica := exec.Command(
 			toolmill,

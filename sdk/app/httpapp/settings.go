@@ -1,6 +1,7 @@
 package httpapp
 
 import (
+	"cmp"
 	"errors"
 	"net"
 	"net/netip"
@@ -12,6 +13,12 @@ import (
 	"github.com/toolmill/toolmill/internal/transport/bearer"
 	"github.com/toolmill/toolmill/internal/transport/streamable"
 	"github.com/toolmill/toolmill/sdk/app/setting"
+)
+
+// The values of --http-log.
+const (
+	logRequests = "requests"
+	logRefusals = "refusals"
 )
 
 type settings struct {
@@ -35,17 +42,22 @@ func declare(set *setting.Set) *settings {
 			Name:        "http",
 			Placeholder: "ADDR",
 			Check:       checkAddress,
-			Usage:       "Serve Streamable HTTP at /mcp instead of stdio. A bare port binds to loopback, and 0.0.0.0:PORT to every interface.",
+			Usage: "Serve Streamable HTTP at /mcp instead of stdio. " +
+				"A bare port binds to loopback, and 0.0.0.0:PORT to every interface.",
 		})),
 		tokens: set.Repeated(spec(setting.Spec{
-			Name: "http-token", Placeholder: "[NAME:]TOKEN", Secret: true, Check: checkToken,
-			Usage: "A bearer token that lets a caller in. NAME is the caller in the logs.",
+			Name:        "http-token",
+			Placeholder: "[NAME:]TOKEN",
+			Secret:      true,
+			Check:       checkToken,
+			Usage:       "A bearer token that lets a caller in. NAME is the caller in the logs.",
 		})),
 		issuer: set.String(spec(setting.Spec{
 			Name:        "http-issuer",
 			Placeholder: "URL",
 			Check:       bearer.CheckURL,
-			Usage:       "Let callers in with JWTs from this OAuth issuer. The scopes mcp:read, mcp:update and mcp:delete say what each may do.",
+			Usage: "Let callers in with JWTs from this OAuth issuer. " +
+				"The scopes mcp:read, mcp:update and mcp:delete say what each may do.",
 		})),
 		audience: set.String(spec(setting.Spec{
 			Name:        "http-audience",
@@ -53,16 +65,21 @@ func declare(set *setting.Set) *settings {
 			Usage:       "The audience that a JWT must have, if it is not this server's URL.",
 		})),
 		noAuth: set.Bool(spec(setting.Spec{
-			Name: "http-no-auth", Usage: "Let every program on this machine call without a token. For loopback alone.",
+			Name:  "http-no-auth",
+			Usage: "Let every program on this machine call without a token. For loopback alone.",
 		})),
 		url: set.String(spec(setting.Spec{
 			Name:        "http-url",
 			Placeholder: "URL",
 			Check:       checkURL,
-			Usage:       "Where clients reach the server, such as https://mcp.example.com/mcp. Its host is answered, beside loopback.",
+			Usage: "Where clients reach the server, such as https://mcp.example.com/mcp. " +
+				"Its host is answered, beside loopback.",
 		})),
 		hosts: set.List(spec(setting.Spec{
-			Name: "http-hosts", Placeholder: "HOST,HOST", Check: checkHost, Usage: "Further host names to answer to.",
+			Name:        "http-hosts",
+			Placeholder: "HOST,HOST",
+			Check:       checkHost,
+			Usage:       "Further host names to answer to.",
 		})),
 		origins: set.List(spec(setting.Spec{
 			Name:        "http-origins",
@@ -71,8 +88,11 @@ func declare(set *setting.Set) *settings {
 			Usage:       "The origins of web pages that may call.",
 		})),
 		rate: set.Int(spec(setting.Spec{
-			Name: "http-rate", Placeholder: "N", Default: "6000", Guard: true,
-			Usage: "The requests that a caller may make in a minute, or 0 for any number.",
+			Name:        "http-rate",
+			Placeholder: "N",
+			Default:     "6000",
+			Guard:       true,
+			Usage:       "The requests that a caller may make in a minute, or 0 for any number.",
 		})),
 		drain: set.Duration(spec(setting.Spec{
 			Name:    "http-drain",
@@ -81,11 +101,28 @@ func declare(set *setting.Set) *settings {
 		})),
 		log: set.String(spec(setting.Spec{
 			Name:    "http-log",
-			Choices: []string{"requests", "refusals"},
-			Default: "requests",
+			Choices: []string{logRequests, logRefusals},
+			Default: logRequests,
 			Usage:   "What gets a line on stderr.",
 		})),
 	}
+}
+
+// hostAndPort returns the parts of --http, which [checkAddress] has passed.
+func (s *settings) hostAndPort() (host, port string) {
+	host, port, _ = splitAddress(s.address.Get())
+	return host, port
+}
+
+func (s *settings) bindsEveryInterface() bool {
+	host, _ := s.hostAndPort()
+	return net.ParseIP(host).IsUnspecified()
+}
+
+// publicURL returns --http-url, which [checkURL] has passed.
+func (s *settings) publicURL() *url.URL {
+	parsed, _ := url.Parse(s.url.Get())
+	return parsed
 }
 
 // splitAddress takes ":8080", like "8080", to mean loopback.
@@ -93,26 +130,26 @@ func splitAddress(text string) (host, port string, err error) {
 	if !strings.Contains(text, ":") {
 		text = ":" + text
 	}
-	if host, port, err = net.SplitHostPort(text); err == nil {
+	host, port, err = net.SplitHostPort(text)
+	if err == nil {
 		_, err = strconv.ParseUint(port, 10, 16)
 	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	return host, port, err
+	return cmp.Or(host, "127.0.0.1"), port, err
 }
 
 func checkAddress(text string) error {
-	if host, _, err := splitAddress(text); err != nil || checkHost(host) != nil {
+	host, _, err := splitAddress(text)
+	if err != nil || checkHost(host) != nil {
 		return errors.New("must be a port such as 8080, or a host and port such as 0.0.0.0:8080")
 	}
 	return nil
 }
 
 func checkToken(text string) error {
-	name, secret, named := strings.Cut(text, ":")
-	if name == "" || named && secret == "" ||
-		strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	name, secret, hasName := strings.Cut(text, ":")
+	hasEmptyPart := name == "" || (hasName && secret == "")
+	notVisibleASCII := func(r rune) bool { return r <= ' ' || r > '~' }
+	if hasEmptyPart || strings.ContainsFunc(text, notVisibleASCII) {
 		return errors.New("must be TOKEN or NAME:TOKEN, in ASCII with no spaces")
 	}
 	if strings.Contains(text, ",") {
@@ -122,27 +159,37 @@ func checkToken(text string) error {
 }
 
 func checkHost(text string) error {
-	foreign := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.-_", r) }
-	if _, err := netip.ParseAddr(text); err != nil && strings.ContainsFunc(strings.ToLower(text), foreign) {
+	const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789.-_"
+	isName := strings.Trim(strings.ToLower(text), nameCharacters) == ""
+	_, addressErr := netip.ParseAddr(text)
+	if !isName && addressErr != nil {
 		return errors.New("must be a name or an address, with no scheme, port or wildcard")
 	}
 	return nil
 }
 
+// parseWithHost returns a URL that has a well-formed host, or else nil.
+func parseWithHost(text string) *url.URL {
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Hostname() == "" || checkHost(parsed.Hostname()) != nil {
+		return nil
+	}
+	return parsed
+}
+
 func checkURL(text string) error {
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || checkHost(u.Hostname()) != nil ||
-		u.User != nil ||
-		strings.ContainsAny(text, "?#") {
+	parsed := parseWithHost(text)
+	isHTTP := parsed != nil && (parsed.Scheme == "http" || parsed.Scheme == "https")
+	if !isHTTP || parsed.User != nil || strings.ContainsAny(text, "?#") {
 		return errors.New("must look like https://host/mcp, with no user name, password or query")
 	}
 	return nil
 }
 
 func checkOrigin(text string) error {
-	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || checkHost(u.Hostname()) != nil ||
-		!strings.EqualFold(strings.TrimSuffix(text, "/"), u.Scheme+"://"+u.Host) {
+	parsed := parseWithHost(text)
+	origin := strings.TrimSuffix(text, "/")
+	if parsed == nil || !strings.EqualFold(origin, parsed.Scheme+"://"+parsed.Host) {
 		return errors.New("must look like https://host or http://host:port, with no path or wildcard")
 	}
 	return nil

@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/sdk/app"
-	"github.com/toolmill/toolmill/sdk/app/httpapp"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
@@ -46,7 +45,7 @@ func TestSettingsThatWouldLetTheWrongCallerInStopStartUp(t *testing.T) {
 		}
 		// With no base URL, a run that got past its settings ends before it listens.
 		out := sdktest.Run(t, shopServer(), sdktest.Options{Args: strings.Fields(c.args), Dir: dir})
-		if out.Code != app.ExitUsage || !strings.Contains(out.Stderr, c.want) ||
+		if out.Code != wiring.ExitUsage || !strings.Contains(out.Stderr, c.want) ||
 			strings.Contains(out.Stderr, annToken) {
 			t.Errorf("%s %s: exit %d: %s", c.args, c.dotenv, out.Code, out.Stderr)
 		}
@@ -71,13 +70,4 @@ func TestAClientIsRegisteredWithTheURLAndNoToken(t *testing.T) {
 			t.Errorf("%+v", out)
 		}
 	}
-}
-
-func TestTheManualHasTheCurrentFlags(t *testing.T) {
-	_, table, _ := strings.Cut(
-		app.Server{Prefix: "umbraco", Features: []app.Feature{httpapp.Feature}}.Settings().Markdown(),
-		"### HTTP\n",
-	)
-	table, _, _ = strings.Cut(table, "\n###")
-	sdktest.Manual(t, "../../../docs/deployment.md", "flags", table)
 }

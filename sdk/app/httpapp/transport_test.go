@@ -26,7 +26,7 @@ func TestEachRequestGetsItsStatusAndARefusedOneIsNotRun(t *testing.T) {
 	session := s.initialize()
 	huge := message(
 		`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"add-item","arguments":{"id":"a"}}}%s`,
-		strings.Repeat(" ", serve.DefaultMaxMessage),
+		strings.Repeat(" ", serve.MaxMessage),
 	)
 	for _, c := range []struct {
 		name    string
@@ -235,11 +235,11 @@ func TestTheRateIsEachCallersOwnAndLetsAnswersThrough(t *testing.T) {
 	}
 }
 
-func TestRequestsPastTheRoomAreRefusedAndTheRestFinish(t *testing.T) {
+func TestRequestsPastTheMemoryLimitAreRefusedAndTheRestFinish(t *testing.T) {
 	s := teamShop(t)
-	large := message("%s%s", call("get-item", "slow").body, strings.Repeat(" ", serve.DefaultMaxMessage-200))
+	large := message("%s%s", call("get-item", "slow").body, strings.Repeat(" ", serve.MaxMessage-200))
 	var held []<-chan reply
-	for range serve.HeldBytes / serve.DefaultMaxMessage {
+	for range serve.RequestMemory / serve.MaxMessage {
 		held = append(held, s.later(t.Context(), large))
 		<-s.arrived
 	}
@@ -256,7 +256,7 @@ func TestRequestsPastTheRoomAreRefusedAndTheRestFinish(t *testing.T) {
 
 func TestClientsThatAreSlowToSendHoldNobodyUp(t *testing.T) {
 	s := teamShop(t)
-	for range 2 * serve.HeldBytes / serve.DefaultMaxMessage {
+	for range 2 * serve.RequestMemory / serve.MaxMessage {
 		conn, err := net.Dial("tcp", s.log.address(t))
 		if err != nil {
 			t.Fatal(err)
@@ -266,9 +266,9 @@ func TestClientsThatAreSlowToSendHoldNobodyUp(t *testing.T) {
 			conn,
 			"POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s%s",
 			bobToken,
-			serve.DefaultMaxMessage,
+			serve.MaxMessage,
 			call("add-item", "a").body,
-			strings.Repeat(" ", 2*serve.RequestCost),
+			strings.Repeat(" ", 2*serve.MinRequestCost),
 		)
 	}
 	pause()
