@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/generator/internal/tree"
 	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/internal/text/tree"
 )
 
 // secretGraph knows which fields the schemas of a spec have that bear on
@@ -15,6 +15,7 @@ import (
 // responses are needed for nothing else.
 type secretGraph struct {
 	doc *spec.Document
+	judge mask.Judge
 	// named are the secrets of toolmill.yaml, in small letters.
 	named   map[string]bool
 	objects map[*tree.Node]*secretObject
@@ -31,10 +32,11 @@ type secretObject struct {
 	links  []secretLink
 	// unread is the schema until its fields have been read.
 	unread *tree.Node
-	owners []string
+	owner  string
+	// seenIn is the last search that came here.
 	seenIn int
-	// barren says that no field of note can be reached from it.
-	barren bool
+	// leadsToNone says that no field of note can be reached from it.
+	leadsToNone bool
 }
 
 // secretLink leads to the schema of the named member. With no name it leads to
@@ -69,7 +71,7 @@ func newSecretGraph(doc *spec.Document, named []string) *secretGraph {
 // what the schema describes, in case the spec gives it no name.
 func (g *secretGraph) fieldsOf(node *tree.Node, owner string) []secretField {
 	root := g.object(node, owner)
-	if root == nil || root.barren {
+	if root == nil || root.leadsToNone {
 		return nil
 	}
 	if fields, known := g.reached[root]; known {
@@ -96,14 +98,15 @@ func (g *secretGraph) fieldsOf(node *tree.Node, owner string) []secretField {
 		}
 		object.seenIn = g.search
 		for _, link := range object.links {
-			if !link.to.barren && (link.to.seenIn != g.search || len(link.to.fields) > 0) {
+			addsFields := link.to.seenIn != g.search || len(link.to.fields) > 0
+			if addsFields && !link.to.leadsToNone {
 				queue = append(queue, visit{link.to, cmp.Or(link.name, parent)})
 			}
 		}
 	}
 	if fields == nil {
 		for _, visited := range queue {
-			visited.object.barren = true
+			visited.object.leadsToNone = true
 		}
 	}
 	g.reached[root] = fields
@@ -112,20 +115,22 @@ func (g *secretGraph) fieldsOf(node *tree.Node, owner string) []secretField {
 
 // object returns the schema that a node is or refers to, or nil if it can have no members.
 func (g *secretGraph) object(node *tree.Node, owner string) *secretObject {
-	owners := []string{owner}
 	if node.Get("$ref") != nil && node.Get("properties") == nil {
 		node = g.doc.Resolve(node)
-		owners = []string{node.Key()}
+		owner = node.Key()
+	}
+	if !slices.ContainsFunc(node.Members(), leadsToMembers) {
+		return nil
 	}
 	object := g.objects[node]
-	if object == nil && slices.ContainsFunc(node.Members(), leadsFurther) {
-		object = &secretObject{unread: node, owners: owners}
+	if object == nil {
+		object = &secretObject{unread: node, owner: owner}
 		g.objects[node] = object
 	}
 	return object
 }
 
-func leadsFurther(keyword *tree.Node) bool {
+func leadsToMembers(keyword *tree.Node) bool {
 	switch keyword.Key() {
 	case "properties", "items", "prefixItems", "additionalProperties", "patternProperties", "allOf", "oneOf", "anyOf":
 		return keyword.Kind() != tree.Bool
@@ -133,143 +138,52 @@ func leadsFurther(keyword *tree.Node) bool {
 	return false
 }
 
+// read finds the fields and links of an object, the first time that it is asked to.
 func (g *secretGraph) read(object *secretObject) {
 	node := object.unread
 	if node == nil {
 		return
 	}
 	object.unread = nil
-	link := func(name string, to *tree.Node) {
-		if inner := g.object(to, cmp.Or(name, object.owners[0])); inner != nil {
-			object.links = append(object.links, secretLink{name, inner})
+	g.readProperties(object, node.Get("properties").Members())
+
+	linkAll := func(schemas ...*tree.Node) {
+		for _, schema := range schemas {
+			g.link(object, "", schema)
 		}
 	}
-	properties := node.Get("properties").Members()
+	for _, keyword := range node.Members() {
+		switch keyword.Key() {
+		case "items", "additionalProperties":
+			linkAll(keyword)
+		case "patternProperties":
+			linkAll(keyword.Members()...)
+		case "prefixItems", "allOf", "oneOf", "anyOf":
+			linkAll(keyword.Items()...)
+		case "$ref":
+			linkAll(g.doc.Target(node))
+		case "discriminator":
+			linkAll(g.doc.Subtypes(node)...)
+		}
+	}
+}
+
+func (g *secretGraph) readProperties(object *secretObject, properties []*tree.Node) {
 	siblings := make([]string, len(properties))
 	for i, property := range properties {
 		siblings[i] = property.Key()
 	}
 	for _, property := range properties {
-		described := mask.Field{Name: property.Key(), Owners: object.owners, Siblings: siblings}
-		if field, matters := g.judge(&described, property); matters {
+		described := mask.Field{Name: property.Key(), Owner: object.owner, Siblings: siblings}
+		if field, matters := g.judgeField(described, property); matters {
 			object.fields = append(object.fields, field)
 		}
-		link(property.Key(), property)
-	}
-	for _, inner := range slices.Concat(
-		[]*tree.Node{node.Get("items"), node.Get("additionalProperties"), g.doc.Target(node)},
-		node.Get("patternProperties").Members(), node.Get("prefixItems").Items(), branchesOf(node),
-	) {
-		link("", inner)
-	}
-	if node.Get("discriminator") != nil {
-		for _, subtype := range g.doc.Subtypes(node) {
-			link("", subtype)
-		}
+		g.link(object, property.Key(), property)
 	}
 }
 
-func branchesOf(node *tree.Node) []*tree.Node {
-	return slices.Concat(node.Get("allOf").Items(), node.Get("oneOf").Items(), node.Get("anyOf").Items())
-}
-
-// judge completes what is known of a field from its schema, and says whether
-// the field bears on masking.
-func (g *secretGraph) judge(described *mask.Field, node *tree.Node) (field secretField, matters bool) {
-	v := valueFacts{field: described}
-	g.gather(&v, node)
-	field = secretField{name: described.Name, at: node}
-	isText := v.isText || !v.isOther && !v.isObject
-	switch {
-	case v.isMap && (described.Marked || mask.IsStore(described.Owners[0], described.Name)):
-		field.judgement = mask.Described
-		field.isMap = true
-	case described.Marked && !v.isBoolean && !v.isObject, isText && !v.isObject:
-		field.judgement = mask.Judge(described)
-	case mask.IsSecret(described.Name):
-		// The name means something else here, so it cannot be masked everywhere.
-		return field, true
+func (g *secretGraph) link(from *secretObject, name string, schema *tree.Node) {
+	if to := g.object(schema, cmp.Or(name, from.owner)); to != nil {
+		from.links = append(from.links, secretLink{name, to})
 	}
-	return field, field.judgement != mask.Ordinary || len(g.named) > 0 && g.named[strings.ToLower(field.name)]
-}
-
-// valueFacts is what the parts of a field's schema say of its value, or of
-// each entry if it is a list.
-type valueFacts struct {
-	field                                       *mask.Field
-	isText, isObject, isMap, isBoolean, isOther bool
-	parts                                       int
-}
-
-// maxValueParts bounds the schemas that are read for one field.
-const maxValueParts = 32
-
-func (g *secretGraph) gather(v *valueFacts, node *tree.Node) {
-	v.parts++
-	if node.Kind() != tree.Object || v.parts > maxValueParts {
-		return
-	}
-	if node.Get("properties") != nil {
-		v.isObject = true
-		return
-	}
-	f := v.field
-	f.Description = cmp.Or(f.Description, node.Get("description").Text())
-	for _, keyword := range node.Members() {
-		switch key := keyword.Key(); key {
-		case "type":
-			v.noteType(keyword.Text())
-			for _, kind := range keyword.Items() {
-				v.noteType(kind.Text())
-			}
-		case "format":
-			format := strings.ToLower(keyword.Text())
-			f.Marked = f.Marked || format == "password" || format == "secret" || format == "sensitive"
-			f.Enumerated = f.Enumerated || strings.HasPrefix(format, "date") || format == "binary"
-		case "enum", "const":
-			f.Enumerated = true
-		case "writeOnly":
-			f.WriteOnly = f.WriteOnly || keyword.True()
-		case "additionalProperties":
-			entry := g.doc.Resolve(keyword)
-			v.isObject = v.isObject || keyword.Kind() == tree.Object
-			v.isMap = v.isMap || entry.Get("type").Text() == "string"
-			f.Marked = f.Marked || entry.Get("format").Text() == "password"
-		case "$ref":
-			g.gather(v, g.doc.Target(node))
-		case "items":
-			g.gather(v, keyword)
-		case "allOf", "oneOf", "anyOf":
-			for _, part := range keyword.Items() {
-				g.gather(v, part)
-			}
-		default:
-			f.Marked = f.Marked || isSecretMark(key) && keyword.True()
-		}
-	}
-}
-
-func (v *valueFacts) noteType(name string) {
-	switch name {
-	case "string":
-		v.isText = true
-	case "object":
-		v.isObject = true
-	case "boolean":
-		v.isBoolean, v.isOther = true, true
-	case "integer", "number":
-		v.isOther = true
-	}
-}
-
-// isSecretMark knows an extension such as x-sensitive, x-secret or x-acme-secret.
-func isSecretMark(key string) bool {
-	if !strings.HasPrefix(key, "x-") {
-		return false
-	}
-	key = strings.ToLower(key)
-	return mask.IsSecret(key) || slices.ContainsFunc(
-		[]string{"sensitive", "confidential", "redact", "masked", "-secret"},
-		func(word string) bool { return strings.Contains(key, word) && !strings.Contains(key, "case") },
-	)
 }

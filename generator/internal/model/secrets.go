@@ -13,26 +13,14 @@ import (
 func (d *draft) findSecrets() {
 	fields := d.fieldsOfNote()
 	reveal := slices.Concat(d.file.Reveal, d.entry.Reveal)
-	// disputed are the names that mean a secret in one place, and not in another.
-	secretNames := map[string]bool{}
-	disputed := map[string]bool{}
-	for _, field := range fields {
-		if field.judgement >= mask.Named {
-			secretNames[strings.ToLower(field.name)] = true
-		}
-	}
-	for _, field := range fields {
-		if name := strings.ToLower(field.name); field.judgement < mask.Named && secretNames[name] {
-			disputed[name] = true
-		}
-	}
+	disputed := disputedNames(fields)
 
 	secrets := slices.Clone(d.entry.Secrets)
 	var lookalikes []string
 	for _, field := range fields {
 		entry := field.entry(disputed[strings.ToLower(field.name)])
 		switch {
-		case containsFold(reveal, field.name) || containsFold(reveal, field.parent+"."+field.name):
+		case len(reveal) > 0 && field.isListedIn(reveal):
 		case containsFold(d.file.Secrets, field.name):
 			secrets = append(secrets, field.name)
 		case field.judgement == mask.Lookalike:
@@ -59,6 +47,25 @@ func (d *draft) findSecrets() {
 	d.tool.Reveal = sortedSet(reveal)
 }
 
+// disputedNames returns the names, in small letters, that mean a secret in one
+// place and not in another.
+func disputedNames(fields []secretField) map[string]bool {
+	secretNames := map[string]bool{}
+	for _, field := range fields {
+		if field.judgement >= mask.Named {
+			secretNames[strings.ToLower(field.name)] = true
+		}
+	}
+	disputed := map[string]bool{}
+	for _, field := range fields {
+		name := strings.ToLower(field.name)
+		if field.judgement < mask.Named && secretNames[name] {
+			disputed[name] = true
+		}
+	}
+	return disputed
+}
+
 // entry returns how a tool's lists name the field. A name that could be
 // anything's, or that also means something else, is tied to its parent.
 func (f *secretField) entry(disputed bool) string {
@@ -69,6 +76,10 @@ func (f *secretField) entry(disputed bool) string {
 		return f.parent + "." + f.name
 	}
 	return f.name
+}
+
+func (f *secretField) isListedIn(entries []string) bool {
+	return containsFold(entries, f.name) || containsFold(entries, f.parent+"."+f.name)
 }
 
 // fieldsOfNote returns those of the parameters, the body and the answers.
@@ -87,17 +98,17 @@ func (d *draft) fieldsOfNote() []secretField {
 		media = slices.Concat(media, d.op.Body.Content)
 	}
 	var fields []secretField
-	for _, m := range media {
-		params = slices.Concat(params, m.Fields)
-		fields = append(fields, d.secrets.fieldsOf(m.Schema, owner)...)
-		fields = append(fields, d.secrets.fieldsOf(m.Item, owner)...)
+	for _, content := range media {
+		params = slices.Concat(params, content.Fields)
+		fields = append(fields, d.secrets.fieldsOf(content.Schema, owner)...)
+		fields = append(fields, d.secrets.fieldsOf(content.Item, owner)...)
 	}
 	for _, param := range params {
 		if d.doc.IsCredential(param) {
 			continue
 		}
-		described := mask.Field{Name: param.Name, Description: param.Description, Owners: []string{""}}
-		if field, matters := d.secrets.judge(&described, param.Schema); matters {
+		described := mask.Field{Name: param.Name, Description: param.Description}
+		if field, matters := d.secrets.judgeField(described, param.Schema); matters {
 			field.at = param.At
 			fields = append(fields, field)
 		}

@@ -8,9 +8,9 @@ import (
 // Field is what a spec says of a field that holds text.
 type Field struct {
 	Name, Description string
-	// Owners are the names of the object that has the field: its schema's, or
-	// the part of the path that leads to it.
-	Owners []string
+	// Owner is the name of the object that has the field: its schema's, or the
+	// part of the path that leads to it.
+	Owner string
 	// Siblings are the names of the object's fields.
 	Siblings []string
 	// Marked says that the spec calls the field a password, or sensitive.
@@ -34,16 +34,42 @@ const (
 	Described
 )
 
-// Judge says whether a field is a secret.
-func Judge(f *Field) Judgement {
-	name := readName(f.Name)
-	isSecret := f.isSecret(name)
+// Judge judges the fields of one spec. It remembers what each name means, since a
+// spec repeats its names many times. The zero value is ready for use.
+type Judge struct{ names map[string]*parsedName }
+
+// parsedName is a name's words, and what they mean together.
+type parsedName struct {
+	words phrase
+	name  meaning
+}
+
+func (j *Judge) parse(name string) *parsedName {
+	parsed := j.names[name]
+	if parsed == nil {
+		words := readPhrase(name)
+		parsed = &parsedName{words: words, name: meaningOf(name, words)}
+		if j.names == nil {
+			j.names = map[string]*parsedName{}
+		}
+		j.names[name] = parsed
+	}
+	return parsed
+}
+
+// IsSecret gives the same answer as the function [IsSecret].
+func (j *Judge) IsSecret(name string) bool { return j.parse(name).name.rank >= secret }
+
+// Field says whether a field is a secret.
+func (j *Judge) Field(field *Field) Judgement {
+	f := judgedField{Field: field, parsedName: j.parse(field.Name)}
+	isSecret := f.isSecret()
 	switch {
-	case isSecret && name.rank >= secret:
+	case isSecret && f.name.rank >= secret:
 		return Named
 	case isSecret:
 		return Described
-	case name.rank >= secret, name.rank == suspect && f.isPlainKey(name):
+	case f.name.rank >= secret, f.name.rank == suspect && f.isPlainKey():
 		return Lookalike
 	}
 	return Ordinary
@@ -52,45 +78,53 @@ func Judge(f *Field) Judgement {
 // IsGeneric reports whether a name such as "value" or "key" could be that of
 // anything, so that it means a secret only in one place.
 func IsGeneric(name string) bool {
-	m := readName(name)
-	return m.rank == plain && !m.qualified && m.last.is(holderWord|ordinaryWord|keyWord|codeWord)
+	read := readName(name)
+	return read.rank == plain && !read.qualified && read.last.is(holderWord|ordinaryWord|keyWord|codeWord)
 }
 
 // IsStore reports whether a map of that name, in an object of that schema, is
 // where a store of secrets keeps them, as the data of a Secret is.
 func IsStore(owner, name string) bool {
-	m := readName(owner[strings.LastIndexByte(owner, '.')+1:])
-	return m.rank >= secret && m.head.is(secretWord) && !m.qualified && IsGenericHolder(name)
+	read := readName(afterLastDot(owner))
+	return read.rank >= secret && read.head.is(secretWord) && !read.qualified && isHolder(readPhrase(name))
 }
 
-// IsGenericHolder reports whether a name only says that the field has its object's content.
-func IsGenericHolder(name string) bool {
-	p := readPhrase(name)
-	return p.last().is(holderWord) && (p.count == 1 || p.count == 2 && p.words[0].is(formWord))
+// isHolder reports whether a name only says that the field has its object's content.
+func isHolder(words phrase) bool {
+	standsAlone := words.count == 1 || words.count == 2 && words.classes[0].is(formWord)
+	return words.last().is(holderWord) && standsAlone
 }
 
-func (f *Field) isSecret(name meaning) bool {
-	p := readPhrase(f.Name)
-	refersToSecret := name.last.is(ordinaryWord) && name.rank == plain &&
-		p.has(passwordWord|secretWord|tokenWord|keyWord)
+// judgedField is a field whose name has been read.
+type judgedField struct {
+	*Field
+	*parsedName
+}
+
+// isSecret weighs the spec's marks first, then the name, and then the description.
+func (f *judgedField) isSecret() bool {
+	name := f.name
+	isOrdinary := name.last.is(ordinaryWord) && name.rank == plain
+	isPlainToken := name.lookalike && name.head.is(tokenWord)
 	switch {
 	case f.Enumerated:
 		return false
-	case name.lookalike && name.head.is(tokenWord) && (f.Marked || !mentions(f.text(), "authenticat")):
+	case isPlainToken && (f.Marked || !mentions(f.text(), "authenticat")):
 		return false
 	case f.Marked:
-		return !refersToSecret
+		onlyRefersToSecret := isOrdinary && f.words.has(passwordWord|secretWord|tokenWord|keyWord)
+		return !onlyRefersToSecret
 	case name.rank >= secret:
-		return !f.isDescribedAsOther(name)
-	case name.last.is(ordinaryWord) && name.rank == plain, p.has(publicWord):
+		return !f.isDescribedAsOther()
+	case isOrdinary, f.words.has(publicWord):
 		return false
 	case f.WriteOnly && !name.last.is(identityWord):
 		return true
 	case name.lookalike:
 		return false
 	case name.head.is(keyWord) || name.rank == suspect:
-		return f.isSecretKey(name)
-	case IsGenericHolder(f.Name) && f.isOwnedBySecret() && !f.hasSecretSibling():
+		return f.isSecretKey()
+	case isHolder(f.words) && f.isOwnedBySecret() && !f.hasSecretSibling():
 		return !mentions(f.text(), "public") && !subjectOf(f.text()).isReference
 	}
 	return f.isDescribedAsSecret()
@@ -99,255 +133,176 @@ func (f *Field) isSecret(name meaning) bool {
 // maxDescription is how much of a description is read.
 const maxDescription = 400
 
-func (f *Field) text() string {
-	return strings.ToLower(f.Description[:min(len(f.Description), maxDescription)])
-}
+func (f *Field) opening() string { return f.Description[:min(len(f.Description), maxDescription)] }
+
+// text returns the start of the description in small letters.
+func (f *Field) text() string { return strings.ToLower(f.opening()) }
 
 // isDescribedAsSecret reads the description of a field whose name shows nothing.
-func (f *Field) isDescribedAsSecret() bool {
-	if f.Description == "" {
+func (f *judgedField) isDescribedAsSecret() bool {
+	// Most fields of a spec come here, so they are sent away before any copy is made.
+	if opening := f.opening(); !mayHoldSecret(opening) && !mayWarn(opening) {
 		return false
 	}
 	text := f.text()
-	if !mayHoldSecret(text) && !mentions(text, "once", "confidential", "share") {
-		return false
-	}
-	s := subjectOf(text)
+	about := subjectOf(text)
 	// A bare "token" is too often a word of a text, a coin or a place in a list.
-	isSure := s.rank >= secret && (!s.head.is(tokenWord) || s.isOpener) && !s.head.is(pluralWord)
-	return isSure && !mentions(text, "public") && !isAboutPaging(text) || warnsOfSecret(text)
+	isBareToken := about.head.is(tokenWord) && !about.grantsAccess
+	isSure := about.rank >= secret && !isBareToken && !about.head.is(pluralWord)
+	if isSure && !mentions(text, "public") && !isAboutPaging(text) {
+		return true
+	}
+	return warnsOfSecret(text)
 }
 
-func warnsOfSecret(text string) bool {
-	return mentions(text, "kept secret", "kept a secret", "keep it secret", "keep this secret", "keep secret",
-		"kept confidential", "like a password", "treated as a secret", "treat it as a secret", "is a secret",
-		"do not share", "never share", "only shown once", "shown only once",
-		"only be shown once", "only displayed once", "displayed only once")
-}
-
-// isDescribedAsOther reports whether the description takes back what a secret's name says.
-func (f *Field) isDescribedAsOther(name meaning) bool {
+// isDescribedAsOther reports whether the spec takes back what a secret's name says.
+func (f *judgedField) isDescribedAsOther() bool {
 	text := f.text()
-	s := subjectOf(text)
-	opens := mentions(text, "authentic", "authoriz", "authoris", "bearer", "login", "log in", "secret", "credential")
+	about := subjectOf(text)
 	switch {
 	case warnsOfSecret(text):
 		return false
-	case s.isReference:
+	case about.isReference, about.isLink && f.name.head.is(pluralWord):
 		return true
-	case name.rank == password:
+	case f.name.rank == password:
 		return false
-	case s.isPublic:
+	case about.isPublic:
 		return !mentions(text, "secret", "private")
-	case name.head.is(tokenWord) && !isOpener(f.Name):
-		return isAboutPaging(text) || !opens && (s.isID || s.lookalike || f.isAmongPagingFields() || mentions(text,
-			"idempoten", "concurren", "contract", "symbol", "blockchain", "currency", "ticker", "analyzer", "tokeniz"))
+	case f.name.head.is(tokenWord) && !f.words.has(secretTokenWord):
+		return f.isPlainToken(text, about)
 	}
-	return s.isID && !opens && !name.head.is(keyWord|tokenWord)
+	return about.isID && !speaksOfAccess(text) && !f.name.head.is(keyWord|tokenWord)
 }
 
-// isOpener reports whether a name has a word that makes its token a credential.
-func isOpener(name string) bool {
-	p := readPhrase(name)
-	return p.has(secretTokenWord)
+// isPlainToken judges a token whose name does not say what kind it is. It may be
+// a place in a list, a handle on some work, a coin or a word of a text.
+func (f *judgedField) isPlainToken(text string, about subject) bool {
+	if isAboutPaging(text) {
+		return true
+	}
+	if speaksOfAccess(text) {
+		return false
+	}
+	return about.isID || about.lookalike || about.isWord || isAboutWork(text) || isAboutCoins(text) ||
+		mentions(text, "analyzer", "tokeniz") || f.isAmongPagingFields() || f.isAmongCoinFields()
 }
 
-func isAboutPaging(text string) bool {
-	return mentions(text, "paginat", "paging", "next page", "previous page", "page of", "next set", "next batch",
-		"more results", "continuation", "cursor", "subsequent page", "additional pages")
+func (f *judgedField) hasSibling(names ...string) bool {
+	return slices.ContainsFunc(f.Siblings, func(sibling string) bool { return isOneOf(sibling, names...) })
 }
 
-func (f *Field) isAmongPagingFields() bool {
-	return strings.EqualFold(f.Name, "token") && slices.ContainsFunc(f.Siblings, func(name string) bool {
-		return isOneOf(name, "hasMore", "has_more", "pageSize", "page_size", "per_page", "limit", "maxResults")
-	})
+func (f *judgedField) isAmongPagingFields() bool {
+	return strings.EqualFold(f.Name, "token") &&
+		f.hasSibling("hasMore", "has_more", "pageSize", "page_size", "per_page", "limit", "maxResults")
 }
+
+func (f *judgedField) isAmongCoinFields() bool {
+	return f.hasSibling("symbol", "ticker", "decimals", "blockchain", "tokenSymbol", "token_symbol",
+		"contractAddress", "contract_address", "blockNumber", "block_number", "txHash", "tx_hash", "txid")
+}
+
+// isBareKey reports whether the name is "key" and no more.
+func (f *judgedField) isBareKey() bool { return !f.name.qualified && f.name.head.is(keyWord) }
 
 // isPlainKey reports whether the spec shows that a key is no secret.
-func (f *Field) isPlainKey(name meaning) bool {
+func (f *judgedField) isPlainKey() bool {
 	text := f.text()
-	s := subjectOf(text)
-	isPair := !name.qualified && name.head.is(keyWord) && slices.ContainsFunc(f.Siblings, isValueName)
+	about := subjectOf(text)
+	isPair := f.isBareKey() && slices.ContainsFunc(f.Siblings, isValueName)
+	if f.Enumerated || isPair || about.isReference || about.lookalike || about.isPublic || about.isID {
+		return true
+	}
+	if about.rank >= secret {
+		return false
+	}
 	// One of two keys that take turns is a secret, and a table's is not.
-	isTableKey := hasSuffixFold(f.Name, "key") && hasPrefixFold(f.Name, "primary") && s.rank < secret &&
-		!f.hasSecondKey()
-	return f.Enumerated || isPair || isTableKey || s.isReference || s.lookalike || s.isPublic || s.isID ||
-		mentions(text, "public key", "publishable", "identifies", "references", "to select") && s.rank < secret
+	isTableKey := hasPrefixFold(f.Name, "primary") && hasSuffixFold(f.Name, "key") && !f.hasSecondKey()
+	return isTableKey || mentions(text, "public key", "publishable", "identifies", "references", "to select")
 }
 
-func (f *Field) hasSecondKey() bool {
+func (f *judgedField) hasSecondKey() bool {
 	return slices.ContainsFunc(f.Siblings, func(other string) bool {
-		return mentions(strings.ToLower(other), "secondary") && IsSecret(other)
+		return containsFold(other, "secondary") && IsSecret(other)
 	})
 }
 
 // isSecretKey judges a key that its name leaves open.
-func (f *Field) isSecretKey(name meaning) bool {
+func (f *judgedField) isSecretKey() bool {
 	text := f.text()
 	switch {
 	case warnsOfSecret(text):
 		return true
-	case f.isPlainKey(name):
+	case f.isPlainKey():
 		return false
 	case subjectOf(text).rank >= secret,
-		!name.qualified && name.head.is(keyWord) && f.isOwnedBySecret() && !f.hasSecretSibling(),
-		mentions(strings.ToLower(f.Name), "primary") && f.hasSecondKey():
+		f.isBareKey() && (f.isOwnedBySecret() || f.isOwnedByGrant()) && !f.hasSecretSibling(),
+		containsFold(f.Name, "primary") && f.hasSecondKey():
+		return true
+	case mentions(text, "kms", "vault", "name of", "id of", " arn"):
+		// The field only says where the key is kept.
+		return false
+	case f.name.rank == suspect && mentions(text, "credential", "secret", "password", "private"):
 		return true
 	}
-	isUsedToOpen := mentions(text, "to authenticate", "for authenticat", "to sign ", "for signing", "to encrypt",
-		"to decrypt", "authorization header", "api key", "private key", "secret key", "access key") ||
-		name.rank == suspect && mentions(text, "credential", "secret", "password", "private")
-	isStored := mentions(text, "kms", "vault", "name of", "id of", " arn")
-	return isUsedToOpen && !isStored
+	return f.isKeyToService(text) || mentions(text, "to authenticate", "for authenticat", "to sign ",
+		"for signing", "to encrypt", "to decrypt", "authorization header", "api key", "private key",
+		"secret key", "access key", "stored encrypted", "stored in encrypted")
+}
+
+// isKeyToService knows a key that is named after the service that it opens, as
+// "acmeKey" is. It stands beside that service's secret, or is described as a key
+// to a service. The key of a record is a key "of" something.
+func (f *judgedField) isKeyToService(text string) bool {
+	if !f.name.qualified || !hasSuffixFold(f.Name, "key") {
+		return false
+	}
+	service := f.Name[:len(f.Name)-len("key")]
+	isItsSecret := func(sibling string) bool {
+		return hasPrefixFold(sibling, service) && isOneOf(sibling[len(service):], "secret", "password", "token")
+	}
+	if slices.ContainsFunc(f.Siblings, isItsSecret) {
+		return true
+	}
+	_, opened, found := strings.Cut(text, "key for ")
+	opened, _, _ = strings.Cut(opened, ". ")
+	return found && mentions(opened+" ", " service ", " service.", " api ", " api.")
+}
+
+// isOwnedByGrant reports whether the field's object is a key that has rights or
+// a life span, as only a key that lets someone in has.
+func (f *judgedField) isOwnedByGrant() bool {
+	owner := readName(withoutSchemaSuffixes(f.Owner))
+	isGrant := func(sibling string) bool { return roleOf(sibling) == grantRole }
+	return owner.head.is(keyWord) && !owner.qualified && slices.ContainsFunc(f.Siblings, isGrant)
 }
 
 // isOwnedBySecret reports whether the field's object is a secret, as an ApiKeyResponse is.
-func (f *Field) isOwnedBySecret() bool {
-	return slices.ContainsFunc(f.Owners, func(owner string) bool {
-		owner = owner[strings.LastIndexByte(owner, '.')+1:]
-		for trimmed := true; trimmed; {
-			trimmed = false
-			for _, ending := range [...]string{
-				"response", "request", "result", "view", "model", "dto", "entity", "object", "info", "details",
-				"properties", "resource", "contract", "item", "body", "created", "create", "_", "-",
-			} {
-				if hasSuffixFold(owner, ending) {
-					owner = owner[:len(owner)-len(ending)]
-					trimmed = true
-				}
-			}
+func (f *judgedField) isOwnedBySecret() bool {
+	owner := withoutSchemaSuffixes(f.Owner)
+	if !IsSecret(owner) {
+		return false
+	}
+	// The text of a token is a word, and a key for SSH or GPG is kept as its public half.
+	isWord := strings.EqualFold(f.Name, "text") && readName(owner).head.is(tokenWord)
+	return !isWord && !mentions(strings.ToLower(owner), "public", "ssh", "gpg")
+}
+
+// schemaSuffixes end the names of schemas, and say nothing of what those describe.
+var schemaSuffixes = [...]string{
+	"response", "request", "result", "view", "model", "dto", "entity", "object", "info", "details",
+	"properties", "resource", "contract", "item", "body", "created", "create", "_", "-",
+}
+
+// withoutSchemaSuffixes returns "ApiKey" for "v1.ApiKeyResponseModel".
+func withoutSchemaSuffixes(name string) string {
+	name = afterLastDot(name)
+	for _, suffix := range schemaSuffixes {
+		if hasSuffixFold(name, suffix) {
+			return withoutSchemaSuffixes(name[:len(name)-len(suffix)])
 		}
-		// The text of a token is a word, and a key for SSH or GPG is kept as its public half.
-		isWord := strings.EqualFold(f.Name, "text") && readName(owner).head.is(tokenWord)
-		return IsSecret(owner) && !isWord && !mentions(strings.ToLower(owner), "public", "ssh", "gpg")
-	})
+	}
+	return name
 }
 
 // hasSecretSibling reports whether another field is the secret, as "secret" is beside "key".
-func (f *Field) hasSecretSibling() bool { return slices.ContainsFunc(f.Siblings, IsSecret) }
-
-// subject is what the first words of a description say that a field is.
-type subject struct {
-	meaning
-	// isID says that it is an identifier, and isReference that it is a name, a place or a kind.
-	isID, isReference bool
-	isPublic          bool
-	isOpener          bool
-}
-
-// subjectOf reads the noun phrase that opens a description, which is in small
-// letters. That of "The value of the secret" is the secret.
-func subjectOf(text string) subject {
-	for _, opening := range [...]string{"(optional)", "(required)", "optional.", "required.", "output only.", "input only.", "<p>", "gets or sets"} {
-		text = strings.TrimPrefix(strings.TrimSpace(text), opening)
-	}
-	text, _, _ = strings.Cut(text, ". ")
-	words := strings.Fields(strings.TrimRight(text[:indexOrEnd(text, ",;:(\n")], ". "))
-	var nouns []string
-	for _, word := range words {
-		isFirst := len(nouns) == 0
-		if isFirst &&
-			isOneOf(
-				word,
-				"the",
-				"a",
-				"an",
-				"this",
-				"is",
-				"your",
-				"specifies",
-				"contains",
-				"represents",
-				"returns",
-				"gets",
-			) {
-			continue
-		}
-		if word == "of" && !isFirst && isOneOf(nouns[len(nouns)-1], "value", "content", "contents", "text") {
-			nouns = nil
-			continue
-		}
-		if endsNounPhrase(word) && !isFirst {
-			break
-		}
-		nouns = append(nouns, word)
-	}
-	const longest = 6
-	if len(nouns) == 0 || len(nouns) > longest ||
-		isOneOf(nouns[0], "if", "when", "whether", "indicates", "true", "for", "used") {
-		return subject{}
-	}
-	all := strings.Join(nouns, " ")
-	last := nouns[len(nouns)-1]
-	p := readPhrase(all)
-	s := subject{meaning: readName(all), isPublic: p.has(publicWord), isOpener: p.has(secretTokenWord)}
-	s.isID = isOneOf(last, "id", "ids", "identifier", "uuid", "guid", "sid")
-	s.isReference = s.rank == plain &&
-		isOneOf(
-			last,
-			"name",
-			"names",
-			"arn",
-			"path",
-			"type",
-			"reference",
-			"alias",
-			"label",
-			"date",
-			"timestamp",
-			"status",
-		)
-	return s
-}
-
-func endsNounPhrase(word string) bool {
-	return isOneOf(
-		word,
-		"of",
-		"for",
-		"to",
-		"using",
-		"after",
-		"that",
-		"which",
-		"used",
-		"in",
-		"with",
-		"if",
-		"when",
-		"from",
-		"on",
-		"you",
-		"is",
-		"as",
-		"by",
-		"or",
-		"and",
-		"at",
-		"will",
-		"can",
-		"must",
-		"should",
-		"associated",
-		"needed",
-		"required",
-		"returned",
-		"provided",
-		"issued",
-		"generated",
-		"containing",
-		"where",
-		"-",
-		"the",
-		"a",
-		"an",
-		"this",
-		"was",
-		"has",
-		"per",
-	)
-}
-
-func mentions(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-}
+func (f *judgedField) hasSecretSibling() bool { return slices.ContainsFunc(f.Siblings, IsSecret) }

@@ -38,7 +38,8 @@ func (m *Masker) findInXML(text string, findings []finding) []finding {
 		name = name[strings.IndexByte(name, ':')+1:]
 		end := "<"
 		if inner, isData := strings.CutPrefix(content, "<![CDATA["); isData {
-			content, end = inner, "]]>"
+			content = inner
+			end = "]]>"
 			at = len(text) - len(content)
 		}
 		value, _, _ := strings.Cut(content, end)
@@ -75,7 +76,8 @@ func (m *Masker) findInYAML(text string, findings []finding) []finding {
 			levels = levels[:len(levels)-1]
 		}
 		outer := levels[len(levels)-1]
-		at, value := outer.at, content
+		at := outer.at
+		value := content
 		name, rest, isMember := strings.Cut(content+" ", ": ")
 		if isMember && !outer.isScalar {
 			name = strings.Trim(name, `"'`)
@@ -95,13 +97,10 @@ func (m *Masker) findInYAML(text string, findings []finding) []finding {
 		}
 		opensBlock := strings.Trim(value, "|>+-") == ""
 		if !opensBlock && value != "null" && isSecretText(value, at.verdict) {
+			valueEnd := start + len(line)
 			findings = append(findings, finding{
-				start: start + len(
-					line,
-				) - len(
-					value,
-				),
-				end:         start + len(line),
+				start:       valueEnd - len(value),
+				end:         valueEnd,
 				replacement: quotedMask,
 				field:       at.revealedBy(),
 			})

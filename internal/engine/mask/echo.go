@@ -19,42 +19,47 @@ const (
 	maxStarts = 16
 )
 
-// reading is text with every escape undone. A secret and its echo have the
-// same one, whichever escapes either went through.
-type reading struct {
+// plainText is text with every escape undone. A secret and its echo are then
+// the same, whichever escapes either went through.
+type plainText struct {
 	plain []byte
 	// from holds, for each byte of plain, where its source starts in the text.
 	from []int32
 }
 
-func read(text string) reading {
-	r := reading{make([]byte, 0, len(text)), make([]int32, 0, len(text)+1)}
+func undoEscapes(text string) plainText {
+	t := plainText{make([]byte, 0, len(text)), make([]int32, 0, len(text)+1)}
 	for i := range len(text) {
-		r.push(text[i], int32(i))
+		t.push(text[i], int32(i))
 	}
 	// Backslashes double with each level of JSON, a form writes a space as a
 	// plus, and excerpts close up spaces.
 	kept := 0
-	for i, c := range r.plain {
+	for i, c := range t.plain {
 		if c == '+' || c == '\t' {
 			c = ' '
 		}
-		if c != '\\' && (c != ' ' || kept == 0 || r.plain[kept-1] != ' ') {
-			r.plain[kept], r.from[kept] = c, r.from[i]
+		repeatsSpace := c == ' ' && kept > 0 && t.plain[kept-1] == ' '
+		if c != '\\' && !repeatsSpace {
+			t.plain[kept] = c
+			t.from[kept] = t.from[i]
 			kept++
 		}
 	}
-	return reading{r.plain[:kept], append(r.from[:kept], int32(len(text)))}
+	return plainText{t.plain[:kept], append(t.from[:kept], int32(len(text)))}
 }
 
 // push adds a byte, and undoes the escape that it completes.
-func (r *reading) push(c byte, from int32) {
-	r.plain, r.from = append(r.plain, c), append(r.from, from)
-	if meant, size := lastEscape(r.plain); size > 0 {
-		start := len(r.plain) - size
-		from, r.plain, r.from = r.from[start], r.plain[:start], r.from[:start]
+func (t *plainText) push(c byte, from int32) {
+	t.plain = append(t.plain, c)
+	t.from = append(t.from, from)
+	if meant, size := lastEscape(t.plain); size > 0 {
+		start := len(t.plain) - size
+		from = t.from[start]
+		t.plain = t.plain[:start]
+		t.from = t.from[:start]
 		for i := range len(meant) {
-			r.push(meant[i], from)
+			t.push(meant[i], from)
 		}
 	}
 }
@@ -85,19 +90,19 @@ func lastEscape(text []byte) (meant string, size int) {
 
 // replaceEchoes masks what reads as the secret, or as its start before an ellipsis.
 func replaceEchoes(text, secret string) string {
-	want := bytes.TrimSpace(read(secret).plain)
+	want := bytes.TrimSpace(undoEscapes(secret).plain)
 	if len(want) < minStart || bytes.Contains([]byte(sdk.Mask), want) {
 		return text
 	}
-	r := read(text)
+	t := undoEscapes(text)
 	var out strings.Builder
 	copied := 0
 	mask := func(start, end int) {
-		out.WriteString(text[copied:r.from[start]] + sdk.Mask)
-		copied = int(r.from[end])
+		out.WriteString(text[copied:t.from[start]] + sdk.Mask)
+		copied = int(t.from[end])
 	}
 	at := 0
-	for between := range bytes.SplitSeq(r.plain, want) {
+	for between := range bytes.SplitSeq(t.plain, want) {
 		for excerpt := range bytes.SplitAfterSeq(between, []byte(Ellipsis)) {
 			if shown, cut := bytes.CutSuffix(excerpt, []byte(Ellipsis)); cut {
 				if start := cutStart(shown, want); start >= 0 {
@@ -106,7 +111,7 @@ func replaceEchoes(text, secret string) string {
 			}
 			at += len(excerpt)
 		}
-		if at < len(r.plain) {
+		if at < len(t.plain) {
 			mask(at, at+len(want))
 			at += len(want)
 		}
@@ -131,12 +136,21 @@ func cutStart(excerpt, secret []byte) int {
 		for end < len(excerpt) && end-start < len(secret) && excerpt[end] == secret[end-start] {
 			end++
 		}
-		if end == len(excerpt) ||
-			len(excerpt)-end <= maxEscape &&
-				(bytes.ContainsAny(excerpt[max(start, len(excerpt)-maxEscape):], "%&") || excerpt[end] == 'u' || excerpt[end] >= utf8.RuneSelf) {
+		if end == len(excerpt) || endsWithinEscape(excerpt[start:], end-start) {
 			return start
 		}
 		start++
 	}
 	return -1
+}
+
+// endsWithinEscape reports whether what follows the matched bytes of an excerpt
+// could be an escape, or a character, that was cut in two.
+func endsWithinEscape(excerpt []byte, matched int) bool {
+	if len(excerpt)-matched > maxEscape {
+		return false
+	}
+	tail := excerpt[max(0, len(excerpt)-maxEscape):]
+	next := excerpt[matched]
+	return bytes.ContainsAny(tail, "%&") || next == 'u' || next >= utf8.RuneSelf
 }

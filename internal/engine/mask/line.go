@@ -15,15 +15,15 @@ type Line struct {
 	Secrets []string
 
 	flags []string
-	// namesSecret says that a word names a secret, which a pair keeps under "value".
-	namesSecret bool
+	// hasSecretName says that a word names a secret, which a pair keeps under "value".
+	hasSecretName bool
 }
 
 // NewLine returns the masker of a line. Flags are further flags that take a
 // secret, such as "-P".
 func NewLine(words []string, flags ...string) *Line {
 	var m Masker
-	namesSecret := func(word string) bool {
+	hasSecretName := func(word string) bool {
 		for name := range strings.FieldsFuncSeq(word, func(r rune) bool { return r > '~' || !isNameByte(byte(r)) }) {
 			if !strings.HasPrefix(name, "-") && (m.enterPath(name).verdict >= ifText || hasSecretPrefix(name)) {
 				return true
@@ -31,7 +31,7 @@ func NewLine(words []string, flags ...string) *Line {
 		}
 		return false
 	}
-	return &Line{flags: flags, namesSecret: slices.ContainsFunc(words, namesSecret)}
+	return &Line{flags: flags, hasSecretName: slices.ContainsFunc(words, hasSecretName)}
 }
 
 // hasSecretPrefix knows a name such as "credentials.url", which lies among secrets.
@@ -65,7 +65,7 @@ func (l *Line) Words(words []string) []string {
 // Text masks one word of the line, or text that may quote it.
 func (l *Line) Text(text string) string {
 	m := Masker{wholeObjects: true}
-	if l.namesSecret {
+	if l.hasSecretName {
 		m.Fields = []string{"value"}
 	}
 	if strings.ContainsAny(text, "{[") && isValid(text) {
@@ -114,7 +114,7 @@ func (l *Line) isSecret(name string) bool {
 	var m Masker
 	bare := strings.TrimLeft(name, "-")
 	return slices.Contains(l.flags, name) || m.enterPath(bare).verdict >= ifText ||
-		l.namesSecret && strings.EqualFold(bare, "value")
+		l.hasSecretName && strings.EqualFold(bare, "value")
 }
 
 func (l *Line) hide(secret string) string {

@@ -53,7 +53,8 @@ func (m *Masker) Learn(value jsontext.Value) {
 		m.Values = slices.Concat(m.Values, learnt)
 	}
 	// A secret that holds another must go first.
-	slices.SortFunc(m.Values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	slices.SortFunc(m.Values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	m.Values = slices.Compact(m.Values)
 }
 
 // JSON masks a value, which need not be valid. It returns the value itself if
@@ -75,57 +76,6 @@ func (m *Masker) find(text string) []finding {
 	return m.findInString(text, 0)
 }
 
-// mayFind is false for most text that holds no secret, and never for other text.
-func (m *Masker) mayFind(text string) bool {
-	if text == "" || slices.Contains(m.Reveal, Everything) {
-		return false
-	}
-	for _, field := range m.Fields {
-		name := strings.TrimSuffix(field, ".*")
-		name = name[strings.LastIndexByte(name, '.')+1:]
-		isScanned := hasSuffixFold(name, "password") || hasSuffixFold(name, "secret") ||
-			hasSuffixFold(name, "token") || hasSuffixFold(name, "key")
-		if !isScanned && mayHoldName(text, name) {
-			return true
-		}
-	}
-	return mayHoldSecret(text)
-}
-
-// mayHoldName looks for a name, in any letter case, from its rarest letter.
-func mayHoldName(text, name string) bool {
-	if name == "" || strings.ContainsFunc(name, isEscapable) {
-		return true
-	}
-	const commonFirst = "eatiodcnsrlbfumphgyvkwxjqz"
-	offset, rarest := 0, -1
-	for i := range len(name) {
-		if rank := strings.IndexByte(commonFirst, name[i]|0x20); rank > rarest {
-			offset, rarest = i, rank
-		}
-	}
-	for _, letter := range [...]byte{name[offset], name[offset] ^ 0x20} {
-		for at := offset; at < len(text); at++ {
-			distance := strings.IndexByte(text[at:], letter)
-			if distance < 0 {
-				break
-			}
-			at += distance
-			if hasPrefixFold(text[at-offset:], name) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func applyToBytes(data []byte, findings []finding) []byte {
-	if len(findings) == 0 {
-		return data
-	}
-	return []byte(apply(view(data), findings))
-}
-
 func (m *Masker) knowsValues() bool { return len(m.Credentials)+len(m.Values) > 0 }
 
 // known masks the Credentials and Values, in whatever form the text holds them.
@@ -139,6 +89,10 @@ func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
 		return value
 	}
 	text := view(value)
+	secrets := m.knownThatMayBeIn(text)
+	if len(secrets) == 0 {
+		return value
+	}
 	var findings []finding
 	for end := 0; ; {
 		start := bytes.IndexByte(value[end:], '"')
@@ -151,7 +105,7 @@ func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
 			continue
 		}
 		content := unquote(text[start:end])
-		masked := m.known(content)
+		masked := Known(content, secrets...)
 		if masked == content {
 			continue
 		}
@@ -164,8 +118,21 @@ func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
 	}
 }
 
+// knownThatMayBeIn returns the Credentials and Values of which JSON shows a part.
+// Only those need to be looked for in each of its strings.
+func (m *Masker) knownThatMayBeIn(text string) []string {
+	all := slices.Concat(m.Credentials, m.Values)
+	if mentions(text, `\u`, Ellipsis) {
+		return all
+	}
+	return slices.DeleteFunc(all, func(secret string) bool { return !containsLong(text, unescapedPart(secret)) })
+}
+
 // isFieldName tells the name of a secret field from a secret that is used as a name.
 func (m *Masker) isFieldName(name string) bool {
-	p := readPhrase(name)
-	return matches(m.Fields, "", name) != "" || p.count == 1 && IsSecret(name) && looksLikeWords(strings.ToLower(name))
+	if matches(m.Fields, "", name) != "" {
+		return true
+	}
+	isOneWord := readPhrase(name).count == 1
+	return isOneWord && IsSecret(name) && looksLikeWords(strings.ToLower(name))
 }

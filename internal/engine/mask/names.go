@@ -31,29 +31,34 @@ type meaning struct {
 // readName judges a name as English does a compound: the last noun says what
 // the thing is, and the words before it say which kind. So "accessToken" is a
 // secret, while "tokenType" is a type and "nextPageToken" a place in a list.
-func readName(name string) meaning {
-	p := readPhrase(name)
-	m := meaning{last: p.last()}
+func readName(name string) meaning { return meaningOf(name, readPhrase(name)) }
+
+// meaningOf is [readName] for a name whose words have been read.
+func meaningOf(name string, words phrase) meaning {
+	read := meaning{last: words.last()}
 	// A store of settings keeps its secrets under a prefix, as in "credentials.smtp".
 	if hasPrefixFold(name, "credentials.") {
-		return meaning{rank: secret, head: secretWord, last: m.last, qualified: true}
+		return meaning{rank: secret, head: secretWord, last: read.last, qualified: true}
 	}
-	for i := 1; i < p.count-1; i++ {
-		if p.words[i].is(prepositionWord) && !p.words[i-1].is(formWord) {
-			p.count = i
+	// In "token_for_builds" the head comes before the preposition.
+	for i := 1; i < words.count-1; i++ {
+		if words.classes[i].is(prepositionWord) && !words.classes[i-1].is(formWord) {
+			words.count = i
 		}
 	}
-	for p.count > 1 && p.last().is(formWord) && !p.fromEnd(1).is(connectionWord) {
-		p.count--
+	// In "passwordHash" it comes before the word for the form.
+	for words.count > 1 && words.last().is(formWord) && !words.fromEnd(1).is(connectionWord) {
+		words.count--
 	}
-	m.head = p.last()
-	m.qualified = p.count > 1
-	if p.count == 0 || m.qualified && p.words[0].is(questionWord) {
-		return m
+	read.head = words.last()
+	read.qualified = words.count > 1
+	isQuestion := read.qualified && words.classes[0].is(questionWord)
+	if words.count == 0 || isQuestion {
+		return read
 	}
-	p.count--
-	m.rank, m.lookalike = rankOf(m.head, &p)
-	return m
+	words.count--
+	read.rank, read.lookalike = rankOf(read.head, &words)
+	return read
 }
 
 // rankOf judges the head of a name by the words before it.
@@ -72,7 +77,8 @@ func rankOf(head class, before *phrase) (r rank, lookalike bool) {
 		return rankOfKey(before)
 	case head.is(codeWord) && nearest.is(secretCodeWord),
 		head.is(stringWord) && nearest.is(connectionWord),
-		head.is(urlWord) && nearest.is(signedWord):
+		head.is(urlWord) && nearest.is(signedWord),
+		head.is(answerWord) && nearest.is(passwordWord|secretWord|securityWord):
 		return secret, false
 	case head.is(doubtfulWord):
 		return suspect, false
@@ -118,26 +124,26 @@ func IsSecret(name string) bool { return readName(name).rank >= secret }
 // server is a credential. It asks less than [IsSecret], since such a value
 // is there to be let in: "X-Auth" and "X-Shop-Key" count, "X-Project-Key" does not.
 func IsCredential(name, value string) bool {
-	p := readPhrase(name)
-	m := readName(name)
+	words := readPhrase(name)
+	read := readName(name)
 	switch {
-	case m.rank > plain:
+	case read.rank > plain:
 		return true
-	case m.lookalike:
-		return m.head.is(keyWord) && looksRandom(value)
-	case m.head.is(keyWord), p.has(loginWord):
+	case read.lookalike:
+		return read.head.is(keyWord) && looksRandom(value)
+	case read.head.is(keyWord), words.has(loginWord):
 		return true
-	case m.last.is(ordinaryWord | identityWord):
+	case read.last.is(ordinaryWord | identityWord):
 		return false
 	}
-	return p.has(passwordWord|secretWord|tokenWord|doubtfulWord) || looksRandom(value)
+	return words.has(passwordWord|secretWord|tokenWord|doubtfulWord) || looksRandom(value)
 }
 
 // IsIdentity reports whether a value that a spec calls an API key only says
 // who is meant, as a user name or the key of a project does.
 func IsIdentity(name, value string) bool {
-	m := readName(name)
-	return (m.lookalike || m.last.is(ordinaryWord|identityWord)) &&
+	read := readName(name)
+	return (read.lookalike || read.last.is(ordinaryWord|identityWord)) &&
 		!IsCredential(name, value) && !looksRandom(value)
 }
 
@@ -154,12 +160,23 @@ func looksRandom(text string) bool {
 	}
 	changes := 0
 	for i := 1; i < len(text); i++ {
-		before, c := text[i-1], text[i]
-		if isLower(before) && isUpper(c) || isLetter(before) && isDigit(c) || isDigit(before) && isLetter(c) {
+		if changesKind(text[i-1], text[i]) {
 			changes++
 		}
 	}
 	return changes*5 >= len(text)
+}
+
+// changesKind reports whether a capital follows a small letter, or a letter and a digit meet.
+func changesKind(before, after byte) bool {
+	switch {
+	case isDigit(before):
+		return isLetter(after)
+	case isDigit(after):
+		return isLetter(before)
+	default:
+		return isLower(before) && isUpper(after)
+	}
 }
 
 // looksLikeWords reports whether text could well be an ordinary value, such as

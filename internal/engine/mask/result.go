@@ -22,7 +22,7 @@ func (m *Masker) Result(result *sdk.Result) (masked *sdk.Result, fields []string
 	}
 	echoes := m.echoedIn(result)
 	var findings []finding
-	if text := view(result.JSON); m.mayFind(text) {
+	if text := view(result.JSON); m.mayFindInJSON(text) {
 		findings = m.findInJSON(text, 0)
 	}
 	if findings == nil && result.Media == nil && !echoes.knowsValues() {
@@ -60,7 +60,7 @@ func mayBeText(file sdk.Media) bool {
 // mayFindShortName makes up for the scan, which knows how a short name such as
 // "pwd" ends in JSON, and not how it does in a table or a tag.
 func (m *Masker) mayFindShortName(text string) bool {
-	return !slices.Contains(m.Reveal, Everything) && !isValid(text)
+	return !m.revealsEverything() && !isValid(text)
 }
 
 // Value masks valid JSON that is part of a successful answer, by names and forms alone.
@@ -97,14 +97,16 @@ func (m *Masker) echoedIn(result *sdk.Result) Masker {
 	return echoes
 }
 
+// mayShow is the quick test that spares most results a search for each form of a secret.
 func mayShow(result *sdk.Result, secret string) bool {
 	if len(secret) < MinSecret {
 		return false
 	}
-	trace := unescapedPart(secret)
-	return strings.Contains(view(result.JSON), trace) || slices.ContainsFunc(result.Media, func(media sdk.Media) bool {
-		return strings.Contains(view(media.Data), trace) || strings.Contains(media.URI, trace)
-	})
+	part := unescapedPart(secret)
+	inFile := func(file sdk.Media) bool {
+		return containsLong(view(file.Data), part) || strings.Contains(file.URI, part)
+	}
+	return containsLong(view(result.JSON), part) || slices.ContainsFunc(result.Media, inFile)
 }
 
 // Problem masks a failure. It leaves the members that every problem has,
@@ -134,7 +136,9 @@ func (m *Masker) Problem(problem *sdk.Problem) *sdk.Problem {
 
 // Step masks a request or a command line.
 func (m *Masker) Step(step sdk.Step) sdk.Step {
-	step.URL, step.Body, step.Note = m.Text(step.URL), m.JSON(step.Body), m.Text(step.Note)
+	step.URL = m.Text(step.URL)
+	step.Body = m.JSON(step.Body)
+	step.Note = m.Text(step.Note)
 	step.Header = maps.Clone(step.Header)
 	for name, value := range step.Header {
 		step.Header[name] = m.Text(value)
@@ -174,7 +178,8 @@ func (m *Masker) Preview(preview sdk.Preview) sdk.Preview {
 	}
 	for _, change := range preview.Changes {
 		at := m.enterPath(change.Field)
-		change.Before, change.After = m.valueAt(at, change.Before), m.valueAt(at, change.After)
+		change.Before = m.valueAt(at, change.Before)
+		change.After = m.valueAt(at, change.After)
 		masked.Changes = append(masked.Changes, change)
 	}
 	return masked

@@ -5,11 +5,28 @@ import (
 	"sync"
 )
 
-// mayHoldSecret is the quick test that spares most text a reading. It is true
-// for all text in which a name or a form would be taken for a secret's.
-func mayHoldSecret(text string) bool {
-	return stems().foundIn(text) || hasKey(text) || hasUserInURL(text)
+// clueFinders each return the place of the first clue of their kind in a text, or
+// -1. Any text in which a name or a form would be taken for a secret's has a clue.
+// In JSON, the place is within a string.
+var clueFinders = [...]func(text string) int{
+	func(text string) int { return stems().index(text) },
+	func(text string) int { return indexKey(text, 'k') },
+	func(text string) int { return indexKey(text, 'K') },
+	indexUserInURL,
 }
+
+// mayHoldSecret is the quick test that spares most text a reading.
+func mayHoldSecret(text string) bool {
+	for _, indexOfClue := range clueFinders {
+		if indexOfClue(text) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// gramSize is the length of a gram: the bytes that are looked up at one place.
+const gramSize = 4
 
 // minStem is the length from which a stem is found by looking at four bytes
 // in every second place.
@@ -37,14 +54,21 @@ var stems = sync.OnceValue(func() *stemIndex {
 	}
 	for word := range strings.FieldsSeq(secretCodes) {
 		for _, separator := range [...]string{"", "_", "-", " "} {
-			index.add(word[len(word)-3:] + separator + "code")
-			index.add(word[len(word)-3:] + separator + "phrase")
+			ending := word[len(word)-3:] + separator
+			index.add(ending + "code")
+			index.add(ending + "phrase")
 		}
 	}
 	for _, stem := range [...]string{
-		"nstring", "n_str", "n-str", "n string", "nnstr", "ctstring", "ct_str", // a connection string
-		`"pw":`, `_pw":`, `wpw":`, `tpw":`, "sasur", "sas_ur", `"kty"`, `"kty\`, "sensitive", `secure"`, `secured"`, "securestring", `masked"`,
-		`\u004`, `\u005`, `\u006`, `\u007`, // A letter may be escaped.
+		// These are parts of the names of connection strings, of "pw" and of signed URLs.
+		"nstring", "n_str", "n-str", "n string", "nnstr", "ctstring", "ct_str",
+		`"pw":`, `_pw":`, `wpw":`, `tpw":`, "sasur", "sas_ur",
+		// The answer to a security question is a secret.
+		"tyanswer", "ty_answer", "ty-answer",
+		// These members say that their object holds a secret.
+		`"kty"`, `"kty\`, "sensitive", `secure"`, `secured"`, "securestring", `masked"`,
+		// Any letter may be escaped.
+		`\u004`, `\u005`, `\u006`, `\u007`,
 	} {
 		index.add(stem)
 	}
@@ -52,51 +76,59 @@ var stems = sync.OnceValue(func() *stemIndex {
 })
 
 // addWord adds a word, or for a short one the ways in which a name ends with it.
-func (x *stemIndex) addWord(word string) {
+func (s *stemIndex) addWord(word string) {
 	if len(word) >= minStem {
-		x.add(word)
+		s.add(word)
 		return
 	}
 	for _, ending := range [...]string{`":`, `" `, `",`, `"}`, `\"`, `: `, `1"`, `2"`, "_h", "hash", "code", "_c"} {
-		x.add(word + ending)
+		s.add(word + ending)
 	}
 	if len(word) == minStem-1 {
-		x.add(word + "=")
+		s.add(word + "=")
 		return
 	}
 	for _, before := range `"_-;?& ` {
-		x.add(string(before) + word + "=")
+		s.add(string(before) + word + "=")
 	}
 }
 
-func (x *stemIndex) add(stem string) {
+func (s *stemIndex) add(stem string) {
 	for offset := range 2 {
 		gram := gramAt(stem, offset)
-		x.hashes[hash(gram)], x.second[secondHash(gram)] = true, true
-		x.grams[gram] = append(x.grams[gram], stemAt{stem, offset})
+		s.hashes[hash(gram)] = true
+		s.second[secondHash(gram)] = true
+		s.grams[gram] = append(s.grams[gram], stemAt{stem, offset})
 	}
 }
 
+// gramAt returns the four bytes at a place, with their letters made small.
 func gramAt(text string, i int) uint32 {
-	b := text[i : i+4]
+	b := text[i : i+gramSize]
 	return uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24 | 0x20202020
 }
 
+// hash returns 16 bits.
 func hash(gram uint32) uint32 { return gram * 0x9E3779B1 >> 16 }
 
 func secondHash(gram uint32) uint32 { return gram * 0x85EBCA6B >> 20 }
 
-func (x *stemIndex) foundIn(text string) bool {
-	for at := 0; at+4 <= len(text); {
-		at += x.skip(text[at:])
-		for end := at + stride; at < end && at+4 <= len(text); at += 2 {
+// index returns the place of the second byte of the first stem in the text, or -1.
+// The first byte may be a quotation mark.
+func (s *stemIndex) index(text string) int {
+	for at := 0; at+gramSize <= len(text); {
+		at += s.skip(text[at:])
+		for end := at + stride; at < end && at+gramSize <= len(text); at += 2 {
 			gram := gramAt(text, at)
-			if x.hashes[hash(gram)] && x.second[secondHash(gram)] && x.hasStemAt(text, at) {
-				return true
+			if !s.hashes[hash(gram)] || !s.second[secondHash(gram)] {
+				continue
+			}
+			if start := s.startOfStem(text, at); start >= 0 {
+				return start + 1
 			}
 		}
 	}
-	return false
+	return -1
 }
 
 // stride is how many bytes skip passes at a time.
@@ -104,9 +136,10 @@ const stride = 16
 
 // skip returns how much of the start of text surely has no stem. All the time
 // of a scan is spent here, which is why the loop is unrolled.
-func (x *stemIndex) skip(text string) int {
-	rest, marked := text, &x.hashes
-	for len(rest) >= stride+4 {
+func (s *stemIndex) skip(text string) int {
+	rest := text
+	marked := &s.hashes
+	for len(rest) >= stride+gramSize {
 		if marked[hash(gramAt(rest, 0))] || marked[hash(gramAt(rest, 2))] ||
 			marked[hash(gramAt(rest, 4))] || marked[hash(gramAt(rest, 6))] ||
 			marked[hash(gramAt(rest, 8))] || marked[hash(gramAt(rest, 10))] ||
@@ -118,42 +151,44 @@ func (x *stemIndex) skip(text string) int {
 	return len(text) - len(rest)
 }
 
-func (x *stemIndex) hasStemAt(text string, at int) bool {
-	for _, candidate := range x.grams[gramAt(text, at)] {
-		if at >= candidate.offset && hasPrefixFold(text[at-candidate.offset:], candidate.stem) {
-			return true
+// startOfStem returns where the stem starts that has the gram at a place, or -1.
+func (s *stemIndex) startOfStem(text string, at int) int {
+	for _, candidate := range s.grams[gramAt(text, at)] {
+		start := at - candidate.offset
+		if start >= 0 && hasPrefixFold(text[start:], candidate.stem) {
+			return start
 		}
 	}
-	return false
+	return -1
 }
 
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
-}
-
-// hasKey looks for "key", which is too short for a stem and has a rare letter.
-func hasKey(text string) bool {
-	for _, letter := range [...]byte{'k', 'K'} {
-		rest := text
-		for at := strings.IndexByte(rest, letter); at >= 0; at = strings.IndexByte(rest, letter) {
-			rest = rest[at+1:]
-			if len(rest) >= 2 && rest[0]|0x20 == 'e' && rest[1]|0x20 == 'y' {
-				return true
-			}
+// indexKey looks for "key", which is too short for a stem, by its first and rarest letter.
+func indexKey(text string, first byte) int {
+	for at := 0; ; at++ {
+		distance := strings.IndexByte(text[at:], first)
+		if distance < 0 {
+			return -1
+		}
+		at += distance
+		if at+2 < len(text) && lower(text[at+1]) == 'e' && lower(text[at+2]) == 'y' {
+			return at
 		}
 	}
-	return false
 }
 
-// hasUserInURL looks for an at sign that follows a colon within one word.
-func hasUserInURL(text string) bool {
-	for at := strings.IndexByte(text, '@'); at >= 0; at = strings.IndexByte(text, '@') {
-		for i := at - 1; i >= 0 && text[i] != '"' && text[i] != ' '; i-- {
+// indexUserInURL looks for an at sign that follows a colon within one word.
+func indexUserInURL(text string) int {
+	for from := 0; ; {
+		distance := strings.IndexByte(text[from:], '@')
+		if distance < 0 {
+			return -1
+		}
+		at := from + distance
+		for i := at - 1; i >= from && text[i] != '"' && text[i] != ' '; i-- {
 			if text[i] == ':' {
-				return true
+				return at
 			}
 		}
-		text = text[at+1:]
+		from = at + 1
 	}
-	return false
 }

@@ -52,8 +52,8 @@ func roleOf(name string) role {
 	case isOneOf(name, "secret", "isSecret", "is_secret", "sensitive", "isSensitive", "is_sensitive", "secure",
 		"secured", "masked"):
 		return flagRole
-	case isOneOf(name, "scopes", "actions", "permissions", "acl", "expiresAt", "expires_at", "lastUsedAt",
-		"last_used_at", "revoked"):
+	case isOneOf(name, "scopes", "actions", "permissions", "capability", "capabilities", "acl", "expiresAt", "expires_at",
+		"lastUsedAt", "last_used_at", "revoked"):
 		return grantRole
 	}
 	return noRole
@@ -83,8 +83,9 @@ func (s *siblings) note(r role, raw string) {
 
 // matter reports whether the members may make a secret of one of them.
 func (s *siblings) matter() bool {
-	return s.hasValue && (s.flagged || s.labelCount > 0) || s.isWebKey || s.isAPIKey() ||
-		s.kind == "Secret" || s.kind == "SecretList"
+	isPair := s.hasValue && (s.flagged || s.labelCount > 0)
+	isManifest := s.kind == "Secret" || s.kind == "SecretList"
+	return isPair || isManifest || s.isWebKey || s.isAPIKey()
 }
 
 func (s *siblings) isAPIKey() bool { return s.hasRandomKey && s.grants && !s.hasValue }
@@ -134,7 +135,8 @@ func (w *walker) readAgain(start int, outer place, s siblings, depth int) {
 			at.verdict = ifText
 		}
 		// Only a field that is named by its parent can lie within a value that is no secret itself.
-		if at.verdict != byContent || at.manifest || at.subject != "" && len(w.masker.Fields) > 0 {
+		mayHoldField := at.subject != "" && len(w.masker.Fields) > 0
+		if at.verdict != byContent || at.manifest || mayHoldField {
 			i = w.next(w.value(valueStart, at, depth+1))
 		} else {
 			i = w.next(endOfValue(w.text, valueStart))
@@ -156,26 +158,15 @@ func isManifestData(name string) bool { return name == "data" || name == "string
 
 // isLabelName knows the members that say what a pair's value is.
 func isLabelName(name string) bool {
-	return isOneOf(name, "name", "key", "field", "path", "alias", "type", "label", "id") ||
-		hasSuffixFold(name, "name") && isOneOf(name[:len(name)-len("name")], "header", "header_", "key", "key_",
-			"parameter", "parameter_", "option", "option_", "variable", "variable_", "property", "field", "field_") ||
-		isOneOf(name, "header", "variable", "parameter", "parameterKey", "option", "setting", "property")
+	if hasSuffixFold(name, "name") {
+		kind := strings.TrimSuffix(name[:len(name)-len("name")], "_")
+		return isOneOf(kind, "", "header", "key", "parameter", "option", "variable", "property", "field")
+	}
+	return isOneOf(name, "key", "field", "path", "alias", "type", "label", "id",
+		"header", "variable", "parameter", "parameterKey", "option", "setting", "property")
 }
 
 // isValueName knows the members that hold a pair's value, or a side of a change to it.
 func isValueName(name string) bool {
 	return hasSuffixFold(name, "value") || isOneOf(name, "values", "val", "before", "after", "sent", "now")
-}
-
-func isOneOf(name string, names ...string) bool {
-	for _, other := range names {
-		if len(other) == len(name) && strings.EqualFold(other, name) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasSuffixFold(text, suffix string) bool {
-	return len(text) >= len(suffix) && strings.EqualFold(text[len(text)-len(suffix):], suffix)
 }

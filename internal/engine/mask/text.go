@@ -34,10 +34,8 @@ func hide(findings []finding, text string, start, end int, field string) []findi
 	if value == "" || value == sdk.Mask {
 		return findings
 	}
-	return append(
-		findings,
-		finding{start: start, end: end, replacement: sdk.Mask, field: field, values: []string{value}},
-	)
+	found := finding{start: start, end: end, replacement: sdk.Mask, field: field, values: []string{value}}
+	return append(findings, found)
 }
 
 // findPrivateKeys finds what stands between the lines that frame a private key in PEM.
@@ -86,9 +84,11 @@ func findURLPasswords(text string, findings []finding) []finding {
 		if end < 0 && colon >= 0 && authority[0] != '[' && !startsAsPort(authority[colon+1:]) {
 			end = strings.IndexByte(rest, '@') // The password has a slash that is not escaped.
 		}
+		// A token stands alone, before an empty password, or is too long for a user's name.
+		mayBeToken := colon < 0 || colon >= end-1 || colon >= minRandom
 		switch {
 		case end < 0:
-		case (colon < 0 || colon >= end-1 || colon >= minRandom) && looksRandom(rest[:end]):
+		case mayBeToken && looksRandom(rest[:end]):
 			findings = hide(findings, text, at, at+end, "")
 		case colon >= 0 && colon < end && !isPlaceholder(rest[colon+1:end]):
 			findings = hide(findings, text, at+colon+1, at+end, "")
@@ -99,9 +99,14 @@ func findURLPasswords(text string, findings []finding) []finding {
 // maxUserInfo is how far after the start of a URL its password may end.
 const maxUserInfo = 2048
 
+// startsAsPort tells the port in host:8080/a@b from a password.
 func startsAsPort(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
-	return rest == "" || !isLetter(rest[0]) && (rest != text || isPlaceholder(text))
+	if rest == "" {
+		return true
+	}
+	hasDigits := rest != text
+	return !isLetter(rest[0]) && (hasDigits || isPlaceholder(text))
 }
 
 // isPlaceholder knows a variable or an example that stands where a secret would.
@@ -212,7 +217,8 @@ func (m *Masker) findFlags(text string, findings []finding) []finding {
 		case isSecretText(text[from:to], m.enter(&place{}, name).verdict):
 			findings = hide(findings, text, from, to, name)
 		case isValueName(name):
-			valueFrom, valueTo = from, to
+			valueFrom = from
+			valueTo = to
 		case isLabelName(name) && pair.labelCount < len(pair.labels):
 			pair.labels[pair.labelCount] = text[from:to]
 			pair.labelCount++
@@ -245,8 +251,11 @@ func (m *Masker) findExcerpts(text string, nesting int, findings []finding) []fi
 			continue
 		}
 		at := m.enter(&place{}, name)
-		if at.verdict < ifText || at.verdict == revealed ||
-			at.verdict < leaves && text[start] != '"' && !isDigit(text[start]) {
+		if at.verdict < ifText || at.verdict == revealed {
+			continue
+		}
+		isScalar := text[start] == '"' || isDigit(text[start])
+		if at.verdict < leaves && !isScalar {
 			continue
 		}
 		end := endOfValue(text, start)
@@ -256,7 +265,9 @@ func (m *Masker) findExcerpts(text string, nesting int, findings []finding) []fi
 			end = endOfBroken(text, start, end)
 			findings = append(findings, finding{start: start, end: end, replacement: quotedMask, field: name})
 		case hasContent(raw) && raw != quotedMask && isHidden(raw, at.verdict):
-			findings = append(findings, finding{start, end, quotedMask, name, scalarsOf(raw)})
+			findings = append(findings, finding{
+				start: start, end: end, replacement: quotedMask, field: name, values: scalarsOf(raw),
+			})
 		}
 		i = max(i, end-1)
 	}
@@ -301,12 +312,5 @@ func shifted(findings []finding, offset int) []finding {
 }
 
 func isNameByte(c byte) bool {
-	return isLetter(c) || isDigit(c) || strings.IndexByte("_-.%[]", c) >= 0
-}
-
-func indexOrEnd(text, chars string) int {
-	if at := strings.IndexAny(text, chars); at >= 0 {
-		return at
-	}
-	return len(text)
+	return isAlphanumeric(c) || strings.IndexByte("_-.%[]", c) >= 0
 }

@@ -1,12 +1,8 @@
 package mask
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unsafe"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -20,40 +16,6 @@ const (
 
 	quotedMask = `"` + sdk.Mask + `"`
 )
-
-// finding is a secret in a text, and what is to stand in its place.
-type finding struct {
-	start, end  int
-	replacement string
-	// field is the name that reveals it.
-	field string
-	// values are the secrets, to be looked for in other texts.
-	values []string
-}
-
-// apply returns text with its findings replaced. Of two that overlap, the outer one counts.
-func apply(text string, findings []finding) string {
-	if len(findings) == 0 {
-		return text
-	}
-	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	var out strings.Builder
-	out.Grow(len(text))
-	copied := 0
-	for _, f := range findings {
-		if f.start >= copied {
-			out.WriteString(text[copied:f.start])
-			out.WriteString(f.replacement)
-		}
-		copied = max(copied, f.end)
-	}
-	out.WriteString(text[copied:])
-	return out.String()
-}
-
-// view reads bytes as a string without copying them. What outlives the call
-// that took the view must be cloned.
-func view(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // walker finds the secrets in valid JSON. It reads the text in place, and
 // allocates nothing until it finds one.
@@ -75,9 +37,11 @@ type knownName struct {
 	role    role
 }
 
+// read returns what a name means.
 func (w *walker) read(name string) *knownName {
 	slot := len(name)
 	if name != "" {
+		// This hash need only tell the names of one object apart.
 		slot += int(name[0])*7 + int(name[len(name)/2])*3 + int(name[len(name)-1])*5
 	}
 	known := &w.names[slot%len(w.names)]
@@ -87,11 +51,6 @@ func (w *walker) read(name string) *knownName {
 		known.role = roleOf(name)
 	}
 	return known
-}
-
-func isValid(text string) bool {
-	data := unsafe.Slice(unsafe.StringData(text), len(text))
-	return jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // value reads the value that starts at start, and returns its end.
@@ -118,8 +77,8 @@ func (w *walker) list(start int, at place, depth int) int {
 	for w.text[i] != ']' {
 		end := w.value(i, entry, depth+1)
 		// A list may be the words of a command line.
-		if strings.HasPrefix(previous, `"--`) && w.text[i] == '"' && w.text[i+1] != '-' &&
-			!strings.Contains(previous, "=") {
+		followsFlag := strings.HasPrefix(previous, `"--`) && !strings.Contains(previous, "=")
+		if followsFlag && w.text[i] == '"' && w.text[i+1] != '-' {
 			flag := w.masker.enter(&place{}, strings.Trim(previous, `"-`))
 			w.leaf(i, end, flag)
 		}
@@ -169,12 +128,17 @@ func (w *walker) leaf(start, end int, at place) {
 			f.values = slices.DeleteFunc(f.values, looksLikeWords)
 		}
 		w.findings = append(w.findings, f)
-	case w.again || len(raw) < len(`"pwd=1"`) || !hasSeparator(raw) || !w.masker.mayFind(raw):
+	case w.again || !w.mayHoldForm(raw):
 	case raw[0] == '"':
 		w.within(start, end, at)
 	case raw[0] == '{' || raw[0] == '[':
 		w.findings = append(w.findings, finding{start: start, end: end, replacement: quotedMask, field: at.name})
 	}
+}
+
+// mayHoldForm is the quick test of a value for a secret that its form gives away.
+func (w *walker) mayHoldForm(raw string) bool {
+	return len(raw) >= len(`"pwd=1"`) && hasSeparator(raw) && w.masker.mayFind(raw)
 }
 
 // hasSeparator is false for a string in which no form of a secret can stand,
@@ -228,77 +192,4 @@ func (w *walker) next(i int) int {
 		i++
 	}
 	return i
-}
-
-// endOfString returns the end of the string that opens at start, or of the
-// text if the string is not closed.
-func endOfString(text string, start int) int {
-	for i := start + 1; ; i++ {
-		quote := strings.IndexByte(text[i:], '"')
-		if quote < 0 {
-			return len(text)
-		}
-		i += quote
-		backslashes := 0
-		for text[i-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return i + 1
-		}
-	}
-}
-
-// endOfValue returns the end of the value that starts at start, or of the text
-// if the value is not closed.
-func endOfValue(text string, start int) int {
-	depth := 0
-	for i := start; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			i = endOfString(text, i) - 1
-			if depth == 0 {
-				return i + 1
-			}
-		case c == '{' || c == '[':
-			depth++
-		case depth == 0 && (c == ',' || c == '}' || c == ']' || c <= ' '):
-			return i
-		case c == '}' || c == ']':
-			depth--
-			if depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(text)
-}
-
-// unquote returns what a valid JSON string says.
-func unquote(quoted string) string {
-	if strings.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // Invalid UTF-8 is replaced.
-	return view(text)
-}
-
-// scalarsOf returns a number, or the strings within a value that are no names.
-func scalarsOf(raw string) []string {
-	if !strings.ContainsAny(raw[:1], `"{[`) {
-		return []string{raw}
-	}
-	var values []string
-	for len(values) < maxValues {
-		start := strings.IndexByte(raw, '"')
-		if start < 0 {
-			break
-		}
-		end := endOfString(raw, start)
-		if !strings.HasPrefix(strings.TrimSpace(raw[end:]), ":") {
-			values = append(values, unquote(raw[start:end]))
-		}
-		raw = raw[end:]
-	}
-	return values
 }

@@ -17,6 +17,7 @@ const (
 	codeWord
 	stringWord
 	urlWord
+	answerWord
 	doubtfulWord
 	pluralWord
 
@@ -44,6 +45,8 @@ const (
 	identityWord
 	// loginWord makes a credential of a header or parameter that the user gave.
 	loginWord
+	// securityWord makes a secret of an answer, as a password's word does.
+	securityWord
 	prepositionWord
 	// mixedWord names an object that has a user name and the like beside its secrets.
 	mixedWord
@@ -73,6 +76,7 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 	add(keyWord, "key keys")
 	add(codeWord, "code codes phrase word")
 	add(stringWord, "string strings str")
+	add(answerWord, "answer")
 	add(urlWord, "url uri")
 	add(pluralWord, "passwords passphrases secrets credentials creds cookies tokens keys codes strings")
 	add(mixedWord, "credentials creds")
@@ -82,13 +86,13 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 		master admin root account license licence activation stream streaming unlock recovery
 		session symmetric aes ssl tls consumer secondary security token pass ingestion
 		ingest instrumentation registration enrollment provisioning pairing developer storage
-		write wpa wep totp otp transit`)
+		write wpa wep totp otp transit webhook`)
 	add(doubtfulKeyWord, `primary client app application service server subscription integration
-		deploy deployment device validation verification certificate cert rsa product webhook`)
+		deploy deployment device validation verification certificate cert rsa product`)
 	add(plainKeyWord, `project idempotency idempotence partition sort row range cache object tag
 		lookup foreign parent issue space group field attribute property resource routing
 		correlation locale language country region tenant organization org site team workspace
-		kms metadata label name unique dedup`)
+		kms metadata label name unique dedup thread`)
 	add(secretTokenWord, `access refresh auth authentication authorization api bearer oauth jwt id
 		identity session security secret private sas personal bot reset`)
 	add(pagingWord, `page pages paging pagination paginate next prev previous continuation continue
@@ -98,7 +102,8 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 		query search filter result results batch block chunk partition position attribution
 		max min total num input output prompt completion cached reasoning used remaining stop
 		base quote native sell buy from to reward pool fee collateral governance wrapped design
-		color separator word text status reference model ranking routing info`)
+		color separator word text status reference model ranking routing info
+		coin nft erc staking swap liquidity task workflow operation execution`)
 	add(secretCodeWord, secretCodes+" secret otp totp")
 	add(connectionWord, "connection conn connect")
 	add(signedWord, "sas")
@@ -124,6 +129,7 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 	add(identityWord, `user username login sudo impersonate as email owner account tenant project
 		org organization organisation team workspace customer company realm role database`)
 	add(loginWord, "session sig signature bypass license licence cred authentication oauth hmac")
+	add(securityWord, "security")
 	add(prepositionWord, "for of")
 	return words
 })
@@ -144,8 +150,8 @@ const (
 // phrase is a name as the classes of its words. It is a plain value, so that
 // reading a name allocates nothing.
 type phrase struct {
-	words [maxWords]class
-	count int
+	classes [maxWords]class
+	count   int
 }
 
 // readPhrase splits a name at capitals and at all that is no letter.
@@ -182,11 +188,11 @@ func startsWord(name string, i int) bool {
 
 func (p *phrase) addWord(word string) {
 	var buffer [maxWord]byte
-	lower := buffer[:len(word)]
-	for i := range lower {
-		lower[i] = word[i] | 0x20
+	small := buffer[:len(word)]
+	for i := range small {
+		small[i] = lower(word[i])
 	}
-	p.addLowerWord(lower)
+	p.addLowerWord(small)
 }
 
 func (p *phrase) addLowerWord(word []byte) {
@@ -195,16 +201,17 @@ func (p *phrase) addLowerWord(word []byte) {
 	for i := 0; !known && i < len(gluedEndings); i++ {
 		ending := gluedEndings[i]
 		cut := len(word) - len(ending)
-		if cut > 0 && word[len(word)-1] == ending[len(ending)-1] && string(word[cut:]) == ending {
+		if cut > 0 && word[cut] == ending[0] && string(word[cut:]) == ending {
 			p.addLowerWord(word[:cut])
-			c, known = words[ending], true
+			c = words[ending]
+			known = true
 		}
 	}
 	if p.count == maxWords {
-		copy(p.words[:], p.words[1:])
+		copy(p.classes[:], p.classes[1:])
 		p.count--
 	}
-	p.words[p.count] = c
+	p.classes[p.count] = c
 	p.count++
 }
 
@@ -215,12 +222,12 @@ func (p *phrase) fromEnd(n int) class {
 	if n >= p.count {
 		return 0
 	}
-	return p.words[p.count-1-n]
+	return p.classes[p.count-1-n]
 }
 
 // has reports whether any word is of one of the classes.
 func (p *phrase) has(c class) bool {
-	for _, word := range p.words[:p.count] {
+	for _, word := range p.classes[:p.count] {
 		if word.is(c) {
 			return true
 		}
@@ -230,10 +237,3 @@ func (p *phrase) has(c class) bool {
 
 // is reports whether the word is of any of the classes.
 func (c class) is(classes class) bool { return c&classes != 0 }
-
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-
-func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }

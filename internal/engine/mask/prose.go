@@ -1,0 +1,121 @@
+package mask
+
+import (
+	"strings"
+)
+
+// The functions here read the description of a field, which is in small letters.
+
+func warnsOfSecret(text string) bool {
+	return mentions(text, "kept secret", "kept a secret", "keep it secret", "keep this secret", "keep secret",
+		"kept confidential", "like a password", "treated as a secret", "treat it as a secret", "is a secret",
+		"do not share", "never share", "only shown once", "shown only once",
+		"only be shown once", "only displayed once", "displayed only once")
+}
+
+// mayWarn looks, in any letter case, for the warnings that name no secret.
+func mayWarn(text string) bool {
+	return containsFold(text, "only once") || containsFold(text, "shown once") ||
+		containsFold(text, "displayed once") || containsFold(text, "kept confidential") ||
+		containsFold(text, " share")
+}
+
+func speaksOfAccess(text string) bool {
+	return mentions(text, "authentic", "authoriz", "authoris", "bearer", "login", "log in", "secret", "credential")
+}
+
+func isAboutPaging(text string) bool {
+	return mentions(text, "paginat", "paging", "next page", "previous page", "page of", "next set", "next batch",
+		"more results", "continuation", "cursor", "subsequent page", "additional pages")
+}
+
+// isAboutWork knows the description of a handle on a request or a job.
+func isAboutWork(text string) bool {
+	return mentions(text, "idempoten", "concurren", "to track", "to poll", "to correlate", "the status of",
+		"the progress of")
+}
+
+func isAboutCoins(text string) bool {
+	return mentions(text, "contract", "symbol", "blockchain", "currency", "ticker", "erc20", "erc-20", " nft")
+}
+
+// subject is what the first words of a description say that a field is.
+type subject struct {
+	meaning
+	// isID says that it is an identifier, and isReference that it is a name, a place or a kind.
+	isID, isReference bool
+	// isLink says that it is an address, and isWord that it is a piece of a text.
+	isLink, isWord bool
+	isPublic       bool
+	// grantsAccess says that it has a word such as "access" or "bearer".
+	grantsAccess bool
+}
+
+// The words by which the subject of a description is found and judged.
+var (
+	preambles = [...]string{
+		"(optional)", "(required)", "optional.", "required.", "output only.", "input only.", "<p>", "gets or sets",
+	}
+	wordsBeforeSubject = []string{
+		"the", "a", "an", "this", "is", "your", "specifies", "contains", "represents", "returns", "gets",
+	}
+	wordsAfterSubject = []string{
+		"of", "for", "to", "using", "after", "that", "which", "used", "in", "with", "if", "when", "from", "on",
+		"you", "is", "as", "by", "or", "and", "at", "will", "can", "must", "should", "associated", "needed",
+		"required", "returned", "provided", "issued", "generated", "containing", "where", "-", "the", "a", "an",
+		"this", "was", "has", "per",
+	}
+	wordsThatOpenNoSubject = []string{"if", "when", "whether", "indicates", "true", "for", "used"}
+	referenceNouns         = []string{
+		"name", "names", "arn", "path", "type", "reference", "alias", "label", "date", "timestamp", "status",
+	}
+)
+
+// maxSubjectWords is the length past which a description opens with more than a noun phrase.
+const maxSubjectWords = 6
+
+// subjectOf judges the noun phrase that opens a description.
+func subjectOf(text string) subject {
+	nouns := openingNouns(text)
+	if len(nouns) == 0 || len(nouns) > maxSubjectWords || isOneOf(nouns[0], wordsThatOpenNoSubject...) {
+		return subject{}
+	}
+	name := strings.Join(nouns, " ")
+	words := readPhrase(name)
+	read := meaningOf(name, words)
+	last := nouns[len(nouns)-1]
+	return subject{
+		meaning:      read,
+		isID:         isOneOf(last, "id", "ids", "identifier", "uuid", "guid", "sid"),
+		isReference:  read.rank == plain && isOneOf(last, referenceNouns...),
+		isLink:       isOneOf(last, "uri", "url", "link"),
+		isWord:       read.rank == plain && isOneOf(last, "word", "term"),
+		isPublic:     words.has(publicWord),
+		grantsAccess: words.has(secretTokenWord),
+	}
+}
+
+// openingNouns returns the words of the first noun phrase, without its article.
+// For "the value of the secret" it returns "secret".
+func openingNouns(text string) []string {
+	for _, preamble := range preambles {
+		text = strings.TrimPrefix(strings.TrimSpace(text), preamble)
+	}
+	text, _, _ = strings.Cut(text, ". ")
+	clause := strings.TrimRight(text[:indexOrEnd(text, ",;:(\n")], ". ")
+	var nouns []string
+	for word := range strings.FieldsSeq(clause) {
+		switch {
+		case len(nouns) == 0 && isOneOf(word, wordsBeforeSubject...):
+		case len(nouns) == 0:
+			nouns = append(nouns, word)
+		case word == "of" && isOneOf(nouns[len(nouns)-1], "value", "content", "contents", "text"):
+			nouns = nil
+		case isOneOf(word, wordsAfterSubject...):
+			return nouns
+		default:
+			nouns = append(nouns, word)
+		}
+	}
+	return nouns
+}
