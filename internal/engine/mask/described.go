@@ -162,7 +162,7 @@ func (f *judgedField) isDescribedAsOther() bool {
 	switch {
 	case warnsOfSecret(text):
 		return false
-	case about.isReference, about.isLink && f.name.head.is(pluralWord):
+	case deniesSecret(text), about.isReference, about.isLink && f.name.head.is(pluralWord):
 		return true
 	case f.name.rank == password:
 		return false
@@ -198,7 +198,8 @@ func (f *judgedField) isAmongPagingFields() bool {
 
 func (f *judgedField) isAmongCoinFields() bool {
 	return f.hasSibling("symbol", "ticker", "decimals", "blockchain", "tokenSymbol", "token_symbol",
-		"contractAddress", "contract_address", "blockNumber", "block_number", "txHash", "tx_hash", "txid")
+		"contractAddress", "contract_address", "blockNumber", "block_number", "txHash", "tx_hash", "txid",
+		"bitcoin", "ethereum", "btc", "eth")
 }
 
 // isBareKey reports whether the name is "key" and no more.

@@ -24,6 +24,8 @@ func TestASpecTellsTheKindOfAKeyOrAToken(t *testing.T) {
 		{mask.Field{Name: "token", Description: "A bearer token with which to track exports."}, mask.Named},
 		{mask.Field{Name: "token", Description: "The misspelled word"}, mask.Lookalike},
 		{mask.Field{Name: "secrets", Description: "URI of resource."}, mask.Lookalike},
+		{mask.Field{Name: "access_key", Description: "The access key. This is not secret."}, mask.Lookalike},
+		{mask.Field{Name: "token", Description: "Session identifier for later calls."}, mask.Named},
 		{mask.Field{Name: "code", Description: "DO NOT SHARE this."}, mask.Described},
 	} {
 		if got := new(mask.Judge).Field(&c.field); got != c.want {

@@ -99,10 +99,18 @@ func scalarsOf(raw string) []string {
 			break
 		}
 		end := endOfString(raw, start)
-		if !strings.HasPrefix(strings.TrimSpace(raw[end:]), ":") {
+		if !strings.HasPrefix(skipSpace(raw[end:]), ":") {
 			values = append(values, unquote(raw[start:end]))
 		}
 		raw = raw[end:]
 	}
 	return values
+}
+
+// skipSpace returns the text from its first byte that is no white space.
+func skipSpace(text string) string {
+	for text != "" && text[0] <= ' ' {
+		text = text[1:]
+	}
+	return text
 }

@@ -110,7 +110,7 @@ func (m *Masker) knownInJSON(value jsontext.Value) jsontext.Value {
 			continue
 		}
 		// A field keeps its name, even where the password is "password".
-		isName := strings.HasPrefix(strings.TrimSpace(text[end:]), ":")
+		isName := strings.HasPrefix(skipSpace(text[end:]), ":")
 		if isName && (len(content) < MinSecret || m.isFieldName(content)) {
 			continue
 		}

@@ -65,8 +65,8 @@ func (m *Masker) stringMatters(quoted, after string, harmless *recentStrings) bo
 		return true
 	}
 	content := unquote(quoted)
-	value, isName := strings.CutPrefix(strings.TrimSpace(after), ":")
-	if isName && marksItsObject(content, strings.TrimSpace(value)) {
+	value, isName := strings.CutPrefix(skipSpace(after), ":")
+	if isName && marksItsObject(content, skipSpace(value)) {
 		return true
 	}
 	if harmless.has(quoted) {
@@ -89,15 +89,13 @@ func (m *Masker) stringMatters(quoted, after string, harmless *recentStrings) bo
 // marksItsObject reports whether a member says that its object holds a secret, as
 // "isSecret":true does. The value is the text that starts with the member's value.
 func marksItsObject(name, value string) bool {
-	switch roleOf(name) {
-	case webKeyRole:
-		return true
-	case flagRole:
-		return strings.HasPrefix(value, "true")
-	case keyRole:
+	switch {
+	case strings.HasPrefix(value, "true"):
+		return roleOf(name) == flagRole
+	case strings.EqualFold(name, "key"):
 		return strings.HasPrefix(value, `"`) && looksRandom(unquote(value[:endOfString(value, 0)]))
 	default:
-		return false
+		return name == webKeyType
 	}
 }
 

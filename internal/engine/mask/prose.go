@@ -2,6 +2,7 @@ package mask
 
 import (
 	"strings"
+	"sync"
 )
 
 // The functions here read the description of a field, which is in small letters.
@@ -13,15 +14,25 @@ func warnsOfSecret(text string) bool {
 		"only be shown once", "only displayed once", "displayed only once")
 }
 
-// mayWarn looks, in any letter case, for the warnings that name no secret.
-func mayWarn(text string) bool {
-	return containsFold(text, "only once") || containsFold(text, "shown once") ||
-		containsFold(text, "displayed once") || containsFold(text, "kept confidential") ||
-		containsFold(text, " share")
+// warningStems are in each of the warnings above that names no secret.
+var warningStems = sync.OnceValue(func() *stemIndex {
+	index := newStemIndex()
+	for _, stem := range [...]string{" once", " share", "confidential"} {
+		index.add(stem)
+	}
+	return index
+})
+
+// mayWarn is the quick test for [warnsOfSecret]. It takes text in any letter case.
+func mayWarn(text string) bool { return warningStems().index(text) >= 0 }
+
+func deniesSecret(text string) bool {
+	return mentions(text, "is not secret", "is not a secret", "is not sensitive", "not considered secret")
 }
 
 func speaksOfAccess(text string) bool {
-	return mentions(text, "authentic", "authoriz", "authoris", "bearer", "login", "log in", "secret", "credential")
+	return mentions(text, "authentic", "authoriz", "authoris", "bearer", "login", "log in", "secret", "credential",
+		"session id")
 }
 
 func isAboutPaging(text string) bool {

@@ -47,8 +47,11 @@ type stemAt struct {
 	offset int
 }
 
+func newStemIndex() *stemIndex { return &stemIndex{grams: map[uint32][]stemAt{}} }
+
+// stems finds the parts of names that may be those of secrets.
 var stems = sync.OnceValue(func() *stemIndex {
-	index := &stemIndex{grams: make(map[uint32][]stemAt, 256)}
+	index := newStemIndex()
 	for word := range strings.FieldsSeq(passwords + " " + secrets + " " + doubtful + " token") {
 		index.addWord(word)
 	}

@@ -37,6 +37,9 @@ const (
 	grantRole
 )
 
+// webKeyType is the member that every JSON Web Key has.
+const webKeyType = "kty"
+
 func roleOf(name string) role {
 	switch {
 	case isValueName(name):
@@ -47,7 +50,7 @@ func roleOf(name string) role {
 		return labelRole
 	case name == "kind":
 		return kindRole
-	case name == "kty":
+	case name == webKeyType:
 		return webKeyRole
 	case isOneOf(name, "secret", "isSecret", "is_secret", "sensitive", "isSensitive", "is_sensitive", "secure",
 		"secured", "masked"):
