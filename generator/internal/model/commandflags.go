@@ -18,17 +18,13 @@ import (
 
 // flags returns a command's own flags, and then those of its sets that it
 // does not override.
-func (t *tabler) flags(command config.Entry[config.Command], endpoints []*endpoint) (flags []cmdtable.Flag) {
+func (t *tableBuilder) flags(command config.Entry[config.Command], endpoints []*endpoint) (flags []cmdtable.Flag) {
 	entries := slices.Clone(command.Value.Flags)
 	for _, name := range command.Value.FlagSets {
 		set, found := t.source.FlagSets.Get(name)
 		if !found {
-			t.fail(
-				command.At,
-				"%q is not defined under flagSets%s",
-				name,
-				suggest.DidYouMean(name, t.source.FlagSets.Keys()),
-			)
+			hint := suggest.DidYouMean(name, t.source.FlagSets.Keys())
+			t.fail(command.At, "%q is not defined under flagSets%s", name, hint)
 		}
 		for _, entry := range set {
 			if _, overridden := entries.Get(entry.Key); !overridden {
@@ -50,7 +46,7 @@ func (t *tabler) flags(command config.Entry[config.Command], endpoints []*endpoi
 	return flags
 }
 
-func (t *tabler) flag(entry config.Entry[config.Flag], endpoints []*endpoint) cmdtable.Flag {
+func (t *tableBuilder) flag(entry config.Entry[config.Flag], endpoints []*endpoint) cmdtable.Flag {
 	from := &entry.Value
 	shared, _ := t.source.Flags.Get(entry.Key)
 	flag := cmdtable.Flag{
@@ -59,7 +55,7 @@ func (t *tabler) flag(entry config.Entry[config.Flag], endpoints []*endpoint) cm
 		Description: cmp.Or(from.Description, shared),
 		Kind:        from.Kind,
 		Format:      from.Format,
-		Default:     typed(from.Default),
+		Default:     asTyped(from.Default),
 		OneOf:       from.OneOf,
 		Required:    from.Required,
 		Each:        from.Each,
@@ -67,7 +63,7 @@ func (t *tabler) flag(entry config.Entry[config.Flag], endpoints []*endpoint) cm
 	}
 	flag.Fixed = from.Fixed != nil
 	if flag.Fixed {
-		flag.Default = typed(from.Fixed)
+		flag.Default = asTyped(from.Fixed)
 		flag.Description = ""
 	}
 	switch {
@@ -76,66 +72,75 @@ func (t *tabler) flag(entry config.Entry[config.Flag], endpoints []*endpoint) cm
 	case flag.Description == "" && !flag.Fixed:
 		t.fail(entry.At, "the flag %q needs a description, of its own or under flags", flag.Name)
 	}
-	s := t.place(entry, &flag, endpoints)
-	switch types := []string{"string", "boolean", "integer", "number", "list", "json"}; {
+	value := t.place(entry, &flag, endpoints)
+	// These are in the order of the constants of cmdtable.Type.
+	types := []string{"string", "boolean", "integer", "number", "list", "json"}
+	switch {
 	case from.Type != "":
 		flag.Type = cmdtable.Type(slices.Index(types, from.Type))
-	case s != nil && flag.Kind == "":
-		flag.Type = flagType(s)
+	case value != nil && flag.Kind == "":
+		flag.Type = flagType(value)
 	}
 	return flag
 }
 
-// typed returns a YAML scalar as a user would type it.
-func typed(value jsontext.Value) string { return gjson.ParseBytes(value).String() }
+// asTyped returns a YAML scalar as a user would type it.
+func asTyped(value jsontext.Value) string { return gjson.ParseBytes(value).String() }
 
 // place sets where the flag's value goes, and returns what the spec says of
 // the value there, if anything.
-func (t *tabler) place(entry config.Entry[config.Flag], flag *cmdtable.Flag, endpoints []*endpoint) (s *schema.Schema) {
+func (t *tableBuilder) place(
+	entry config.Entry[config.Flag],
+	flag *cmdtable.Flag,
+	endpoints []*endpoint,
+) *schema.Schema {
 	to := entry.Value.To
 	if to == "" {
 		to = inferPlace(flag.Name, endpoints)
 	}
 	in, wire, _ := strings.Cut(to, ".")
+	// These are in the order of the constants of cmdtable.Place.
 	places := []string{"none", "query", "path", "header", "body", "term", "choice"}
-	at := slices.Index(places, in)
-	if at < 0 {
+	index := slices.Index(places, in)
+	if index < 0 {
 		t.fail(entry.At, "to starts with one of %s, not %q", strings.Join(places, ", "), in)
 		return nil
 	}
-	flag.To = cmdtable.Place(at)
+	flag.To = cmdtable.Place(index)
 	flag.Wire = wire
-	for _, e := range endpoints {
-		switch flag.To {
-		case cmdtable.Query, cmdtable.Path, cmdtable.Term:
-			in = strings.Replace(in, "term", "query", 1)
-			i := slices.IndexFunc(e.spec.Params, func(p *spec.Param) bool { return p.Name == wire && p.In == in })
-			if i < 0 {
-				t.fail(
-					entry.At,
-					"%s has no %s parameter %q for the flag %q; an overlay can add it",
-					e.spec.Route(),
-					in,
-					wire,
-					flag.Name,
-				)
-			} else if flag.To != cmdtable.Term {
-				s = t.schemas.Read(e.spec.Params[i].Schema)
-			}
-		case cmdtable.Body:
-			if e.body == nil {
-				t.fail(
-					entry.At,
-					"%s has no body for the flag %q, and no parameter of that name",
-					e.spec.Route(),
-					flag.Name,
-				)
-				continue
-			}
-			s = memberSchema(e.body, wire)
+
+	var value *schema.Schema
+	for _, target := range endpoints {
+		switch {
+		case flag.To == cmdtable.Query || flag.To == cmdtable.Path:
+			value = t.paramOfFlag(entry.At, flag, target.spec, in)
+		case flag.To == cmdtable.Term:
+			// A term is only a part of its parameter, so it has a type of its own.
+			t.paramOfFlag(entry.At, flag, target.spec, inQuery)
+		case flag.To == cmdtable.Body && target.body == nil:
+			t.fail(entry.At, "%s has no body for the flag %q, and no parameter of that name",
+				target.spec.Route(), flag.Name)
+		case flag.To == cmdtable.Body:
+			value = memberAt(target.body, wire)
 		}
 	}
-	return s
+	return value
+}
+
+// paramOfFlag returns the schema of the parameter that a flag fills, or nil if there is none.
+func (t *tableBuilder) paramOfFlag(
+	at config.Position,
+	flag *cmdtable.Flag,
+	op *spec.Operation,
+	in string,
+) *schema.Schema {
+	for _, param := range op.Params {
+		if param.Name == flag.Wire && param.In == in {
+			return t.schemas.Read(param.Schema)
+		}
+	}
+	t.fail(at, "%s has no %s parameter %q for the flag %q; an overlay can add it", op.Route(), in, flag.Wire, flag.Name)
+	return nil
 }
 
 // inferPlace finds a parameter of the flag's name, or else takes it for a
@@ -152,13 +157,14 @@ func inferPlace(name string, endpoints []*endpoint) string {
 	return "body." + name
 }
 
-func memberSchema(s *schema.Schema, path string) *schema.Schema {
+// memberAt returns the schema at a dotted path, or nil if it is not declared.
+func memberAt(s *schema.Schema, path string) *schema.Schema {
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
-		i := slices.IndexFunc(s.Properties, func(p schema.Property) bool { return p.Name == name })
-		if i < 0 {
+		property := s.Property(name)
+		if property == nil {
 			return nil
 		}
-		s = s.Properties[i].Schema.Get()
+		s = property.Schema.Get()
 	}
 	return s
 }

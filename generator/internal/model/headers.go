@@ -9,17 +9,16 @@ import (
 func (d *draft) chooseHeaders() {
 	for _, name := range d.op.ResponseHeaders {
 		isName := func(other string) bool { return strings.EqualFold(other, name) }
-		if isPlumbing(name) || slices.ContainsFunc(d.file.IgnoreHeaders, isName) ||
-			slices.ContainsFunc(d.request.Headers, isName) {
-			continue
+		isIgnored := isTransportHeader(name) || slices.ContainsFunc(d.file.IgnoreHeaders, isName)
+		if !isIgnored && !slices.ContainsFunc(d.request.Headers, isName) {
+			d.request.Headers = append(d.request.Headers, name)
 		}
-		d.request.Headers = append(d.request.Headers, name)
 	}
 }
 
-// isPlumbing knows the headers that are meant for a connection or a browser, and
+// isTransportHeader knows the headers that are meant for a connection or a browser, and
 // say nothing of the answer.
-func isPlumbing(name string) bool {
+func isTransportHeader(name string) bool {
 	name = strings.ToLower(name)
 	switch name {
 	case "content-type", "content-length", "content-encoding", "transfer-encoding", "connection", "keep-alive",

@@ -19,8 +19,9 @@ func Load(ctx context.Context, file *config.File, location string) (*API, error)
 		source.SHA256 = file.Spec.SHA256
 	}
 	if location != "" && len(file.OtherSpecs) > 0 {
-		instance := *file
-		instance.AnyVersion, file = true, &instance
+		lenient := *file
+		lenient.AnyVersion = true
+		file = &lenient
 	}
 	if source.Location == "" {
 		return nil, errors.New("no spec is named; pass --spec FILE|URL, or set spec in toolmill.yaml")

@@ -13,30 +13,20 @@ import (
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-// finish finishes a tool, as one that merges if toolmill.yaml asks for that or
-// the spec shows that it can.
-func (d *draft) finish() {
-	asked := d.entry.Merge
-	if asked != nil && !asked.Off {
-		d.finishMerging()
+// finishPut finishes a PUT that could lose what a call leaves out. It merges if the
+// spec shows how, and otherwise its description gives a warning.
+func (d *draft) finishPut() {
+	obstacle := "toolmill.yaml says merge: false"
+	if d.entry.Merge == nil {
+		m := &mergeDraft{draft: d, asked: &config.Merge{}, result: &rest.Merge{Inferred: true, Creates: true}}
+		obstacle = m.infer()
+	}
+	if obstacle == "" {
 		return
 	}
-	if d.entry.Tool != nil && !*d.entry.Tool {
-		return
-	}
-	if d.mayReplace() {
-		m := &merging{draft: d, asked: &config.Merge{}, result: &rest.Merge{Inferred: true, Creates: true}}
-		obstacle := "toolmill.yaml says merge: false"
-		if asked == nil {
-			obstacle = m.infer()
-		}
-		if obstacle == "" {
-			return
-		}
-		if !d.isAction() {
-			d.replaces = obstacle
-			d.explain("This replaces what is there: send all of it, since whatever is left out may be lost.")
-		}
+	if !endsInAction(d.op.Path) {
+		d.whyNoMerge = obstacle
+		d.explain("This replaces what is there: send all of it, since whatever is left out may be lost.")
 	}
 	d.finishTool()
 }
@@ -55,12 +45,10 @@ func (d *draft) mayReplace() bool {
 		!strings.Contains(body.MediaType, "patch")
 }
 
-// isAction reports whether the path ends in a verb, as /pulls/1/merge and
+// endsInAction reports whether the path ends in a verb, as /pulls/1/merge and
 // /jobs/1:cancel do, so that the body holds options and no item.
-func (d *draft) isAction() bool {
-	path, _, _ := strings.Cut(d.op.Path, "?")
-	path = strings.TrimSuffix(path, "/")
-	last := path[strings.LastIndexAny(path, "/:")+1:]
+func endsInAction(path string) bool {
+	last := lastSegment(path)
 	words := naming.Words(last)
 	if strings.Contains(last, "{") || len(words) == 0 {
 		return false
@@ -79,7 +67,7 @@ func (d *draft) isAction() bool {
 }
 
 // infer finishes the tool as one that merges, or says why it cannot.
-func (m *merging) infer() (obstacle string) {
+func (m *mergeDraft) infer() (obstacle string) {
 	body := m.mergeableBody()
 	if body == nil {
 		return "its body is no object"
@@ -87,7 +75,7 @@ func (m *merging) infer() (obstacle string) {
 	if m.request.Body.WithFiles != "" {
 		return "its body may hold files"
 	}
-	for _, op := range slices.Concat(m.twins(m.op.Path), m.readsByID(body)) {
+	for _, op := range slices.Concat(m.getsAt(m.op.Path), m.readsByID(body)) {
 		why := m.tryRead(op, body)
 		if why == "" {
 			return ""
@@ -98,18 +86,18 @@ func (m *merging) infer() (obstacle string) {
 }
 
 // tryRead finishes the tool with a read, or says why that one will not do.
-func (m *merging) tryRead(op *spec.Operation, body *schema.Schema) (obstacle string) {
+func (m *mergeDraft) tryRead(op *spec.Operation, body *schema.Schema) (obstacle string) {
 	const other = "its GET gives something else than the item"
-	read, answer := m.reader(op)
+	read, answer := m.newRead(op)
 	switch {
-	case !mayGiveJSON(op), answer == nil && m.isAction():
+	case !mayGiveJSON(op), answer == nil && endsInAction(m.op.Path):
 		return other
 	case answer == nil:
-		answer = &schema.Schema{}
+		answer = anything
 	case !isObjectLike(answer):
 		return other
 	}
-	found, fits := findItem(body, answer)
+	found, fits := findItem(body, answer, namesItem(op.Path))
 	switch {
 	case !fits:
 		return other
@@ -121,7 +109,7 @@ func (m *merging) tryRead(op *spec.Operation, body *schema.Schema) (obstacle str
 	if lacking := m.inferParams(read, op, body); lacking != "" {
 		return "its GET needs the parameter " + lacking
 	}
-	read.Shadows = m.routes.shadows(op, m.spell)
+	read.Shadows = m.shadows(op)
 	m.result.Read = read
 	m.complete(body, m.adopt(found, answer))
 	m.explain(m.help())
@@ -129,7 +117,7 @@ func (m *merging) tryRead(op *spec.Operation, body *schema.Schema) (obstacle str
 }
 
 // help tells a caller how the tool merges.
-func (m *merging) help() string {
+func (m *mergeDraft) help() string {
 	const most = 8
 	help := "Send only what changes: the item is read first, and the rest of it is kept. A list is set whole."
 	shape := &m.result.Shape
@@ -146,44 +134,13 @@ func (m *merging) help() string {
 	return help
 }
 
-// mergeableBody returns the schema of a body that is an object, or may be one.
-func (m *merging) mergeableBody() *schema.Schema {
-	body := m.request.Body
-	if body == nil || body.File || encodingOf(body.MediaType) > form {
-		return nil
-	}
-	// A copy would hide the cycle of a schema that holds itself.
-	media := m.chooseMedia()
-	s := m.schemas.Read(media.Schema)
-	if len(media.Fields) > 0 {
-		s = m.mediaSchema(media)
-	}
-	if !isObjectLike(s) || body.Arg != "" && m.args.Property(body.Arg) == nil {
-		return nil
-	}
-	for _, arg := range m.entry.Args {
-		if arg.Value.Required != nil {
-			path := strings.TrimPrefix(arg.Key, body.Arg+".")
-			s = cmp.Or(m.edit(s, "", path, config.Arg{Required: arg.Value.Required}, nil), s)
-		}
-	}
-	return s
-}
-
-// isObjectLike reports whether a schema is of objects alone, or of anything.
-func isObjectLike(s *schema.Schema) bool {
-	types := s.Outside().Types
-	return types == schema.Object || types == 0 && len(s.Enum) == 0
-}
-
 // mayGiveJSON reports whether a read's answer is JSON, as far as the spec says.
 func mayGiveJSON(op *spec.Operation) bool {
 	if len(op.Responses) == 0 {
 		responses := op.At.Get("responses")
 		return responses.Get("204") == nil || responses.Get("200") != nil
 	}
-	kind := encodingOf(preferred(op.Responses).Type)
-	return kind <= otherJSON || kind == anyType
+	return encodingOf(preferred(op.Responses).Type).mayBeJSON()
 }
 
 // isPaged reports whether a read has a parameter that asks for a further page.
@@ -192,7 +149,7 @@ func isPaged(op *spec.Operation) bool {
 		switch strings.Join(naming.Words(param.Name), "") {
 		case "page", "pagenumber", "currentpage", "pagesize", "perpage", "pagetoken", "nexttoken", "cursor",
 			"offset", "skip", "marker", "limit", "top", "maxresults":
-			return param.In == "query"
+			return param.In == inQuery
 		}
 		return false
 	})

@@ -17,7 +17,7 @@ type pairing struct {
 }
 
 // findItem returns the pairing in which the read gives most of what is written.
-func findItem(body, answer *schema.Schema) (best pairing, fits bool) {
+func findItem(body, answer *schema.Schema, isItemPath bool) (best pairing, fits bool) {
 	best = pairing{write: body, read: answer}
 	wrapper := soleObject(body)
 	envelope := soleObject(answer)
@@ -95,7 +95,7 @@ func (p pairing) mayShareList() bool {
 
 // adopt sets where the item is, and returns the schema of the read's answer
 // once that has the form of the body.
-func (m *merging) adopt(p pairing, answer *schema.Schema) *schema.Schema {
+func (m *mergeDraft) adopt(p pairing, answer *schema.Schema) *schema.Schema {
 	m.result.Envelope = p.envelope
 	m.result.Wrapper = p.wrapper
 	switch p.wrapper {
@@ -122,7 +122,6 @@ func differInForm(write, read *schema.Schema) bool {
 		write = write.Items.Get()
 		read = read.Items.Get()
 	}
-	const compound = schema.Object | schema.Array
 	taken := write.Types
 	given := read.Types
 	return taken != 0 && given != 0 && taken&given == 0 && (taken|given)&compound != 0

@@ -12,6 +12,9 @@ import (
 	"github.com/toolmill/toolmill/internal/engine/contract"
 )
 
+// nameOwners holds the tool that has each name, or that keeps others from having it.
+type nameOwners map[string]*draft
+
 // claimant is a tool that toolmill.yaml does not name.
 type claimant struct {
 	*draft
@@ -19,17 +22,17 @@ type claimant struct {
 	full string
 }
 
-// name gives each tool a name of its own. Names from toolmill.yaml come first,
+// nameTools gives each tool a name of its own. Names from toolmill.yaml come first,
 // and then those of the lock. A name that several operations want goes to none
 // of them: whichever rule chose one, a new operation could win it, and would
 // inherit the approvals that users gave to another.
-func (b *builder) name(drafts []*draft) {
-	owners := map[string]*draft{}
+func (b *builder) nameTools() {
+	owners := make(nameOwners, len(b.drafts))
 	var claimants []claimant
-	for _, d := range drafts {
+	for _, d := range b.drafts {
 		b.claimConfiguredNames(d, owners)
 		if d.entry.Name == "" {
-			claimants = append(claimants, claimant{d, strings.Join(Words(d.op), "-")})
+			claimants = append(claimants, claimant{d, strings.Join(nameWords(d.op, d.idWords), "-")})
 		}
 	}
 	unnamed := keepLockedNames(claimants, b.file.Locked, owners)
@@ -57,13 +60,13 @@ func (b *builder) name(drafts []*draft) {
 			c.addOtherName(c.plainlyCutName())
 		}
 	}
-	for _, d := range drafts {
+	for _, d := range b.drafts {
 		d.addOtherName(d.op.ID)
 		d.tool.OtherCollections = d.otherCollections()
 	}
 }
 
-func (b *builder) claimConfiguredNames(d *draft, owners map[string]*draft) {
+func (b *builder) claimConfiguredNames(d *draft, owners nameOwners) {
 	d.tool.Name = d.entry.Name
 	names := d.entry.Aliases
 	if d.entry.Name != "" {
@@ -71,12 +74,8 @@ func (b *builder) claimConfiguredNames(d *draft, owners map[string]*draft) {
 	}
 	for _, name := range names {
 		if !contract.ValidName(name) {
-			b.fail(
-				d.entry.At,
-				"%q is no tool name: use a-z, 0-9, - and _, start with a letter, and stay within %d characters",
-				name,
-				contract.MaxNameLength,
-			)
+			const rule = "use a-z, 0-9, - and _, start with a letter, and stay within %d characters"
+			b.fail(d.entry.At, "%q is no tool name: "+rule, name, contract.MaxNameLength)
 		} else if owner := owners[name]; owner != nil {
 			b.fail(d.entry.At, "the name %q is taken, on line %d", name, owner.entry.At.Line)
 		}
@@ -107,28 +106,29 @@ func (c claimant) plainlyCutName() string {
 
 // award gives each claimant the name that it wants if no other wants or has
 // it, and returns the rest.
-func award(claimants []claimant, owners map[string]*draft, want func(claimant) string) (rest []claimant) {
+func award(claimants []claimant, owners nameOwners, want func(claimant) string) (rest []claimant) {
 	names := make([]string, len(claimants))
-	wanted := map[string]int{}
+	wanted := make(map[string]int, len(claimants))
 	for i, c := range claimants {
 		names[i] = want(c)
 		wanted[names[i]]++
 	}
 	for i, c := range claimants {
-		if name := names[i]; wanted[name] == 1 && owners[name] == nil && contract.ValidName(name) {
+		name := names[i]
+		if wanted[name] == 1 && owners[name] == nil && contract.ValidName(name) {
 			c.tool.Name = name
 		} else {
 			rest = append(rest, c)
 		}
 		// A contested name is held too, so that no later round hands it out.
-		owners[names[i]] = cmp.Or(owners[names[i]], c.draft)
+		owners[name] = cmp.Or(owners[name], c.draft)
 	}
 	return rest
 }
 
 // shortenNames names the tools that no whole name fits, each so that it can be
 // told from all the others.
-func shortenNames(unnamed, all []claimant, owners map[string]*draft) {
+func shortenNames(unnamed, all []claimant, owners nameOwners) {
 	if len(unnamed) == 0 {
 		return
 	}
@@ -141,10 +141,11 @@ func shortenNames(unnamed, all []claimant, owners map[string]*draft) {
 	for _, c := range unnamed {
 		words := essentialWords(c.op)
 		suffix := c.hashSuffix()
-		room := contract.MaxNameLength - len(suffix)
-		name := shortener.Shorten(words, room) + suffix
-		for n := 2; owners[name] != nil; n++ { // hashes alone could run out
-			name = shortener.Shorten(append(slices.Clip(words), strconv.Itoa(n)), room) + suffix
+		longest := contract.MaxNameLength - len(suffix)
+		name := shortener.Shorten(words, longest) + suffix
+		// Two routes may have one hash, so a number is the last resort.
+		for number := 2; owners[name] != nil; number++ {
+			name = shortener.Shorten(append(slices.Clip(words), strconv.Itoa(number)), longest) + suffix
 		}
 		c.tool.Name = name
 		owners[name] = c.draft
@@ -153,20 +154,24 @@ func shortenNames(unnamed, all []claimant, owners map[string]*draft) {
 
 // Words returns the words that name an operation: those of its operationId,
 // else those of its method and path. The first starts with a letter.
-func Words(op *spec.Operation) []string {
-	words := naming.Words(op.ID)
+func Words(op *spec.Operation) []string { return nameWords(op, naming.Words(op.ID)) }
+
+// nameWords is [Words] for a caller that has split the id already.
+func nameWords(op *spec.Operation, idWords []string) []string {
 	switch {
-	case len(words) == 0:
+	case len(idWords) == 0:
 		return routeWords(op)
-	case words[0][0] <= '9':
-		return append(routeWords(op)[:1], words...)
+	case startsWithDigit(idWords[0]):
+		return append(routeWords(op)[:1], idWords...)
 	}
-	return words
+	return idWords
 }
+
+func startsWithDigit(word string) bool { return word[0] <= '9' }
 
 func routeWords(op *spec.Operation) []string {
 	words := naming.Words(op.Method + " " + strings.ReplaceAll(op.Path, "{", " by "))
-	if len(words) == 0 || words[0][0] <= '9' {
+	if len(words) == 0 || startsWithDigit(words[0]) {
 		words = append([]string{"call"}, words...)
 	}
 	return words

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,37 +14,38 @@ import (
 // parameters and the body's own properties, and refuses those that name nothing.
 func (d *draft) curateNested() {
 	for _, entry := range d.entry.Args {
-		if d.curated[entry.Key] {
+		if slices.Contains(d.matchedArgs, entry.Key) {
 			continue
 		}
-		found := false
-		for i, property := range d.args.Properties {
-			prefix := d.origins[property.Name].name + "."
-			if rest, below := strings.CutPrefix(entry.Key, prefix); below {
-				if edited := d.edit(property.Schema.Get(), prefix, rest, entry.Value, nil); edited != nil {
-					d.args.Properties[i].Schema = schema.Of(edited)
-					found = true
-				}
-			}
-		}
-		switch arg := entry.Value; {
-		case !found:
-			d.lacks(
-				entry.At,
-				entry.Key,
-				"%s has no argument %q%s",
-				d.op.Route(),
-				entry.Key,
-				suggest.DidYouMean(entry.Key, d.known),
-			)
+		arg := entry.Value
+		switch {
+		case !d.curateWithinArgs(entry.Key, arg):
+			hint := suggest.DidYouMean(entry.Key, d.argPaths)
+			d.failAbsent(entry.At, entry.Key, "%s has no argument %q%s", d.op.Route(), entry.Key, hint)
 		case arg.Name != "" || sentDefault(arg) != nil || arg.KeepSlash != nil:
 			d.fail(entry.At, "%q is nested, so it takes only description, role, required and hidden", entry.Key)
 		}
 	}
 }
 
+// curateWithinArgs applies one key, and reports whether any argument holds what it names.
+func (d *draft) curateWithinArgs(key string, arg config.Arg) (found bool) {
+	for i, property := range d.args.Properties {
+		prefix := d.origins[property.Name].name + "."
+		path, isBelow := strings.CutPrefix(key, prefix)
+		if !isBelow {
+			continue
+		}
+		if edited := d.edit(property.Schema.Get(), prefix, path, arg, nil); edited != nil {
+			d.args.Properties[i].Schema = schema.Of(edited)
+			found = true
+		}
+	}
+	return found
+}
+
 // edit returns a copy of s in which the property at path is curated, or nil
-// if there is none. Within holds the arrays and unions since the last object.
+// if there is none. Prefix is the path to s. Within holds the arrays and unions since the last object.
 func (d *draft) edit(s *schema.Schema, prefix, path string, arg config.Arg, within []*schema.Schema) *schema.Schema {
 	if slices.Contains(within, s) {
 		return nil
@@ -58,7 +60,7 @@ func (d *draft) edit(s *schema.Schema, prefix, path string, arg config.Arg, with
 	}
 	for i := range edited.Properties {
 		property := &edited.Properties[i]
-		d.known = append(d.known, prefix+property.Name)
+		d.argPaths = append(d.argPaths, prefix+property.Name)
 		if property.Name == path {
 			found = true
 			property.Hidden = property.Hidden || arg.Hidden
@@ -79,7 +81,7 @@ func (d *draft) edit(s *schema.Schema, prefix, path string, arg config.Arg, with
 		return nil
 	}
 	if arg.Hidden {
-		edited.Origin = nil // its Go type is no longer the shared one
+		edited.Origin = nil // Its Go type is no longer the shared one.
 	}
 	return edited
 }
@@ -87,25 +89,26 @@ func (d *draft) edit(s *schema.Schema, prefix, path string, arg config.Arg, with
 // curation returns the description and role that toolmill.yaml gives the
 // argument at a path: the entry's, else those of the longest shared key.
 func (d *draft) curation(path []string) (description string, role config.Role) {
-	if len(d.entry.Args)+len(d.shared) == 0 {
+	if len(d.entry.Args)+len(d.sharedArgs) == 0 {
 		return "", ""
 	}
 	key := strings.Join(append([]string{d.origins[path[0]].name}, path[1:]...), ".")
 	own, _ := d.entry.Args.Get(key)
 	description = own.Description
 	role = own.Role
-	for more := true; more; _, key, more = strings.Cut(key, ".") {
-		if description == "" {
-			description = d.shared[key].Description
+	for {
+		shared := d.sharedArgs[key]
+		description = cmp.Or(description, shared.Description)
+		role = cmp.Or(role, shared.Role)
+		_, shorter, found := strings.Cut(key, ".")
+		if !found {
+			return description, role
 		}
-		if role == "" {
-			role = d.shared[key].Role
-		}
+		key = shorter
 	}
-	return description, role
 }
 
-func (d *draft) describe(path []string) string {
+func (d *draft) curatedDescription(path []string) string {
 	description, _ := d.curation(path)
 	return description
 }

@@ -16,29 +16,15 @@ import (
 // defaultPageSize is sent where neither toolmill.yaml nor the spec has a size.
 const defaultPageSize = 100
 
+// choosePaging gives the request the paging that toolmill.yaml names. One that is
+// only the default applies where it fits; one that the entry names has to fit.
 func (d *draft) choosePaging() {
 	name := cmp.Or(d.entry.Paging, d.file.Defaults.Paging)
 	preset, found := d.file.Paging.Get(name)
 	var query []string
-	for _, param := range d.op.Params {
-		if param.In == "query" {
-			query = append(query, param.Name)
-		}
-	}
-	for _, needed := range []string{preset.Position, preset.Size} {
-		if found && needed != "" && !slices.Contains(query, needed) {
-			found = false
-			if d.entry.Paging != "" {
-				d.fail(
-					d.entry.At,
-					"paging %q needs the query parameter %q, which %s lacks%s",
-					name,
-					needed,
-					d.op.Route(),
-					suggest.DidYouMean(needed, query),
-				)
-			}
-		}
+	if found {
+		query = d.queryNames()
+		found = d.hasPagingParams(name, query, preset.Position, preset.Size)
 	}
 	if !found {
 		if d.entry.PageSize != 0 {
@@ -46,10 +32,8 @@ func (d *draft) choosePaging() {
 		}
 		return
 	}
-	d.taken.Claim(httpapi.CursorArg)
-	kinds := map[string]rest.PagingKind{"page": rest.ByPage, "token": rest.ByToken, "link": rest.ByLink}
 	paging := &rest.Paging{
-		Kind:         kinds[preset.Kind],
+		Kind:         pagingKind(preset.Kind),
 		Position:     preset.Position,
 		Size:         preset.Size,
 		PageSize:     cmp.Or(d.entry.PageSize, preset.PageSize),
@@ -67,20 +51,50 @@ func (d *draft) choosePaging() {
 			paging.Carry = append(paging.Carry, carried)
 		}
 	}
-	d.request.Paging = paging
-	if !d.locateItems(paging) {
-		d.request.Paging = nil
-		delete(d.taken, httpapi.CursorArg)
-		if d.entry.Paging != "" {
-			d.fail(
-				d.entry.At,
-				"paging %q finds no list at items: %q in the response of %s",
-				name,
-				preset.Items,
-				d.op.Route(),
-			)
+	switch {
+	case d.locateItems(paging):
+		d.taken.Claim(httpapi.CursorArg)
+		d.request.Paging = paging
+	case d.entry.Paging != "":
+		d.fail(d.entry.At, "paging %q finds no list at items: %q in the response of %s",
+			name, preset.Items, d.op.Route())
+	}
+}
+
+func (d *draft) queryNames() (names []string) {
+	for _, param := range d.op.Params {
+		if param.In == inQuery {
+			names = append(names, param.Name)
 		}
 	}
+	return names
+}
+
+// hasPagingParams reports whether the query has the parameters that a preset needs.
+func (d *draft) hasPagingParams(preset string, query []string, needed ...string) bool {
+	for _, name := range needed {
+		if name == "" || slices.Contains(query, name) {
+			continue
+		}
+		if d.entry.Paging != "" {
+			d.fail(d.entry.At, "paging %q needs the query parameter %q, which %s lacks%s",
+				preset, name, d.op.Route(), suggest.DidYouMean(name, query))
+		}
+		return false
+	}
+	return true
+}
+
+func pagingKind(name string) rest.PagingKind {
+	switch name {
+	case "page":
+		return rest.ByPage
+	case "token":
+		return rest.ByToken
+	case "link":
+		return rest.ByLink
+	}
+	return rest.ByOffset
 }
 
 // locateItems fits a preset to the response, whose list may be the response
@@ -91,7 +105,8 @@ func (d *draft) locateItems(paging *rest.Paging) bool {
 	case d.response == nil || d.response.Types != schema.Array && len(d.response.Properties) == 0:
 		return true
 	case d.response.Types == schema.Array:
-		paging.Items, paging.Total = "", ""
+		paging.Items = ""
+		paging.Total = ""
 		return true
 	}
 	first, _, _ := strings.Cut(paging.Items, ".")
@@ -112,13 +127,13 @@ func (d *draft) locateItems(paging *rest.Paging) bool {
 
 // pagesBy reports whether the cursor stands for a parameter, and takes the
 // page size from the spec where toolmill.yaml has none.
-func (d *draft) pagesBy(param *spec.Param, s *schema.Schema) bool {
+func (d *draft) pagesBy(param *spec.Param, value *schema.Schema) bool {
 	paging := d.request.Paging
-	if paging == nil || param.In != "query" {
+	if paging == nil || param.In != inQuery {
 		return false
 	}
 	if param.Name == paging.Size {
-		size, _ := strconv.Atoi(string(s.Default)) // zero if the spec has none
+		size, _ := strconv.Atoi(string(value.Default)) // It is zero if the spec has none.
 		paging.PageSize = cmp.Or(paging.PageSize, max(size, 0), defaultPageSize)
 	}
 	return param.Name == paging.Size || param.Name == paging.Position || slices.Contains(paging.Carry, param.Name)
@@ -127,6 +142,6 @@ func (d *draft) pagesBy(param *spec.Param, s *schema.Schema) bool {
 func (d *draft) addCursor() {
 	if d.request.Paging != nil {
 		d.offer(httpapi.CursorArg, origin{name: httpapi.CursorArg}, &schema.Schema{Types: schema.String}, false)
-		d.argument(httpapi.CursorArg)
+		d.curatedArg(httpapi.CursorArg) // An entry may describe it.
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
@@ -15,19 +13,23 @@ import (
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-// addParams adds the parameters. Those whose names clients accept go first in
-// choosing, so that a mended name never displaces one that needed no mending.
+// addParams adds the parameters. Those whose names clients accept choose first,
+// so that a mended name never displaces one that needed no mending.
 func (d *draft) addParams() {
-	d.request.Security = d.security(d.op) // credentials are the parameters that are no arguments
 	params := slices.DeleteFunc(slices.Clone(d.op.Params), d.isNoArgument)
 	names := make([]string, len(params))
-	for _, mend := range []bool{false, true} {
-		for i, param := range params {
-			if name := d.wanted(param.Name); names[i] == "" && (mend || naming.IsKey(name) && !d.taken.Has(name)) {
-				names[i] = d.claim(param.Name, param.In)
-			}
+	for i, param := range params {
+		wanted := d.wantedName(param.Name)
+		if naming.IsKey(wanted) && !d.taken.Has(wanted) {
+			names[i] = d.claimName(param.Name, param.In)
 		}
 	}
+	for i, param := range params {
+		if names[i] == "" {
+			names[i] = d.claimName(param.Name, param.In)
+		}
+	}
+	d.args.Properties = slices.Grow(d.args.Properties, len(params))
 	for i, param := range params {
 		d.addParam(param, names[i])
 	}
@@ -39,69 +41,81 @@ func (d *draft) isNoArgument(param *spec.Param) bool {
 		return true
 	}
 	_, curated := d.entry.Args.Get(param.Name)
-	return param.In == "header" && !curated &&
-		slices.Contains(
-			[]string{
-				"accept",
-				"accept-encoding",
-				"content-type",
-				"content-length",
-				"host",
-				"trailer",
-				"transfer-encoding",
-			},
-			strings.ToLower(param.Name),
-		)
+	return param.In == inHeader && !curated && isSetByClient(param.Name)
 }
 
+func isSetByClient(header string) bool {
+	switch strings.ToLower(header) {
+	case "accept", "accept-encoding", "content-type", "content-length", "host", "trailer", "transfer-encoding":
+		return true
+	}
+	return false
+}
+
+// addParam adds one parameter, as the argument name.
 func (d *draft) addParam(param *spec.Param, name string) {
-	s := d.schemas.Read(param.Schema).Copy()
-	s.ReadOnly = false
-	if s.IsAny() && param.Style != spec.StyleJSON && param.Style != "deepObject" {
-		s.Types = schema.String
-	}
-	if d.prose {
-		s.Description = cmp.Or(param.Description, s.Description)
-	}
+	value := d.paramSchema(param)
 	sent := rest.Param{Name: param.Name, In: location(param.In), Style: style(param.Style), Reserved: param.Reserved}
 	if name != param.Name {
 		sent.Arg = name
 	}
 	// Explode changes nothing for a scalar, so it would only be noise there.
-	sent.Explode = param.Explode && (s.Types == 0 || s.Types&(schema.Array|schema.Object) != 0)
+	sent.Explode = param.Explode && mayBeCompound(value)
 
-	if d.pagesBy(param, s) {
-		d.paged = append(d.paged, schema.Property{Name: name, Schema: schema.Of(s)})
+	if d.pagesBy(param, value) {
+		d.paged = append(d.paged, newProperty(name, value))
 		d.request.Params = append(d.request.Params, sent)
 		return
 	}
 
-	arg, at := d.argument(param.Name)
-	sent.Required = param.In != "path" && (param.Required || isRequired(arg, false))
-	if sent.Style != rest.AsJSON && slices.Contains([]string{"[]", "{}"}, string(s.Default)) {
-		s.Default = nil // A model would send it, and be refused.
-	}
+	arg, at := d.curatedArg(param.Name)
+	sent.Required = param.In != inPath && (param.Required || isRequired(arg, false))
 	sent.Default = string(sentDefault(arg))
-	if param.In == "path" {
-		sent.KeepSlash = param.Spans || spansSegments(s.Pattern) || d.shared[param.Name].KeepSlash
-		if arg.KeepSlash != nil {
-			sent.KeepSlash = *arg.KeepSlash
-		}
-		if sent.Default == "" && (arg.Hidden || !isRequired(arg, true)) {
-			d.fail(at, "%q is part of the path, so it needs a value; give it a default or make it fixed", param.Name)
-		}
-	} else if arg.KeepSlash != nil {
+	sent.KeepSlash = d.keepsSlash(param, value, arg)
+	switch {
+	case param.In == inPath && sent.Default == "" && (arg.Hidden || !isRequired(arg, true)):
+		d.fail(at, "%q is part of the path, so it needs a value; give it a default or make it fixed", param.Name)
+	case param.In != inPath && arg.KeepSlash != nil:
 		d.fail(at, "keepSlash is for path parameters, and %q is none", param.Name)
 	}
+
+	isEmptyDefault := string(value.Default) == "[]" || string(value.Default) == "{}"
+	switch {
+	case arg.Default != nil:
+		value.Default = arg.Default
+	case isEmptyDefault && sent.Style != rest.AsJSON:
+		value.Default = nil // A model would send it, and be refused.
+	}
 	if !isHidden(arg) {
-		if arg.Default != nil {
-			s.Default = arg.Default
-		}
-		d.offer(name, origin{param.Name, param.In}, s, isRequired(arg, param.Required))
+		d.offer(name, origin{param.Name, param.In}, value, isRequired(arg, param.Required))
 	}
 	if !isHidden(arg) || sent.Default != "" {
 		d.request.Params = append(d.request.Params, sent)
 	}
+}
+
+// paramSchema returns a copy of a parameter's schema, as a tool shows it.
+func (b *builder) paramSchema(param *spec.Param) *schema.Schema {
+	value := b.schemas.Read(param.Schema).Copy()
+	value.ReadOnly = false
+	if value.IsAny() && param.Style != spec.StyleJSON && param.Style != "deepObject" {
+		value.Types = schema.String
+	}
+	if b.prose {
+		value.Description = cmp.Or(param.Description, value.Description)
+	}
+	return value
+}
+
+// keepsSlash reports whether the value of a parameter may fill several segments of the path.
+func (b *builder) keepsSlash(param *spec.Param, value *schema.Schema, arg config.Arg) bool {
+	switch {
+	case param.In != inPath:
+		return false
+	case arg.KeepSlash != nil:
+		return *arg.KeepSlash
+	}
+	return param.Spans || spansSegments(value.Pattern) || b.sharedArgs[param.Name].KeepSlash
 }
 
 // spansSegments reports whether a path parameter's pattern spells out several
@@ -116,83 +130,23 @@ func spansSegments(pattern string) bool {
 		return false
 	}
 	var literals []rune
-	for queue := []*syntax.Regexp{parsed}; len(queue) > 0; queue = append(queue[1:], queue[0].Sub...) {
-		if queue[0].Op == syntax.OpLiteral {
-			literals = append(literals, queue[0].Rune...)
+	queue := []*syntax.Regexp{parsed}
+	for i := 0; i < len(queue); i++ {
+		if queue[i].Op == syntax.OpLiteral {
+			literals = append(literals, queue[i].Rune...)
 		}
+		queue = append(queue, queue[i].Sub...)
 	}
 	return slices.Contains(literals, '/') && !slices.Contains(literals, ':')
 }
 
-// wanted returns the name that a parameter or property would like to have.
-func (d *draft) wanted(wire string) string {
-	arg, _ := d.entry.Args.Get(wire)
-	return cmp.Or(arg.Name, wire)
-}
-
-// claim returns an argument name that clients accept and nothing else has.
-func (d *draft) claim(wire, in string) string {
-	wanted := d.wanted(wire)
-	name := naming.Key(wanted)
-	if d.taken.Has(name) {
-		name = naming.Key(name + "_" + in)
-	}
-	name = d.taken.Claim(name)
-	switch {
-	case name == wanted:
-	case wanted != wire:
-		d.fail(d.entry.At, "the argument name %q is taken, or is not letters, digits and _", wanted)
-	default:
-		d.doc.Note(spec.Renamed, d.op.At, "%s: %q is the argument %s", d.op.Route(), wire, name)
-	}
-	return name
-}
-
-func (d *draft) offer(name string, from origin, s *schema.Schema, required bool) {
-	d.origins[name] = from
-	d.args.Properties = append(d.args.Properties, schema.Property{Name: name, Schema: schema.Of(s)})
-	if required {
-		d.args.Required = append(d.args.Required, name)
-	}
-}
-
-// argument returns what the entry says of a path, and notes that it matched.
-func (d *draft) argument(path string) (config.Arg, config.Position) {
-	for _, entry := range d.entry.Args {
-		if entry.Key == path {
-			d.curated[path] = true
-			return entry.Value, entry.At
-		}
-	}
-	if len(d.entry.Args) > 0 {
-		d.known = append(d.known, path)
-	}
-	return config.Arg{}, d.entry.At
-}
-
-func isHidden(arg config.Arg) bool { return arg.Hidden || arg.Fixed != nil }
-
-func isRequired(arg config.Arg, bySpec bool) bool {
-	if arg.Required != nil {
-		return *arg.Required
-	}
-	return bySpec && arg.Default == nil
-}
-
-func sentDefault(arg config.Arg) jsontext.Value {
-	if arg.Fixed != nil {
-		return arg.Fixed
-	}
-	return arg.Default
-}
-
 func location(in string) rest.Location {
 	switch in {
-	case "path":
+	case inPath:
 		return rest.InPath
-	case "header":
+	case inHeader:
 		return rest.InHeader
-	case "cookie":
+	case inCookie:
 		return rest.InCookie
 	case spec.InQueryString:
 		return rest.InQueryString

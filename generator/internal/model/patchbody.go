@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,6 +8,7 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/internal/text/mediatype"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -20,8 +20,7 @@ const (
 
 func mediaNamed(content []*spec.Media, mediaType string) *spec.Media {
 	for _, media := range content {
-		essence, _, _ := strings.Cut(media.Type, ";")
-		if strings.EqualFold(strings.TrimSpace(essence), mediaType) {
+		if mediatype.Essence(media.Type) == mediaType {
 			return media
 		}
 	}
@@ -31,13 +30,14 @@ func mediaNamed(content []*spec.Media, mediaType string) *spec.Media {
 // choosePatch corrects the usual choice of a media type where the shape of the
 // body does not go with it.
 func (d *draft) choosePatch(content []*spec.Media, usual *spec.Media) *spec.Media {
-	operations := mediaNamed(content, jsonPatch)
-	merging := mediaNamed(content, mergePatch)
-	switch {
-	case len(content) == 1:
+	if len(content) == 1 {
 		return usual
-	case merging != nil && encodingOf(usual.Type) == otherJSON:
-		return merging
+	}
+	operations := mediaNamed(content, jsonPatch)
+	members := mediaNamed(content, mergePatch)
+	switch {
+	case members != nil && encodingOf(usual.Type) == otherJSON:
+		return members
 	case operations == nil:
 		return usual
 	case isOperationList(d.schemas.Read(usual.Schema)):
@@ -46,12 +46,10 @@ func (d *draft) choosePatch(content []*spec.Media, usual *spec.Media) *spec.Medi
 		}
 	case usual == operations && d.schemas.Read(usual.Schema).Types != schema.Array:
 		// An object is no JSON Patch, so any other kind of JSON suits it better.
-		at := slices.IndexFunc(
-			content,
-			func(m *spec.Media) bool { return m != operations && encodingOf(m.Type) == otherJSON },
-		)
-		if at >= 0 {
-			return content[at]
+		for _, media := range content {
+			if media != operations && encodingOf(media.Type) == otherJSON {
+				return media
+			}
 		}
 	}
 	return usual
@@ -101,15 +99,12 @@ func operationList() *schema.Schema {
 	for name := range strings.FieldsSeq("add remove replace move copy test") {
 		op.Enum = append(op.Enum, jsontext.Value(`"`+name+`"`))
 	}
-	pointer := schema.Of(&schema.Schema{Types: schema.String, Format: "json-pointer"})
+	pointer := &schema.Schema{Types: schema.String, Format: "json-pointer"}
 	item := &schema.Schema{Types: schema.Object, Required: []string{"op", "path"}, Properties: []schema.Property{
-		{
-			Name:   "op",
-			Schema: schema.Of(op),
-		},
-		{Name: "path", Schema: pointer},
-		{Name: "from", Schema: pointer},
-		{Name: "value", Schema: schema.Of(&schema.Schema{})},
+		newProperty("op", op),
+		newProperty("path", pointer),
+		newProperty("from", pointer),
+		newProperty("value", &schema.Schema{}),
 	}}
 	return &schema.Schema{
 		Types:       schema.Array,
@@ -137,7 +132,9 @@ func (d *draft) toolArgs() *schema.Schema {
 		case property.Name == body.Arg:
 			whole := d.patches.Whole(property.Schema.Get())
 			if body.ForList != "" {
-				whole.Unions[0][0] = schema.Of(d.patches.Whole(property.Schema.Get().Unions[0][0].Get()))
+				// The body is an object or a list of operations, and the object comes first.
+				object := property.Schema.Get().Unions[0][0].Get()
+				whole.Unions[0][0] = schema.Of(d.patches.Whole(object))
 			}
 			args.Properties[i].Schema = schema.Of(whole)
 		case body.Arg == "" && isOffered && from.in == "" && !d.request.IsParameter(property.Name):

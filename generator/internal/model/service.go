@@ -15,12 +15,17 @@ import (
 // Service returns what the spec says of the API as a whole.
 func (a *API) Service() rest.Service {
 	service := rest.Service{Server: a.Spec.Server, Security: a.Spec.UsualSecurity}
+	// paired holds the API keys that some operation needs together with another.
 	paired := map[string]bool{}
 	for _, op := range a.Operations {
-		if server := op.Spec.Server; server != "" && !slices.Contains(service.OtherServers, server) {
+		server := op.Spec.Server
+		if server != "" && !slices.Contains(service.OtherServers, server) {
 			service.OtherServers = append(service.OtherServers, server)
 		}
 		for _, requirement := range op.Spec.Security {
+			if len(requirement.Schemes) < 2 {
+				continue
+			}
 			keys := slices.DeleteFunc(slices.Clone(requirement.Schemes), func(name string) bool {
 				return schemeOf(name, a.Spec.Security[name]).Kind != rest.APIKey
 			})
@@ -47,7 +52,8 @@ func schemeOf(name string, declared *openapi3.SecurityScheme) rest.Scheme {
 		scheme.Kind = rest.APIKey
 		scheme.Param = declared.Name
 		scheme.In = rest.InHeader
-		if in := strings.ToLower(declared.In); in == "query" || in == "cookie" {
+		in := strings.ToLower(declared.In)
+		if in == inQuery || in == inCookie {
 			scheme.In = location(in)
 		}
 	case kind == "basic", kind == "http" && strings.EqualFold(declared.Scheme, "basic"):

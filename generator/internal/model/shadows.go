@@ -10,111 +10,136 @@ import (
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-// routes is a tree of the spec's paths, below their methods, one segment a level.
-type routes struct {
-	literal map[string]*routes
+// routeTree holds the spec's paths below their methods, with one segment on each level.
+type routeTree struct {
+	literal map[string]*routeTree
 	// variable holds the paths that go on with a parameter.
-	variable *routes
-	paths    []string
+	variable *routeTree
+	// paths holds those that end here.
+	paths []string
 }
 
-func segments(op *spec.Operation) (path string, parts []string) {
-	path, _, _ = strings.Cut(op.Path, "?")
-	return path, strings.FieldsFunc(op.Method+path, func(r rune) bool { return r == '/' })
+// routeSegments returns an operation's method and the segments of its path.
+func routeSegments(op *spec.Operation) []string {
+	return splitAtSlashes(op.Method + withoutQuery(op.Path))
 }
 
-func newRoutes(ops []*spec.Operation) *routes {
-	root := &routes{}
+func newRouteTree(ops []*spec.Operation) *routeTree {
+	root := &routeTree{}
 	for _, op := range ops {
 		node := root
-		path, parts := segments(op)
-		for _, part := range parts {
-			node = node.step(part)
+		for _, segment := range routeSegments(op) {
+			node = node.child(segment)
 		}
-		node.paths = append(node.paths, path)
+		node.paths = append(node.paths, withoutQuery(op.Path))
 	}
 	return root
 }
 
-func (r *routes) step(part string) *routes {
-	if strings.Contains(part, "{") {
+// child returns the node below r for a segment, and adds it if there is none.
+func (r *routeTree) child(segment string) *routeTree {
+	if strings.Contains(segment, "{") {
 		if r.variable == nil {
-			r.variable = &routes{}
+			r.variable = &routeTree{}
 		}
 		return r.variable
 	}
 	if r.literal == nil {
-		r.literal = map[string]*routes{}
+		r.literal = map[string]*routeTree{}
 	}
-	if r.literal[part] == nil {
-		r.literal[part] = &routes{}
+	if r.literal[segment] == nil {
+		r.literal[segment] = &routeTree{}
 	}
-	return r.literal[part]
+	return r.literal[segment]
 }
 
-// speller reports whether a templated segment can spell a literal one, and
-// whether it can spell several segments.
-type speller func(template, literal string) (can, spans bool)
-
-// shadows returns the other paths of op's method that its parameters can spell.
-func (r *routes) shadows(op *spec.Operation, spell speller) []string {
-	var found []string
-	// Routers prefer a literal to a parameter from left to right, so another
-	// path wins only once a value has spelled one of its literals.
-	var walk func(node *routes, parts []string, spelled bool)
-	walk = func(node *routes, parts []string, spelled bool) {
-		switch {
-		case node == nil:
-		case len(parts) == 0:
-			if spelled {
-				found = append(found, node.paths...)
-			}
-		case !strings.Contains(parts[0], "{"):
-			walk(node.literal[parts[0]], parts[1:], spelled)
-			if spelled {
-				walk(node.variable, parts[1:], spelled)
-			}
-		default:
-			_, spans := spell(parts[0], "")
-			follow := func(next *routes, spelled bool) {
-				walk(next, parts[1:], spelled)
-				if spans {
-					walk(next, parts, spelled)
-				}
-			}
-			follow(node.variable, spelled)
-			for literal, next := range node.literal {
-				if can, _ := spell(parts[0], literal); can {
-					follow(next, true)
-				}
-			}
-		}
+// shadows returns the other paths of op's method that the tool's arguments could
+// spell, as the id "me" turns /users/{id} into /users/me.
+func (d *draft) shadows(op *spec.Operation) []string {
+	if !strings.Contains(op.Path, "{") {
+		return nil
 	}
-	own, parts := segments(op)
-	walk(r, parts, false)
+	found := d.appendShadows(nil, d.routes, routeSegments(op), false)
 	slices.Sort(found)
+	own := withoutQuery(op.Path)
 	return slices.DeleteFunc(slices.Compact(found), func(path string) bool { return path == own })
 }
 
-// spell is the [speller] that knows what the tool's schema lets through.
-func (d *draft) spell(template, literal string) (can, spans bool) {
-	names := spec.Variables(template)
-	if len(names) == 0 {
-		return false, false
+// appendShadows adds the paths below node that the remaining segments can reach.
+// Routers prefer a literal to a parameter from left to right, so another path wins
+// only once a value has spelled one of its literals.
+func (d *draft) appendShadows(found []string, node *routeTree, segments []string, spelled bool) []string {
+	switch {
+	case node == nil, len(segments) == 0 && !spelled:
+		return found
+	case len(segments) == 0:
+		return append(found, node.paths...)
+	case !strings.Contains(segments[0], "{"):
+		found = d.appendShadows(found, node.literal[segments[0]], segments[1:], spelled)
+		if spelled {
+			found = d.appendShadows(found, node.variable, segments[1:], spelled)
+		}
+		return found
 	}
-	before := template[:strings.Index(template, "{")]
-	after := template[strings.LastIndex(template, "}")+1:]
-	can = strings.HasPrefix(literal, before) && strings.HasSuffix(literal, after)
+	template := d.readSegment(segments[0])
+	follow := func(next *routeTree, spelled bool) {
+		found = d.appendShadows(found, next, segments[1:], spelled)
+		if template.spans {
+			found = d.appendShadows(found, next, segments, spelled)
+		}
+	}
+	follow(node.variable, spelled)
+	for literal, next := range node.literal {
+		if template.canSpell(literal) {
+			follow(next, true)
+		}
+	}
+	return found
+}
+
+// segmentTemplate is a segment with parameters, as far as the tool's schema limits it.
+type segmentTemplate struct {
+	// isValid is false for a brace that starts no parameter.
+	isValid        bool
+	prefix, suffix string
+	// value is the schema of a parameter that is the whole segment, or nil.
+	value *schema.Schema
+	// spans says that a value may hold slashes, and so fill several segments.
+	spans bool
+}
+
+func (d *draft) readSegment(segment string) segmentTemplate {
+	names := spec.Variables(segment)
+	if len(names) == 0 {
+		return segmentTemplate{}
+	}
+	template := segmentTemplate{
+		isValid: true,
+		prefix:  segment[:strings.Index(segment, "{")],
+		suffix:  segment[strings.LastIndex(segment, "}")+1:],
+	}
 	for _, param := range d.request.Params {
-		if !slices.Contains(names, param.Name) || param.In != rest.InPath {
+		if param.In != rest.InPath || !slices.Contains(names, param.Name) {
 			continue
 		}
-		spans = spans || param.KeepSlash
-		if arg := d.args.Property(param.Name); arg != nil && template == "{"+param.Name+"}" {
-			_, err := strconv.ParseFloat(literal, 64)
-			s := arg.Schema.Get()
-			can = s.Format != "uuid" && (err == nil || s.Types != schema.Integer && s.Types != schema.Number)
+		template.spans = template.spans || param.KeepSlash
+		arg := d.args.Property(param.Name)
+		if arg != nil && segment == "{"+param.Name+"}" {
+			template.value = arg.Schema.Get()
 		}
 	}
-	return can, spans
+	return template
+}
+
+func (t segmentTemplate) canSpell(literal string) bool {
+	switch {
+	case t.value == nil:
+		return t.isValid && strings.HasPrefix(literal, t.prefix) && strings.HasSuffix(literal, t.suffix)
+	case t.value.Format == "uuid":
+		return false
+	case t.value.Types == schema.Integer || t.value.Types == schema.Number:
+		_, err := strconv.ParseFloat(literal, 64)
+		return err == nil
+	}
+	return true
 }

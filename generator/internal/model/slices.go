@@ -12,40 +12,50 @@ import (
 // chooseSlices returns the entry's slices or the inferred one, and those that a
 // filter must be able to rely on.
 func (d *draft) chooseSlices() []string {
-	words := slices.Concat(naming.Words(d.op.ID), d.lastWords(), naming.Words(d.entry.Name))
+	segments := literalSegments(d.op.Path)
+	words := slices.Concat(d.idWords, lastWords(segments), naming.Words(d.entry.Name))
 	chosen := slices.Clone(d.entry.Slices)
-	if chosen == nil {
-		chosen = []string{d.inferSlice(words)}
+	switch {
+	case chosen != nil:
+	case d.tool.Effect == sdk.Read:
+		chosen = []string{d.sliceOfRead(words, segments)}
+	default:
+		chosen = []string{sliceOfWrite(d.tool.Effect, words)}
 	}
 	if d.tool.Effect == sdk.Delete && !slices.Contains(chosen, "delete") {
 		chosen = append(chosen, "delete")
 	}
-	if d.tool.Effect != sdk.Read && slices.Contains(words, "publish") && !slices.Contains(chosen, "publish") {
+	if d.tool.Effect != sdk.Read && hasAny(words, "publish") && !slices.Contains(chosen, "publish") {
 		chosen = append(chosen, "publish")
 	}
 	return chosen
 }
 
-func (d *draft) inferSlice(words []string) string {
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-	}
-	switch effect := d.tool.Effect; {
+func hasAny(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+}
+
+func sliceOfWrite(effect sdk.Effect, words []string) string {
+	switch {
 	case effect == sdk.Delete:
 		return "delete"
-	case effect != sdk.Read && has("publish", "unpublish"):
+	case hasAny(words, "publish", "unpublish"):
 		return "publish"
-	case effect != sdk.Read && has("move"):
+	case hasAny(words, "move"):
 		return "move"
-	case effect != sdk.Read && has("copy", "duplicate", "clone"):
+	case hasAny(words, "copy", "duplicate", "clone"):
 		return "copy"
-	case effect != sdk.Read:
-		return effect.String()
-	case has("tree", "children", "ancestors", "descendants", "siblings"):
+	}
+	return effect.String()
+}
+
+func (d *draft) sliceOfRead(words, segments []string) string {
+	switch {
+	case hasAny(words, "tree", "children", "ancestors", "descendants", "siblings"):
 		return "tree"
-	case has("search", "find", "query", "filter") || d.op.Method == "QUERY" || slices.Contains(literalSegments(d.op.Path), "search"):
+	case hasAny(words, "search", "find", "query", "filter"), hasAny(segments, "search"), d.op.Method == "QUERY":
 		return "search"
-	case has("list") || d.request.Paging != nil || d.returnsList():
+	case hasAny(words, "list"), d.request.Paging != nil, d.returnsList():
 		return "list"
 	}
 	return "read"
@@ -53,40 +63,24 @@ func (d *draft) inferSlice(words []string) string {
 
 // returnsList reports whether the response is an array, or a page of one.
 func (d *draft) returnsList() bool {
-	if d.response == nil {
+	switch {
+	case d.response == nil:
 		return false
+	case d.response.Types == schema.Array:
+		return true
+	case strings.HasSuffix(d.op.Path, "}"):
+		return false // This is one item, though it may hold a list.
 	}
-	return d.response.Types == schema.Array || !strings.HasSuffix(d.op.Path, "}") &&
-		slices.ContainsFunc([]string{"items", "data", "results"}, func(name string) bool {
-			page := d.response.Property(name)
-			return page != nil && page.Schema.Get().Types == schema.Array
-		})
+	isList := func(name string) bool { return memberOf(d.response, name).Types == schema.Array }
+	return isList("items") || isList("data") || isList("results")
 }
 
-// lastWords returns the words of the last part of the path that has any.
-func (d *draft) lastWords() []string {
-	for _, segment := range slices.Backward(literalSegments(d.op.Path)) {
+// lastWords returns the words of the last segment that has any.
+func lastWords(segments []string) []string {
+	for _, segment := range slices.Backward(segments) {
 		if words := naming.Words(segment); len(words) > 0 {
 			return words
 		}
 	}
 	return nil
-}
-
-// otherCollections returns the operation's tags after the first, so that an
-// exclude holds when a spec puts a new tag before the excluded one.
-func (d *draft) otherCollections() []string {
-	if d.entry.Collection != "" {
-		return nil
-	}
-	var others []string
-	for i, tag := range d.op.Tags {
-		if i == 0 {
-			continue
-		}
-		if name := naming.Kebab(tag); name != "" && name != d.tool.Collection {
-			others = append(others, name)
-		}
-	}
-	return others
 }

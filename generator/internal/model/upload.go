@@ -12,17 +12,17 @@ import (
 // uploadSchema describes a [rest.File].
 func uploadSchema(description string) *schema.Schema {
 	member := func(name, description string) schema.Property {
-		return schema.Property{
-			Name:   name,
-			Schema: schema.Of(&schema.Schema{Types: schema.String, Description: description}),
-		}
+		return newProperty(name, &schema.Schema{Types: schema.String, Description: description})
 	}
 	return &schema.Schema{
 		Types: schema.Object, Upload: true, Closed: true,
 		Description: strings.TrimSpace("A file: give one of path, base64 and text. " + description),
 		Properties: []schema.Property{
-			member("path", "On the machine that runs this server."), member("base64", ""), member("text", ""),
-			member("name", "The file's name, with its extension."), member("mediaType", ""),
+			member("path", "On the machine that runs this server."),
+			member("base64", ""),
+			member("text", ""),
+			member("name", "The file's name, with its extension."),
+			member("mediaType", ""),
 		},
 	}
 }
@@ -30,10 +30,11 @@ func uploadSchema(description string) *schema.Schema {
 // withUploads returns a multipart body's schema with a file argument in place
 // of each member that is a file's bytes, in its unions too.
 func withUploads(s *schema.Schema, depth int) *schema.Schema {
-	const maxDepth = 4 // a union may contain itself
+	const maxDepth = 4 // A union may contain itself.
 	changed := s.Copy()
 	for i, property := range s.Properties {
-		if upload := asUpload(property.Schema.Get()); upload != nil && property.Offered() {
+		upload := asUpload(property.Schema.Get())
+		if upload != nil && property.Offered() {
 			changed.Properties[i].Schema = schema.Of(upload)
 			changed.Origin = nil
 		}
@@ -41,7 +42,8 @@ func withUploads(s *schema.Schema, depth int) *schema.Schema {
 	for i := 0; i < len(s.Unions) && depth < maxDepth; i++ {
 		for j, branch := range s.Unions[i] {
 			if inner := withUploads(branch.Get(), depth+1); inner.Origin == nil {
-				changed.Unions[i][j], changed.Origin = schema.Of(inner), nil
+				changed.Unions[i][j] = schema.Of(inner)
+				changed.Origin = nil
 			}
 		}
 	}
@@ -51,10 +53,8 @@ func withUploads(s *schema.Schema, depth int) *schema.Schema {
 // offerFiles adds to a JSON or form body the files that the operation takes
 // only as multipart, which a call that gives one is then sent as.
 func (d *draft) offerFiles(s *schema.Schema, body *rest.Body) {
-	at := slices.IndexFunc(
-		d.op.Body.Content,
-		func(media *spec.Media) bool { return encodingOf(media.Type) == multipart },
-	)
+	isMultipart := func(media *spec.Media) bool { return encodingOf(media.Type) == multipart }
+	at := slices.IndexFunc(d.op.Body.Content, isMultipart)
 	if at < 0 {
 		return
 	}
@@ -68,11 +68,23 @@ func (d *draft) offerFiles(s *schema.Schema, body *rest.Body) {
 		case own != nil:
 			own.Schema = schema.Of(upload)
 		default:
-			s.Properties = append(s.Properties, schema.Property{Name: property.Name, Schema: schema.Of(upload)})
+			s.Properties = append(s.Properties, newProperty(property.Name, upload))
 		}
 		body.WithFiles = media.Type
 		s.Origin = nil
 	}
+}
+
+// fileTypes lists the chosen media type and the other binary ones, since a
+// file must go under the one that it is.
+func (d *draft) fileTypes(chosen *spec.Media) string {
+	types := []string{chosen.Type}
+	for _, other := range d.op.Body.Content {
+		if other != chosen && d.entry.MediaType == "" && encodingOf(other.Type) == binary {
+			types = append(types, other.Type)
+		}
+	}
+	return strings.Join(types, ", ")
 }
 
 // asUpload returns the argument for a member that is a file or a list of files,
