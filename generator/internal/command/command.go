@@ -1,4 +1,8 @@
 // Package command is the toolmill program: one file for each subcommand.
+//
+// Each of serve, generate, diff and new reads a toolmill.yaml with package config,
+// and has package model make tools of the spec. Serve hands those to the SDK, and
+// generate to package emit. Where the lock lies and when it is written is in lock.go.
 package command
 
 import (
@@ -30,6 +34,13 @@ const maxErrorLines = 50
 
 // usageError is a mistake on the command line.
 type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exitCode ends a command that has said what went wrong.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // Run runs the program and returns its exit code. Args starts with its name.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -86,7 +97,7 @@ func newProgram() *cli.App {
 				DisableDefaultText: true,
 			},
 		},
-		Action:         unknownCommand,
+		Action:         runWithoutCommand,
 		OnUsageError:   onUsageError,
 		ExitErrHandler: func(*cli.Context, error) {}, // Run returns the code instead
 	}
@@ -105,10 +116,7 @@ func flagsFirst(program *cli.App, args []string) []string {
 	flags := slices.Clone(args[:2])
 	rest := []string{"--"}
 	for i := 2; i < len(args); i++ {
-		takesValue := slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
-			described, ok := flag.(cli.DocGenerationFlag)
-			return ok && described.TakesValue() && slices.Contains(flag.Names(), strings.TrimLeft(args[i], "-"))
-		})
+		takesValue := flagTakesValue(command, strings.TrimLeft(args[i], "-"))
 		switch {
 		case args[i] == "--":
 			return slices.Concat(flags, rest, args[i+1:])
@@ -126,7 +134,15 @@ func flagsFirst(program *cli.App, args []string) []string {
 	return append(flags, rest...)
 }
 
-func unknownCommand(c *cli.Context) error {
+func flagTakesValue(command *cli.Command, name string) bool {
+	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
+		described, ok := flag.(cli.DocGenerationFlag)
+		return ok && described.TakesValue() && slices.Contains(flag.Names(), name)
+	})
+}
+
+// runWithoutCommand prints the version or the help, or says that a command is unknown.
+func runWithoutCommand(c *cli.Context) error {
 	if c.Bool("version") {
 		_, err := fmt.Fprintln(c.App.Writer, c.App.Name, version.Built(version.Toolmill))
 		return err
@@ -138,7 +154,8 @@ func unknownCommand(c *cli.Context) error {
 	for _, command := range c.App.VisibleCommands() {
 		names = append(names, command.Name)
 	}
-	return usageError{fmt.Errorf("unknown command %q%s", c.Args().First(), suggest.DidYouMean(c.Args().First(), names))}
+	given := c.Args().First()
+	return usageErrorf("unknown command %q%s", given, suggest.DidYouMean(given, names))
 }
 
 // onUsageError keeps usage errors off stdout, and names the nearest flag.
@@ -151,5 +168,5 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 	for _, flag := range c.Command.Flags {
 		names = append(names, "--"+flag.Names()[0])
 	}
-	return usageError{fmt.Errorf("unknown flag --%s%s", name, suggest.DidYouMean("--"+name, names))}
+	return usageErrorf("unknown flag --%s%s", name, suggest.DidYouMean("--"+name, names))
 }

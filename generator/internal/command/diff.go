@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/toolmill/toolmill/generator/internal/config"
 	"github.com/toolmill/toolmill/generator/internal/model"
 	"github.com/toolmill/toolmill/internal/lock"
 )
@@ -32,7 +30,7 @@ func diffCommand() *cli.Command {
 				DefaultText: "the one that generate wrote",
 			},
 			&cli.StringFlag{Name: "out", Usage: "look for the lock in `DIR`, where generate --out wrote it"},
-		}, reachFlags()...),
+		}, fetchFlags()...),
 		HideHelpCommand: true,
 		OnUsageError:    onUsageError,
 		Action:          diff,
@@ -41,12 +39,8 @@ func diffCommand() *cli.Command {
 
 func diff(c *cli.Context) error {
 	if c.Args().Present() {
-		return usageError{
-			fmt.Errorf(
-				"diff takes no argument, but got %q; name files with --spec, --config and --lock",
-				c.Args().First(),
-			),
-		}
+		return usageErrorf("diff takes no argument, but got %q; name files with --spec, --config and --lock",
+			c.Args().First())
 	}
 	file, err := loadConfig(c.String("config"), c.String("spec") != "")
 	if err != nil {
@@ -55,13 +49,10 @@ func diff(c *cli.Context) error {
 	path := cmp.Or(c.String("lock"), lockPath(c, file))
 	pinned, err := lock.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return usageError{
-			fmt.Errorf(
-				"there is no lock at %s; run toolmill generate with the old spec first, or pass --lock FILE",
-				path,
-			),
-		}
-	} else if err != nil {
+		return usageErrorf("there is no lock at %s; run toolmill generate with the old spec first, "+
+			"or pass --lock FILE", path)
+	}
+	if err != nil {
 		return err
 	}
 	if err := useLockedNames(file, path); err != nil {
@@ -69,32 +60,31 @@ func diff(c *cli.Context) error {
 	}
 	// What would stop generate on a new spec is just what is to be shown.
 	file.Spec.SHA256 = ""
-	ctx, err := reachSpec(c, file)
+	ctx, err := applyFetchFlags(c, file)
 	if err != nil {
 		return err
 	}
 	api, err := model.Load(ctx, file, c.String("spec"))
-	misfit, unfit := errors.AsType[*model.Misfit](err)
-	if unfit {
-		api = &model.API{Catalog: misfit.Catalog}
-	} else if err != nil {
+	if misfit, ok := errors.AsType[*model.Misfit](err); ok {
+		advice := fmt.Sprintf("Mend the configuration, and then run toolmill generate to renew %s.\n", path)
+		changes := lock.Diff(pinned, lock.Of(misfit.Catalog))
+		return failWith(c, changes.String(), faultLines(misfit.Faults), advice)
+	}
+	if err != nil {
 		return err
 	}
-	changes := lock.Diff(pinned, lock.Of(api.Catalog))
-	sections := []string{changes.String()}
-	verdict := fmt.Sprintf("The tools differ from %s. To accept that, run toolmill generate.\n", path)
-	switch {
-	case unfit:
-		sections = append(sections, faultLines(misfit.Faults))
-		verdict = fmt.Sprintf("Mend the configuration, and then run toolmill generate to renew %s.\n", path)
-	case len(changes) == 0:
-		_, err = fmt.Fprintf(c.App.Writer, "The tools are those of %s.\n", path)
-		return err
+	if changes := lock.Diff(pinned, lock.Of(api.Catalog)); len(changes) > 0 {
+		advice := fmt.Sprintf("The tools differ from %s. To accept that, run toolmill generate.\n", path)
+		return failWith(c, changes.String(), advice)
 	}
-	if _, err = fmt.Fprint(
-		c.App.Writer,
-		strings.TrimPrefix(strings.Join(append(sections, verdict), "\n"), "\n"),
-	); err != nil {
+	_, err = fmt.Fprintf(c.App.Writer, "The tools are those of %s.\n", path)
+	return err
+}
+
+// failWith prints the sections that are not empty, and ends the command as a failure.
+func failWith(c *cli.Context, sections ...string) error {
+	sections = slices.DeleteFunc(sections, func(section string) bool { return section == "" })
+	if _, err := fmt.Fprint(c.App.Writer, strings.Join(sections, "\n")); err != nil {
 		return err
 	}
 	return exitCode(exitFailure)
@@ -107,37 +97,4 @@ func faultLines(faults []error) string {
 		lines.WriteString("  " + printable(fault.Error()) + "\n")
 	}
 	return lines.String()
-}
-
-// lockPath is beside the configuration, and named as it is. Without one, or for
-// output that goes elsewhere than it says, the lock stays with the output.
-func lockPath(c *cli.Context, file *config.File) string {
-	if c.String("out") != "" || file.Version == 0 {
-		return filepath.Join(cmp.Or(c.String("out"), config.DefaultDir), lock.DefaultName)
-	}
-	return lockBeside(cmp.Or(c.String("config"), defaultConfig))
-}
-
-// keepLock writes the lock if it is stale, or under --check fails. It returns
-// the lines that tell of new writes, which nobody should accept unseen.
-func keepLock(c *cli.Context, file *config.File, api *model.API) (news string, err error) {
-	path := lockPath(c, file)
-	now := lock.Of(api.Catalog)
-	pinned, err := lock.Read(path)
-	var changes lock.Changes
-	if err == nil {
-		changes = lock.Diff(pinned, now)
-		if len(changes) == 0 {
-			return "", nil
-		}
-		err = fmt.Errorf("%s is stale (toolmill diff shows how)", path)
-	}
-	if c.Bool("check") {
-		return "", fmt.Errorf("%w; run toolmill generate", err)
-	}
-	return slices.DeleteFunc(changes, func(change lock.Change) bool { return change.Kind > lock.Unmasked }).
-			String(),
-		now.Write(
-			path,
-		)
 }

@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -32,7 +31,8 @@ func (t specTransport) RoundTrip(request *http.Request) (*http.Response, error) 
 		return nil, err
 	}
 	transport.DisableKeepAlives = true // nothing is left open once the spec is read
-	if home, err := url.Parse(t.home); err == nil && origin(home) == origin(request.URL) {
+	home, err := url.Parse(t.home)
+	if err == nil && origin(home) == origin(request.URL) {
 		request = request.Clone(request.Context())
 		if t.token != "" {
 			request.Header.Set("Authorization", "Bearer "+t.token)
@@ -58,9 +58,9 @@ func servedTransport(a *app.App) specTransport {
 	}
 }
 
-// reachFlags say how the commands other than serve reach a spec. No variable
+// fetchFlags say how the commands other than serve reach a spec. No variable
 // stands for them, since a toolmill.yaml that was merely found names the host.
-func reachFlags() []cli.Flag {
+func fetchFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{
 			Name:  "allow-refs",
@@ -73,20 +73,17 @@ func reachFlags() []cli.Flag {
 	}
 }
 
-// reachSpec applies [reachFlags] to the file and to the context that it returns.
-func reachSpec(c *cli.Context, file *config.File) (context.Context, error) {
+// applyFetchFlags applies [fetchFlags] to the file and to the context that it returns.
+func applyFetchFlags(c *cli.Context, file *config.File) (context.Context, error) {
 	file.Spec.AllowRefs = append(file.Spec.AllowRefs, c.StringSlice("allow-refs")...)
 	transport := specTransport{
-		trust: rest.TLS{CAFile: c.String("ca-file"), Insecure: c.Bool("insecure")},
-		home: cmp.Or(
-			c.String("spec"),
-			file.Spec.URL,
-		),
+		trust:   rest.TLS{CAFile: c.String("ca-file"), Insecure: c.Bool("insecure")},
+		home:    cmp.Or(c.String("spec"), file.Spec.URL),
 		token:   strings.TrimSpace(c.String("token")),
 		headers: c.StringSlice("header"),
 	}
 	if slices.ContainsFunc(transport.headers, func(line string) bool { return strings.Index(line, ":") < 1 }) {
-		return nil, usageError{errors.New("--header takes 'NAME: VALUE'")}
+		return nil, usageErrorf("--header takes 'NAME: VALUE'")
 	}
 	return spec.WithTransport(c.Context, transport), nil
 }

@@ -40,7 +40,7 @@ func generateCommand() *cli.Command {
 			&cli.StringFlag{Name: "out", Usage: "write to `DIR` instead of where the configuration says"},
 			&cli.BoolFlag{Name: "check", Usage: "write nothing, and fail if the generated files are stale"},
 			&cli.BoolFlag{Name: "verbose", Usage: "list every finding in the report"},
-		}, reachFlags()...),
+		}, fetchFlags()...),
 		HideHelpCommand: true,
 		OnUsageError:    onUsageError,
 		Action:          generate,
@@ -49,9 +49,8 @@ func generateCommand() *cli.Command {
 
 func generate(c *cli.Context) error {
 	if c.Args().Present() {
-		return usageError{
-			fmt.Errorf("generate takes no argument, but got %q; name files with --config and --spec", c.Args().First()),
-		}
+		return usageErrorf("generate takes no argument, but got %q; name files with --config and --spec",
+			c.Args().First())
 	}
 	file, err := loadConfig(c.String("config"), c.String("spec") != "")
 	if err != nil {
@@ -77,9 +76,8 @@ func generate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	stale := slices.Concat(plan.Write, plan.Remove)
 	if c.Bool("check") {
-		if len(stale) > 0 {
+		if stale := slices.Concat(plan.Write, plan.Remove); len(stale) > 0 {
 			return fmt.Errorf("%s is stale (%s); run toolmill generate", dir, strings.Join(stale, ", "))
 		}
 		if _, err := keepLock(c, file, api); err != nil {
@@ -91,12 +89,13 @@ func generate(c *cli.Context) error {
 	if err := plan.Apply(); err != nil {
 		return err
 	}
-	news, err := keepLock(c, file, api)
+	warnings, err := keepLock(c, file, api)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "%s%s%s: %d written, %d removed, %d unchanged.\n",
-		report(api, c.Bool("verbose")), news, dir, len(plan.Write), len(plan.Remove), len(files)-len(plan.Write))
+	summary := fmt.Sprintf("%s: %d written, %d removed, %d unchanged.\n",
+		dir, len(plan.Write), len(plan.Remove), len(files)-len(plan.Write))
+	_, err = fmt.Fprint(c.App.Writer, report(api, c.Bool("verbose")), warnings, summary)
 	return err
 }
 
@@ -106,13 +105,13 @@ func loadVersions(c *cli.Context, file *config.File) (*model.API, error) {
 	for _, pair := range c.StringSlice("version-spec") {
 		version, location, _ := strings.Cut(pair, "=")
 		if location == "" || c.IsSet("spec") {
-			return nil, usageError{errors.New("--version-spec takes VERSION=FILE|URL, and cannot be used with --spec")}
+			return nil, usageErrorf("--version-spec takes VERSION=FILE|URL, and cannot be used with --spec")
 		}
 		if err := file.Relocate(version, location); err != nil {
 			return nil, usageError{err}
 		}
 	}
-	ctx, err := reachSpec(c, file)
+	ctx, err := applyFetchFlags(c, file)
 	if err != nil {
 		return nil, err
 	}
@@ -126,19 +125,23 @@ func loadVersions(c *cli.Context, file *config.File) (*model.API, error) {
 // loadConfig reads the named file, or the default one, which a command that
 // was given a spec can do without.
 func loadConfig(path string, hasSpec bool) (*config.File, error) {
-	if _, err := os.Stat(defaultConfig); path == "" && errors.Is(err, fs.ErrNotExist) {
-		if hasSpec {
-			return &config.File{}, nil
-		}
-		return nil, usageError{fmt.Errorf("there is no %s here; pass --config FILE or --spec FILE|URL", defaultConfig)}
+	if path != "" {
+		return config.Load(path)
 	}
-	return config.Load(cmp.Or(path, defaultConfig))
+	if _, err := os.Stat(defaultConfig); !errors.Is(err, fs.ErrNotExist) {
+		return config.Load(defaultConfig)
+	}
+	if !hasSpec {
+		return nil, usageErrorf("there is no %s here; pass --config FILE or --spec FILE|URL", defaultConfig)
+	}
+	return &config.File{}, nil
 }
 
 // packageName is the folder's name, as far as Go allows.
 func packageName(dir string) string {
 	dir, _ = filepath.Abs(dir) // without a working folder, nothing can be written either
-	if name := strings.Join(naming.Words(filepath.Base(dir)), ""); token.IsIdentifier(name) && name != "main" {
+	name := strings.Join(naming.Words(filepath.Base(dir)), "")
+	if token.IsIdentifier(name) && name != "main" {
 		return name
 	}
 	return "api"

@@ -25,7 +25,7 @@ func newCommand() *cli.Command {
 				DefaultText: "the one that toolmill is run from",
 			},
 			&cli.BoolFlag{Name: "verbose", Usage: "list every finding in the report"},
-		}, reachFlags()...),
+		}, fetchFlags()...),
 		HideHelpCommand: true,
 		OnUsageError:    onUsageError,
 		Action:          newProject,
@@ -34,15 +34,14 @@ func newCommand() *cli.Command {
 
 func newProject(c *cli.Context) error {
 	options := project.Options{
-		Dir: c.Args().
-			First(),
+		Dir:       c.Args().First(),
 		Module:    c.String("module"),
 		SDK:       c.String("sdk"),
 		Spec:      c.String("spec"),
 		AllowRefs: c.StringSlice("allow-refs"),
 	}
 	if c.NArg() != 1 || options.Dir == "" || options.Spec == "" {
-		return usageError{errors.New("new takes one folder and a spec: toolmill new DIR --spec FILE|URL")}
+		return usageErrorf("new takes one folder and a spec: toolmill new DIR --spec FILE|URL")
 	}
 	if err := project.CheckEmpty(options.Dir); err != nil {
 		return err
@@ -54,7 +53,7 @@ func newProject(c *cli.Context) error {
 		options.Release = project.FindRelease(c.Context)
 	}
 	file := new(config.File)
-	ctx, err := reachSpec(c, file)
+	ctx, err := applyFetchFlags(c, file)
 	if err != nil {
 		return err
 	}
@@ -69,17 +68,17 @@ func newProject(c *cli.Context) error {
 	if err := made.Write(options.Dir); err != nil {
 		return err
 	}
-	next := "  go run . --list-tools\n"
-	if options.SDK == "" && options.Release.Dir == "" {
-		next = "  go mod tidy\n" + next + "If Go cannot fetch Toolmill " + options.Release.Version + ", write the project again with --sdk and the folder of a checkout.\n"
-	}
-	_, err = fmt.Fprintf(
-		c.App.Writer,
-		"%sWrote the project %s to %s. In that folder, try:\n%s",
-		report(api, c.Bool("verbose")),
-		made.Name,
-		options.Dir,
-		next,
-	)
+	summary := fmt.Sprintf("Wrote the project %s to %s. In that folder, try:\n", made.Name, options.Dir)
+	_, err = fmt.Fprint(c.App.Writer, report(api, c.Bool("verbose")), summary, nextSteps(options))
 	return err
+}
+
+// nextSteps says how to run a new project, which may have to fetch the SDK first.
+func nextSteps(options project.Options) string {
+	const run = "  go run . --list-tools\n"
+	if options.SDK != "" || options.Release.Dir != "" {
+		return run
+	}
+	return "  go mod tidy\n" + run + "If Go cannot fetch Toolmill " + options.Release.Version +
+		", write the project again with --sdk and the folder of a checkout.\n"
 }

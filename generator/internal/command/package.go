@@ -51,22 +51,18 @@ func packageCommand() *cli.Command {
 
 func packageServer(c *cli.Context) error {
 	if c.NArg() > 1 || c.String("out") == "" {
-		return usageError{
-			errors.New("package takes one server and a folder to write to: toolmill package [DIR] --out DIR"),
-		}
+		return usageErrorf("package takes one server and a folder to write to: toolmill package [DIR] --out DIR")
 	}
 	targets, err := pack.Targets(c.StringSlice("target"))
 	if err != nil {
 		return usageError{err}
 	}
 	files, err := pack.Write(c.Context, pack.Options{
-		Dir:     cmp.Or(c.Args().First(), "."),
-		Out:     c.String("out"),
-		Targets: targets,
-		Version: c.String("set-version"),
-		NPMName: c.String(
-			"npm-name",
-		),
+		Dir:          cmp.Or(c.Args().First(), "."),
+		Out:          c.String("out"),
+		Targets:      targets,
+		Version:      c.String("set-version"),
+		NPMName:      c.String("npm-name"),
 		RegistryName: c.String("registry-name"),
 		Author:       c.String("author"),
 		DownloadURL:  c.String("download-url"),
@@ -82,12 +78,7 @@ func packageServer(c *cli.Context) error {
 	for _, file := range files {
 		fmt.Fprintf(&list, "%6.1f MB  %s\n", float64(file.Size)/1e6, file.Name)
 	}
-	_, err = fmt.Fprintf(
-		c.App.Writer,
-		"%sWrote %d files to %s. Nothing was published.\n",
-		&list,
-		len(files),
-		c.String("out"),
-	)
+	fmt.Fprintf(&list, "Wrote %d files to %s. Nothing was published.\n", len(files), c.String("out"))
+	_, err = fmt.Fprint(c.App.Writer, list.String())
 	return err
 }

@@ -23,18 +23,9 @@ func report(api *model.API, verbose bool) string {
 	for _, tool := range api.Catalog.Tools {
 		effects[tool.Effect]++
 	}
-	fmt.Fprintf(
-		&out,
-		"%d tools from %d operations: %d read, %d create, %d update, %d delete.\n",
-		len(
-			api.Catalog.Tools,
-		),
-		len(api.Spec.Operations),
-		effects[sdk.Read],
-		effects[sdk.Create],
-		effects[sdk.Update],
-		effects[sdk.Delete],
-	)
+	fmt.Fprintf(&out, "%d tools from %d operations: ", len(api.Catalog.Tools), len(api.Spec.Operations))
+	fmt.Fprintf(&out, "%d read, %d create, %d update, %d delete.\n",
+		effects[sdk.Read], effects[sdk.Create], effects[sdk.Update], effects[sdk.Delete])
 	fmt.Fprintf(&out, "The tool list takes %.1f KB.\n", float64(len(engine.List(api.Catalog.Tools)))/1000)
 	if api.Commands != nil {
 		fmt.Fprintf(&out, "The command table has %d commands.\n", len(api.Commands.Commands))
@@ -57,6 +48,27 @@ func report(api *model.API, verbose bool) string {
 		}
 	}
 	return out.String()
+}
+
+// briefFindings counts the findings in a line, and shows the first of each
+// kind that costs something.
+func briefFindings(doc *spec.Document) string {
+	var counts []string
+	var firsts string
+	for _, kind := range findingKinds() {
+		findings := findingsOf(doc, kind)
+		if len(findings) == 0 {
+			continue
+		}
+		counts = append(counts, fmt.Sprintf("%d %s", len(findings), kind))
+		if kind == spec.Repaired || kind == spec.LeftOut {
+			firsts += findingLine(findings[0])
+		}
+	}
+	if counts == nil {
+		return ""
+	}
+	return "read the spec: " + strings.Join(counts, ", ") + "; --verbose lists them\n" + firsts
 }
 
 // updateReport lists the tools that merge, and those that still replace. All are

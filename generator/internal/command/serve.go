@@ -3,9 +3,9 @@ package command
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -19,11 +19,6 @@ import (
 	"github.com/toolmill/toolmill/sdk/app/specapp"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
-
-// exitCode ends a command that has said what went wrong.
-type exitCode int
-
-func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
@@ -49,98 +44,106 @@ func serveCommand() *cli.Command {
 }
 
 func specServer() app.Server {
-	var service rest.Service
+	served := &servedSpec{}
+	calling := specapp.Features(func() rest.Service { return served.service })
 	return app.Server{
-		Name:    "toolmill serve",
-		Version: version.Toolmill,
-		Prefix:  "toolmill",
-		Summary: "Gives an agent the operations of an OpenAPI spec as MCP tools.",
-		Features: append(
-			[]app.Feature{loadSpec(&service)},
-			specapp.Features(func() rest.Service { return service })...),
+		Name:     "toolmill serve",
+		Version:  version.Toolmill,
+		Prefix:   "toolmill",
+		Summary:  "Gives an agent the operations of an OpenAPI spec as MCP tools.",
+		Features: append([]app.Feature{served.feature}, calling...),
 	}
 }
 
-// loadSpec makes the catalog from the spec that the settings name. A
-// toolmill.yaml can lower a tool's effect, so none is read unless it is named.
-func loadSpec(service *rest.Service) app.Feature {
-	return func(a *app.App) {
-		const group = "Spec"
-		location := a.Settings.String(setting.Spec{
-			Name: "spec", Placeholder: "FILE|URL", Group: group, Trust: setting.OwnCredentials,
-			Usage: "The Swagger 2.0 or OpenAPI 3 spec to serve, as JSON or YAML.",
-		})
-		path := a.Settings.String(setting.Spec{
-			Name: "config", Placeholder: "FILE", Group: group, Trust: setting.NamedOnly,
-			Usage: "A toolmill.yaml that curates the tools. It may name the spec.",
-		})
-		allowed := a.Settings.Repeated(setting.Spec{
-			Name: "allow-refs", Placeholder: "FOLDER|URL", Group: group, Trust: setting.NamedOnly,
-			Usage: "Let the spec's references also reach this place and all below it.",
-		})
-		verbose := a.Settings.Bool(
-			setting.Spec{
-				Name:  "verbose",
-				Group: group,
-				Usage: "List on stderr all that was repaired, renamed or left out.",
-			},
-		)
-		a.OnConfigure(func(ctx context.Context) (err error) {
-			file := &config.File{}
-			if path.Given() {
-				if file, err = config.Load(path.Get()); err != nil {
-					return err
-				}
-				if err := useLockedNames(file, lockBeside(path.Get())); err != nil {
-					return err
-				}
-			} else if !location.Given() {
-				return errors.New("there is nothing to serve; pass --spec FILE|URL or --config FILE")
-			}
-			file.Spec.AllowRefs = append(file.Spec.AllowRefs, allowed.Get()...)
-			api, err := model.Load(spec.WithTransport(ctx, servedTransport(a)), file, location.Get())
-			if err != nil {
-				return err
-			}
-			a.Catalog = api.Catalog
-			*service = api.Service()
-			if from, err := url.Parse(location.Get()); err == nil && spec.IsURL(location.Get()) {
-				location.Secret = spec.WithoutSecrets(from) != from.String()
-				// A relative server is where the spec came from.
-				if service.Server == "" ||
-					strings.HasPrefix(service.Server, "/") && !strings.HasPrefix(service.Server, "//") {
-					service.Server = origin(from) + service.Server
-				}
-			}
-			notes := briefFindings(api.Spec)
-			if verbose.Get() {
-				notes = report(api, true)
-			}
-			for line := range strings.Lines(notes) {
-				a.Logf("%s", strings.TrimSuffix(line, "\n"))
-			}
-			return nil
-		})
-	}
+// servedSpec makes the catalog from the spec that the settings name.
+type servedSpec struct {
+	location, configPath setting.Value[string]
+	allowRefs            setting.Value[[]string]
+	verbose              setting.Value[bool]
+	// service is set once the spec is read.
+	service rest.Service
 }
 
-// briefFindings counts the findings in a line, and shows the first of each
-// kind that costs something.
-func briefFindings(doc *spec.Document) string {
-	var counts []string
-	var firsts string
-	for _, kind := range findingKinds() {
-		findings := findingsOf(doc, kind)
-		if len(findings) == 0 {
-			continue
-		}
-		counts = append(counts, fmt.Sprintf("%d %s", len(findings), kind))
-		if kind == spec.Repaired || kind == spec.LeftOut {
-			firsts += findingLine(findings[0])
-		}
+func (s *servedSpec) feature(a *app.App) {
+	const group = "Spec"
+	s.location = a.Settings.String(setting.Spec{
+		Name: "spec", Placeholder: "FILE|URL", Group: group, Trust: setting.OwnCredentials,
+		Usage: "The Swagger 2.0 or OpenAPI 3 spec to serve, as JSON or YAML.",
+	})
+	// A toolmill.yaml can lower a tool's effect, so none is read unless it is named.
+	s.configPath = a.Settings.String(setting.Spec{
+		Name: "config", Placeholder: "FILE", Group: group, Trust: setting.NamedOnly,
+		Usage: "A toolmill.yaml that curates the tools. It may name the spec.",
+	})
+	s.allowRefs = a.Settings.Repeated(setting.Spec{
+		Name: "allow-refs", Placeholder: "FOLDER|URL", Group: group, Trust: setting.NamedOnly,
+		Usage: "Let the spec's references also reach this place and all below it.",
+	})
+	s.verbose = a.Settings.Bool(setting.Spec{
+		Name: "verbose", Group: group,
+		Usage: "List on stderr all that was repaired, renamed or left out.",
+	})
+	a.OnConfigure(func(ctx context.Context) error { return s.load(ctx, a) })
+}
+
+// gcPercentWhileLoading makes the collector run less often than its default of 100.
+// Most of what is allocated while a spec is read stays in use until it is read, so
+// collecting then takes a fifth of the time and frees little.
+const gcPercentWhileLoading = 400
+
+func (s *servedSpec) load(ctx context.Context, a *app.App) error {
+	usualPercent := debug.SetGCPercent(gcPercentWhileLoading)
+	defer debug.SetGCPercent(usualPercent)
+
+	file, err := s.readConfig()
+	if err != nil {
+		return err
 	}
-	if counts == nil {
-		return ""
+	file.Spec.AllowRefs = append(file.Spec.AllowRefs, s.allowRefs.Get()...)
+	api, err := model.Load(spec.WithTransport(ctx, servedTransport(a)), file, s.location.Get())
+	if err != nil {
+		return err
 	}
-	return "read the spec: " + strings.Join(counts, ", ") + "; --verbose lists them\n" + firsts
+	a.Catalog = api.Catalog
+	s.service = api.Service()
+	if spec.IsURL(s.location.Get()) {
+		s.useSpecURL()
+	}
+	notes := briefFindings(api.Spec)
+	if s.verbose.Get() {
+		notes = report(api, true)
+	}
+	for line := range strings.Lines(notes) {
+		a.Logf("%s", strings.TrimSuffix(line, "\n"))
+	}
+	return nil
+}
+
+func (s *servedSpec) readConfig() (*config.File, error) {
+	if !s.configPath.Given() {
+		if !s.location.Given() {
+			return nil, errors.New("there is nothing to serve; pass --spec FILE|URL or --config FILE")
+		}
+		return &config.File{}, nil
+	}
+	file, err := config.Load(s.configPath.Get())
+	if err != nil {
+		return nil, err
+	}
+	return file, useLockedNames(file, lockBeside(s.configPath.Get()))
+}
+
+// useSpecURL masks the spec's URL if it holds a credential, and puts a relative
+// server at the origin that the spec came from.
+func (s *servedSpec) useSpecURL() {
+	from, err := url.Parse(s.location.Get())
+	if err != nil {
+		return
+	}
+	s.location.Secret = spec.WithoutSecrets(from) != from.String()
+	server := s.service.Server
+	isPath := strings.HasPrefix(server, "/") && !strings.HasPrefix(server, "//")
+	if server == "" || isPath {
+		s.service.Server = origin(from) + server
+	}
 }

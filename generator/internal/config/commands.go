@@ -2,18 +2,15 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"reflect"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/text/textfile"
-	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// Table is a command table. The format is described in docs/command-tables.md.
+// Table is a command table. The format is described in docs/toolmill-yaml.md.
 type Table struct {
 	At       Position
 	Version  int            `yaml:"version"`
@@ -70,15 +67,8 @@ func (f *File) LoadTable() (*Table, error) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(f.At.File), filepath.FromSlash(path))
 		}
-		data, err := textfile.Read(path, maxSize)
+		root, err := readTree(path, "the command table")
 		if err != nil {
-			return nil, fmt.Errorf("reading the command table: %w", err)
-		}
-		root, err := tree.ParseLenient(path, data)
-		if err != nil {
-			return nil, err
-		}
-		if err := checkVersion(root); err != nil {
 			return nil, err
 		}
 		var part Table
@@ -91,10 +81,11 @@ func (f *File) LoadTable() (*Table, error) {
 	return &all, errors.Join(d.faults...)
 }
 
+// join adds one file's entries to those of the files before it.
 func join[V any](d *decoder, all, more Map[V]) Map[V] {
 	for _, entry := range more {
 		if _, known := all.Get(entry.Key); known {
-			d.faults = append(d.faults, entry.At.Errorf("%q stands in an earlier file of the table too", entry.Key))
+			d.faults.add(entry.At, "%q stands in an earlier file of the table too", entry.Key)
 		}
 	}
 	return append(all, more...)

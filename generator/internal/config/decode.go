@@ -16,10 +16,14 @@ import (
 // decoder fills this package's types from a tree. Unlike a YAML library's, it
 // records lines, keeps the order of keys and the digits of numbers, and names
 // the key that was probably meant.
-type decoder struct{ faults []error }
+type decoder struct {
+	faults faults
+	// keys holds what keysOf has found.
+	keys map[reflect.Type]structKeys
+}
 
 func (d *decoder) fail(node *tree.Node, format string, args ...any) {
-	d.faults = append(d.faults, node.Errorf(format, args...))
+	d.faults.add(position(node), format, args...)
 }
 
 func position(node *tree.Node) Position { return Position{File: node.File(), Line: node.Line()} }
@@ -60,18 +64,9 @@ func (d *decoder) decodeKind(node *tree.Node, target reflect.Value, what, oneOf 
 	case reflect.Struct:
 		d.decodeStruct(node, target, what)
 	case reflect.Slice:
-		items := node.Items()
-		// One value stands for a list of one, and nothing for an empty entry.
-		if kind := node.Kind(); kind != tree.Array &&
-			(kind != tree.Null || target.Type().Elem().Kind() == reflect.Struct) {
-			items = []*tree.Node{node}
-		}
-		target.Set(reflect.MakeSlice(target.Type(), 0, len(items)))
-		for _, item := range items {
-			d.decode(item, grow(target), what, oneOf)
-		}
+		d.decodeList(node, target, what, oneOf)
 	case reflect.Bool:
-		if !node.True() && !strings.EqualFold(node.Text(), "false") {
+		if !node.True() && !node.False() {
 			d.fail(node, "%s must be true or false", what)
 		}
 		target.SetBool(node.True())
@@ -82,50 +77,83 @@ func (d *decoder) decodeKind(node *tree.Node, target reflect.Value, what, oneOf 
 		}
 		target.SetInt(int64(number))
 	default:
-		text := strings.TrimSpace(node.Text())
-		words := strings.Fields(oneOf)
-		switch {
-		case text == "" || node.Kind() == tree.Bool:
-			d.fail(node, "%s must be text", what)
-		case len(words) > 0 && !slices.Contains(words, text):
-			d.fail(
-				node,
-				"%s is one of %s, not %q%s",
-				what,
-				strings.Join(words, ", "),
-				text,
-				suggest.DidYouMean(text, words),
-			)
-		}
-		target.SetString(text)
+		target.SetString(d.text(node, what, oneOf))
 	}
 }
 
-func (d *decoder) decodeStruct(node *tree.Node, target reflect.Value, what string) {
-	keys := make([]string, target.NumField())
-	for i := range keys {
-		keys[i] = target.Type().Field(i).Tag.Get("yaml")
-		if at, ok := target.Field(i).Addr().Interface().(*Position); ok {
-			*at = position(node)
-		}
+func (d *decoder) decodeList(node *tree.Node, target reflect.Value, what, oneOf string) {
+	items := node.Items()
+	// One value stands for a list of one. No value is an empty list, but in a list
+	// of mappings it is one entry that says nothing.
+	isEmpty := node.Kind() == tree.Null && target.Type().Elem().Kind() != reflect.Struct
+	if node.Kind() != tree.Array && !isEmpty {
+		items = []*tree.Node{node}
 	}
+	target.Set(reflect.MakeSlice(target.Type(), 0, len(items)))
+	for _, item := range items {
+		d.decode(item, grow(target), what, oneOf)
+	}
+}
+
+func (d *decoder) text(node *tree.Node, what, oneOf string) string {
+	text := strings.TrimSpace(node.Text())
+	words := strings.Fields(oneOf)
+	switch {
+	case text == "" || node.Kind() == tree.Bool:
+		d.fail(node, "%s must be text", what)
+	case len(words) > 0 && !slices.Contains(words, text):
+		d.fail(
+			node,
+			"%s is one of %s, not %q%s",
+			what,
+			strings.Join(words, ", "),
+			text,
+			suggest.DidYouMean(text, words),
+		)
+	}
+	return text
+}
+
+func (d *decoder) decodeStruct(node *tree.Node, target reflect.Value, what string) {
+	if at := target.FieldByName("At"); at.IsValid() {
+		at.Set(reflect.ValueOf(position(node)))
+	}
+	known := d.keysOf(target.Type())
 	for _, member := range d.members(node, what) {
 		key := member.Key()
-		switch i := slices.Index(keys, key); {
-		case i >= 0 && key != "":
-			d.decode(member, target.Field(i), key, target.Type().Field(i).Tag.Get("oneof"))
+		switch field, isKnown := known.fields[key]; {
+		case isKnown:
+			d.decode(member, target.FieldByIndex(field.Index), key, field.Tag.Get("oneof"))
 		case member.Kind() == tree.Null && strings.Contains(key, " "):
 			d.fail(member, "unknown key %q in %s; inside { }, put quotes around text that has a comma", key, what)
 		default:
-			d.fail(
-				member,
-				"unknown key %q in %s%s",
-				key,
-				what,
-				suggest.DidYouMean(key, slices.DeleteFunc(slices.Clone(keys), func(k string) bool { return k == "" })),
-			)
+			d.fail(member, "unknown key %q in %s%s", key, what, suggest.DidYouMean(key, known.names))
 		}
 	}
+}
+
+// structKeys holds the keys of a struct in order, and the field of each.
+type structKeys struct {
+	names  []string
+	fields map[string]reflect.StructField
+}
+
+func (d *decoder) keysOf(t reflect.Type) structKeys {
+	if keys, known := d.keys[t]; known {
+		return keys
+	}
+	keys := structKeys{fields: map[string]reflect.StructField{}}
+	for field := range t.Fields() {
+		if name := field.Tag.Get("yaml"); name != "" {
+			keys.names = append(keys.names, name)
+			keys.fields[name] = field
+		}
+	}
+	if d.keys == nil {
+		d.keys = map[reflect.Type]structKeys{}
+	}
+	d.keys[t] = keys
+	return keys
 }
 
 // members returns a mapping's members. A key with no value is an empty mapping.

@@ -3,13 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
-	"go/token"
 	"path/filepath"
 	"reflect"
-	"slices"
 
 	"github.com/toolmill/toolmill/generator/internal/spec"
-	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/internal/text/tree"
 )
@@ -20,15 +17,8 @@ const maxSize = 16 << 20
 // Load reads a toolmill.yaml and reports all of its faults at once. The paths
 // in the result are relative to the working folder.
 func Load(path string) (*File, error) {
-	data, err := textfile.Read(path, maxSize)
+	root, err := readTree(path, "the configuration")
 	if err != nil {
-		return nil, fmt.Errorf("reading the configuration: %w", err)
-	}
-	root, err := tree.ParseLenient(path, data)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkVersion(root); err != nil {
 		return nil, err
 	}
 	var file File
@@ -37,8 +27,21 @@ func Load(path string) (*File, error) {
 	if err := errors.Join(append(d.faults, file.check()...)...); err != nil {
 		return nil, err
 	}
-	file.locate(filepath.Dir(path))
+	file.resolvePaths(filepath.Dir(path))
 	return &file, nil
+}
+
+// readTree parses a file of this package's version. What names its kind in an error.
+func readTree(path, what string) (*tree.Node, error) {
+	text, err := textfile.Read(path, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", what, err)
+	}
+	root, err := tree.ParseLenient(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return root, checkVersion(root)
 }
 
 // checkVersion comes before all else, since a later format has unknown keys.
@@ -49,67 +52,14 @@ func checkVersion(root *tree.Node) error {
 	case version == nil:
 		return root.Errorf("a toolmill.yaml starts with \"version: %d\"", Version)
 	case version.Text() != fmt.Sprint(Version):
-		return version.Errorf(
-			"this toolmill reads version %d of the format, not %s; use a newer toolmill",
-			Version,
-			version.JSON(),
-		)
+		return version.Errorf("this toolmill reads version %d of the format, not %s; use a newer toolmill",
+			Version, version.JSON())
 	}
 	return nil
 }
 
-// check finds the faults that show without the spec.
-func (f *File) check() []error {
-	var faults []error
-	fail := func(at Position, format string, args ...any) { faults = append(faults, at.Errorf(format, args...)) }
-	defined := func(at Position, name, section string, names []string) {
-		if !slices.Contains(names, name) {
-			fail(at, "%q is not defined under %s%s", name, section, suggest.DidYouMean(name, names))
-		}
-	}
-
-	faults = f.checkSpecs()
-	if name := f.Output.Package; name != "" && !token.IsIdentifier(name) {
-		fail(f.Output.At, "%q is not a Go package name", name)
-	}
-	for _, section := range []Map[[]string]{f.Modes, f.Requirements} {
-		for _, list := range section {
-			if len(list.Value) == 0 {
-				fail(list.At, "%q is an empty list", list.Key)
-			}
-		}
-	}
-	for _, preset := range f.Paging {
-		if fault := preset.Value.fault(); fault != "" {
-			fail(preset.At, "paging %q %s", preset.Key, fault)
-		}
-	}
-	presets := append(f.Paging.Keys(), NoPaging, "")
-	defined(f.Defaults.At, f.Defaults.Paging, "paging", presets)
-	for _, entry := range f.Operations {
-		for _, op := range entry.Value {
-			defined(op.At, op.Paging, "paging", presets)
-			for _, name := range op.Requires {
-				defined(op.At, name, "requirements", f.Requirements.Keys())
-			}
-			if op.Omit != "" && len(entry.Value) > 1 {
-				fail(op.At, "omit leaves out the whole operation, so it cannot be one entry of several")
-			}
-			if op.GoName != "" && (!token.IsIdentifier(op.GoName) || !token.IsExported(op.GoName)) {
-				fail(op.At, "goName %q is not an exported Go name", op.GoName)
-			}
-			for _, arg := range op.Args {
-				if arg.Value.Fixed != nil && (arg.Value.Default != nil || arg.Value.Required != nil) {
-					fail(arg.At, "%q is fixed, so it takes neither default nor required", arg.Key)
-				}
-			}
-		}
-	}
-	return faults
-}
-
-// locate makes the file's paths, which are relative to dir, usable from here.
-func (f *File) locate(dir string) {
+// resolvePaths makes the file's paths, which are relative to dir, usable from here.
+func (f *File) resolvePaths(dir string) {
 	if f.Output.Dir == "" {
 		f.Output.Dir = DefaultDir
 	}

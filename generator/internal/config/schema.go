@@ -6,7 +6,7 @@ import _ "embed" // for the schema
 const SchemaName = "toolmill.schema.json"
 
 // Schema is the JSON Schema of a toolmill.yaml, for editors. A test generates
-// it from this package's types and the tables of docs/toolmill-yaml.md.
+// it from this package's types and the comments on their fields.
 //
 //go:embed toolmill.schema.json
 var Schema string

@@ -1,10 +1,14 @@
 package config_test
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +23,9 @@ import (
 )
 
 const root = "../../../"
+
+// updateDocs is the variable that makes a test write the schema anew.
+const updateDocs = "TOOLMILL_UPDATE_DOCS"
 
 type schema struct {
 	Dialect     string             `json:"$schema,omitzero"`
@@ -39,8 +46,9 @@ type schema struct {
 
 // deriver gives each type the schema of what the decoder accepts for it.
 type deriver struct {
-	defs   map[string]*schema
-	manual string
+	defs map[string]*schema
+	// comments holds those of the fields, as in "File.Prose".
+	comments map[string]string
 }
 
 func (d deriver) of(t reflect.Type, oneOf string) *schema {
@@ -81,10 +89,6 @@ func (d deriver) of(t reflect.Type, oneOf string) *schema {
 }
 
 func (d deriver) keys(t reflect.Type) map[string]*schema {
-	heading := map[string]string{"File": "Top level", "Operation": "An operation's entry", "Arg": "Arguments", "SharedArg": "Arguments", "Paging": "Paging"}[t.Name()]
-	_, section, _ := strings.Cut(d.manual, "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	link := regexp.MustCompile(`\[([^]]+)]\([^)]+\)`)
 	keys := map[string]*schema{}
 	for field := range t.Fields() {
 		key := field.Tag.Get("yaml")
@@ -92,12 +96,36 @@ func (d deriver) keys(t reflect.Type) map[string]*schema {
 			continue
 		}
 		keys[key] = d.of(field.Type, field.Tag.Get("oneof"))
-		if row := regexp.MustCompile("(?m)^\\|[^|]*`" + key + "[`:][^|]*\\| (.*?) \\|").
-			FindStringSubmatch(section); row != nil {
-			keys[key].Description = strings.ReplaceAll(link.ReplaceAllString(row[1], "$1"), `\|`, "|")
+		// A comment starts with the field's name, for which an editor shows the key.
+		if rest, found := strings.CutPrefix(d.comments[t.Name()+"."+field.Name], field.Name+" "); found {
+			keys[key].Description = "`" + key + "` " + rest
 		}
 	}
 	return keys
+}
+
+// fieldComments returns the comment of each field of the package's structs, on one line.
+func fieldComments(t *testing.T) map[string]string {
+	comments := map[string]string{}
+	paths, _ := filepath.Glob("*.go") // The pattern is well formed.
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var typeName string
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.TypeSpec:
+				typeName = node.Name.Name
+			case *ast.Field:
+				if node.Doc != nil && len(node.Names) > 0 {
+					comments[typeName+"."+node.Names[0].Name] = strings.Join(strings.Fields(node.Doc.Text()), " ")
+				}
+			}
+		}
+	}
+	return comments
 }
 
 func read(t *testing.T, path string) string {
@@ -110,25 +138,30 @@ func read(t *testing.T, path string) string {
 }
 
 func TestTheManualsSchemaIsCurrent(t *testing.T) {
-	d := deriver{map[string]*schema{}, read(t, root+"docs/toolmill-yaml.md")}
+	d := deriver{map[string]*schema{}, fieldComments(t)}
 	top := schema{
 		Dialect:     "https://json-schema.org/draft/2020-12/schema",
 		Description: "Names an OpenAPI spec, and says how its operations become MCP tools.",
-		Type: []string{
-			"object",
-		},
-		Required:   []string{"version"},
-		Properties: d.keys(reflect.TypeFor[config.File]()),
-		Others:     false,
-		Defs:       d.defs,
+		Type:        []string{"object"},
+		Required:    []string{"version"},
+		Properties:  d.keys(reflect.TypeFor[config.File]()),
+		Others:      false,
+		Defs:        d.defs,
 	}
 	top.Properties["version"].Const = config.Version
+	for _, owner := range append(slices.Collect(maps.Values(d.defs)), &top) {
+		for key, property := range owner.Properties {
+			if property.Description == "" {
+				t.Errorf("the field of the key %q needs a comment that starts with its name", key)
+			}
+		}
+	}
 	data, err := json.Marshal(top, json.Deterministic(true), jsontext.WithIndent("  "))
 	data = append(data, '\n')
 	switch {
 	case err != nil || string(data) == read(t, config.SchemaName):
-	case os.Getenv("TOOLMILL_UPDATE_DOCS") != "1":
-		t.Fatalf("%s is stale; run this test with %s=1", config.SchemaName, "TOOLMILL_UPDATE_DOCS")
+	case os.Getenv(updateDocs) != "1":
+		t.Fatalf("%s is stale; run this test with %s=1", config.SchemaName, updateDocs)
 	default:
 		err = os.WriteFile(config.SchemaName, data, 0o600)
 	}
@@ -168,10 +201,8 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, loading := config.Load(path)
-		if validating := compiled.Validate(
-			gjson.ParseBytes(node.JSON()).Value(),
-		); (validating == nil) != want ||
-			(loading == nil) != want {
+		validating := compiled.Validate(gjson.ParseBytes(node.JSON()).Value())
+		if (validating == nil) != want || (loading == nil) != want {
 			t.Errorf("%.80q: the schema says %v, and the loader %v", text, validating, loading)
 		}
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"encoding/hex"
 	"fmt"
 
 	"github.com/toolmill/toolmill/internal/text/suggest"
@@ -29,27 +28,4 @@ func (f *File) specs() []*Spec {
 		all = append(all, &f.OtherSpecs[i])
 	}
 	return all
-}
-
-func (f *File) checkSpecs() (faults []error) {
-	seen := map[string]bool{}
-	for i, s := range f.specs() {
-		at := s.At
-		if at == (Position{}) {
-			at = f.At
-		}
-		sum, err := hex.DecodeString(s.SHA256)
-		switch {
-		case s.URL != "" && s.Path != "":
-			faults = append(faults, at.Errorf("spec has a url and a path; keep one"))
-		case i > 0 && s.URL == "" && s.Path == "":
-			faults = append(faults, at.Errorf("a spec under otherSpecs needs a url or a path"))
-		case err != nil || len(sum) != 0 && len(sum) != 32:
-			faults = append(faults, at.Errorf("sha256 must be 64 hexadecimal digits"))
-		case len(f.OtherSpecs) > 0 && (s.Version == "" || seen[s.Version]):
-			faults = append(faults, at.Errorf("with otherSpecs, each spec needs a version of its own"))
-		}
-		seen[s.Version] = true
-	}
-	return faults
 }

@@ -14,17 +14,6 @@ func (e *emitter) commands(table *cmdtable.Table) {
 	if table == nil {
 		return
 	}
-	for value, name := range map[any]string{
-		cmdtable.Bool: "Bool", cmdtable.Integer: "Integer", cmdtable.Number: "Number", cmdtable.List: "List", cmdtable.JSON: "JSON",
-		cmdtable.Query: "Query", cmdtable.Path: "Path", cmdtable.Header: "Header", cmdtable.Body: "Body", cmdtable.Term: "Term", cmdtable.Choice: "Choice",
-	} {
-		e.values.constants[value] = name
-	}
-	open := func(name string) *jen.File {
-		file := e.file(name)
-		file.ImportName(restPath+"/cmdtable", "cmdtable")
-		return file
-	}
 	fileNames := map[string]string{}
 	for _, command := range table.Commands {
 		first, _, _ := strings.Cut(command.Words, " ")
@@ -34,17 +23,20 @@ func (e *emitter) commands(table *cmdtable.Table) {
 		if fileNames[first] == "" {
 			fileNames[first] = e.fileNames.Claim(naming.Kebab("commands " + first))
 		}
-		file := open(fileNames[first])
+		file := e.file(fileNames[first])
 		for _, request := range command.Requests {
-			if op := request.Op; e.values.variables[op] == "" {
-				file.Add(e.values.declare(e.names.Claim("op"+naming.Go(strings.ToLower(op.Method)+" "+op.Path)), op)).
-					Line()
+			op := request.Op
+			if e.values.variables[op] != "" {
+				continue // An earlier command sends the same request.
 			}
+			name := e.names.Claim("op" + naming.Go(strings.ToLower(op.Method)+" "+op.Path))
+			file.Add(e.values.declare(name, op)).Line()
 		}
-		file.Add(e.values.declare(e.names.Claim("cmd"+naming.Go(command.Words)), command)).Line()
+		name := e.names.Claim("cmd" + naming.Go(command.Words))
+		file.Add(e.values.declare(name, command)).Line()
 	}
 	name := e.names.Claim("Commands")
-	file := open(catalogFile)
+	file := e.file(catalogFile)
 	file.Line().Add(comment("%s returns the command table, sorted by words.", name))
-	file.Func().Id(name).Params().Qual(restPath+"/cmdtable", "Table").Block(jen.Return(e.values.of(*table)))
+	file.Func().Id(name).Params().Qual(cmdtablePath, "Table").Block(jen.Return(e.values.of(*table)))
 }

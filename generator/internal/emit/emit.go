@@ -3,11 +3,23 @@
 // Tools and operations are static literals, so a server does no work for them
 // at start-up. They are written from the model's own values, which keeps a
 // generated server and one that is served from memory alike.
+//
+// The rules, by the file that has them:
+//
+//   - emit.go: Each collection has a file. Operations claim their Go names before
+//     types do, and a goName that is taken is an error.
+//   - types.go: A type lies in the file of the collection that uses it, or in
+//     types.gen.go if several do. A union, and a value of no fixed type, is raw JSON.
+//   - fields.go: An optional field is a pointer unless its zero value is never worth
+//     sending. Members that the spec does not declare are kept in the field Unknown.
+//   - literal.go: Text from a spec is only ever written as a quoted string or as a
+//     comment of one line.
 package emit
 
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"runtime"
 	"strconv"
 	"strings"
@@ -25,6 +37,8 @@ import (
 const (
 	sdkPath      = "github.com/toolmill/toolmill/sdk"
 	restPath     = sdkPath + "/rest"
+	mergePath    = sdkPath + "/merge"
+	cmdtablePath = restPath + "/cmdtable"
 	jsontextPath = "github.com/go-json-experiment/json/jsontext"
 )
 
@@ -33,6 +47,9 @@ const (
 	catalogFile = "catalog"
 	typesFile   = "types"
 )
+
+// maxFileName bounds the part of a file's name that a collection gives it.
+const maxFileName = 80
 
 // emitter holds the files of one package while they are built.
 type emitter struct {
@@ -49,8 +66,12 @@ type emitter struct {
 // Package returns the files of a Go package by name.
 func Package(api *model.API, pkg string) (map[string][]byte, error) {
 	e := &emitter{
-		pkg: pkg, names: naming.NewSet("Catalog", "Service"), files: map[string]*jen.File{},
-		collections: map[string]string{}, fileNames: reservedFileNames(), values: newLiterals(),
+		pkg:         pkg,
+		names:       naming.NewSet("Catalog", "Service"),
+		files:       map[string]*jen.File{},
+		collections: map[string]string{},
+		fileNames:   reservedFileNames(),
+		values:      newLiterals(),
 	}
 	e.types = newTypes(api.Schemas, e.names)
 	names, err := e.nameOperations(api.Operations)
@@ -101,9 +122,9 @@ func (e *emitter) file(name string) *jen.File {
 	if e.files[name] == nil {
 		file := jen.NewFile(e.pkg)
 		file.HeaderComment(outdir.Header)
-		file.ImportNames(
-			map[string]string{sdkPath: "sdk", restPath: "rest", sdkPath + "/merge": "merge", jsontextPath: "jsontext"},
-		)
+		for _, imported := range []string{sdkPath, restPath, mergePath, cmdtablePath, jsontextPath} {
+			file.ImportName(imported, path.Base(imported))
+		}
 		e.files[name] = file
 	}
 	return e.files[name]
@@ -112,7 +133,7 @@ func (e *emitter) file(name string) *jen.File {
 func (e *emitter) operation(op *model.Operation, name string) {
 	if e.collections[op.Collection] == "" {
 		kebab := naming.Kebab(op.Collection)
-		e.collections[op.Collection] = e.fileNames.Claim(kebab[:min(len(kebab), 80)])
+		e.collections[op.Collection] = e.fileNames.Claim(kebab[:min(len(kebab), maxFileName)])
 	}
 	fileName := e.collections[op.Collection]
 	file := e.file(fileName)
@@ -135,9 +156,8 @@ func (e *emitter) operation(op *model.Operation, name string) {
 
 func (e *emitter) catalog(api *model.API) {
 	file := e.file(catalogFile)
-	file.PackageComment(
-		fmt.Sprintf("// Package %s holds an API's tools, and its operations with their Go types.", e.pkg),
-	)
+	const summary = "// Package %s holds an API's tools, and its operations with their Go types."
+	file.PackageComment(fmt.Sprintf(summary, e.pkg))
 	file.Comment("If this does not compile, the SDK is of another version: run toolmill generate.")
 	file.Const().Id("_").Op("=").Qual(restPath, "SupportsGeneratedCodeV1").Line()
 	file.Comment("Catalog returns the generated tools and modes.")
@@ -184,10 +204,8 @@ const maxComment = 160
 // comment returns a comment of one line, whatever the arguments hold. The
 // format must start with a Go name, so that the line cannot be a directive.
 func comment(format string, args ...any) *jen.Statement {
-	words := strings.FieldsFunc(
-		fmt.Sprintf(format, args...),
-		func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) },
-	)
+	isGap := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	words := strings.FieldsFunc(fmt.Sprintf(format, args...), isGap)
 	line := []rune(strings.Join(words, " "))
 	if len(line) > maxComment {
 		line = append(line[:maxComment], '…')

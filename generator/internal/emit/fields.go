@@ -25,12 +25,7 @@ func (t *types) fields(s *schema.Schema, name string, user *decl, request *rest.
 	var fields []jen.Code
 	names := naming.Set{}
 	required := s.RequiredSet()
-	params := map[string]bool{}
-	if request != nil {
-		for _, param := range request.Params {
-			params[cmp.Or(param.Arg, param.Name)] = true
-		}
-	}
+	params := paramArguments(request)
 	for _, property := range s.Properties {
 		if property.Hidden || !fitsTag(property.Name) {
 			continue
@@ -38,13 +33,17 @@ func (t *types) fields(s *schema.Schema, name string, user *decl, request *rest.
 		member := property.Schema.Get()
 		field := names.Claim(cmp.Or(naming.Go(property.Name), "Field"))
 		code, shape := t.of(member, name+field, user)
-		// A type serves both directions, and these members travel in only one.
-		optional := !required[property.Name] || request == nil && (member.ReadOnly || member.WriteOnly)
-		pointer := shape == cyclic
+		// A named type serves both directions, and such a member travels in only one.
+		isOneWay := request == nil && (member.ReadOnly || member.WriteOnly)
+		optional := !required[property.Name] || isOneWay
+		var pointer bool
 		switch {
+		case shape == cyclic:
+			pointer = true
 		case shape == raw:
+			pointer = false
 		case !optional:
-			pointer = pointer || member.Outside().Nullable
+			pointer = member.Outside().Nullable
 		case shape == plain:
 			pointer = !zeroIsAbsent(member, property.Name, request, params[property.Name])
 		}
@@ -60,13 +59,24 @@ func (t *types) fields(s *schema.Schema, name string, user *decl, request *rest.
 		}
 		fields = append(fields, jen.Id(field).Add(code).Tag(map[string]string{"json": tag}))
 	}
-	if request == nil || request.Body != nil && request.Body.Arg == "" {
-		fields = append(
-			fields,
-			jen.Id(names.Claim(unknownField)).Qual(jsontextPath, "Value").Tag(map[string]string{"json": ",embed"}),
-		)
+	hasFlatBody := request != nil && request.Body != nil && request.Body.Arg == ""
+	if request == nil || hasFlatBody {
+		unknown := jen.Id(names.Claim(unknownField)).Add(rawJSON())
+		fields = append(fields, unknown.Tag(map[string]string{"json": ",embed"}))
 	}
 	return fields
+}
+
+// paramArguments returns the arguments that a request sends as parameters.
+func paramArguments(request *rest.Operation) map[string]bool {
+	if request == nil {
+		return nil
+	}
+	arguments := make(map[string]bool, len(request.Params))
+	for _, param := range request.Params {
+		arguments[cmp.Or(param.Arg, param.Name)] = true
+	}
+	return arguments
 }
 
 // fitsTag reports whether a struct tag can hold a name. A member whose name
@@ -97,6 +107,11 @@ func zeroIsAbsent(s *schema.Schema, name string, request *rest.Operation, isPara
 	if !isParam {
 		return false
 	}
-	preset := string(s.Default)
-	return preset == "false" || preset == "0" || s.Types == schema.String && (preset == "" || preset == `""`)
+	switch string(s.Default) {
+	case "false", "0":
+		return true
+	case "", `""`:
+		return s.Types == schema.String
+	}
+	return false
 }

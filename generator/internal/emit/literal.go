@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
+	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 )
 
 // literals writes values as Go. It walks them by reflection, so a field that
@@ -47,6 +48,17 @@ func newLiterals() literals {
 		rest.APIKey:         "APIKey",
 		rest.BasicAuth:      "BasicAuth",
 		rest.BearerToken:    "BearerToken",
+		cmdtable.Bool:       "Bool",
+		cmdtable.Integer:    "Integer",
+		cmdtable.Number:     "Number",
+		cmdtable.List:       "List",
+		cmdtable.JSON:       "JSON",
+		cmdtable.Query:      "Query",
+		cmdtable.Path:       "Path",
+		cmdtable.Header:     "Header",
+		cmdtable.Body:       "Body",
+		cmdtable.Term:       "Term",
+		cmdtable.Choice:     "Choice",
 	}}
 }
 
@@ -90,10 +102,11 @@ func (l literals) value(v reflect.Value, typed bool) *jen.Statement {
 		if name := l.texts[v.String()]; name != "" {
 			return jen.Id(name)
 		}
-		if text := v.String(); strings.Contains(text, `"`) && strconv.CanBackquote(text) {
+		text := v.String()
+		if strings.Contains(text, `"`) && strconv.CanBackquote(text) {
 			return jen.Id("`" + text + "`")
 		}
-		return jen.Id(strconv.Quote(v.String()))
+		return jen.Id(strconv.Quote(text))
 	case reflect.Bool:
 		return jen.Lit(v.Bool())
 	}
@@ -145,7 +158,12 @@ func isShort(v reflect.Value) bool {
 // width estimates the characters of a literal. Lists of structs, and whatever
 // is a variable of its own, count as too wide.
 func width(v reflect.Value) int {
-	const tooWide, word = 1000, 10
+	const (
+		tooWide = 1000
+		// These are typical of a field's name with its marks, and of a number or constant.
+		fieldName = 10
+		scalar    = 5
+	)
 	total := 0
 	switch v.Kind() {
 	case reflect.String:
@@ -165,11 +183,11 @@ func width(v reflect.Value) int {
 		}
 		for i := range v.NumField() {
 			if !v.Field(i).IsZero() {
-				total += word + width(v.Field(i))
+				total += fieldName + width(v.Field(i))
 			}
 		}
 	default:
-		return word / 2
+		return scalar
 	}
 	return total
 }

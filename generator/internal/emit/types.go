@@ -67,7 +67,7 @@ func (t *types) operation(op *model.Operation, name, file string) (args, respons
 	doc := comment("%sResponse is what [%s] returns.", name, name).Line()
 	switch s := op.Response; {
 	case s == nil:
-		return args, doc.Type().Id(name+"Response").Op("=").Qual(jsontextPath, "Value")
+		return args, doc.Type().Id(name + "Response").Op("=").Add(rawJSON())
 	case s.Origin == nil && isStruct(s):
 		return args, doc.Type().Id(name + "Response").Struct(t.fields(s, name+"Response", user, nil)...)
 	}
@@ -75,16 +75,18 @@ func (t *types) operation(op *model.Operation, name, file string) (args, respons
 	return args, doc.Type().Id(name + "Response").Op("=").Add(code)
 }
 
+func rawJSON() *jen.Statement { return jen.Qual(jsontextPath, "Value") }
+
 func isStruct(s *schema.Schema) bool { return s.Types == schema.Object && len(s.Properties) > 0 }
 
 // of returns the Go type of a schema, null aside. Hint names it if it needs a
-// name and has none.
+// name and has none. User is the declaration in which the type stands.
 func (t *types) of(s *schema.Schema, hint string, user *decl) (*jen.Statement, shape) {
 	if s.Upload {
 		return jen.Qual(restPath, "File"), nilable // omitzero leaves out one that is not set
 	}
 	if t.nesting == maxNesting {
-		return jen.Qual(jsontextPath, "Value"), raw
+		return rawJSON(), raw
 	}
 	t.nesting++
 	defer func() { t.nesting-- }()
@@ -92,7 +94,8 @@ func (t *types) of(s *schema.Schema, hint string, user *decl) (*jen.Statement, s
 		hint = originName(s.Origin)
 		s = t.schemas.Named(s.Origin)
 	}
-	if isStruct(s) || s.Origin != nil && s.Types == schema.String && len(s.Enum) > 0 {
+	isNamedEnum := s.Origin != nil && s.Types == schema.String && len(s.Enum) > 0
+	if isStruct(s) || isNamedEnum {
 		d := t.declare(s, hint, user)
 		if d.code == nil {
 			return jen.Id(d.name), cyclic
@@ -100,11 +103,15 @@ func (t *types) of(s *schema.Schema, hint string, user *decl) (*jen.Statement, s
 		return jen.Id(d.name), plain
 	}
 	if t.open[s] {
-		return jen.Qual(jsontextPath, "Value"), raw
+		return rawJSON(), raw
 	}
 	t.open[s] = true
 	defer delete(t.open, s)
+	return t.unnamed(s, hint, user)
+}
 
+// unnamed returns the Go type of a schema that needs no declaration of its own.
+func (t *types) unnamed(s *schema.Schema, hint string, user *decl) (*jen.Statement, shape) {
 	switch types := s.Outside().Types; {
 	case types == schema.String:
 		return jen.String(), plain
@@ -127,7 +134,7 @@ func (t *types) of(s *schema.Schema, hint string, user *decl) (*jen.Statement, s
 			t.of(branch.Get(), hint, user)
 		}
 	}
-	return jen.Qual(jsontextPath, "Value"), raw
+	return rawJSON(), raw
 }
 
 func (t *types) element(s *schema.Schema, hint string, user *decl) *jen.Statement {
@@ -144,6 +151,7 @@ func originName(origin *tree.Node) string {
 	return cmp.Or(naming.Go(origin.Key()), naming.Go(strings.TrimSuffix(file, path.Ext(file))), "Schema")
 }
 
+// declare returns the declaration of a struct or enum, which it writes on first use.
 func (t *types) declare(s *schema.Schema, name string, user *decl) *decl {
 	d := t.known[s]
 	if d != nil {
@@ -156,7 +164,9 @@ func (t *types) declare(s *schema.Schema, name string, user *decl) *decl {
 		name += "Type"
 	}
 	d = &decl{name: t.names.Claim(name), file: user.file}
-	t.known[s], t.decls, user.uses = d, append(t.decls, d), append(user.uses, d)
+	t.known[s] = d
+	t.decls = append(t.decls, d)
+	user.uses = append(user.uses, d)
 
 	code := jen.Null()
 	if s.Description != "" {
@@ -188,10 +198,8 @@ func (t *types) constants(s *schema.Schema, name string) jen.Code {
 	for _, value := range s.Enum {
 		var text string
 		if json.Unmarshal(value, &text) == nil {
-			constants = append(
-				constants,
-				jen.Id(t.names.Claim(name+cmp.Or(naming.Go(text), "Value"))).Id(name).Op("=").Lit(text),
-			)
+			constant := t.names.Claim(name + cmp.Or(naming.Go(text), "Value"))
+			constants = append(constants, jen.Id(constant).Id(name).Op("=").Lit(text))
 		}
 	}
 	return comment("The values of %s.", name).Line().Const().Defs(constants...)

@@ -44,20 +44,16 @@ func Compare(dir string, files map[string][]byte) (*Plan, error) {
 		if !strings.HasSuffix(lower, Suffix) {
 			continue
 		}
-		var old []byte
-		if entry.Type().IsRegular() {
-			if old, err = os.ReadFile(filepath.Join(dir, name)); err != nil {
-				return nil, fmt.Errorf("reading the output folder: %w", err)
-			}
+		old, err := readSource(dir, entry)
+		if err != nil {
+			return nil, fmt.Errorf("reading the output folder: %w", err)
 		}
-		old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")) // as Git checks files out on Windows
-		switch ours := name == lower && bytes.HasPrefix(old, []byte(Header+"\n")); {
-		case !ours && files[lower] != nil:
-			return nil, fmt.Errorf(
-				"%s was not written by toolmill, which needs that name; rename or remove it",
-				filepath.Join(dir, name),
-			)
-		case !ours:
+		switch isOurs := name == lower && bytes.HasPrefix(old, []byte(Header+"\n")); {
+		case !isOurs && files[lower] != nil:
+			return nil, fmt.Errorf("%s was not written by toolmill, which needs that name; rename or remove it",
+				filepath.Join(dir, name))
+		case !isOurs:
+			continue
 		case files[name] == nil:
 			plan.Remove = append(plan.Remove, name)
 		case bytes.Equal(old, files[name]):
@@ -68,9 +64,19 @@ func Compare(dir string, files map[string][]byte) (*Plan, error) {
 	return plan, nil
 }
 
+// readSource returns the text of a regular file, and nil for anything else. Its
+// lines end in LF, though Git checks files out with CRLF on Windows.
+func readSource(dir string, entry fs.DirEntry) ([]byte, error) {
+	if !entry.Type().IsRegular() {
+		return nil, nil
+	}
+	text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
+}
+
 // Apply carries the plan out. Every new file is written in full before any
 // old one is touched, and if a later step fails the old ones are put back.
-func (p *Plan) Apply() (err error) {
+func (p *Plan) Apply() error {
 	if len(p.Write)+len(p.Remove) == 0 {
 		return nil
 	}
@@ -82,30 +88,44 @@ func (p *Plan) Apply() (err error) {
 	if err != nil {
 		return fmt.Errorf("writing to the output folder: %w", err)
 	}
-	var done [][2]string
-	move := func(from, to string) error {
-		err := os.Rename(from, to)
-		if err == nil {
-			done = append(done, [2]string{from, to})
-		}
-		return err
-	}
-	if err = p.replace(stage, move); err != nil {
-		for _, moved := range slices.Backward(done) {
-			if undo := os.Rename(moved[1], moved[0]); undo != nil {
-				return fmt.Errorf(
-					"writing the generated files: %w; the old ones are in %s",
-					errors.Join(err, undo),
-					stage,
-				)
-			}
+	var moves moveLog
+	if err = p.replace(stage, &moves); err != nil {
+		if undoErr := moves.undo(); undoErr != nil {
+			return fmt.Errorf(
+				"writing the generated files: %w; the old ones are in %s",
+				errors.Join(err, undoErr),
+				stage,
+			)
 		}
 		err = fmt.Errorf("writing the generated files, so the old ones were kept: %w", err)
 	}
 	return errors.Join(err, os.RemoveAll(stage))
 }
 
-func (p *Plan) replace(stage string, move func(from, to string) error) error {
+// moveLog moves files, and can move them back.
+type moveLog struct{ done []move }
+
+type move struct{ from, to string }
+
+func (l *moveLog) move(from, to string) error {
+	err := os.Rename(from, to)
+	if err == nil {
+		l.done = append(l.done, move{from, to})
+	}
+	return err
+}
+
+func (l *moveLog) undo() error {
+	for _, moved := range slices.Backward(l.done) {
+		if err := os.Rename(moved.to, moved.from); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replace writes the new files to stage, and then swaps each with the old one.
+func (p *Plan) replace(stage string, moves *moveLog) error {
 	for _, name := range p.Write {
 		if err := os.WriteFile(filepath.Join(stage, name), p.files[name], 0o666); err != nil {
 			return err
@@ -113,11 +133,12 @@ func (p *Plan) replace(stage string, move func(from, to string) error) error {
 	}
 	for _, name := range slices.Concat(p.Write, p.Remove) {
 		target := filepath.Join(p.dir, name)
-		if err := move(target, filepath.Join(stage, name+".old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := moves.move(target, filepath.Join(stage, name+".old"))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		if p.files[name] != nil {
-			if err := move(filepath.Join(stage, name), target); err != nil {
+			if err := moves.move(filepath.Join(stage, name), target); err != nil {
 				return err
 			}
 		}

@@ -23,11 +23,11 @@ type member struct {
 
 type members []member
 
-func text(name, data string) member { return member{name: name, data: data} }
+func textMember(name, data string) member { return member{name: name, data: data} }
 
 func jsonMember[T any](name string, value T) (member, error) {
 	data, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "))
-	return text(name, string(data)+"\n"), err
+	return textMember(name, string(data)+"\n"), err
 }
 
 func inFolder(folder string, all members) members {
@@ -81,9 +81,8 @@ func (all members) tarball(w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if err := archive.WriteHeader(
-			&tar.Header{Name: m.name, Size: size, Mode: int64(m.mode()), ModTime: modified()},
-		); err != nil {
+		header := &tar.Header{Name: m.name, Size: size, Mode: int64(m.mode()), ModTime: modified()}
+		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}
 		if err := m.copyTo(archive); err != nil {

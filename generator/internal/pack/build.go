@@ -37,74 +37,71 @@ type server struct {
 	summary string
 	// settings are those that make sense for a server that a client starts.
 	settings []wiring.DescribedSetting
-	// stated is the version in the source, and recorded the one that Go found.
-	stated, recorded string
-	module           string
+	// statedVersion is the one in the source, and recordedVersion the one that Go found.
+	statedVersion, recordedVersion string
+	module                         string
 }
 
 // inspect builds the server for this machine and has it describe itself.
 func inspect(ctx context.Context, dir, work string) (*server, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return nil, errors.New("packaging compiles the server, so it needs Go on PATH")
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder; name the one that holds the server's main package", dir)
-	}
-	listed, err := goCommand(ctx, dir, host(), "list", buildTags, "-f", `{{.Name}} {{join .Deps " "}}`)
-	if err != nil {
+	if err := checkServerFolder(ctx, dir); err != nil {
 		return nil, err
 	}
-	if words := strings.Fields(listed); !slices.Contains(words, appPackage) || words[0] != "main" {
-		return nil, fmt.Errorf(
-			"%s holds no Toolmill server; name the folder of a main package that runs an app.Server",
-			dir,
-		)
-	}
 	probe := filepath.Join(work, host().file("probe"))
-	if _, err := goCommand(
-		ctx,
-		dir,
-		host(),
-		"build",
-		"-trimpath",
-		buildTags,
-		"-ldflags=-s -w",
-		"-o",
-		probe,
-	); err != nil {
+	_, err := goCommand(ctx, dir, host(), "build", "-trimpath", buildTags, "-ldflags=-s -w", "-o", probe)
+	if err != nil {
 		return nil, err
 	}
 	info, err := buildinfo.ReadFile(probe)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, describeLimit)
-	defer cancel()
-	var description wiring.Description
-	out, err := output(exec.CommandContext(ctx, probe, wiring.DescribeFlag))
-	if err == nil {
-		err = json.Unmarshal([]byte(out), &description)
-	}
+	description, err := describe(ctx, probe)
 	if err != nil {
-		return nil, fmt.Errorf(
-			"the server does not answer %s; its main must hand the arguments to app.Server: %w",
-			wiring.DescribeFlag,
-			err,
-		)
+		return nil, fmt.Errorf("the server does not answer %s; its main must hand the arguments to app.Server: %w",
+			wiring.DescribeFlag, err)
 	}
 	command, args, _ := strings.Cut(description.Name, " ")
+	isForHTTP := func(s wiring.DescribedSetting) bool { return s.Group == setting.GroupHTTP }
 	return &server{
-		command:  command,
-		args:     strings.Fields(args),
-		summary:  description.Summary,
-		stated:   description.Version,
-		recorded: info.Main.Version,
-		module:   info.Main.Path,
-		settings: slices.DeleteFunc(
-			description.Settings,
-			func(s wiring.DescribedSetting) bool { return s.Group == setting.GroupHTTP },
-		),
+		command:         command,
+		args:            strings.Fields(args),
+		summary:         description.Summary,
+		settings:        slices.DeleteFunc(description.Settings, isForHTTP),
+		statedVersion:   description.Version,
+		recordedVersion: info.Main.Version,
+		module:          info.Main.Path,
 	}, nil
+}
+
+// checkServerFolder fails unless dir holds a main package that uses package app.
+func checkServerFolder(ctx context.Context, dir string) error {
+	if _, err := exec.LookPath("go"); err != nil {
+		return errors.New("packaging compiles the server, so it needs Go on PATH")
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; name the one that holds the server's main package", dir)
+	}
+	listed, err := goCommand(ctx, dir, host(), "list", buildTags, "-f", `{{.Name}} {{join .Deps " "}}`)
+	if err != nil {
+		return err
+	}
+	name, imports, _ := strings.Cut(listed, " ")
+	if name != "main" || !slices.Contains(strings.Fields(imports), appPackage) {
+		return fmt.Errorf("%s holds no Toolmill server; name the folder of a main package that runs an app.Server", dir)
+	}
+	return nil
+}
+
+func describe(ctx context.Context, program string) (description wiring.Description, err error) {
+	ctx, cancel := context.WithTimeout(ctx, describeLimit)
+	defer cancel()
+	out, err := output(exec.CommandContext(ctx, program, wiring.DescribeFlag))
+	if err != nil {
+		return description, err
+	}
+	err = json.Unmarshal([]byte(out), &description)
+	return description, err
 }
 
 // build leaves out all that differs between two checkouts of the same source.
@@ -117,15 +114,9 @@ func build(ctx context.Context, dir string, target Target, file, version string)
 func goCommand(ctx context.Context, dir string, target Target, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = dir
-	// The oldest processors are named, lest the user's own settings narrow them.
-	cmd.Env = append(
-		cmd.Environ(),
-		"CGO_ENABLED=0",
-		"GOOS="+target.OS,
-		"GOARCH="+target.Arch,
-		"GOAMD64=v1",
-		"GOARM64=v8.0",
-	)
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0", "GOOS="+target.OS, "GOARCH="+target.Arch)
+	// The user's own settings must not make the program need a newer processor.
+	cmd.Env = append(cmd.Env, "GOAMD64=v1", "GOARM64=v8.0")
 	out, err := output(cmd)
 	if err != nil {
 		return "", fmt.Errorf("go %s for %s failed in %s: %w", args[0], target, dir, err)

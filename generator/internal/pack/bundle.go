@@ -3,6 +3,7 @@ package pack
 import (
 	_ "embed" // for the launcher
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -67,11 +68,26 @@ func (r *release) writeBundle() error {
 	}
 	m.Author.Name = r.Author
 	m.Server.Type = "binary"
+	programs := r.addPrograms(&m)
+	if err := m.addForm(r.settings); err != nil {
+		return err
+	}
+	manifest, err := jsonMember("manifest.json", m)
+	if err != nil {
+		return err
+	}
+	return r.write(r.stem()+".mcpb", r.withDocuments(append(members{manifest}, programs...)...).zip)
+}
+
+// addPrograms tells the manifest how each system starts the server, and returns the
+// files that takes. On Windows a client runs the program itself, and elsewhere a
+// script that picks one for the system and processor.
+func (r *release) addPrograms(m *bundleManifest) members {
 	var all members
 	var windows *bundleLaunch
 	for _, target := range r.Targets {
 		program := r.program("server/"+target.String()+"/", target)
-		if target.OS == "windows" {
+		if target.isWindows() {
 			if windows != nil {
 				continue // Windows on ARM runs the amd64 program, which comes first
 			}
@@ -80,32 +96,25 @@ func (r *release) writeBundle() error {
 		all = append(all, program)
 		m.Compatibility.Platforms = slices.Compact(append(m.Compatibility.Platforms, target.platform()))
 	}
-	if r.Targets[0].OS == "windows" {
+	// Windows sorts last among the targets, so if it is first there is no other.
+	if r.Targets[0].isWindows() {
 		m.Server.Entry = all[0].name
 		m.Server.Config = *windows
-	} else {
-		m.Server.Entry = "server/launch.sh"
-		m.Server.Config = bundleLaunch{
-			Command: "/bin/sh",
-			Args:    append([]string{"${__dirname}/" + m.Server.Entry, r.command}, r.args...),
-		}
-		all = append(all, member{name: m.Server.Entry, data: bundleLauncher, executable: true})
-		if windows != nil {
-			m.Server.Config.Overrides = map[string]bundleLaunch{"win32": *windows}
-		}
+		return all
 	}
-	if err := m.ask(r.settings); err != nil {
-		return err
+	m.Server.Entry = "server/launch.sh"
+	m.Server.Config = bundleLaunch{
+		Command: "/bin/sh",
+		Args:    append([]string{"${__dirname}/" + m.Server.Entry, r.command}, r.args...),
 	}
-	manifest, err := jsonMember("manifest.json", m)
-	if err != nil {
-		return err
+	if windows != nil {
+		m.Server.Config.Overrides = map[string]bundleLaunch{"win32": *windows}
 	}
-	return r.write(r.stem()+".mcpb", r.withPapers(append(members{manifest}, all...)...).zip)
+	return append(all, member{name: m.Server.Entry, data: bundleLauncher, executable: true})
 }
 
-// ask adds the form, and the variables that carry its values.
-func (m *bundleManifest) ask(settings []wiring.DescribedSetting) error {
+// addForm adds the settings that a client asks for, and the variables that carry them.
+func (m *bundleManifest) addForm(settings []wiring.DescribedSetting) error {
 	m.Server.Config.Env = map[string]string{}
 	for _, s := range settings {
 		// A switch in the form is always on or off, so it would silently
@@ -113,32 +122,7 @@ func (m *bundleManifest) ask(settings []wiring.DescribedSetting) error {
 		if s.Name == "policy" {
 			continue
 		}
-		// An empty variable counts as not set, which a number field cannot be.
-		f := field{
-			Type:        "string",
-			Title:       title(s.Name),
-			Description: s.Usage,
-			Default:     rawjson.Quote(""),
-			Sensitive:   s.Secret,
-		}
-		switch {
-		case s.Kind == setting.KindBool:
-			f.Type = "boolean"
-			f.Default = jsontext.Value("false")
-			if s.Default == "true" {
-				f.Default = jsontext.Value("true")
-			}
-		case s.Kind == setting.KindList:
-			f.Description += " Put commas between the entries."
-		case s.Kind == setting.KindString && s.Placeholder == "FILE" && s.Name != "audit-log": // a file picker wants one that exists
-			f.Type = "file"
-		case len(s.Choices) > 0:
-			f.Description += " One of: " + strings.Join(s.Choices, ", ") + "."
-		}
-		if s.Default != "" && s.Kind != setting.KindBool {
-			f.Description += " Default: " + s.Default + "."
-		}
-		value, err := json.Marshal(f)
+		value, err := json.Marshal(fieldFor(s))
 		if err != nil {
 			return err
 		}
@@ -147,6 +131,36 @@ func (m *bundleManifest) ask(settings []wiring.DescribedSetting) error {
 		m.Server.Config.Env[s.Variable] = "${user_config." + key + "}"
 	}
 	return nil
+}
+
+// fieldFor asks for a number as a string too, since a number field cannot be left
+// empty, and an empty variable is how a setting stays unset.
+func fieldFor(s wiring.DescribedSetting) field {
+	f := field{
+		Type:        "string",
+		Title:       title(s.Name),
+		Description: s.Usage,
+		Default:     rawjson.Quote(""),
+		Sensitive:   s.Secret,
+	}
+	// A file picker offers only files that exist, which a new audit log does not.
+	namesExistingFile := s.Placeholder == "FILE" && s.Name != "audit-log"
+	switch {
+	case s.Kind == setting.KindBool:
+		f.Type = "boolean"
+		f.Default = jsontext.Value(strconv.FormatBool(s.Default == "true"))
+		return f
+	case s.Kind == setting.KindList:
+		f.Description += " Put commas between the entries."
+	case s.Kind == setting.KindString && namesExistingFile:
+		f.Type = "file"
+	case len(s.Choices) > 0:
+		f.Description += " One of: " + strings.Join(s.Choices, ", ") + "."
+	}
+	if s.Default != "" {
+		f.Description += " Default: " + s.Default + "."
+	}
+	return f
 }
 
 // title turns "base-url" into "Base URL".

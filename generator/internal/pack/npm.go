@@ -2,7 +2,6 @@ package pack
 
 import (
 	_ "embed" // for the launcher
-	"slices"
 	"strings"
 )
 
@@ -30,11 +29,11 @@ type npmManifest struct {
 
 func (r *release) manifest(name string) npmManifest {
 	m := npmManifest{Name: name, Version: r.Version, Description: r.summary, License: "UNLICENSED", Unplugged: true}
-	if i := slices.IndexFunc(
-		r.papers,
-		func(p member) bool { return strings.HasPrefix(strings.ToUpper(p.name), "LICEN") },
-	); i >= 0 {
-		m.License = "SEE LICENSE IN " + r.papers[i].name
+	for _, document := range r.documents {
+		if strings.HasPrefix(strings.ToUpper(document.name), "LICEN") {
+			m.License = "SEE LICENSE IN " + document.name
+			break
+		}
 	}
 	return m
 }
@@ -43,7 +42,9 @@ func (r *release) manifest(name string) npmManifest {
 // which platforms there are.
 func (r *release) launcherManifest() npmManifest {
 	m := r.manifest(r.NPMName)
-	m.MCPName, m.Bin, m.Binaries = r.RegistryName, map[string]string{r.command: "launch.cjs"}, map[string]string{}
+	m.MCPName = r.RegistryName
+	m.Bin = map[string]string{r.command: "launch.cjs"}
+	m.Binaries = map[string]string{}
 	m.Engines = map[string]string{"node": ">=18"}
 	return m
 }
@@ -68,7 +69,8 @@ func (r *release) writeMainNPM() error {
 	m.Optional = map[string]string{}
 	for _, target := range r.Targets {
 		name := r.NPMName + "-" + target.node()
-		m.Optional[name], m.Binaries[target.node()] = r.Version, name+"/"+target.file(r.command)
+		m.Optional[name] = r.Version
+		m.Binaries[target.node()] = name + "/" + target.file(r.command)
 	}
 	return r.writeNPM(m.file(), m, member{name: "launch.cjs", data: npmLauncher, executable: true})
 }
@@ -91,5 +93,5 @@ func (r *release) writeNPM(name string, m npmManifest, more ...member) error {
 	if err != nil {
 		return err
 	}
-	return r.write(name, inFolder("package", r.withPapers(append(members{manifest}, more...)...)).tarball)
+	return r.write(name, inFolder("package", r.withDocuments(append(members{manifest}, more...)...)).tarball)
 }

@@ -1,6 +1,10 @@
 // Package pack builds a Toolmill server for several systems, and writes the
 // archives, npm packages, desktop bundle and registry entry that carry it.
 // The same source and Go version give the same bytes. It publishes nothing.
+//
+// The server describes its own name and settings (build.go), and names.go has the
+// defaults of its version and package names. The formats are in archive.go, npm.go,
+// bundle.go and registry.go, and documents.go finds the licences that travel with each.
 package pack
 
 import (
@@ -53,13 +57,14 @@ type release struct {
 	*server
 	// binaries holds the built program of each target.
 	binaries map[Target]string
-	// papers are the licences and the README, which go into every package.
-	papers []member
+	// documents are the licences and the README, which go into every package.
+	documents []member
 	// stage gets the files, which move to Out once all are whole.
 	stage string
 
-	writing sync.Mutex
-	files   map[string]File
+	// mu guards files, which holds what has been written, by name.
+	mu    sync.Mutex
+	files map[string]File
 }
 
 // Write packages the server. Files of the same name in Out are replaced, and
@@ -77,7 +82,7 @@ func Write(ctx context.Context, options Options) ([]File, error) {
 	if r.server, err = inspect(ctx, r.Dir, work); err != nil {
 		return nil, err
 	}
-	if err := r.name(); err != nil {
+	if err := r.fillDefaults(); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(r.Out, 0o777); err != nil {
@@ -96,7 +101,7 @@ func Write(ctx context.Context, options Options) ([]File, error) {
 			return nil, err
 		}
 	}
-	if r.papers, err = r.collectPapers(ctx); err != nil {
+	if r.documents, err = r.collectDocuments(ctx); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(r.writeAll(ctx), ctx.Err()); err != nil {
@@ -109,11 +114,8 @@ func (r *release) writeAll(ctx context.Context) error {
 	// The largest come first, so that no core is left idle at the end.
 	jobs := []func() error{r.writeWholeNPM, r.writeBundle, r.writeMainNPM}
 	for _, target := range r.Targets {
-		jobs = append(
-			jobs,
-			func() error { return r.writeArchive(target) },
-			func() error { return r.writePlatformNPM(target) },
-		)
+		jobs = append(jobs, func() error { return r.writeArchive(target) })
+		jobs = append(jobs, func() error { return r.writePlatformNPM(target) })
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -135,7 +137,7 @@ func (r *release) writeAll(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(r.files)) {
 		fmt.Fprintf(&sums, "%s  %s\n", r.files[name].sum, name)
 	}
-	return r.write(r.stem()+".sha256", text("", sums.String()).copyTo)
+	return r.write(r.stem()+".sha256", textMember("", sums.String()).copyTo)
 }
 
 // stem starts the name of most files.
@@ -143,8 +145,8 @@ func (r *release) stem() string { return r.command + "-" + r.Version }
 
 func (r *release) writeArchive(target Target) error {
 	name := r.stem() + "-" + target.String()
-	members := inFolder(name, r.withPapers(r.program("", target)))
-	if target.OS == "windows" {
+	members := inFolder(name, r.withDocuments(r.program("", target)))
+	if target.isWindows() {
 		return r.write(name+".zip", members.zip)
 	}
 	return r.write(name+".tar.gz", members.tarball)
@@ -170,8 +172,8 @@ func (r *release) write(name string, content func(io.Writer) error) error {
 	if err := cmp.Or(err, seekErr, file.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
-	r.writing.Lock()
-	defer r.writing.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.files[name] = File{Name: name, Size: size, sum: fmt.Sprintf("%x", hash.Sum(nil))}
 	return nil
 }

@@ -70,12 +70,11 @@ func (r *release) writeRegistryEntry() error {
 	if letters := []rune(r.summary); len(letters) > longestSummary {
 		entry.Description = string(letters[:longestSummary-1]) + "…"
 	}
-	if bundle := r.files[r.stem()+".mcpb"]; r.DownloadURL != "" {
+	if r.DownloadURL != "" {
+		bundle := r.files[r.stem()+".mcpb"]
 		url := strings.TrimRight(r.DownloadURL, "/") + "/" + bundle.Name
-		entry.Packages = append(
-			entry.Packages,
-			registryPackage{Type: "mcpb", Identifier: url, SHA256: bundle.sum, Transport: stdio},
-		)
+		download := registryPackage{Type: "mcpb", Identifier: url, SHA256: bundle.sum, Transport: stdio}
+		entry.Packages = append(entry.Packages, download)
 	}
 	file, err := jsonMember("", entry)
 	if err != nil {

@@ -21,8 +21,8 @@ func TestTheVersionComesFromTheTagsAndThenFromTheSource(t *testing.T) {
 		{"1.4.0", "v1.4.0+dirty", "1.4.0-dirty"},
 		{"1.4.0", "v1.4.1-0." + commit + "+dirty", "1.4.1-0." + commit + ".dirty"},
 	} {
-		r := release{server: &server{command: "shelf", stated: c.stated, recorded: c.recorded}}
-		if err := r.name(); err != nil || r.Version != c.want {
+		r := release{server: &server{command: "shelf", statedVersion: c.stated, recordedVersion: c.recorded}}
+		if err := r.fillDefaults(); err != nil || r.Version != c.want {
 			t.Errorf("%+v gave %s, %v", c, r.Version, err)
 		}
 	}

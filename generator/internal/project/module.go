@@ -17,6 +17,8 @@ import (
 const (
 	sdkModule = "github.com/toolmill/toolmill"
 	generator = sdkModule + "/generator/cmd/toolmill"
+	// jsonModule is the only other module that generated code imports.
+	jsonModule = "github.com/go-json-experiment/json"
 	// goVersion is for a project without a checkout; "go mod tidy" raises it if need be.
 	goVersion = "1.26.0"
 )
@@ -28,11 +30,23 @@ func FindCheckout() string {
 	program, _ := os.Executable() // a place that is unknown is not searched
 	here, _ := filepath.Abs("go.mod")
 	for _, path := range []string{source, program, here} {
-		// A folder in the module cache is the release.
-		for ; filepath.IsAbs(path) && path != filepath.Dir(path) && !strings.Contains(path, "toolmill@v"); path = filepath.Dir(path) {
-			if _, err := readCheckout(filepath.Dir(path)); err == nil {
-				return filepath.Dir(path)
-			}
+		if dir := checkoutAround(path); dir != "" {
+			return dir
+		}
+	}
+	return ""
+}
+
+// checkoutAround returns the checkout that holds a file, or "".
+func checkoutAround(path string) string {
+	isInModuleCache := strings.Contains(path, "toolmill@v") // That is a release, and no checkout.
+	if !filepath.IsAbs(path) || isInModuleCache {
+		return ""
+	}
+	for path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		if _, err := readCheckout(path); err == nil {
+			return path
 		}
 	}
 	return ""
@@ -61,8 +75,10 @@ func moduleFiles(path, checkout string, release Release) (map[string][]byte, err
 		mod.AddTool(generator),
 		mod.AddRequire(sdkModule, cmp.Or(release.Version, "v"+version.Toolmill)),
 	)
+	if err != nil {
+		return nil, err
+	}
 	switch {
-	case err != nil:
 	case checkout != "":
 		if files["go.sum"], err = useCheckout(mod, checkout); err != nil {
 			return nil, fmt.Errorf("%s is not a checkout of Toolmill: %w", checkout, err)
@@ -97,10 +113,7 @@ func useVersions(mod *modfile.File, dir string) (sums []byte, err error) {
 	}
 	requires := []*modfile.Require{{Mod: mod.Require[0].Mod}}
 	for _, require := range own.Require {
-		requires = append(
-			requires,
-			&modfile.Require{Mod: require.Mod, Indirect: require.Mod.Path != "github.com/go-json-experiment/json"},
-		)
+		requires = append(requires, &modfile.Require{Mod: require.Mod, Indirect: require.Mod.Path != jsonModule})
 	}
 	mod.SetRequireSeparateIndirect(requires)
 	if own.Go != nil {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"text/template"
+	"unicode"
 
 	"golang.org/x/mod/module"
 
@@ -46,38 +47,43 @@ type Project struct {
 	files map[string][]byte
 }
 
-// page is what the templates are filled from.
-type page struct {
+// templateData is what the templates are filled from.
+type templateData struct {
 	Name, Module, Prefix, Summary string
 	Spec                          config.Spec
 }
 
+func newTemplateData(api *model.API, options Options) (templateData, error) {
+	dir, err := filepath.Abs(options.Dir)
+	if err != nil {
+		return templateData{}, err
+	}
+	name := naming.Kebab(filepath.Base(dir))
+	// The name starts those of environment variables, so it must start with a letter.
+	if name == "" || unicode.IsDigit(rune(name[0])) {
+		name = strings.TrimSuffix("api-"+name, "-")
+	}
+	modulePath := cmp.Or(options.Module, "example.com/"+name)
+	if module.CheckImportPath(modulePath) != nil || modulePath == sdkModule {
+		return templateData{}, fmt.Errorf(
+			"%q cannot be the module path; pass one such as example.com/my-server with --module", modulePath)
+	}
+	title := cmp.Or(strings.Join(strings.Fields(api.Spec.Title), " "), "an API")
+	return templateData{
+		Name:    name,
+		Module:  modulePath,
+		Prefix:  strings.TrimSuffix(name, "-mcp"),
+		Summary: fmt.Sprintf("Gives an agent the operations of %.80s as MCP tools.", title),
+	}, nil
+}
+
 // New makes the files of a project that serves the API.
 func New(api *model.API, options Options) (*Project, error) {
-	dir, err := filepath.Abs(options.Dir)
+	data, err := newTemplateData(api, options)
 	if err != nil {
 		return nil, err
 	}
-	name := naming.Kebab(filepath.Base(dir))
-	if name == "" || name[0] <= '9' { // it also starts the names of variables
-		name = strings.TrimSuffix("api-"+name, "-")
-	}
-	p := page{
-		Name:   name,
-		Module: cmp.Or(options.Module, "example.com/"+name),
-		Prefix: strings.TrimSuffix(name, "-mcp"),
-		Summary: fmt.Sprintf(
-			"Gives an agent the operations of %.80s as MCP tools.",
-			cmp.Or(strings.Join(strings.Fields(api.Spec.Title), " "), "an API"),
-		),
-	}
-	if err := module.CheckImportPath(p.Module); err != nil || p.Module == sdkModule {
-		return nil, fmt.Errorf(
-			"%q cannot be the module path; pass one such as example.com/my-server with --module",
-			p.Module,
-		)
-	}
-	files, err := moduleFiles(p.Module, options.SDK, options.Release)
+	files, err := moduleFiles(data.Module, options.SDK, options.Release)
 	if err != nil {
 		return nil, err
 	}
@@ -93,27 +99,30 @@ func New(api *model.API, options Options) (*Project, error) {
 	}
 	files[config.SchemaName] = []byte(config.Schema)
 	var copies map[string][]byte
-	if p.Spec, copies, err = keepSpec(api.Spec, options); err != nil {
+	if data.Spec, copies, err = keepSpec(api.Spec, options); err != nil {
 		return nil, err
 	}
 	maps.Copy(files, copies)
-	return &Project{Name: name, files: files}, p.fill(files)
+	return &Project{Name: data.Name, files: files}, data.fill(files)
 }
 
-func (p page) fill(files map[string][]byte) error {
+// fill adds a file for each template.
+func (d templateData) fill(files map[string][]byte) error {
 	all, err := template.New("").Funcs(template.FuncMap{
 		"json":     func(text string) string { return string(tree.AppendQuote(nil, text)) },
-		"variable": func(name string) string { return strings.ToUpper(strings.ReplaceAll(p.Prefix+"-"+name, "-", "_")) },
+		"variable": func(name string) string { return strings.ToUpper(strings.ReplaceAll(d.Prefix+"-"+name, "-", "_")) },
 	}).ParseFS(templates, "templates/*.tmpl")
 	if err != nil {
 		return err
 	}
 	for _, t := range all.Templates() {
 		var text bytes.Buffer
-		if err := t.Execute(&text, p); err != nil {
+		if err := t.Execute(&text, d); err != nil {
 			return err
 		}
-		files[strings.Replace(strings.TrimSuffix(t.Name(), ".tmpl"), "dot", ".", 1)] = text.Bytes()
+		// A folder is embedded without the files that start with a dot, so .gitignore is dotgitignore.
+		name := strings.Replace(strings.TrimSuffix(t.Name(), ".tmpl"), "dot", ".", 1)
+		files[name] = text.Bytes()
 	}
 	return nil
 }

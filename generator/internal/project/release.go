@@ -34,15 +34,9 @@ func FindRelease(ctx context.Context) Release {
 		}
 	}
 	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", sdkModule+"@"+release.Version)
+	cmd.Env = append(cmd.Environ(), "GO111MODULE=on", "GOWORK=off", "GOTOOLCHAIN=local")
 	// GONOPROXY=none keeps a private module from being fetched past the proxy.
-	cmd.Env = append(
-		cmd.Environ(),
-		"GOPROXY=off",
-		"GONOPROXY=none",
-		"GO111MODULE=on",
-		"GOWORK=off",
-		"GOTOOLCHAIN=local",
-	)
+	cmd.Env = append(cmd.Env, "GOPROXY=off", "GONOPROXY=none")
 	cmd.Dir = os.TempDir() // inside a module, Go would add to its go.sum
 	if out, err := cmd.Output(); err == nil {
 		_ = json.Unmarshal(out, &release) // Without the folder, the user is told to run "go mod tidy".
@@ -50,6 +44,7 @@ func FindRelease(ctx context.Context) Release {
 	return release
 }
 
+// sums returns the release's two lines of a go.sum.
 func (r Release) sums() string {
 	return fmt.Sprintf("%s %s %s\n%[1]s %[2]s/go.mod %[4]s\n", sdkModule, r.Version, r.Sum, r.GoModSum)
 }

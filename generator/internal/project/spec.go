@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/toolmill/toolmill/generator/internal/config"
@@ -19,11 +18,12 @@ const specDir = "openapi"
 // by its hash. A local one is copied with every file that it refers to, so the
 // project can be moved and shared.
 func keepSpec(doc *spec.Document, options Options) (config.Spec, map[string][]byte, error) {
-	named := config.Spec{
-		AllowRefs: slices.DeleteFunc(
-			slices.Clone(options.AllowRefs),
-			func(place string) bool { return !spec.IsURL(place) },
-		),
+	var named config.Spec
+	// Allowed folders are not needed again, since what they hold is copied.
+	for _, place := range options.AllowRefs {
+		if spec.IsURL(place) {
+			named.AllowRefs = append(named.AllowRefs, place)
+		}
 	}
 	if spec.IsURL(options.Spec) {
 		location, err := url.Parse(options.Spec)
@@ -35,12 +35,7 @@ func keepSpec(doc *spec.Document, options Options) (config.Spec, map[string][]by
 		return named, nil, doc.Err()
 	}
 	files := doc.LocalFiles()
-	top := filepath.Dir(files[0].Path)
-	for _, file := range files {
-		for !within(top, file.Path) && top != filepath.Dir(top) {
-			top = filepath.Dir(top)
-		}
-	}
+	top := commonFolder(files)
 	copies := map[string][]byte{}
 	for i, file := range files {
 		relative, err := filepath.Rel(top, file.Path)
@@ -63,7 +58,13 @@ func keepSpec(doc *spec.Document, options Options) (config.Spec, map[string][]by
 	return named, copies, doc.Err()
 }
 
-func within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+// commonFolder returns the innermost folder that holds all the files.
+func commonFolder(files []spec.LocalFile) string {
+	top := filepath.Dir(files[0].Path)
+	for _, file := range files {
+		for !spec.IsInFolder(top, file.Path) && top != filepath.Dir(top) {
+			top = filepath.Dir(top)
+		}
+	}
+	return top
 }

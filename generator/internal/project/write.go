@@ -24,22 +24,29 @@ func CheckEmpty(dir string) error {
 
 // Write writes the project to an empty or new folder. If it fails, the folder
 // is left empty, so that the command can be run again.
-func (p *Project) Write(dir string) (err error) {
+func (p *Project) Write(dir string) error {
 	if err := CheckEmpty(dir); err != nil {
 		return err
 	}
 	for name, content := range p.files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			err = os.WriteFile(path, content, 0o666)
-		}
-		if err != nil {
-			for name := range p.files {
-				top, _, _ := strings.Cut(name, "/")
-				_ = os.RemoveAll(filepath.Join(dir, top)) // the first error is the one to tell
-			}
+		if err := writeFile(filepath.Join(dir, filepath.FromSlash(name)), content); err != nil {
+			p.removeFrom(dir)
 			return fmt.Errorf("writing the project: %w", err)
 		}
 	}
 	return nil
+}
+
+func writeFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o666)
+}
+
+func (p *Project) removeFrom(dir string) {
+	for name := range p.files {
+		top, _, _ := strings.Cut(name, "/")
+		_ = os.RemoveAll(filepath.Join(dir, top)) // The error to report is that of writing.
+	}
 }

@@ -6,7 +6,7 @@ import "slices"
 // oneOf. Its rule for any union keeps apart the branches that require members of
 // their own, so that is needed only where two branches differ in other members.
 func (s *Schema) isExclusive(index int) bool {
-	if index >= len(s.oneOf) || !s.oneOf[index] {
+	if !s.isOneOf(index) {
 		return false
 	}
 	objects, tagged := 0, 0
@@ -39,9 +39,8 @@ func (s *Schema) AdoptChoices(body *Schema, args map[string]string) {
 		for i, branch := range union {
 			branches[i] = Of(branch.Get().asArguments(args))
 		}
-		isOneOf := index < len(body.oneOf) && body.oneOf[index]
-		choice := &Schema{Unions: [][]*Ref{branches}, oneOf: []bool{isOneOf}}
-		s.rules = append(s.rules, []rule{{keyword: "anyOf", one: Of(choice)}})
+		choice := &Schema{Unions: [][]*Ref{branches}, oneOf: []bool{body.isOneOf(index)}}
+		s.rules = append(s.rules, []rule{{keyword: inlineRule, one: Of(choice)}})
 	}
 }
 

@@ -13,18 +13,13 @@ import (
 
 // finish settles what depends on several keywords.
 func (m *merger) finish() {
-	s := m.s
+	s := m.schema
 	m.finishUnions()
-	switch {
-	case s.Types != 0:
-	case len(s.Properties)+len(s.patterns) > 0 || s.Additional != nil || s.Closed:
-		s.Types = Object
-	case s.Items != nil || s.prefix != nil:
-		s.Types = Array
-	case s.Format == "binary":
-		s.Types = String
+	if s.Types == 0 {
+		s.Types = s.impliedType()
 	}
-	if m.intOrString && s.Types&^(String|Integer) == 0 && len(s.Unions) == 0 {
+	hasOtherTypes := s.Types&^(String|Integer) != 0
+	if m.intOrString && !hasOtherTypes && len(s.Unions) == 0 {
 		s.Types = String | Integer
 	}
 	m.moveEnumToItems()
@@ -34,31 +29,50 @@ func (m *merger) finish() {
 		s.Types &^= Integer
 	}
 	s.OnlyNull = s.OnlyNull && s.Types == 0
-	if m.preset != nil && m.preset.Kind() != tree.Null {
-		// A model would send it, and be refused.
-		s.Default = fit(m.preset, s.Types)
-		if len(s.Enum) > 0 &&
-			!slices.ContainsFunc(s.Enum, func(value jsontext.Value) bool { return bytes.Equal(value, s.Default) }) {
-			s.Default = nil
-		}
-	}
+	m.finishDefault()
 	// Whatever a branch or another part declares is no unknown member.
 	s.Closed = s.Closed && s.Additional == nil && len(s.Unions) == 0
-	if s.Closed {
+	if s.Closed && len(s.patterns) == 0 {
+		// No value could have a required member that a closed object does not declare.
 		s.Required = slices.DeleteFunc(s.Required, func(name string) bool {
-			_, declared := m.places[name]
-			return !declared && len(s.patterns) == 0
+			_, declared := m.propertyIndex[name]
+			return !declared
 		})
 	}
 }
 
+// impliedType returns the type that the other keywords bear on, or none.
+func (s *Schema) impliedType() Types {
+	switch {
+	case len(s.Properties)+len(s.patterns) > 0, s.Additional != nil, s.Closed:
+		return Object
+	case s.Items != nil, s.prefix != nil:
+		return Array
+	case s.Format == "binary":
+		return String
+	}
+	return 0
+}
+
+// finishDefault keeps the default only if its type and the enum allow it.
+// Otherwise a model would send it, and be refused.
+func (m *merger) finishDefault() {
+	if m.defaultValue == nil || m.defaultValue.Kind() == tree.Null {
+		return
+	}
+	s := m.schema
+	value := fit(m.defaultValue, s.Types)
+	isListed := slices.ContainsFunc(s.Enum, func(listed jsontext.Value) bool { return bytes.Equal(listed, value) })
+	if len(s.Enum) == 0 || isListed {
+		s.Default = value
+	}
+}
+
 func (m *merger) finishUnions() {
+	isPart := func(branch *tree.Node) bool { return slices.Contains(m.parts, m.doc.Resolve(branch)) }
 	for _, branches := range m.unions {
 		// A base that lists its subtypes says nothing more to one of them.
-		if slices.ContainsFunc(
-			branches,
-			func(branch *tree.Node) bool { return slices.Contains(m.parts, m.doc.Resolve(branch)) },
-		) {
+		if slices.ContainsFunc(branches, isPart) {
 			continue
 		}
 		if values := constants(branches); values != nil {
@@ -66,8 +80,8 @@ func (m *merger) finishUnions() {
 			continue
 		}
 		m.yieldToBranches(branches)
-		m.s.Unions = append(m.s.Unions, m.refs(branches))
-		m.s.oneOf = append(m.s.oneOf, branches[0].Parent().Key() == "oneOf")
+		m.schema.Unions = append(m.schema.Unions, m.refs(branches))
+		m.schema.oneOf = append(m.schema.oneOf, branches[0].Parent().Key() == "oneOf")
 	}
 }
 
@@ -84,7 +98,7 @@ func constants(branches []*tree.Node) (values []*tree.Node) {
 }
 
 func (m *merger) finishEnum() {
-	s := m.s
+	s := m.schema
 	if len(m.enum) == 0 {
 		return
 	}
@@ -122,11 +136,10 @@ func fit(node *tree.Node, types Types) jsontext.Value {
 	if types&String != 0 {
 		return tree.AppendQuote(nil, node.Text())
 	}
-	if bare := jsontext.Value(
-		node.Text(),
-	); bare.IsValid() &&
-		typeOf(bare)&withIntegers(types)&(Integer|Number|Boolean) != 0 {
-		return bare
+	unquoted := jsontext.Value(node.Text())
+	scalarTypes := withIntegers(types) & (Integer | Number | Boolean)
+	if unquoted.IsValid() && typeOf(unquoted)&scalarTypes != 0 {
+		return unquoted
 	}
 	return nil
 }

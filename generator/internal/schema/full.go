@@ -35,12 +35,15 @@ func standAlone(root *Schema, limit int) (text string, fits bool) {
 
 // Defs is the $defs of several tools. The zero value is empty.
 type Defs struct {
-	schemas         []*Schema
-	numbers, visits map[*Schema]int
+	schemas []*Schema
+	// numbers gives the key of a schema under $defs, counted from 1.
+	numbers map[*Schema]int
+	// visits counts how often a schema was met.
+	visits map[*Schema]int
 }
 
-// Full is the function of that name for a tool. If shared, the text has no
-// $defs of its own, and needs [Defs.Text] there.
+// Full returns a tool's schema as the function [Full] does, unless that is too large.
+// Then shared is true, and the text lacks its $defs, which [Defs.Text] returns.
 func (d *Defs) Full(root *Schema) (text string, shared bool) {
 	if text, fits := standAlone(root, maxOwn); fits {
 		return text, false
@@ -57,7 +60,7 @@ func (d *Defs) Text() string {
 	return string(w.out) + "}"
 }
 
-// writer returns one that has opened an object, and refers to schemas by number.
+// writer returns a writer that has opened an object, and refers to schemas by number.
 func (d *Defs) writer() *writer {
 	if d.numbers == nil {
 		d.numbers = map[*Schema]int{}
@@ -67,7 +70,8 @@ func (d *Defs) writer() *writer {
 	w.child = func(s *Schema) bool {
 		// A second visit shows that a schema without a name is shared or cyclic.
 		d.visits[s]++
-		if s.isLeaf() || s.Origin == nil && d.visits[s] == 1 {
+		isUsedOnce := s.Origin == nil && d.visits[s] == 1
+		if s.isLeaf() || isUsedOnce {
 			w.keywords(s)
 			return true
 		}

@@ -2,10 +2,8 @@ package schema
 
 import (
 	"cmp"
-	"math/bits"
 	"regexp/syntax"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dlclark/regexp2/v2"
@@ -18,40 +16,19 @@ import (
 // readKeywords merges one part into the schema. Outer parts come first, and
 // win where only one value can stand.
 func (m *merger) readKeywords(part *tree.Node) {
-	s := m.s
 	var rules []rule
 	for _, member := range part.Members() {
 		switch key := member.Key(); key {
 		case "type":
 			m.readType(member)
-		case "description":
-			if m.prose && s.Description == "" {
-				s.Description = m.doc.Resolve(member).Text()
-			}
-		case "format":
-			s.Format = cmp.Or(s.Format, member.Text())
-			m.intOrString = m.intOrString || namesIntOrString(member.Text())
-		case "x-kubernetes-int-or-string":
-			m.intOrString = m.intOrString || member.True()
-		case "contentMediaType":
-			if part.Get("contentEncoding") == nil && !strings.Contains(member.Text(), "json") &&
-				!strings.HasPrefix(member.Text(), "text/") {
-				s.Format = cmp.Or(s.Format, "binary")
-			}
-		case "contentEncoding":
-			if member.Text() == "base64" {
-				s.Format = "byte"
-			}
+		case "description", "readOnly", "writeOnly", "default":
+			m.readAnnotation(member)
+		case "format", "contentMediaType", "contentEncoding", "x-kubernetes-int-or-string":
+			m.readFormat(part, member)
 		case "pattern":
-			if s.Pattern == "" {
+			if m.schema.Pattern == "" {
 				m.readPattern(member)
 			}
-		case "readOnly":
-			s.ReadOnly = s.ReadOnly || member.True()
-		case "writeOnly":
-			s.WriteOnly = s.WriteOnly || member.True()
-		case "default":
-			m.preset = cmp.Or(m.preset, member)
 		case "enum":
 			m.restrict(m.doc.Resolve(member).Items())
 		case "const":
@@ -63,17 +40,15 @@ func (m *merger) readKeywords(part *tree.Node) {
 				m.require(name.Text())
 			}
 		case "additionalProperties", "unevaluatedProperties":
-			if member.Kind() == tree.Object || member.True() {
-				s.Additional = m.also(s.Additional, member)
-			} else {
-				s.Closed = member.Kind() == tree.Bool
-			}
+			m.readAdditional(member)
 		case "patternProperties":
-			s.patterns = append(
-				s.patterns,
-				slices.DeleteFunc(m.named(member), func(p Property) bool { return !m.compiles(member, p.Name) })...)
+			m.readPatternProperties(member)
 		case "items", "prefixItems":
 			m.readItems(member)
+		case "uniqueItems":
+			if member.True() {
+				m.tighten(Limit{Keyword: key, Value: jsontext.Value("true"), types: Array})
+			}
 		case "not", "if", "then", "else", "contains", "propertyNames":
 			if member.Kind() == tree.Object {
 				rules = append(rules, rule{keyword: key, one: m.ref(member)})
@@ -89,45 +64,82 @@ func (m *merger) readKeywords(part *tree.Node) {
 		}
 	}
 	if len(rules) > 0 {
-		s.rules = append(s.rules, rules)
+		m.schema.rules = append(m.schema.rules, rules)
 	}
 }
 
+func (m *merger) readAnnotation(member *tree.Node) {
+	s := m.schema
+	switch member.Key() {
+	case "description":
+		if m.prose && s.Description == "" {
+			s.Description = m.doc.Resolve(member).Text()
+		}
+	case "readOnly":
+		s.ReadOnly = s.ReadOnly || member.True()
+	case "writeOnly":
+		s.WriteOnly = s.WriteOnly || member.True()
+	case "default":
+		m.defaultValue = cmp.Or(m.defaultValue, member)
+	}
+}
+
+// readFormat reads the keywords with which the versions of OpenAPI give a format.
+func (m *merger) readFormat(part, member *tree.Node) {
+	s := m.schema
+	switch text := member.Text(); member.Key() {
+	case "format":
+		s.Format = cmp.Or(s.Format, text)
+		m.intOrString = m.intOrString || namesIntOrString(text)
+	case "x-kubernetes-int-or-string":
+		m.intOrString = m.intOrString || member.True()
+	case "contentMediaType":
+		isText := strings.Contains(text, "json") || strings.HasPrefix(text, "text/")
+		if !isText && part.Get("contentEncoding") == nil {
+			s.Format = cmp.Or(s.Format, "binary")
+		}
+	case "contentEncoding":
+		if text == "base64" {
+			s.Format = "byte"
+		}
+	}
+}
+
+// readType narrows the schema's types to those that node names too.
 func (m *merger) readType(node *tree.Node) {
-	var types Types
+	types := m.typesIn(node)
+	switch both := withIntegers(types) & withIntegers(m.schema.Types); {
+	case types == 0:
+		m.schema.OnlyNull = namesOnlyNull(node)
+	case m.schema.Types == 0:
+		m.schema.Types = types
+		m.typedPart = node.Parent()
+	case both != 0:
+		m.schema.Types = both
+	default:
+		m.settleContradiction(node, types)
+	}
+}
+
+func (m *merger) typesIn(node *tree.Node) (types Types) {
 	for _, name := range node.Texts() {
 		switch named, exact := typeNamed(name); {
 		case named != 0:
 			types |= named
 			if !exact {
-				m.doc.Note(
-					spec.Repaired,
-					node,
-					"read the type %q as %s",
-					name,
-					typeNames()[bits.TrailingZeros8(uint8(named))],
-				)
+				m.doc.Note(spec.Repaired, node, "read the type %q as %s", name, named.name())
 			}
 		case name == "file":
 			types = String
-			m.s.Format = "binary"
+			m.schema.Format = "binary"
 		case name != "null":
 			m.doc.Note(spec.Repaired, node, "ignored the unknown type %q", name)
 		}
 	}
-	switch both := withIntegers(types) & withIntegers(m.s.Types); {
-	case types == 0:
-		m.s.OnlyNull = namesNull(node) && len(node.Items()) <= 1
-	case m.s.Types == 0:
-		m.s.Types = types
-		m.typed = node.Parent()
-	case both != 0:
-		m.s.Types = both
-	default:
-		m.contradict(node, types)
-	}
+	return types
 }
 
+// withIntegers adds Integer to a set that has Number, since an integer is a number.
 func withIntegers(types Types) Types {
 	if types&Number != 0 {
 		return types | Integer
@@ -145,12 +157,8 @@ func (m *merger) restrict(values []*tree.Node) {
 	for _, value := range values {
 		allowed[value.Text()] = true
 	}
-	if both := slices.DeleteFunc(
-		slices.Clone(m.enum),
-		func(old *tree.Node) bool { return !allowed[old.Text()] },
-	); len(
-		both,
-	) > 0 {
+	both := slices.DeleteFunc(slices.Clone(m.enum), func(old *tree.Node) bool { return !allowed[old.Text()] })
+	if len(both) > 0 {
 		m.enum = both
 	}
 }
@@ -160,24 +168,21 @@ func (m *merger) require(name string) {
 		m.required = map[string]bool{}
 	}
 	if !m.required[name] {
-		m.required[name], m.s.Required = true, append(m.s.Required, name)
+		m.required[name] = true
+		m.schema.Required = append(m.schema.Required, name)
 	}
 }
 
 // declare adds a property unless the schema has it, and returns it.
 func (m *merger) declare(name string, schema *Ref) *Property {
-	if m.places == nil {
-		m.places = map[string]int{}
+	if m.propertyIndex == nil {
+		m.propertyIndex = map[string]int{}
 	}
-	if _, known := m.places[name]; !known {
-		m.places[name], m.s.Properties = len(
-			m.s.Properties,
-		), append(
-			m.s.Properties,
-			Property{Name: name, Schema: schema},
-		)
+	if _, known := m.propertyIndex[name]; !known {
+		m.propertyIndex[name] = len(m.schema.Properties)
+		m.schema.Properties = append(m.schema.Properties, Property{Name: name, Schema: schema})
 	}
-	return &m.s.Properties[m.places[name]]
+	return &m.schema.Properties[m.propertyIndex[name]]
 }
 
 // isChoiceOfMembers knows the oneOf that says "give this or that, not both". Its
@@ -186,8 +191,8 @@ func isChoiceOfMembers(branches []*tree.Node) bool {
 	seen := map[string]bool{}
 	for _, branch := range branches {
 		names := branch.Get("required").Texts()
-		if len(names) == 0 || len(branch.Members()) > 1 ||
-			slices.ContainsFunc(names, func(name string) bool { return seen[name] }) {
+		isShared := slices.ContainsFunc(names, func(name string) bool { return seen[name] })
+		if len(names) == 0 || len(branch.Members()) > 1 || isShared {
 			return false
 		}
 		for _, name := range names {
@@ -198,24 +203,22 @@ func isChoiceOfMembers(branches []*tree.Node) bool {
 }
 
 func (m *merger) readProperties(node *tree.Node) {
-	s := m.s
-	for _, member := range m.doc.Resolve(node).Members() {
+	s := m.schema
+	members := m.doc.Resolve(node).Members()
+	s.Properties = slices.Grow(s.Properties, len(members))
+	for _, member := range members {
 		name := member.Key()
 		if member.Kind() != tree.Object && member.Kind() != tree.Bool {
 			m.doc.Note(spec.Repaired, member, "the property %q has no schema, so it takes any value", name)
 		}
-		if i, known := m.places[name]; known {
+		if i, known := m.propertyIndex[name]; known {
 			s.Properties[i].Schema = m.also(s.Properties[i].Schema, member)
 		} else {
-			m.declare(name, m.ref(member)).Hidden = member.Kind() == tree.Bool && !member.True()
+			isForbidden := member.Kind() == tree.Bool && !member.True()
+			m.declare(name, m.ref(member)).Hidden = isForbidden
 		}
 		if required := member.Get("required"); required.True() {
-			m.doc.Note(
-				spec.Repaired,
-				required,
-				"read \"required: true\" on the property %q as a required property",
-				name,
-			)
+			m.doc.Note(spec.Repaired, required, `read "required: true" on the property %q as a required property`, name)
 			m.require(name)
 		}
 	}
@@ -224,19 +227,28 @@ func (m *merger) readProperties(node *tree.Node) {
 func (m *merger) readItems(node *tree.Node) {
 	switch {
 	case node.Kind() == tree.Object:
-		m.s.Items = m.also(m.s.Items, node)
-	case m.s.prefix == nil:
+		m.schema.Items = m.also(m.schema.Items, node)
+	case m.schema.prefix == nil:
 		for _, item := range node.Items() {
-			m.s.prefix = append(m.s.prefix, m.ref(item))
+			m.schema.prefix = append(m.schema.prefix, m.ref(item))
 		}
 	}
 }
 
-func (m *merger) named(node *tree.Node) (named []Property) {
-	for _, member := range node.Members() {
-		named = append(named, Property{Name: member.Key(), Schema: m.ref(member)})
+func (m *merger) readAdditional(node *tree.Node) {
+	if node.Kind() == tree.Object || node.True() {
+		m.schema.Additional = m.also(m.schema.Additional, node)
+	} else {
+		m.schema.Closed = node.Kind() == tree.Bool
 	}
-	return named
+}
+
+func (m *merger) readPatternProperties(node *tree.Node) {
+	for _, member := range node.Members() {
+		if m.compiles(node, member.Key()) {
+			m.schema.patterns = append(m.schema.patterns, Property{Name: member.Key(), Schema: m.ref(member)})
+		}
+	}
 }
 
 // readDependencies turns all three spellings into one dependentSchemas.
@@ -261,70 +273,17 @@ func (m *merger) readDependencies(rules []rule, node *tree.Node) []rule {
 
 // compiles reports whether either engine of the SDK's validator takes pattern.
 func (m *merger) compiles(at *tree.Node, pattern string) bool {
-	err, known := m.patterns[pattern]
+	compiles, known := m.compiled[pattern]
 	if !known {
-		if _, err = syntax.Parse(pattern, syntax.Perl); err != nil {
+		_, err := syntax.Parse(pattern, syntax.Perl)
+		if err != nil {
 			_, err = regexp2.Compile(pattern, regexp2.ECMAScript)
 		}
-		m.patterns[pattern] = err
+		compiles = err == nil
+		m.compiled[pattern] = compiles
 	}
-	if err != nil {
+	if !compiles {
 		m.doc.Note(spec.Repaired, at, "ignored the pattern %q, which is no regular expression", pattern)
 	}
-	return err == nil
-}
-
-func (m *merger) readLimit(part, node *tree.Node) {
-	limit := Limit{Keyword: node.Key(), Value: jsontext.Value(node.Text())}
-	switch limit.Keyword {
-	case "minimum", "maximum":
-		// Before OpenAPI 3.1, a boolean beside the bound made it exclusive.
-		if exclusive := "exclusiveM" + limit.Keyword[1:]; part.Get(exclusive).True() {
-			limit.Keyword = exclusive
-		}
-		limit.types = Integer | Number
-	case "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
-		limit.types = Integer | Number
-	case "minLength", "maxLength":
-		limit.types = String
-	case "minItems", "maxItems":
-		limit.types = Array
-	case "minProperties", "maxProperties":
-		limit.types = Object
-	case "uniqueItems":
-		if node.True() {
-			m.tighten(Limit{Keyword: limit.Keyword, Value: jsontext.Value("true"), types: Array})
-		}
-		return
-	default:
-		return
-	}
-	if node.Kind() == tree.Number {
-		limit.Value = node.JSON()
-	}
-	number := limit.number()
-	isCount := limit.types != Integer|Number
-	switch {
-	case node.Kind() == tree.Bool || isCount && number == 0 && strings.HasPrefix(limit.Keyword, "min"):
-	case limit.Value.Kind() != '0' || !limit.Value.IsValid() || limit.Keyword == "multipleOf" && number <= 0,
-		isCount && (number < 0 || number != float64(int64(number))):
-		m.doc.Note(spec.Repaired, node, "ignored %s, which is not a fit number", node.Key())
-	default:
-		m.tighten(limit)
-	}
-}
-
-// tighten adds a limit, or keeps the stricter of two of one kind.
-func (m *merger) tighten(limit Limit) {
-	i := slices.IndexFunc(m.s.Limits, func(old Limit) bool { return old.Keyword == limit.Keyword })
-	if i < 0 {
-		m.s.Limits = append(m.s.Limits, limit)
-	} else if isUpper := strings.Contains(strings.ToLower(limit.Keyword), "max"); isUpper == (limit.number() < m.s.Limits[i].number()) {
-		m.s.Limits[i] = limit
-	}
-}
-
-func (l Limit) number() float64 {
-	number, _ := strconv.ParseFloat(string(l.Value), 64) // zero for what is no number
-	return number
+	return compiles
 }

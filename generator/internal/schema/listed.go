@@ -28,59 +28,82 @@ func Listed(root *Schema, describe Describer) (text string, simplified bool) {
 	if len(root.Properties) == 0 {
 		return `{"type":"object","properties":{}}`, false
 	}
-	w := &writer{describe: describe}
-	var open []*Schema
-	for depth := maxDepth; ; depth-- {
-		w.out = append(w.out[:0], '{')
-		w.simplified = false
-		deepest := 0
-		w.child = func(s *Schema) bool {
-			if s.isLeaf() {
-				w.keywords(s)
-				return true
-			}
-			cyclic := slices.ContainsFunc(
-				open,
-				func(outer *Schema) bool { return outer.isViewOf(s) || s.Origin != nil && outer.Origin == s.Origin },
-			)
-			if cyclic || len(open) >= depth || len(w.out) > maxSize && depth > 0 {
-				w.simplified = true
-				w.keywords(s.Outside())
-				return false
-			}
-			open = append(open, s)
-			deepest = max(deepest, len(open))
-			w.keywords(s)
-			open = open[:len(open)-1]
-			return true
+	l := &listing{writer: writer{describe: describe}, depthLimit: maxDepth}
+	l.child = l.writeChild
+	for {
+		l.out = append(l.out[:0], '{')
+		l.simplified = false
+		l.deepest = 0
+		l.keywords(root)
+		if len(l.out) <= maxSize || l.depthLimit == 0 {
+			return string(l.out) + "}", l.simplified
 		}
-		w.keywords(root)
-		if len(w.out) <= maxSize || depth == 0 {
-			return string(w.out) + "}", w.simplified
-		}
-		depth = max(deepest, 1)
+		// It is too large, so it is written again with one level less.
+		l.depthLimit = max(l.deepest-1, 0)
 	}
+}
+
+// listing writes one schema for clients.
+type listing struct {
+	writer
+	depthLimit int
+	// enclosing holds the schemas that are being written, and deepest is the most
+	// that it has held.
+	enclosing []*Schema
+	deepest   int
+}
+
+// writeChild writes a nested schema whole, or else its types alone.
+func (l *listing) writeChild(s *Schema) (shown bool) {
+	if s.isLeaf() {
+		l.keywords(s)
+		return true
+	}
+	isCyclic := slices.ContainsFunc(l.enclosing, func(outer *Schema) bool {
+		return outer.isViewOf(s) || s.Origin != nil && outer.Origin == s.Origin
+	})
+	if isCyclic || len(l.enclosing) >= l.depthLimit || len(l.out) > maxSize {
+		l.simplified = true
+		l.keywords(s.Outside())
+		return false
+	}
+	l.enclosing = append(l.enclosing, s)
+	l.deepest = max(l.deepest, len(l.enclosing))
+	l.keywords(s)
+	l.enclosing = l.enclosing[:len(l.enclosing)-1]
+	return true
 }
 
 // Outside returns the schema without its insides: its types alone.
 func (s *Schema) Outside() *Schema {
 	outside := &Schema{}
-	seen := map[*Schema]bool{}
-	var add func(*Schema) bool
-	add = func(s *Schema) bool {
-		if seen[s] {
-			return true
-		}
-		seen[s] = true
-		outside.Types |= s.Types
-		outside.Nullable = outside.Nullable || s.Nullable
-		return s.Types != 0 || s.OnlyNull ||
-			len(s.Unions) > 0 && !slices.ContainsFunc(s.Unions[0], func(branch *Ref) bool { return !add(branch.Get()) })
-	}
-	if !add(s) {
+	if !outside.addTypesOf(s, map[*Schema]bool{}) {
 		return &Schema{}
 	}
 	return outside
+}
+
+// addTypesOf adds the types of other, or if it has none those of the branches of
+// its first union. It returns false if that leaves the type open.
+func (s *Schema) addTypesOf(other *Schema, seen map[*Schema]bool) bool {
+	if seen[other] {
+		return true
+	}
+	seen[other] = true
+	s.Types |= other.Types
+	s.Nullable = s.Nullable || other.Nullable
+	if other.Types != 0 || other.OnlyNull {
+		return true
+	}
+	if len(other.Unions) == 0 {
+		return false
+	}
+	for _, branch := range other.Unions[0] {
+		if !s.addTypesOf(branch.Get(), seen) {
+			return false
+		}
+	}
+	return true
 }
 
 // Shorten trims a description, and cuts a long one at the end of a sentence

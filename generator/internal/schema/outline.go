@@ -31,10 +31,12 @@ func Outline(s *Schema) string {
 	return text
 }
 
+// cutOutline ends an outline of one level after the last member that fits.
 func cutOutline(text string) string {
-	open := len(text) - len(strings.TrimLeft(text, "[{"))
-	end := max(strings.LastIndexByte(text[:outlineSize-outlineDepth*2], ',')+1, open)
-	return text[:end] + "…" + text[len(text)-open:]
+	brackets := len(text) - len(strings.TrimLeft(text, "[{"))
+	fitting := text[:outlineSize-outlineDepth*2]
+	end := max(strings.LastIndexByte(fitting, ',')+1, brackets)
+	return text[:end] + "…" + text[len(text)-brackets:]
 }
 
 // sketch shows depth levels of objects. Within holds the arrays and unions
@@ -49,7 +51,7 @@ func sketch(s *Schema, depth int, within []*Schema) string {
 	case len(s.Properties) == 0 && len(s.Unions) > 0:
 		for _, branch := range s.Unions[0] {
 			if inner := branch.Get(); inner.Types&^(Array|Object) != 0 {
-				return "" // an id that can be expanded is an id unless it was
+				return "" // A choice of an id or its object is mostly the id, which has no members.
 			}
 		}
 		return sketch(s.Unions[0][0].Get(), depth, append(within, s))
@@ -69,7 +71,7 @@ func sketch(s *Schema, depth int, within []*Schema) string {
 			}
 		}
 		members = append(members, member)
-		size = size + len(member) + 1
+		size += len(member) + len(",")
 	}
 	return "{" + strings.Join(members, ",") + "}"
 }

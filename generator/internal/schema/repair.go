@@ -39,29 +39,28 @@ func namesIntOrString(format string) bool {
 	return false
 }
 
-// contradict settles two types that exclude each other. A type that only wraps
+// settleContradiction settles two types that exclude each other. A type that only wraps
 // a reference gives way, and otherwise either is allowed.
-func (m *merger) contradict(node *tree.Node, types Types) {
+func (m *merger) settleContradiction(node *tree.Node, types Types) {
 	m.doc.Note(spec.Repaired, node, "loosened a type that contradicts the schema that it is merged into")
-	if wrapper := m.typed; !hasStructure(wrapper) && (wrapper.Get("$ref") != nil || wrapper.Get("allOf") != nil) {
-		m.s.Types = 0
+	refersToOthers := m.typedPart.Get("$ref") != nil || m.typedPart.Get("allOf") != nil
+	if refersToOthers && !hasStructure(m.typedPart) {
+		m.schema.Types = 0
 	}
-	m.s.Types |= types
+	m.schema.Types |= types
 }
 
 // yieldToBranches drops a type, most often "object", that rules out a branch of
 // the schema's own union.
 func (m *merger) yieldToBranches(branches []*tree.Node) {
-	if m.s.Types == 0 || len(m.s.Properties) > 0 {
+	if m.schema.Types == 0 || len(m.schema.Properties) > 0 {
 		return
 	}
 	for _, branch := range branches {
-		if types, _ := typeNamed(
-			m.doc.Resolve(branch).Get("type").Text(),
-		); types != 0 &&
-			withIntegers(types)&withIntegers(m.s.Types) == 0 {
+		types, _ := typeNamed(m.doc.Resolve(branch).Get("type").Text())
+		if types != 0 && withIntegers(types)&withIntegers(m.schema.Types) == 0 {
 			m.doc.Note(spec.Repaired, branch, "ignored a type that rules out this branch of its union")
-			m.s.Types = 0
+			m.schema.Types = 0
 			return
 		}
 	}
@@ -69,53 +68,63 @@ func (m *merger) yieldToBranches(branches []*tree.Node) {
 
 // moveEnumToItems reads an array's enum of plain values as its items'.
 func (m *merger) moveEnumToItems() {
-	if m.s.Types != Array || len(m.enum) == 0 || m.enum[0].Kind() >= tree.Array || m.enum[0].Kind() == tree.Null {
+	if m.schema.Types != Array || len(m.enum) == 0 || m.enum[0].IsContainer() || m.enum[0].Kind() == tree.Null {
 		return
 	}
 	m.doc.Note(spec.Repaired, m.enum[0], "read the enum of an array as that of its items")
 	items := &Ref{reader: m.Reader, values: m.enum}
-	if m.s.Items != nil {
-		items.nodes = m.s.Items.nodes
+	if m.schema.Items != nil {
+		items.nodes = m.schema.Items.nodes
 	}
-	m.s.Items, m.enum = items, nil
+	m.schema.Items = items
+	m.enum = nil
 }
 
 // dropCrossedLimits drops a lower and an upper limit that leave no room.
 func (m *merger) dropCrossedLimits() {
-	for _, lower := range m.s.Limits {
+	for _, lower := range m.schema.Limits {
 		kind, isLower := strings.CutPrefix(lower.Keyword, "min")
-		if isLower &&
-			slices.ContainsFunc(
-				m.s.Limits,
-				func(upper Limit) bool { return upper.Keyword == "max"+kind && upper.number() < lower.number() },
-			) {
-			m.doc.Note(spec.Repaired, m.parts[0], "ignored %s and max%s, which no value meets", lower.Keyword, kind)
-			m.s.Limits = slices.DeleteFunc(
-				slices.Clone(m.s.Limits),
-				func(l Limit) bool { return l.Keyword == lower.Keyword || l.Keyword == "max"+kind },
-			)
+		if !isLower {
+			continue
+		}
+		upper := "max" + kind
+		crosses := func(l Limit) bool { return l.Keyword == upper && l.number() < lower.number() }
+		if slices.ContainsFunc(m.schema.Limits, crosses) {
+			m.doc.Note(spec.Repaired, m.parts[0], "ignored %s and %s, which no value meets", lower.Keyword, upper)
+			isEither := func(l Limit) bool { return l.Keyword == lower.Keyword || l.Keyword == upper }
+			m.schema.Limits = slices.DeleteFunc(slices.Clone(m.schema.Limits), isEither)
 		}
 	}
 }
 
 // readPattern also reads a pattern between slashes, as JavaScript, Ruby and PHP
-// write one. Only anchors or groups tell it from a pattern for a path.
+// write one.
 func (m *merger) readPattern(node *tree.Node) {
 	pattern := node.Text()
-	end := strings.LastIndex(pattern, "/")
-	if end > 1 && pattern[0] == '/' && strings.Trim(pattern[end+1:], "gimsux") == "" {
-		if inner := pattern[1:end]; inner[0] == '^' || strings.HasPrefix(inner, `\A`) ||
-			strings.HasPrefix(inner, "(?") ||
-			strings.HasSuffix(inner, "$") {
-			if strings.Trim(pattern[end+1:], "gu") != "" {
-				m.doc.Note(spec.Repaired, node, "ignored the pattern %q, since JSON Schema has no such flags", pattern)
-				return
-			}
-			m.doc.Note(spec.Repaired, node, "read the pattern %q without its slashes", pattern)
-			pattern = inner
+	if inner, flags, found := cutSlashes(pattern); found {
+		// Only g and u leave what a pattern matches as it is.
+		if strings.Trim(flags, "gu") != "" {
+			m.doc.Note(spec.Repaired, node, "ignored the pattern %q, since JSON Schema has no such flags", pattern)
+			return
 		}
+		m.doc.Note(spec.Repaired, node, "read the pattern %q without its slashes", pattern)
+		pattern = inner
 	}
 	if m.compiles(node, pattern) {
-		m.s.Pattern = pattern
+		m.schema.Pattern = pattern
 	}
+}
+
+// cutSlashes splits a pattern such as /^a+$/i. Only an anchor or a group tells it
+// from a pattern for a path.
+func cutSlashes(pattern string) (inner, flags string, found bool) {
+	end := strings.LastIndex(pattern, "/")
+	if end <= 1 || pattern[0] != '/' {
+		return "", "", false
+	}
+	inner = pattern[1:end]
+	flags = pattern[end+1:]
+	isAnchored := inner[0] == '^' || strings.HasPrefix(inner, `\A`) || strings.HasSuffix(inner, "$")
+	areFlags := strings.Trim(flags, "gimsux") == ""
+	return inner, flags, areFlags && (isAnchored || strings.HasPrefix(inner, "(?"))
 }

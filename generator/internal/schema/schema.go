@@ -1,8 +1,27 @@
 // Package schema reads the schemas of every OpenAPI version into one form, and
 // writes that form as JSON Schema: simply for clients, and in full for checks.
+//
+// The rules, by the file that has them:
+//
+//   - read.go, merge.go: References are followed, and allOf is merged. A union of one
+//     schema and null only makes that schema nullable.
+//   - keywords.go, limits.go: Where parts disagree, the outer one gives the
+//     description, format and default, and the stricter one the type, enum and limits.
+//   - finish.go: A missing type is taken from the other keywords. A union of constants
+//     is an enum. A default that the schema would refuse is dropped.
+//   - repair.go: What would refuse every value, such as types that exclude each other,
+//     is loosened. Each repair is a finding.
+//   - subtypes.go: A base with a discriminator also takes the members of its subtypes.
+//   - listed.go, view.go: Clients get an inlined schema. It is cut where it is cyclic,
+//     too deep or too large, and lacks patterns that providers refuse and long enums.
+//   - write.go: A readOnly property is not offered, and a oneOf is written as anyOf.
+//   - full.go, choices.go: Calls are checked against all that clients are not shown.
+//   - patch.go: In a merge patch every member is optional, and may be null.
+//   - outline.go: A response is sketched in one line.
 package schema
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,6 +45,9 @@ const (
 func typeNames() [6]string {
 	return [...]string{"string", "integer", "number", "boolean", "array", "object"}
 }
+
+// name returns JSON Schema's name for a set of one type.
+func (t Types) name() string { return typeNames()[bits.TrailingZeros8(uint8(t))] }
 
 // Schema is a schema with its references followed, its allOf merged and its
 // flaws repaired. Schemas are shared, so change only a copy.
@@ -62,7 +84,8 @@ type Schema struct {
 	// oneOf says which of Unions the spec wrote as oneOf.
 	oneOf []bool
 
-	// Clients are not shown the rest.
+	// Clients are not shown these three. The first two hold patternProperties and
+	// prefixItems, and rules has one group for each part that was merged.
 	patterns []Property
 	prefix   []*Ref
 	rules    [][]rule
@@ -75,7 +98,8 @@ type Schema struct {
 type Limit struct {
 	Keyword string
 	Value   jsontext.Value
-	types   Types
+	// types are those that the limit bears on.
+	types Types
 }
 
 // Property is a named member of an object.
@@ -86,13 +110,17 @@ type Property struct {
 	Hidden bool
 }
 
-// rule is a keyword such as "not" or "if", with a schema, or a map or list of them.
+// rule is a keyword such as "not" or "if". Its value is one schema, a map of them
+// or a list of them.
 type rule struct {
 	keyword string
 	one     *Ref
 	named   []Property
 	list    []*Ref
 }
+
+// inlineRule stands for the keyword of a rule whose schema is written with no keyword around it.
+const inlineRule = ""
 
 // Ref is a schema that is read on first use. That ends cycles, and spares the
 // parts of a spec that no tool needs.
@@ -178,8 +206,9 @@ func (s *Schema) Inner() []*Ref {
 // IsPlainObject reports whether the schema is no more than its properties, so
 // that they can stand beside other arguments.
 func (s *Schema) IsPlainObject() bool {
-	return s.Types == Object && !s.Upload && (len(s.Properties) > 0 || s.Closed) &&
-		s.Additional == nil && len(s.Unions)+len(s.patterns)+len(s.rules) == 0
+	hasKnownMembers := len(s.Properties) > 0 || s.Closed
+	hasMore := s.Additional != nil || len(s.Unions)+len(s.patterns)+len(s.rules) > 0
+	return s.Types == Object && !s.Upload && hasKnownMembers && !hasMore
 }
 
 // IsFile reports whether the schema is a file's bytes.
@@ -190,5 +219,9 @@ func (s *Schema) IsAny() bool { return s.isBare() && len(s.Unions) == 0 }
 
 // isBare reports whether the schema asks for nothing, unions aside.
 func (s *Schema) isBare() bool {
-	return s.Types == 0 && !s.OnlyNull && s.Pattern == "" && len(s.Enum)+len(s.Limits)+len(s.Required)+len(s.rules) == 0
+	demands := len(s.Enum) + len(s.Limits) + len(s.Required) + len(s.rules)
+	return s.Types == 0 && !s.OnlyNull && s.Pattern == "" && demands == 0
 }
+
+// isOneOf reports whether the spec wrote one of the unions as oneOf.
+func (s *Schema) isOneOf(index int) bool { return index < len(s.oneOf) && s.oneOf[index] }

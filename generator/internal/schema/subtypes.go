@@ -18,45 +18,74 @@ func (m *merger) addSubtypes(base *tree.Node) {
 		return
 	}
 	discriminator := m.parts[at].Get("discriminator")
-	values := map[*tree.Node]string{}
-	members := map[string][]*tree.Node{}
-	var names, kinds []string
-	for queue := slices.Clone(m.doc.Subtypes(base)); len(queue) > 0 && len(values) < maxParts; queue = queue[1:] {
-		subtype := queue[0]
-		if _, seen := values[subtype]; seen {
-			continue
-		}
-		values[subtype] = discriminatorValue(discriminator, subtype)
-		queue = append(queue, m.doc.Subtypes(subtype)...)
-		var own []string
+	var added addedMembers
+	var kinds []string
+	for _, subtype := range m.descendants(base) {
+		kind := discriminatorValue(discriminator, subtype)
+		var names []string
 		for _, member := range m.addedBy(subtype) {
-			name := member.Key()
-			own = append(own, name)
-			if members[name] == nil {
-				names = append(names, name)
-			}
-			if !slices.ContainsFunc(
-				members[name],
-				func(other *tree.Node) bool { return bytes.Equal(other.JSON(), member.JSON()) },
-			) {
-				members[name] = append(members[name], member)
-			}
+			added.add(member)
+			names = append(names, member.Key())
 		}
-		kinds = append(kinds, strings.TrimSuffix(values[subtype]+" ("+strings.Join(own, ", ")+")", " ()"))
+		if list := strings.Join(names, ", "); list != "" {
+			kind += " (" + list + ")"
+		}
+		kinds = append(kinds, kind)
 	}
-	for _, name := range names {
-		ref := m.ref(members[name][0])
-		if len(members[name]) > 1 {
-			ref = Of(&Schema{Unions: [][]*Ref{m.refs(members[name])}})
+	for _, name := range added.names {
+		variants := added.variants[name]
+		ref := m.ref(variants[0])
+		if len(variants) > 1 {
+			ref = Of(&Schema{Unions: [][]*Ref{m.refs(variants)}})
 		}
 		m.declare(name, ref)
 	}
-	if name := cmp.Or(discriminator.Get("propertyName").Text(), discriminator.Text()); name != "" && len(kinds) > 0 {
-		var remark string
-		if m.prose {
-			remark = "The kinds, with their own members: " + strings.Join(kinds, "; ") + "."
+	// In Swagger 2.0 the discriminator is the name itself.
+	name := cmp.Or(discriminator.Get("propertyName").Text(), discriminator.Text())
+	if name == "" || len(kinds) == 0 {
+		return
+	}
+	var remark string
+	if m.prose {
+		remark = "The kinds, with their own members: " + strings.Join(kinds, "; ") + "."
+	}
+	property := m.declare(name, Of(&Schema{Types: String, Description: remark}))
+	property.Schema.remark = remark // for a property that the base declares already
+}
+
+// descendants returns the subtypes of base and theirs, the nearest first.
+func (m *merger) descendants(base *tree.Node) (found []*tree.Node) {
+	seen := map[*tree.Node]bool{}
+	queue := slices.Clone(m.doc.Subtypes(base))
+	for ; len(queue) > 0 && len(found) < maxParts; queue = queue[1:] {
+		if subtype := queue[0]; !seen[subtype] {
+			seen[subtype] = true
+			found = append(found, subtype)
+			queue = append(queue, m.doc.Subtypes(subtype)...)
 		}
-		m.declare(name, Of(&Schema{Types: String, Description: remark})).Schema.remark = remark
+	}
+	return found
+}
+
+// addedMembers holds the properties that subtypes add, in the order of their names'
+// first use.
+type addedMembers struct {
+	names []string
+	// variants holds the different schemas that subtypes give one name.
+	variants map[string][]*tree.Node
+}
+
+func (a *addedMembers) add(member *tree.Node) {
+	if a.variants == nil {
+		a.variants = map[string][]*tree.Node{}
+	}
+	name := member.Key()
+	if a.variants[name] == nil {
+		a.names = append(a.names, name)
+	}
+	isSame := func(other *tree.Node) bool { return bytes.Equal(other.JSON(), member.JSON()) }
+	if !slices.ContainsFunc(a.variants[name], isSame) {
+		a.variants[name] = append(a.variants[name], member)
 	}
 }
 
@@ -66,7 +95,7 @@ func (m *merger) addedBy(subtype *tree.Node) (members []*tree.Node) {
 	whole.gather(subtype)
 	for _, part := range whole.parts {
 		for _, member := range m.doc.Resolve(part.Get("properties")).Members() {
-			if _, inherited := m.places[member.Key()]; !inherited {
+			if _, inherited := m.propertyIndex[member.Key()]; !inherited {
 				members = append(members, member)
 			}
 		}

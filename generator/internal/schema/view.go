@@ -21,27 +21,24 @@ const (
 // checked against all of it. If nothing is left out, the view is s itself.
 func forClients(s *Schema) (view *Schema, remark string) {
 	view = s
-	change := func() {
+	copyOnce := func() {
 		if view == s {
 			view = s.Copy()
 			view.source = s
 		}
 	}
 	if s.Pattern != "" && !isPortable(s.Pattern) {
-		change()
+		copyOnce()
 		view.Pattern = ""
 	}
-	if isTooLong(s) {
-		change()
+	if hasLongEnum(s) {
+		copyOnce()
 		view.Enum = nil
-		remark += fmt.Sprintf(
-			" One of %d values, such as %s. A wrong one is answered with the nearest.",
-			len(s.Enum),
-			sample(s),
-		)
+		const format = " One of %d values, such as %s. A wrong one is answered with the nearest."
+		remark += fmt.Sprintf(format, len(s.Enum), sample(s))
 	}
 	if len(s.Unions) > 0 && slices.ContainsFunc(s.Unions[0], onlyRequires) {
-		change()
+		copyOnce()
 		if choice := s.Choice(); choice != "" {
 			view.Types = cmp.Or(s.Types, Object)
 			view.Unions = nil
@@ -76,7 +73,7 @@ func isPortable(pattern string) bool {
 	return err == nil
 }
 
-func isTooLong(s *Schema) bool {
+func hasLongEnum(s *Schema) bool {
 	size := 0
 	for _, value := range s.Enum {
 		size += len(value) + len(",")
@@ -118,7 +115,7 @@ func (s *Schema) Choice() string {
 		choices = append(choices, strings.Join(branch.Get().Required, " and "))
 	}
 	count := "at least one"
-	if len(s.oneOf) > 0 && s.oneOf[0] {
+	if s.isOneOf(0) {
 		count = "exactly one"
 	}
 	return fmt.Sprintf("Give %s of these: %s.", count, strings.Join(choices, "; "))

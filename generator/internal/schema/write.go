@@ -21,15 +21,16 @@ type writer struct {
 	child func(*Schema) bool
 	// describe is nil when the schema is written in full, for the validator.
 	describe Describer
-	path     []string
+	// path holds the names of the properties that lead to the schema being written.
+	path []string
 	// simplified says that something was left for the full schema to check.
 	simplified bool
 }
 
-func (w *writer) full() bool { return w.describe == nil }
+func (w *writer) isFull() bool { return w.describe == nil }
 
-// next separates a member or item from the one before, if there is one.
-func (w *writer) next() {
+// separate parts a member or item from the one before, if there is one.
+func (w *writer) separate() {
 	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
 		w.out = append(w.out, ',')
 	}
@@ -38,7 +39,7 @@ func (w *writer) next() {
 func (w *writer) raw(text string) { w.out = append(w.out, text...) }
 
 func (w *writer) key(name string) {
-	w.next()
+	w.separate()
 	w.out = append(tree.AppendQuote(w.out, name), ':')
 }
 
@@ -59,14 +60,15 @@ func (w *writer) value(key string, value jsontext.Value) {
 // nested writes a schema in braces, with what only clients need.
 func (w *writer) nested(s *Schema, description string) {
 	w.raw("{")
-	if !w.full() {
+	if !w.isFull() {
 		if view, remark := forClients(s); view != s {
-			s, w.simplified = view, true
+			s = view
+			w.simplified = true
 			description += remark
 		}
 	}
 	shown := w.child(s)
-	if !w.full() {
+	if !w.isFull() {
 		switch {
 		case s.IsAny():
 			description += " Any JSON value."
@@ -105,49 +107,61 @@ func (w *writer) keywords(s *Schema) {
 		w.branch(s, 0)
 	}
 	for one := String; one <= Object; one <<= 1 {
-		if s.Types&one != 0 && (len(s.Enum) == 0 || len(s.enumOf(one)) > 0) {
+		if s.allowsValuesOf(one) {
 			w.branch(s, one)
 		}
 	}
 	if nullable {
-		w.next()
+		w.separate()
 		w.raw(`{"type":"null"}`)
 	}
 	w.raw("]")
 }
 
 func (w *writer) branch(s *Schema, one Types) {
-	w.next()
+	w.separate()
 	w.raw("{")
 	w.typed(s, one)
 	w.raw("}")
 }
 
+// list writes a keyword whose value is a list of schemas.
+func (w *writer) list(keyword string, schemas []*Ref) {
+	w.key(keyword)
+	w.raw("[")
+	w.branches(schemas)
+	w.raw("]")
+}
+
 func (w *writer) branches(union []*Ref) {
 	for _, branch := range union {
-		w.next()
+		w.separate()
 		w.nested(branch.Get(), Shorten(branch.Get().Description))
 	}
 }
 
+// allowsValuesOf reports whether the schema has a type, and its enum leaves it a value.
+func (s *Schema) allowsValuesOf(one Types) bool {
+	return s.Types&one != 0 && (len(s.Enum) == 0 || len(s.enumOf(one)) > 0)
+}
+
+// enumOf returns the values of the enum that are of one type.
 func (s *Schema) enumOf(one Types) []jsontext.Value {
-	return slices.DeleteFunc(
-		slices.Clone(s.Enum),
-		func(value jsontext.Value) bool { return typeOf(value)&withIntegers(one) == 0 },
-	)
+	isOther := func(value jsontext.Value) bool { return typeOf(value)&withIntegers(one) == 0 }
+	return slices.DeleteFunc(slices.Clone(s.Enum), isOther)
 }
 
 // typed writes the keywords that bear on one type, or on all if one is zero.
 func (w *writer) typed(s *Schema, one Types) {
 	bears := func(types Types) bool { return one == 0 || one&types != 0 }
 	if one != 0 {
-		w.text("type", typeNames()[bits.TrailingZeros8(uint8(one))])
+		w.text("type", one.name())
 	}
 	if len(s.Enum) > 0 {
 		w.key("enum")
 		w.raw("[")
 		for _, value := range s.enumOf(one) {
-			w.next()
+			w.separate()
 			w.out = append(w.out, value...)
 		}
 		w.raw("]")
@@ -184,17 +198,14 @@ func usefulFormat(format string) string {
 // union writes one of a schema's unions.
 func (w *writer) union(s *Schema, index int) {
 	w.markExclusive(s, index)
-	w.key("anyOf")
-	w.raw("[")
-	w.branches(s.Unions[index])
-	w.raw("]")
+	w.list("anyOf", s.Unions[index])
 }
 
 // markExclusive tells the validator that the anyOf which follows was a oneOf.
 func (w *writer) markExclusive(s *Schema, index int) {
 	switch {
 	case !s.isExclusive(index):
-	case w.full():
+	case w.isFull():
 		w.text("$comment", "oneOf")
 	default:
 		w.simplified = true
@@ -205,12 +216,10 @@ func (w *writer) array(s *Schema) {
 	items := s.Items.Get()
 	switch {
 	case s.prefix == nil:
-	case w.full():
-		w.key("prefixItems")
-		w.raw("[")
-		w.branches(s.prefix)
-		w.raw("]")
+	case w.isFull():
+		w.list("prefixItems", s.prefix)
 	default:
+		// Clients are told only that each item is one of those of the tuple.
 		w.simplified = true
 		items = &Schema{Unions: [][]*Ref{s.prefix}}
 		if s.Items != nil {
@@ -236,13 +245,13 @@ func (w *writer) object(s *Schema) {
 		w.key("required")
 		w.raw("[")
 		for _, name := range required {
-			w.next()
+			w.separate()
 			w.out = tree.AppendQuote(w.out, name)
 		}
 		w.raw("]")
 	}
 	if len(s.patterns) > 0 {
-		if !w.full() {
+		if !w.isFull() {
 			w.simplified = true
 			return
 		}
@@ -265,13 +274,14 @@ func (w *writer) properties(s *Schema) {
 			w.key(property.Name)
 			w.path = append(w.path, property.Name)
 			description := ""
-			if !w.full() {
+			if !w.isFull() {
 				description = cmp.Or(w.describe(w.path), Shorten(property.Schema.Get().Description))
 			}
 			w.nested(property.Schema.Get(), description)
 			w.path = w.path[:len(w.path)-1]
 		case !property.Hidden || s.Closed:
-		case w.full():
+			// Leaving it out is enough: it need not be refused, or it is refused as unknown.
+		case w.isFull():
 			w.value(property.Name, jsontext.Value("false"))
 		default:
 			w.simplified = true
@@ -297,41 +307,39 @@ func (w *writer) rules(s *Schema) {
 	if len(s.rules) == 0 && len(s.Unions) <= 1 {
 		return
 	}
-	if !w.full() {
+	if !w.isFull() {
 		w.simplified = true
 		return
 	}
 	w.key("allOf")
 	w.raw("[")
 	for index := 1; index < len(s.Unions); index++ {
-		w.next()
+		w.separate()
 		w.raw("{")
 		w.union(s, index)
 		w.raw("}")
 	}
 	for _, group := range s.rules {
-		w.next()
+		w.separate()
 		w.raw("{")
 		for _, rule := range group {
-			if rule.keyword == "anyOf" {
-				w.keywords(rule.one.Get())
-				continue
-			}
-			if rule.list != nil {
-				w.key(rule.keyword)
-				w.raw("[")
-				w.branches(rule.list)
-				w.raw("]")
-				continue
-			}
-			if rule.one == nil {
-				w.named(rule.keyword, rule.named)
-				continue
-			}
-			w.key(rule.keyword)
-			w.nested(rule.one.Get(), "")
+			w.rule(rule)
 		}
 		w.raw("}")
 	}
 	w.raw("]")
+}
+
+func (w *writer) rule(r rule) {
+	switch {
+	case r.keyword == inlineRule:
+		w.keywords(r.one.Get())
+	case r.list != nil:
+		w.list(r.keyword, r.list)
+	case r.one != nil:
+		w.key(r.keyword)
+		w.nested(r.one.Get(), "")
+	default:
+		w.named(r.keyword, r.named)
+	}
 }

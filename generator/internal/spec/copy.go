@@ -1,8 +1,6 @@
 package spec
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,8 +11,7 @@ import (
 
 // SHA256 returns the hash of the main file, in hexadecimal.
 func (d *Document) SHA256() string {
-	sum := sha256.Sum256(d.files.contents[d.files.home])
-	return hex.EncodeToString(sum[:])
+	return hashOf(d.files.contents[d.files.home])
 }
 
 // LocalFile is one file of a spec, as it was read.
@@ -38,7 +35,8 @@ func (d *Document) LocalFiles() []LocalFile {
 			if file == "" || IsURL(file) {
 				continue
 			}
-			if root, err := d.files.referred(roots[i], file); err == nil && !seen[root] {
+			root, err := d.files.referred(roots[i], file)
+			if err == nil && !seen[root] {
 				roots = append(roots, root)
 				seen[root] = true
 			}
@@ -50,12 +48,14 @@ func (d *Document) LocalFiles() []LocalFile {
 // WithoutSecrets returns a URL that is fit to be stored: it has no user, and no
 // query parameter whose name suggests a credential.
 func WithoutSecrets(location *url.URL) string {
-	clean := *location
-	clean.User = nil
-	clean.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(clean.RawQuery, "&"), func(pair string) bool {
+	isSecret := func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
 		// Some hosts call the key of a function its code.
 		return mask.IsCredential(name, value) || strings.EqualFold(name, "code")
-	}), "&")
+	}
+	clean := *location
+	clean.User = nil
+	pairs := strings.Split(clean.RawQuery, "&")
+	clean.RawQuery = strings.Join(slices.DeleteFunc(pairs, isSecret), "&")
 	return clean.String()
 }

@@ -3,6 +3,25 @@
 // The document stays a lazy [tree.Node], so only what tools need is ever
 // parsed, and a flaw costs no more than the part that has it. Schemas are
 // handed on as nodes, for package schema to read.
+//
+// A flaw is repaired where its meaning is plain, and each repair is a [Finding].
+// The rules, by the file that has them:
+//
+//   - files.go, fetch.go: A reference may reach only the spec's own folder tree or
+//     origin, and what [Source.AllowRefs] adds. Bytes that are not UTF-8 are replaced.
+//   - ref.go, ids.go: A reference is a JSON pointer, an $anchor or an $id. One that
+//     leads nowhere takes the schema of the same name if there is one, and is
+//     ignored otherwise.
+//   - overlay.go: An update whose target matches nothing is a finding. A removal
+//     whose target matches nothing is an error, since what it was to remove may be served.
+//   - path.go, variable.go: The ways in which routers spell a parameter become {id}.
+//     The path decides which path parameters there are. A query in a path becomes
+//     parameters, or stays fixed.
+//   - param.go, swagger.go: An operation's parameter overrides its path's. Body and
+//     form parameters become a request body, in any version.
+//   - server.go: The first server counts, with the defaults of its variables. A host
+//     without a scheme gets https, or http if it is this machine.
+//   - security.go: An operation's requirements override the document's.
 package spec
 
 import (
@@ -10,6 +29,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -46,11 +66,14 @@ type Document struct {
 	// Findings grows as more of the document is read.
 	Findings []Finding
 
-	root     *tree.Node
-	spent    int
-	swagger  bool
-	files    *files
-	targets  map[*tree.Node]*tree.Node
+	root      *tree.Node
+	isSwagger bool
+	files     *files
+	// schemasRead is what [Document.Spend] has counted.
+	schemasRead int
+	// targets finds what a $ref member names. It holds nil for one that leads nowhere.
+	targets map[*tree.Node]*tree.Node
+	// ids is keyed by the top of a file, and subtypes by the base schema.
 	ids      map[*tree.Node]*identifiers
 	subtypes map[*tree.Node][]*tree.Node
 	noted    map[Finding]bool
@@ -63,15 +86,8 @@ func Load(ctx context.Context, source Source) (*Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the spec: %w", err)
 	}
-	if source.SHA256 != "" {
-		if sum := sha256.Sum256(data); !strings.EqualFold(hex.EncodeToString(sum[:]), source.SHA256) {
-			return nil, fmt.Errorf(
-				"the spec %s has the SHA-256 %x, not %s; if the change is expected, put the new hash in toolmill.yaml",
-				files.name(files.home),
-				sum,
-				source.SHA256,
-			)
-		}
+	if err := checkHash(files.name(files.home), data, source.SHA256); err != nil {
+		return nil, err
 	}
 	d := &Document{
 		files:   files,
@@ -80,9 +96,10 @@ func Load(ctx context.Context, source Source) (*Document, error) {
 		noted:   map[Finding]bool{},
 	}
 	files.note = d.Note
-	if d.root, err = files.parse(files.home, data); err != nil {
-		if !bytes.Contains(data, []byte("openapi")) && !bytes.Contains(data, []byte("swagger")) &&
-			!strings.Contains(err.Error(), "not an OpenAPI spec") {
+	d.root, err = files.parse(files.home, data)
+	if err != nil {
+		namesVersion := bytes.Contains(data, []byte("openapi")) || bytes.Contains(data, []byte("swagger"))
+		if !namesVersion && !errors.Is(err, errMarkup) {
 			return nil, fmt.Errorf("%w\nthe file does not look like an OpenAPI spec", err)
 		}
 		return nil, fmt.Errorf("reading the spec: %w", err)
@@ -108,6 +125,23 @@ func Load(ctx context.Context, source Source) (*Document, error) {
 	return d, d.Err()
 }
 
+// checkHash fails if a hash is wanted and the data has another.
+func checkHash(name string, data []byte, want string) error {
+	if want == "" {
+		return nil
+	}
+	if got := hashOf(data); !strings.EqualFold(got, want) {
+		return fmt.Errorf("the spec %s has the SHA-256 %s, not %s; "+
+			"if the change is expected, put the new hash in toolmill.yaml", name, got, want)
+	}
+	return nil
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
 func (d *Document) noOperations() error {
 	if len(d.Findings) > 0 {
 		return d.Findings[0].At.Errorf("%s; no operation is left in the spec", d.Findings[0].Message)
@@ -121,13 +155,10 @@ func (d *Document) readVersion() error {
 	switch {
 	case strings.HasPrefix(openapi.Text(), "3"):
 	case strings.HasPrefix(swagger.Text(), "2"):
-		d.swagger = true
+		d.isSwagger = true
 	case openapi != nil || swagger != nil:
-		return fmt.Errorf(
-			"%s has the version %q; Toolmill reads Swagger 2.0 and OpenAPI 3",
-			d.root.File(),
-			openapi.Text()+swagger.Text(),
-		)
+		version := openapi.Text() + swagger.Text()
+		return fmt.Errorf("%s has the version %q; Toolmill reads Swagger 2.0 and OpenAPI 3", d.root.File(), version)
 	default:
 		return fmt.Errorf(
 			`%s is not an OpenAPI spec: it has no "openapi" or "swagger" member at the top`,
@@ -141,17 +172,15 @@ func (d *Document) readVersion() error {
 // spec is still within its limit. Inheritance can make a small spec stand for
 // more of them than memory holds.
 func (d *Document) Spend(count int) bool {
-	const free, bytesEach = 300_000, 16
-	limit := free + int(d.files.bytes/bytesEach)
-	d.spent += count
-	if d.spent > limit && d.files.err == nil {
-		d.files.err = fmt.Errorf(
-			"%s stands for more than %d schemas and properties once allOf is merged, which is the limit for its size",
-			d.root.File(),
-			limit,
-		)
+	// Every spec may have so many, and one more for so many bytes of its files.
+	const allowance, bytesEach = 300_000, 16
+	limit := allowance + int(d.files.bytesRead/bytesEach)
+	d.schemasRead += count
+	if d.schemasRead > limit && d.files.err == nil {
+		d.files.err = fmt.Errorf("%s stands for more than %d schemas and properties once allOf is merged, "+
+			"which is the limit for its size", d.root.File(), limit)
 	}
-	return d.spent <= limit
+	return d.schemasRead <= limit
 }
 
 // Err reports a limit that was passed, or a referenced file that could not be

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/toolmill/toolmill/internal/text/textfile"
@@ -22,10 +20,8 @@ import (
 
 // Limits on what one spec may make us read.
 const (
-	maxBytes     = 128 << 20 // in all of its files together
-	maxFiles     = 10_000
-	maxRedirects = 10
-	fetchTimeout = time.Minute
+	maxBytes = 128 << 20 // in all of its files together
+	maxFiles = 10_000
 )
 
 var (
@@ -33,41 +29,28 @@ var (
 		"it is outside the spec's own folder or origin; allow it with --allow-refs, or spec.allowRefs in toolmill.yaml",
 	)
 	errNoFile  = errors.New("there is no such file")
-	errMissing = errors.New("the server answered 404 Not Found")
-	errTooSlow = fmt.Errorf(
-		"it timed out, or took more than the limit of %.0f s; download it, and name the file",
-		fetchTimeout.Seconds(),
-	)
+	errMarkup  = errors.New("is a web page or XML, not an OpenAPI spec; name the JSON or YAML file itself")
 	errTooMuch = fmt.Errorf("a spec may have at most %d MB in %d files", maxBytes>>20, maxFiles)
 )
 
-// IsURL reports whether a location is fetched rather than opened.
-func IsURL(location string) bool {
-	scheme, _, found := strings.Cut(strings.ToLower(location), "://")
-	return found && (scheme == "http" || scheme == "https")
-}
-
-type transportKey struct{}
-
-// WithTransport returns a context in which specs are fetched through transport.
-func WithTransport(ctx context.Context, transport http.RoundTripper) context.Context {
-	return context.WithValue(ctx, transportKey{}, transport)
-}
-
 // files reads the files of one spec, each once, and only from allowed places.
-// A file is named by a URL or by an absolute path.
+// A file's location is a URL or an absolute path.
 type files struct {
-	ctx       context.Context
-	home      string
-	given     string // home as the user spelled it
-	allowed   []string
-	roots     map[string]*tree.Node
-	failures  map[string]error
+	ctx context.Context
+	// home is the location of the main file, and given is how the user spelled it.
+	home, given string
+	// allowed holds the folders and URL prefixes that references may reach.
+	allowed []string
+	// These three are keyed by location.
+	roots    map[string]*tree.Node
+	contents map[string][]byte
+	failures map[string]error
+	// locations is roots the other way round.
 	locations map[*tree.Node]string
-	contents  map[string][]byte
 	note      func(FindingKind, *tree.Node, string, ...any)
-	bytes     int64
-	err       error
+	bytesRead int64
+	// err is what [Document.Err] returns.
+	err error
 }
 
 // openFiles reads the main file.
@@ -109,7 +92,8 @@ func (f *files) name(location string) string {
 		}
 		return u.Scheme + "://" + u.Host + u.Path
 	}
-	if relative, err := filepath.Rel(filepath.Dir(f.home), location); err == nil && !IsURL(f.home) {
+	relative, err := filepath.Rel(filepath.Dir(f.home), location)
+	if err == nil && !IsURL(f.home) {
 		return filepath.Join(filepath.Dir(f.given), relative)
 	}
 	return location
@@ -121,30 +105,26 @@ func (f *files) parse(location string, data []byte) (*tree.Node, error) {
 		return nil, fmt.Errorf("reading %s: %w", f.name(location), err)
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
-		return nil, fmt.Errorf(
-			"%s is a web page or XML, not an OpenAPI spec; name the JSON or YAML file itself",
-			f.name(location),
-		)
+		return nil, fmt.Errorf("%s %w", f.name(location), errMarkup)
 	}
 	// One stray byte in a description must not cost the spec.
-	stray := -1
+	strayLine := 0
 	if !utf8.Valid(text) {
-		stray = bytes.IndexRune(text, utf8.RuneError)
+		before := text[:bytes.IndexRune(text, utf8.RuneError)]
+		strayLine = 1 + bytes.Count(before, []byte("\n"))
 		text = bytes.ToValidUTF8(text, []byte(string(utf8.RuneError)))
 	}
 	root, err := tree.ParseLenient(f.name(location), text)
 	if err != nil {
 		return nil, err
 	}
-	if stray >= 0 {
-		f.note(
-			Repaired,
-			root,
-			"the file is not UTF-8, first on line %d, so some characters are lost; save it as UTF-8",
-			1+bytes.Count(text[:stray], []byte("\n")),
-		)
+	if strayLine > 0 {
+		f.note(Repaired, root,
+			"the file is not UTF-8, first on line %d, so some characters are lost; save it as UTF-8", strayLine)
 	}
-	f.roots[location], f.locations[root], f.contents[location] = root, location, data
+	f.roots[location] = root
+	f.contents[location] = data
+	f.locations[root] = location
 	return root, nil
 }
 
@@ -155,8 +135,11 @@ func (f *files) referred(from *tree.Node, ref string) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root, failure := f.roots[location], f.failures[location]; root != nil || failure != nil {
-		return root, failure
+	if root := f.roots[location]; root != nil {
+		return root, nil
+	}
+	if err := f.failures[location]; err != nil {
+		return nil, err
 	}
 	root, err := f.load(location)
 	if err != nil {
@@ -165,6 +148,7 @@ func (f *files) referred(from *tree.Node, ref string) (*tree.Node, error) {
 	return root, err
 }
 
+// locate returns the location of the file that ref names in the file at base.
 func locate(base, ref string) (string, error) {
 	target, err := url.Parse(strings.ReplaceAll(ref, `\`, "/"))
 	switch {
@@ -204,20 +188,13 @@ func (f *files) load(location string) (*tree.Node, error) {
 	if err == nil {
 		return f.parse(location, data)
 	}
-	passing := IsURL(location) && !errors.Is(err, errMissing) && !errors.Is(err, errOutside)
-	if f.err == nil && (passing || errors.Is(err, errTooMuch)) {
+	// A file that is missing or forbidden costs only what refers to it. A fetch that
+	// fails otherwise may work next time, and the tools must not depend on that.
+	mayBeTemporary := IsURL(location) && !errors.Is(err, errNotFound) && !errors.Is(err, errOutside)
+	if f.err == nil && (mayBeTemporary || errors.Is(err, errTooMuch)) {
 		f.err = fmt.Errorf("reading %s, which the spec refers to: %w", f.name(location), err)
 	}
 	return nil, err
-}
-
-func (f *files) allowsURL(location string) bool {
-	target, err := url.Parse(location)
-	return err == nil && slices.ContainsFunc(f.allowed, func(prefix string) bool {
-		allowed, err := url.Parse(prefix)
-		return err == nil && allowed.Scheme == target.Scheme && strings.EqualFold(allowed.Host, target.Host) &&
-			strings.HasPrefix(path.Clean("/"+target.Path)+"/", strings.TrimSuffix(allowed.Path, "/")+"/")
-	})
 }
 
 // openAllowed reads a file that lies in an allowed folder once links are followed.
@@ -229,11 +206,17 @@ func (f *files) openAllowed(location string) ([]byte, error) {
 	for _, folder := range f.allowed {
 		folder, _ = filepath.Abs(folder) // a folder that cannot be found allows nothing
 		folder, _ = filepath.EvalSymlinks(folder)
-		if relative, err := filepath.Rel(folder, target); err == nil && filepath.IsLocal(relative) {
+		if IsInFolder(folder, target) {
 			return f.open(target)
 		}
 	}
 	return nil, errOutside
+}
+
+// IsInFolder reports whether a path lies in a folder or below it, by their names alone.
+func IsInFolder(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 func (f *files) open(location string) ([]byte, error) {
@@ -249,62 +232,15 @@ func (f *files) open(location string) ([]byte, error) {
 	return f.read(file, info.Size())
 }
 
-// fetch also returns the URL at which redirects ended.
-func (f *files) fetch(location string, mayFollow func(string) bool) ([]byte, *url.URL, error) {
-	request, err := http.NewRequestWithContext(f.ctx, http.MethodGet, location, nil)
-	if err != nil {
-		return nil, nil, errors.New("it is not a valid URL")
-	}
-	transport, _ := f.ctx.Value(transportKey{}).(http.RoundTripper)
-	client := http.Client{
-		Transport: transport,
-		Timeout:   fetchTimeout,
-		CheckRedirect: func(next *http.Request, via []*http.Request) error {
-			if len(via) >= maxRedirects {
-				return errors.New("it redirects too often")
-			}
-			if !mayFollow(next.URL.String()) {
-				return errOutside
-			}
-			return nil
-		},
-	}
-	response, err := client.Do(request)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, nil, errTooSlow
-	} else if failure, ok := errors.AsType[*url.Error](err); ok {
-		return nil, nil, failure.Err // without the URL, whose query may hold a token
-	} else if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	switch response.StatusCode {
-	case http.StatusOK:
-		data, err := f.read(response.Body, response.ContentLength)
-		if errors.Is(err, context.DeadlineExceeded) {
-			err = errTooSlow
-		}
-		return data, response.Request.URL, err
-	case http.StatusNotFound:
-		return nil, nil, errMissing
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, nil, fmt.Errorf(
-			"the server answered %s; pass --token or --header, which serve sends only to the origin of --base-url",
-			response.Status,
-		)
-	}
-	return nil, nil, fmt.Errorf("the server answered %s", response.Status)
-}
-
 // read charges what it reads to the spec's limit. Size is -1 if unknown.
 func (f *files) read(r io.Reader, size int64) ([]byte, error) {
-	left := maxBytes - f.bytes
+	left := maxBytes - f.bytesRead
 	if size > left {
 		return nil, errTooMuch
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, size+1+bytes.MinRead))
 	n, err := buffer.ReadFrom(io.LimitReader(r, left+1))
-	f.bytes += n
+	f.bytesRead += n
 	if n > left {
 		return nil, errTooMuch
 	}

@@ -54,21 +54,27 @@ func (d *Document) identifiers(root *tree.Node) *identifiers {
 			id = cmp.Or(id, root.Get("$self").Text())
 		}
 		if id != "" {
-			base := ids.bases[resourceOf(cmp.Or(node.Parent(), root))]
-			if own, err := base.Parse(id); err == nil {
-				base = own
-				ids.resources[own.String()] = node
-			}
-			ids.bases[node] = base
+			ids.addResource(node, id)
 		}
-		_, old, _ := strings.Cut(node.Get("$id").Text(), "#")
-		for _, name := range [...]string{node.Get("$anchor").Text(), node.Get("$dynamicAnchor").Text(), old} {
+		_, oldStyleAnchor, _ := strings.Cut(node.Get("$id").Text(), "#")
+		for _, name := range [...]string{node.Get("$anchor").Text(), node.Get("$dynamicAnchor").Text(), oldStyleAnchor} {
 			if name != "" {
 				ids.anchors[anchor{resourceOf(node), name}] = node
 			}
 		}
 	}
 	return ids
+}
+
+// addResource records a schema by its id, which is relative to the resource around it.
+func (ids *identifiers) addResource(node *tree.Node, id string) {
+	outer := resourceOf(cmp.Or(node.Parent(), node))
+	base := ids.bases[outer]
+	if own, err := base.Parse(id); err == nil {
+		base = own
+		ids.resources[own.String()] = node
+	}
+	ids.bases[node] = base
 }
 
 // identified returns the schema whose $id a reference names, in the reference's

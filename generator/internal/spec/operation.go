@@ -67,29 +67,43 @@ type Encoding struct {
 	Styled, Reserved bool
 }
 
+// pathItem is what the operations of one path share.
+type pathItem struct {
+	key    string
+	params *tree.Node
+	server string
+}
+
 func (d *Document) readOperations() {
-	methods := []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
+	paths := d.Resolve(d.root.Get("paths")).Members()
 	// Azure's specs keep the paths that differ only in their query apart.
-	for _, path := range slices.Concat(d.Resolve(d.root.Get("paths")).Members(), d.root.Get("x-ms-paths").Members()) {
-		if strings.HasPrefix(path.Key(), "x-") {
-			continue
+	azurePaths := d.root.Get("x-ms-paths").Members()
+	for _, path := range slices.Concat(paths, azurePaths) {
+		if !strings.HasPrefix(path.Key(), "x-") {
+			d.readPathItem(path)
 		}
-		members := d.pathMembers(path)
-		var params *tree.Node
-		if i := slices.IndexFunc(members, func(m *tree.Node) bool { return m.Key() == "parameters" }); i >= 0 {
-			params = members[i]
+	}
+}
+
+func (d *Document) readPathItem(path *tree.Node) {
+	methods := []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
+	members := d.pathMembers(path)
+	item := pathItem{key: path.Key(), server: cmp.Or(d.serverURL(path), d.serverURL(d.Resolve(path)))}
+	for _, member := range members {
+		if member.Key() == "parameters" {
+			item.params = member
 		}
-		server := cmp.Or(d.serverURL(path), d.serverURL(d.Resolve(path)))
-		for _, member := range members {
-			if member.Key() == "additionalOperations" {
-				for _, additional := range member.Members() {
-					d.readOperation(path.Key(), additional, params, server)
-				}
-			} else if slices.Contains(methods, strings.ToLower(member.Key())) {
-				d.readOperation(path.Key(), member, params, server)
-			} else if member.Key() == "x-amazon-apigateway-any-method" {
-				d.Note(LeftOut, member, "ANY %s: it names no method", path.Key())
+	}
+	for _, member := range members {
+		switch key := member.Key(); {
+		case slices.Contains(methods, strings.ToLower(key)):
+			d.readOperation(item, member)
+		case key == "additionalOperations":
+			for _, additional := range member.Members() {
+				d.readOperation(item, additional)
 			}
+		case key == "x-amazon-apigateway-any-method":
+			d.Note(LeftOut, member, "ANY %s: it names no method", item.key)
 		}
 	}
 }
@@ -105,30 +119,41 @@ func (d *Document) pathMembers(path *tree.Node) []*tree.Node {
 	return members
 }
 
-func (d *Document) readOperation(key string, member, pathParams *tree.Node, pathServer string) {
+func (d *Document) readOperation(item pathItem, member *tree.Node) {
 	method := strings.ToUpper(member.Key())
 	node := d.Resolve(member)
 	if node.Kind() != tree.Object {
-		d.Note(LeftOut, member, "%s %s: the spec does not describe it", method, key)
+		d.Note(LeftOut, member, "%s %s: the spec does not describe it", method, item.key)
 		return
 	}
 	op := &Operation{
-		At: member, Method: method, Key: key,
-		ID:          strings.TrimSpace(d.own(member, node, "operationId").Text()),
-		Summary:     d.own(member, node, "summary").Text(),
-		Description: d.own(member, node, "description").Text(),
-		Tags:        d.own(member, node, "tags").Texts(),
-		Deprecated:  d.own(member, node, "deprecated").True(),
+		At:          member,
+		Method:      method,
+		Key:         item.key,
+		ID:          strings.TrimSpace(d.ownOrInherited(member, node, "operationId").Text()),
+		Summary:     d.ownOrInherited(member, node, "summary").Text(),
+		Description: d.ownOrInherited(member, node, "description").Text(),
+		Tags:        d.ownOrInherited(member, node, "tags").Texts(),
+		Deprecated:  d.ownOrInherited(member, node, "deprecated").True(),
 	}
-	if server := cmp.Or(d.serverURL(node), pathServer); server != d.Server && (server != "/" || d.Server != "") {
+	server := cmp.Or(d.serverURL(node), item.server)
+	isDocuments := server == d.Server || server == "/" && d.Server == ""
+	if !isDocuments {
 		op.Server = server
 	}
 	op.Security = d.requirements(cmp.Or(node.Get("security"), d.root.Get("security")))
-	d.readParams(op, pathParams, node.Get("parameters"))
+	d.readParams(op, item.params, node.Get("parameters"))
+	d.readBody(op, node)
+	d.readPath(op)
+	d.readResponses(op, node)
+	d.Operations = append(d.Operations, op)
+}
+
+func (d *Document) readBody(op *Operation, node *tree.Node) {
 	// Specs that were converted by hand mix the two ways to describe a body.
 	d.readSwaggerBody(op, node)
-	if op.Body != nil && !d.swagger {
-		d.Note(Repaired, member, "%s: read body or form parameters as Swagger 2.0 does", op.Route())
+	if op.Body != nil && !d.isSwagger {
+		d.Note(Repaired, op.At, "%s: read body or form parameters as Swagger 2.0 does", op.Route())
 	}
 	if body := d.Resolve(node.Get("requestBody")); body != nil {
 		op.Body = &Body{
@@ -139,13 +164,10 @@ func (d *Document) readOperation(key string, member, pathParams *tree.Node, path
 	} else if node.Get("requestBody").Kind() == tree.Object && op.Body == nil {
 		op.Body = &Body{} // its reference leads nowhere, yet a body is wanted
 	}
-	d.readPath(op)
-	d.readResponses(op, node)
-	d.Operations = append(d.Operations, op)
 }
 
-// own prefers a member that stands beside a reference to the one in its target.
-func (d *Document) own(referrer, target *tree.Node, key string) *tree.Node {
+// ownOrInherited prefers a member that stands beside a reference to the one in its target.
+func (d *Document) ownOrInherited(referrer, target *tree.Node, key string) *tree.Node {
 	return d.Resolve(cmp.Or(referrer.Get(key), target.Get(key)))
 }
 
@@ -158,25 +180,32 @@ func (d *Document) readContent(owner *tree.Node) []*Media {
 			if media.Encoding == nil {
 				media.Encoding = map[string]Encoding{}
 			}
-			encoding := Encoding{
-				ContentType: field.Get("contentType").Text(),
-				Reserved:    field.Get("allowReserved").True(),
-			}
-			encoding.Styled = cmp.Or(field.Get("style"), field.Get("explode"), field.Get("allowReserved")) != nil
-			encoding.Style, encoding.Explode = serialization("query", field)
-			media.Encoding[field.Key()] = encoding
+			media.Encoding[field.Key()] = readEncoding(field)
 		}
 		content = append(content, media)
 	}
 	return content
 }
 
+func readEncoding(field *tree.Node) Encoding {
+	encoding := Encoding{
+		ContentType: field.Get("contentType").Text(),
+		Reserved:    field.Get("allowReserved").True(),
+		Styled:      cmp.Or(field.Get("style"), field.Get("explode"), field.Get("allowReserved")) != nil,
+	}
+	encoding.Style, encoding.Explode = serialization(inQuery, field)
+	return encoding
+}
+
+// readResponses reads the responses with a status of 2xx, or else the default one.
 func (d *Document) readResponses(op *Operation, node *tree.Node) {
 	responses := d.Resolve(node.Get("responses"))
-	successes := slices.DeleteFunc(
-		slices.Clone(responses.Members()),
-		func(r *tree.Node) bool { return !strings.HasPrefix(r.Key(), "2") },
-	)
+	var successes []*tree.Node
+	for _, response := range responses.Members() {
+		if strings.HasPrefix(response.Key(), "2") {
+			successes = append(successes, response)
+		}
+	}
 	if len(successes) == 0 {
 		successes = append(successes, responses.Get("default"))
 	}
@@ -185,7 +214,7 @@ func (d *Document) readResponses(op *Operation, node *tree.Node) {
 		for _, header := range d.Resolve(response.Get("headers")).Members() {
 			op.ResponseHeaders = append(op.ResponseHeaders, strings.TrimSpace(header.Key()))
 		}
-		if !d.swagger {
+		if !d.isSwagger {
 			op.Responses = append(op.Responses, d.readContent(response)...)
 		} else if schema := response.Get("schema"); schema != nil {
 			for _, mediaType := range d.swaggerTypes(node, "produces") {

@@ -35,48 +35,56 @@ func (d *Document) applyOverlay(path string) error {
 	return nil
 }
 
-func (d *Document) applyAction(action *tree.Node) error {
+// checkAction refuses the slips that would make an action do nothing unnoticed.
+func checkAction(action *tree.Node) error {
 	keys := []string{"target", "description", "update", "remove"}
 	for _, member := range action.Members() {
-		if key := member.Key(); !slices.Contains(keys, key) && !strings.HasPrefix(key, "x-") {
+		key := member.Key()
+		if !slices.Contains(keys, key) && !strings.HasPrefix(key, "x-") {
 			return member.Errorf("unknown key %q in an action%s", key, suggest.DidYouMean(key, keys))
 		}
 	}
-	target := action.Get("target").Text()
-	update := action.Get("update")
-	remove := action.Get("remove").True()
-	if given := action.Get("remove"); given != nil && !remove && !strings.EqualFold(given.Text(), "false") {
-		return given.Errorf("remove is true or false, not %s", given.JSON())
+	remove := action.Get("remove")
+	if remove != nil && !remove.True() && !remove.False() {
+		return remove.Errorf("remove is true or false, not %s", remove.JSON())
 	}
+	return nil
+}
+
+func (d *Document) applyAction(action *tree.Node) error {
+	if err := checkAction(action); err != nil {
+		return err
+	}
+	target := action.Get("target").Text()
 	nodes, err := selectNodes(d.root, target)
 	if err != nil {
 		return action.Errorf("the target %q is not a JSONPath query: %w", target, err)
 	}
-	if remove {
+	if action.Get("remove").True() {
 		// What was to be removed may still be there under another name.
 		if stale := d.staleTarget(target, nodes); stale != "" {
-			return action.Errorf(
-				"nothing to remove matches %q, so what it was to remove may be served; correct the target, or delete the action",
-				stale,
-			)
+			return action.Errorf("nothing to remove matches %q, so what it was to remove may be served; "+
+				"correct the target, or delete the action", stale)
 		}
+		for _, node := range nodes {
+			node.Remove()
+		}
+		return nil
 	}
 	if len(nodes) == 0 {
 		d.Note(LeftOut, action, "the overlay's target %q matches nothing", target)
 	}
+	update := action.Get("update")
+	if update == nil {
+		return nil
+	}
 	for _, node := range nodes {
-		switch {
-		case remove:
-			node.Remove()
-		case update == nil:
-		case node.Kind() == tree.Array || node.Kind() == tree.Object && update.Kind() == tree.Object:
-			merge(node, update)
-		default:
-			return action.Errorf(
-				"cannot update %q: the target must be an array, or an object that is updated with an object",
-				target,
-			)
+		areObjects := node.Kind() == tree.Object && update.Kind() == tree.Object
+		if node.Kind() != tree.Array && !areObjects {
+			return action.Errorf("cannot update %q: the target must be an array, "+
+				"or an object that is updated with an object", target)
 		}
+		merge(node, update)
 	}
 	return nil
 }
@@ -93,7 +101,8 @@ func (d *Document) staleTarget(target string, nodes []*tree.Node) string {
 	// $.paths.*['put','delete'], it means whichever of them there are.
 	for i, segment := range segments {
 		selectors := segment.Selectors()
-		if _, isName := selectors[0].(query.Name); !isName || segment.IsDescendant() {
+		_, isName := selectors[0].(query.Name)
+		if !isName || segment.IsDescendant() {
 			break
 		}
 		if len(selectors) == 1 {
@@ -122,7 +131,8 @@ func merge(node, update *tree.Node) {
 		}
 	default:
 		for _, member := range update.Members() {
-			if old := node.Get(member.Key()); old.Kind() == member.Kind() && old.Kind() >= tree.Array {
+			old := node.Get(member.Key())
+			if old.IsContainer() && old.Kind() == member.Kind() {
 				merge(old, member)
 			} else {
 				node.Put(member.Key(), member)
@@ -140,6 +150,7 @@ func selectNodes(node *tree.Node, target string) ([]*tree.Node, error) {
 		return nil, err
 	}
 	segments := path.Query().Segments()
+	// A filter that names the root, as in [?@.a == $.b], needs the whole document.
 	mayNameRoot := strings.Contains(target, "?") && strings.Count(target, "$") > 1
 	for ; len(segments) > 0 && !mayNameRoot; segments = segments[1:] {
 		name, isName := segments[0].Selectors()[0].(query.Name)

@@ -36,31 +36,37 @@ const (
 	StyleJSON = "json"
 )
 
-// Locations that kin-openapi has no constant for.
+// InQueryString makes a parameter the whole query (OpenAPI 3.2).
+const InQueryString = "querystring"
+
+// The other values of [Param.In]. The last two are Swagger's, and become a [Body].
 const (
-	// InQueryString makes a parameter the whole query (OpenAPI 3.2).
-	InQueryString = "querystring"
-	inBody        = "body"
-	inForm        = "formdata"
+	inPath   = openapi3.ParameterInPath
+	inQuery  = openapi3.ParameterInQuery
+	inHeader = openapi3.ParameterInHeader
+	inCookie = openapi3.ParameterInCookie
+	inBody   = "body"
+	inForm   = "formdata"
 )
 
 // readParams reads lists of parameters, of which a later one overrides.
 func (d *Document) readParams(op *Operation, lists ...*tree.Node) {
-	places := map[[2]string]int{}
+	type identity struct{ in, name string }
+	indexOf := map[identity]int{}
 	for _, list := range lists {
 		for _, item := range d.Resolve(list).Items() {
 			param := d.readParam(item)
 			if param == nil {
 				continue
 			}
-			key := [2]string{param.In, param.Name}
-			if param.In == openapi3.ParameterInHeader {
-				key[1] = strings.ToLower(param.Name)
+			id := identity{param.In, param.Name}
+			if param.In == inHeader {
+				id.name = strings.ToLower(param.Name)
 			}
-			if same, known := places[key]; known {
-				op.Params[same] = param
+			if i, known := indexOf[id]; known {
+				op.Params[i] = param
 			} else {
-				places[key] = len(op.Params)
+				indexOf[id] = len(op.Params)
 				op.Params = append(op.Params, param)
 			}
 		}
@@ -73,18 +79,27 @@ func (d *Document) readParam(item *tree.Node) *Param {
 		return nil
 	}
 	param := &Param{
-		At: node, Name: node.Get("name").Text(), In: strings.ToLower(node.Get("in").Text()),
-		Description: d.own(item, node, "description").Text(),
-		Required:    node.Get("required").True(), Schema: node.Get("schema"),
+		At:          node,
+		Name:        node.Get("name").Text(),
+		In:          strings.ToLower(node.Get("in").Text()),
+		Description: d.ownOrInherited(item, node, "description").Text(),
+		Required:    node.Get("required").True(),
+		Schema:      node.Get("schema"),
 	}
-	locations := []string{"path", "query", "header", "cookie", InQueryString, inBody, inForm}
-	if !slices.Contains(locations, param.In) || param.Name == "" && param.In != inBody {
+	locations := []string{inPath, inQuery, inHeader, inCookie, InQueryString, inBody, inForm}
+	lacksName := param.Name == "" && param.In != inBody
+	if lacksName || !slices.Contains(locations, param.In) {
 		d.Note(Repaired, node, "ignored a parameter with the name %q and the location %q", param.Name, param.In)
 		return nil
 	}
-	param.Required = param.Required || param.In == openapi3.ParameterInPath
+	param.Required = param.Required || param.In == inPath
 	param.Spans = node.Get("x-ms-skip-url-encoding").True() || node.Get("allowReserved").True()
-	param.Reserved = param.In == "query" && param.Spans || param.In == "cookie" && node.Get("style").Text() == "cookie"
+	switch param.In {
+	case inQuery:
+		param.Reserved = param.Spans
+	case inCookie:
+		param.Reserved = node.Get("style").Text() == "cookie"
+	}
 	param.Style, param.Explode = serialization(param.In, node)
 	if content := d.readContent(node); len(content) > 0 {
 		param.Schema = content[0].Schema
@@ -95,7 +110,7 @@ func (d *Document) readParam(item *tree.Node) *Param {
 	} else if param.Schema == nil && (node.Get("type") != nil || node.Get("enum") != nil) {
 		param.Schema = node // as in Swagger 2.0, where a parameter is its own schema
 	}
-	if d.swagger || node.Get("collectionFormat") != nil {
+	if d.isSwagger || node.Get("collectionFormat") != nil {
 		param.Style, param.Explode = collectionFormat(node.Get("collectionFormat").Text())
 	}
 	return param

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,23 +27,23 @@ func (d *Document) Target(node *tree.Node) *tree.Node {
 	}
 	target, known := d.targets[ref]
 	if !known {
-		var err error
-		if target, err = d.follow(ref); err != nil {
-			target = d.meant(ref, err)
-			if target != nil {
-				d.Note(
-					Repaired,
-					ref,
-					"the reference %q leads nowhere, so the schema %q was taken",
-					ref.Text(),
-					target.Key(),
-				)
-			} else {
-				d.Note(Repaired, ref, "ignored the reference %q: %v", ref.Text(), err)
-			}
-		}
+		target = d.findTarget(ref)
 		d.targets[ref] = target
 	}
+	return target
+}
+
+func (d *Document) findTarget(ref *tree.Node) *tree.Node {
+	target, err := d.follow(ref)
+	if err == nil {
+		return target
+	}
+	target = d.guessTarget(ref, err)
+	if target == nil {
+		d.Note(Repaired, ref, "ignored the reference %q: %v", ref.Text(), err)
+		return nil
+	}
+	d.Note(Repaired, ref, "the reference %q leads nowhere, so the schema %q was taken", ref.Text(), target.Key())
 	return target
 }
 
@@ -71,17 +72,26 @@ func (d *Document) follow(ref *tree.Node) (*tree.Node, error) {
 		if target == nil {
 			target = d.within(ref.Root(), fragment, ref)
 		}
-	} else if resource := d.identified(ref, file); resource != nil {
-		target = d.within(resource, fragment, ref)
-	} else if root, err := d.files.referred(ref.Root(), file); err == nil {
-		target = d.within(root, fragment, ref)
 	} else {
-		return nil, err
+		resource, err := d.resourceNamed(ref, file)
+		if err != nil {
+			return nil, err
+		}
+		target = d.within(resource, fragment, ref)
 	}
 	if target == nil {
 		return nil, errNothing
 	}
 	return target, nil
+}
+
+// resourceNamed returns the schema that has a URI as its $id, or else the top of
+// the file at that URI.
+func (d *Document) resourceNamed(ref *tree.Node, uri string) (*tree.Node, error) {
+	if resource := d.identified(ref, uri); resource != nil {
+		return resource, nil
+	}
+	return d.files.referred(ref.Root(), uri)
 }
 
 // within returns what a fragment, a pointer or an anchor, names below node.
@@ -108,22 +118,23 @@ func (d *Document) through(node, ref *tree.Node) *tree.Node {
 	return d.Resolve(node)
 }
 
-// meant finds the schema of a reference that was left behind when a spec was
+// guessTarget finds the schema of a reference that was left behind when a spec was
 // converted or a schema pasted in: #/definitions/Pet in OpenAPI 3, #/$defs/Pet
 // with $defs further in, or Pet alone.
-func (d *Document) meant(ref *tree.Node, failure error) *tree.Node {
+func (d *Document) guessTarget(ref *tree.Node, failure error) *tree.Node {
 	dir, name := path.Split(ref.Text())
 	section := path.Base(dir)
-	switch {
-	case dir == "" && errors.Is(failure, errNoFile):
-	case strings.HasPrefix(dir, "#") && (section == "definitions" || section == "$defs" || section == "schemas"):
-		for outer := ref; outer != nil; outer = outer.Parent() {
-			if found := outer.Get(section).Get(name); found != nil {
-				return found
-			}
-		}
-	default:
+	if dir == "" && errors.Is(failure, errNoFile) {
+		return d.schemas().Get(name)
+	}
+	namesSchema := slices.Contains([]string{"definitions", "$defs", "schemas"}, section)
+	if !strings.HasPrefix(dir, "#") || !namesSchema {
 		return nil
+	}
+	for outer := ref; outer != nil; outer = outer.Parent() {
+		if found := outer.Get(section).Get(name); found != nil {
+			return found
+		}
 	}
 	return d.schemas().Get(name)
 }

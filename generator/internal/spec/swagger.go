@@ -24,7 +24,8 @@ func (d *Document) readSwaggerBody(op *Operation, node *tree.Node) {
 	form := &Media{Type: MediaForm, Encoding: map[string]Encoding{}}
 	multipart := !slices.Contains(consumes, MediaForm) && slices.Contains(consumes, MediaMultipart)
 	required := false
-	op.Params = slices.DeleteFunc(op.Params, func(param *Param) bool {
+	var others []*Param
+	for _, param := range op.Params {
 		switch param.In {
 		case inBody:
 			op.Body = &Body{Description: param.Description, Required: param.Required}
@@ -37,10 +38,10 @@ func (d *Document) readSwaggerBody(op *Operation, node *tree.Node) {
 			multipart = multipart || strings.EqualFold(param.At.Get("type").Text(), "file")
 			required = required || param.Required
 		default:
-			return false
+			others = append(others, param)
 		}
-		return true
-	})
+	}
+	op.Params = others
 	if multipart {
 		form.Type = MediaMultipart
 	}

@@ -92,6 +92,9 @@ func (n *Node) Text() string {
 // True reports whether the node is true, with or without quotes.
 func (n *Node) True() bool { return strings.EqualFold(n.Text(), "true") }
 
+// False reports whether the node is false, with or without quotes.
+func (n *Node) False() bool { return strings.EqualFold(n.Text(), "false") }
+
 // Members returns the members of an object, in order. A key that stands twice
 // has its first place and its last value.
 func (n *Node) Members() []*Node {
