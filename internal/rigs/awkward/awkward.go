@@ -28,24 +28,18 @@ func Texts(n int, pieces ...string) []string {
 // by name. A reader must take them all alike.
 func Saved(text string) map[string]string {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
-	wide := func(order unicode.Endianness) string {
-		encoded, _ := unicode.UTF16(order, unicode.UseBOM).
-			NewEncoder().
-			String(crlf)
-			// It replaces what it cannot encode.
+	utf16 := func(order unicode.Endianness) string {
+		encoder := unicode.UTF16(order, unicode.UseBOM).NewEncoder()
+		encoded, _ := encoder.String(crlf) // It replaces what it cannot encode.
 		return encoded
 	}
 	return map[string]string{
-		"clean":    text,
-		"BOM":      "\uFEFF" + text,
-		"CRLF":     crlf,
-		"UTF-16LE": wide(unicode.LittleEndian),
-		"UTF-16BE": wide(unicode.BigEndian),
-		"blank lines": "\n\n" + strings.ReplaceAll(
-			text,
-			"\n",
-			"\n\n",
-		) + "\n",
+		"clean":            text,
+		"BOM":              "\uFEFF" + text,
+		"CRLF":             crlf,
+		"UTF-16LE":         utf16(unicode.LittleEndian),
+		"UTF-16BE":         utf16(unicode.BigEndian),
+		"blank lines":      "\n\n" + strings.ReplaceAll(text, "\n", "\n\n") + "\n",
 		"no final newline": strings.TrimRight(text, "\n"),
 	}
 }

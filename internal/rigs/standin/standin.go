@@ -151,7 +151,7 @@ func (h *Hooks) matches(f *Fault, r *http.Request) bool {
 	return (f.Method == "" || f.Method == r.Method) && strings.Contains(r.URL.Path, f.Path)
 }
 
-func (f *Fault) serve(w http.ResponseWriter, r *http.Request, asUsual func()) {
+func (f *Fault) serve(w http.ResponseWriter, r *http.Request, passOn func()) {
 	if f.Before != nil {
 		f.Before(r)
 	}
@@ -168,7 +168,7 @@ func (f *Fault) serve(w http.ResponseWriter, r *http.Request, asUsual func()) {
 		w.WriteHeader(cmp.Or(f.Status, http.StatusOK))
 		_, _ = io.WriteString(w, f.Body)
 	default:
-		asUsual()
+		passOn()
 	}
 }
 

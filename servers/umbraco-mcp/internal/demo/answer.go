@@ -45,19 +45,23 @@ func refuse(status int, operationStatus, title string) *answer {
 	}
 }
 
-func bad(operationStatus, format string, args ...any) *answer {
+func badRequest(operationStatus, format string, args ...any) *answer {
 	return refuse(http.StatusBadRequest, operationStatus, fmt.Sprintf(format, args...))
 }
 
-func missing(operationStatus, noun string) *answer {
+func notFound(operationStatus, noun string) *answer {
 	return refuse(http.StatusNotFound, operationStatus, "The "+noun+" could not be found")
 }
 
 // invalid reports messages by the JSON path of what they are about.
 func invalid(operationStatus string, errors map[string][]string) *answer {
 	return &answer{status: http.StatusBadRequest, body: &problem{
-		Type: "Error", Title: "Validation failed", Status: http.StatusBadRequest,
-		Detail: "One or more properties did not pass validation", OperationStatus: operationStatus, Errors: errors,
+		Type:            "Error",
+		Title:           "Validation failed",
+		Status:          http.StatusBadRequest,
+		Detail:          "One or more properties did not pass validation",
+		OperationStatus: operationStatus,
+		Errors:          errors,
 	}}
 }
 
@@ -66,11 +70,8 @@ func notImplemented(r *http.Request) *answer {
 		Type:   "Error",
 		Title:  "Not available in the demo",
 		Status: http.StatusNotImplemented,
-		Detail: fmt.Sprintf(
-			"This is a demo site, not a real Umbraco, and it has no %s %s. Connect to a real Umbraco to use this operation.",
-			r.Method,
-			r.URL.EscapedPath(),
-		),
+		Detail: fmt.Sprintf("This is a demo site, not a real Umbraco, and it has no %s %s. "+
+			"Connect to a real Umbraco to use this operation.", r.Method, r.URL.EscapedPath()),
 	}}
 }
 
@@ -82,17 +83,16 @@ func (a *answer) encode(r *http.Request, version int) demokit.Response {
 		out.Header.Set("Location", "http://"+r.Host+API+"/"+a.collection+"/"+strings.TrimPrefix(resource, "/"))
 	}
 	if a.warning != "" {
-		out.Header.Set(
-			"Umb-Notifications",
-			string(demokit.JSON([]map[string]string{{"message": a.warning, "category": "Demo", "type": "Warning"}})),
-		)
+		notification := map[string]string{"message": a.warning, "category": "Demo", "type": "Warning"}
+		out.Header.Set("Umb-Notifications", string(demokit.JSON([]map[string]string{notification})))
 	}
 	if a.body == nil {
 		return out
 	}
 	out.Body = demokit.JSON(a.body)
 	out.Header.Set("Content-Type", "application/json; charset=utf-8")
-	if _, isProblem := a.body.(*problem); isProblem && version >= 18 {
+	_, isProblem := a.body.(*problem)
+	if isProblem && version >= 18 {
 		out.Header.Set("Content-Type", "application/problem+json; charset=utf-8")
 	}
 	return out

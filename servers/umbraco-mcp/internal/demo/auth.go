@@ -21,23 +21,24 @@ type User struct {
 	Permissions []string
 	// Languages holds the cultures that the user may edit. Nil means all.
 	Languages []string
+	// NoSensitiveData keeps the sensitive properties of members from the user.
+	NoSensitiveData bool
 	// Hidden holds the ids of the documents and elements that trees do not show to the user.
 	Hidden []string
 }
 
 // Admin returns an administrator with every section and permission.
 func Admin() *User {
+	const (
+		sections    = "Content Media Library Settings Packages Users Members Translation"
+		onElements  = "Read Create Update Delete Move Duplicate Publish Unpublish Rollback"
+		onDocuments = "Read Create Update Delete Move Duplicate Sort Publish Unpublish Rollback Notifications " +
+			"Permissions PublicAccess CultureAndHostnames CreateBlueprint PropertyValue.Read PropertyValue.Write"
+	)
 	return &User{
-		Admin:    true,
-		Sections: prefixed("Umb.Section.", "Content Media Library Settings Packages Users Members Translation"),
-		Permissions: slices.Concat(
-			prefixed(
-				"Umb.Document.",
-				"Read Create Update Delete Move Duplicate Sort Publish Unpublish Rollback Notifications "+
-					"Permissions PublicAccess CultureAndHostnames CreateBlueprint PropertyValue.Read PropertyValue.Write",
-			),
-			prefixed("Umb.Element.", "Read Create Update Delete Move Duplicate Publish Unpublish Rollback"),
-		),
+		Admin:       true,
+		Sections:    prefixed("Umb.Section.", sections),
+		Permissions: slices.Concat(prefixed("Umb.Document.", onDocuments), prefixed("Umb.Element.", onElements)),
 	}
 }
 
@@ -82,9 +83,10 @@ func (s *Site) issueToken(r *http.Request) *answer {
 	token := rand.Text()
 	maps.DeleteFunc(s.tokens, func(_ string, expiry time.Time) bool { return expiry.Before(now) })
 	s.tokens[token] = now.Add(s.opts.TokenLifetime)
-	return ok(struct {
+	type tokenResponse struct {
 		AccessToken string `json:"access_token"`
 		TokenType   string `json:"token_type"`
 		ExpiresIn   int    `json:"expires_in"`
-	}{token, "Bearer", int(math.Ceil(s.opts.TokenLifetime.Seconds()))})
+	}
+	return ok(tokenResponse{token, "Bearer", int(math.Ceil(s.opts.TokenLifetime.Seconds()))})
 }

@@ -18,7 +18,7 @@ type cms struct {
 	languages                                       []language
 	dataTypes                                       *tree[dataType]
 	templates                                       *tree[template]
-	dictionary                                      *tree[phrase]
+	dictionary                                      *tree[dictionaryItem]
 	memberGroups                                    *tree[struct{}]
 	documentTypes, mediaTypes, memberTypes          *typeKind
 	documents, elements, blueprints, media, members *contentKind

@@ -15,20 +15,28 @@ import (
 
 func (k *contentKind) serveEditing(members string) {
 	k.show("GET /@/{id}", "id flags values "+members+k.typeRef())
-	k.on("DELETE /@/{id}", k.delete)
-	k.route("POST /@", with(k.types.member, func(_ *call, d draft) *answer { return k.create(d) }))
-	onBody(k.tree, "PUT /@/{id}", "", func(n *contentNode, d draft) *answer { return cmp.Or(k.save(n, d), done()) })
+	k.routeItem("DELETE /@/{id}", k.delete)
+	k.route(
+		"POST /@",
+		withJSON(k.types.member, func(_ *call, request contentRequest) *answer { return k.create(request) }),
+	)
+	routeItemWithJSON(
+		k.tree,
+		"PUT /@/{id}",
+		"",
+		func(n *contentNode, request contentRequest) *answer { return cmp.Or(k.save(n, request), done()) },
+	)
 }
 
 // serveValidation takes the pattern that validates an update.
 func (k *contentKind) serveValidation(pattern string) {
-	onBody(k.tree, pattern, "", k.validate)
-	k.route("POST /@/validate", with(k.types.member, func(_ *call, d draft) *answer {
-		n, refusal := k.blank(d)
+	routeItemWithJSON(k.tree, pattern, "", k.validate)
+	k.route("POST /@/validate", withJSON(k.types.member, func(_ *call, request contentRequest) *answer {
+		n, refusal := k.blank(request)
 		if refusal != nil {
 			return refusal
 		}
-		return k.validate(n, d)
+		return k.validate(n, request)
 	}))
 }
 
@@ -37,27 +45,32 @@ func (k *contentKind) serveLookup(item, ancestor string) {
 	k.serveSearch(item, ancestor, func(c *call, n *contentNode) bool {
 		types := c.idList("allowed" + capital(k.types.member) + "s")
 		under := k.byID[c.id("parentId")]
-		return c.is("trashed", strconv.FormatBool(k.trashed(n))) &&
-			(len(types) == 0 || slices.Contains(types, n.item.typeID)) &&
-			(c.id("parentId") == "" || slices.Contains(k.ancestors(n), under)) &&
-			slices.ContainsFunc(n.item.variants, func(v variant) bool {
-				return containsFold(v.Name, c.query.Get("query")) &&
-					(v.Culture == "" || c.is("culture", string(v.Culture)))
-			})
+		hasName := func(v variant) bool {
+			inCulture := v.Culture == "" || c.filterAllows("culture", string(v.Culture))
+			return inCulture && containsFold(v.Name, c.query.Get("query"))
+		}
+		hasType := len(types) == 0 || slices.Contains(types, n.item.typeID)
+		isUnder := c.id("parentId") == "" || slices.Contains(k.ancestors(n), under)
+		return hasType && isUnder && c.filterAllows("trashed", strconv.FormatBool(k.trashed(n))) &&
+			slices.ContainsFunc(n.item.variants, hasName)
 	})
-	k.on(
-		"GET /@/{id}/referenced-by",
-		func(c *call, n *contentNode) *answer { return paged(c, k.m.referencesTo(n.id), itself) },
-	)
+	k.serveReferences()
+}
+
+func (k *contentKind) serveReferences() {
+	k.routeItem("GET /@/{id}/referenced-by", func(c *call, n *contentNode) *answer {
+		return paged(c, k.cms.referencesTo(n.id), itself)
+	})
 	referenced := func(c *call, list []*contentNode) *answer {
-		return paged(c, demokit.Filter(list, func(n *contentNode) bool { return len(k.m.referencesTo(n.id)) > 0 }), refTo)
+		isReferenced := func(n *contentNode) bool { return len(k.cms.referencesTo(n.id)) > 0 }
+		return paged(c, demokit.Filter(list, isReferenced), refTo)
 	}
-	k.route("GET /@/are-referenced", func(c *call) *answer { return referenced(c, k.some(c.idList("id"))) })
+	k.route("GET /@/are-referenced", func(c *call) *answer { return referenced(c, k.itemsWithIDs(c.idList("id"))) })
 	branch := "GET /@/{id}/referenced-descendants"
-	if k == k.m.elements {
+	if k == k.cms.elements {
 		branch = "GET /@/folder/{id}/referenced-descendants"
 	}
-	k.on(branch, func(c *call, n *contentNode) *answer { return referenced(c, k.below(n.id)) })
+	k.routeItem(branch, func(c *call, n *contentNode) *answer { return referenced(c, k.descendants(n.id)) })
 }
 
 // referencesTo lists the content that has one of ids in a value.
@@ -76,7 +89,10 @@ func (m *cms) referencesTo(ids ...guid) []jsontext.Value {
 		if k.types == m.documentTypes {
 			members += " published" + variantItems
 		}
-		users := demokit.Filter(k.items(), func(n *contentNode) bool { return slices.ContainsFunc(n.item.values, mentions) })
+		users := demokit.Filter(
+			k.items(),
+			func(n *contentNode) bool { return slices.ContainsFunc(n.item.values, mentions) },
+		)
 		found = append(found, demokit.Map(users, k.view(members))...)
 	}
 	return found
@@ -86,22 +102,23 @@ func (k *contentKind) serveBin(members string) {
 	k.serveLevels("recycle-bin", bin, "id createDate hasChildren parent "+members+k.typeRef())
 	k.serveTrashing("/@/{id}")
 	k.route("DELETE /recycle-bin/@", func(*call) *answer {
-		for _, n := range slices.Clone(k.kids[bin]) {
+		for _, n := range slices.Clone(k.children[bin]) {
 			k.remove(n)
 		}
 		return done()
 	})
 	k.route("GET /recycle-bin/@/referenced-by", func(c *call) *answer {
-		return paged(c, k.m.referencesTo(demokit.Map(k.below(bin), func(n *contentNode) guid { return n.id })...), itself)
+		ids := demokit.Map(k.descendants(bin), func(n *contentNode) guid { return n.id })
+		return paged(c, k.cms.referencesTo(ids...), itself)
 	})
 }
 
 // serveTrashing serves the ways into and out of the bin for what is at path.
 func (k *contentKind) serveTrashing(path string) {
 	inBin := func(pattern string, handle func(*call, *contentNode) *answer) {
-		k.on(pattern, func(c *call, n *contentNode) *answer {
+		k.routeItem(pattern, func(c *call, n *contentNode) *answer {
 			if !k.trashed(n) {
-				return bad("NotInTrash", "The item is not in the recycle bin")
+				return badRequest("NotInTrash", "The item is not in the recycle bin")
 			}
 			return handle(c, n)
 		})
@@ -110,14 +127,14 @@ func (k *contentKind) serveTrashing(path string) {
 		wasTrashed := k.trashed(n)
 		result := k.moveTo(n, to)
 		if wasTrashed && !k.trashed(n) {
-			n.item.withdraw(n.item.cultures()) // what leaves the bin is a draft
+			n.item.takeOffline(n.item.cultures()) // what leaves the bin is a draft
 		}
 		return result
 	}
-	onBody(k.tree, "PUT "+path+"/move", "", move)
-	k.on("PUT "+path+"/move-to-recycle-bin", func(_ *call, n *contentNode) *answer {
+	routeItemWithJSON(k.tree, "PUT "+path+"/move", "", move)
+	k.routeItem("PUT "+path+"/move-to-recycle-bin", func(_ *call, n *contentNode) *answer {
 		if k.trashed(n) {
-			return bad("InTrash", "The item is already in the recycle bin")
+			return badRequest("InTrash", "The item is already in the recycle bin")
 		}
 		n.origin = n.parent
 		k.move(n, bin)
@@ -125,12 +142,13 @@ func (k *contentKind) serveTrashing(path string) {
 	})
 	inBin("DELETE /recycle-bin"+path, k.delete)
 	inBin("PUT /recycle-bin"+path+"/restore", func(c *call, n *contentNode) *answer {
-		return with("", func(_ *call, to target) *answer { return move(n, to) })(c)
+		return withJSON("", func(_ *call, to target) *answer { return move(n, to) })(c)
 	})
 	inBin("GET /recycle-bin"+path+"/original-parent", func(_ *call, n *contentNode) *answer {
-		switch origin := k.byID[n.origin]; {
+		origin := k.byID[n.origin]
+		switch {
 		case n.parent != bin || n.origin != "" && origin == nil:
-			return missing("ParentNotFound", "original parent")
+			return notFound("ParentNotFound", "original parent")
 		case origin != nil && k.trashed(origin):
 			return refuse(http.StatusNotFound, "ParentIsTrashed", "The original parent is in the recycle bin")
 		}
@@ -144,25 +162,26 @@ type copyRequest struct {
 }
 
 func (k *contentKind) copyTo(n *contentNode, body copyRequest) *answer {
-	twin := k.twin(n, guid(body.Target))
-	if refusal := k.admits(twin); refusal != nil {
+	duplicate := k.newCopy(n, guid(body.Target))
+	if refusal := k.checkNew(duplicate); refusal != nil {
 		return refusal
 	}
 	suffix := ""
-	for i := 1; slices.ContainsFunc(k.kids[twin.parent], func(kid *contentNode) bool { return kid.name == n.name+suffix }); i++ {
+	hasName := func(sibling *contentNode) bool { return sibling.name == n.name+suffix }
+	for i := 1; slices.ContainsFunc(k.children[duplicate.parent], hasName); i++ {
 		suffix = fmt.Sprintf(" (%d)", i)
 	}
-	twin.name += suffix
-	for i := range twin.item.variants {
-		twin.item.variants[i].Name += suffix
+	duplicate.name += suffix
+	for i := range duplicate.item.variants {
+		duplicate.item.variants[i].Name += suffix
 	}
 	// Listed first, because the copy may be going into this very branch.
-	branch := k.below(n.id)
-	copies := map[guid]guid{n.id: twin.id}
-	result := k.add(twin)
+	branch := k.descendants(n.id)
+	copies := map[guid]guid{n.id: duplicate.id}
+	result := k.add(duplicate)
 	if body.IncludeDescendants {
 		for _, descendant := range branch {
-			next := k.twin(descendant, copies[descendant.parent])
+			next := k.newCopy(descendant, copies[descendant.parent])
 			copies[descendant.id] = next.id
 			k.add(next)
 		}
@@ -170,10 +189,10 @@ func (k *contentKind) copyTo(n *contentNode, body copyRequest) *answer {
 	return result
 }
 
-// twin returns an unpublished copy of n that is not yet in a tree.
-func (k *contentKind) twin(n *contentNode, parent guid) *contentNode {
+// newCopy returns an unpublished copy of n that is not yet in a tree.
+func (k *contentKind) newCopy(n *contentNode, parent guid) *contentNode {
 	variants := demokit.Map(n.item.variants, func(v variant) variant {
-		return variant{Culture: v.Culture, Segment: v.Segment, Name: v.Name, created: k.m.now, updated: k.m.now}
+		return variant{Culture: v.Culture, Segment: v.Segment, Name: v.Name, created: k.cms.now, updated: k.cms.now}
 	})
 	return &contentNode{
 		id:     newGUID(),

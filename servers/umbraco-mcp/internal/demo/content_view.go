@@ -42,30 +42,41 @@ func (m *cms) newContentKind(path string, types *typeKind) *contentKind {
 // typeRef is the member that refers to an item's type.
 func (k *contentKind) typeRef() string { return ` "` + k.types.member + `":typeRef` }
 
+// contentModel has every member that a view of content adds to those of a node.
+type contentModel struct {
+	TypeRef     jsontext.Value `json:"typeRef"`
+	Type        jsontext.Value `json:"type"`
+	Template    ref            `json:"template"`
+	IsProtected bool           `json:"isProtected"`
+	Published   bool           `json:"published"`
+	Creator     string         `json:"creator"`
+	account
+	Variants []variantView `json:"variants"`
+	Values   []valueView   `json:"values"`
+}
+
+type typeSummary struct {
+	ID         guid   `json:"id"`
+	Icon       string `json:"icon"`
+	Collection ref    `json:"collection"`
+	Alias      string `json:"alias"`
+	Name       string `json:"name"`
+}
+
 func (k *contentKind) describeContent(n *contentNode) any {
-	view := struct {
-		TypeRef     jsontext.Value `json:"typeRef"`
-		Type        jsontext.Value `json:"type"`
-		Template    ref            `json:"template"`
-		IsProtected bool           `json:"isProtected"`
-		Published   bool           `json:"published"`
-		Creator     string         `json:"creator"`
-		account
-		Variants []variantView `json:"variants"`
-		Values   []valueView   `json:"values"`
-	}{Template: n.item.template, IsProtected: k.protector(n) != nil, Published: n.item.isLive(), Creator: apiUserName, account: n.item.account}
+	view := contentModel{
+		Template:    n.item.template,
+		IsProtected: k.ruleOwner(n) != nil,
+		Published:   n.item.isLive(),
+		Creator:     apiUserName,
+		account:     n.item.account,
+	}
 	if n.folder {
 		return view
 	}
 	t := k.typeOf(n)
-	view.Type = demokit.JSON(struct {
-		ID         guid   `json:"id"`
-		Icon       string `json:"icon"`
-		Collection ref    `json:"collection"`
-		Alias      string `json:"alias"`
-		Name       string `json:"name"`
-	}{t.id, t.item.Icon, t.item.Collection, t.item.Alias, t.name})
-	view.TypeRef = k.m.pick(view.Type, "id icon collection")
+	view.Type = demokit.JSON(typeSummary{t.id, t.item.Icon, t.item.Collection, t.item.Alias, t.name})
+	view.TypeRef = k.cms.pick(view.Type, "id icon collection")
 	view.Variants = demokit.Map(n.item.variants, func(v variant) variantView {
 		return variantView{
 			variant:            v,
@@ -79,31 +90,37 @@ func (k *contentKind) describeContent(n *contentNode) any {
 		}
 	})
 	properties := k.types.properties(t)
-	view.Values = demokit.Map(n.item.values, func(v value) valueView {
-		p := first(properties, func(p property) bool { return p.ID == v.property })
-		return valueView{k.m.dataTypes.item(guid(p.DataType)).item.EditorAlias, v}
-	})
+	for _, v := range n.item.values {
+		if !k.cms.isWithheld(*withAlias(properties, v.Alias)) {
+			view.Values = append(view.Values, valueView{v.editor, v})
+		}
+	}
 	return view
 }
 
+// state returns the publishing state of one variant.
 func (k *contentKind) state(n *contentNode, v variant) string {
 	// An edit to what all cultures share counts against the default language.
-	shared := v.Culture == "" || v.Culture == k.m.defaultCulture()
+	shared := v.Culture == "" || v.Culture == k.cms.defaultCulture()
 	own := func(e edition) []value {
-		return demokit.Filter(e.values, func(x value) bool { return x.Culture == v.Culture || shared && x.Culture == "" })
+		return demokit.Filter(e.values, func(held value) bool {
+			return held.Culture == v.Culture || shared && held.Culture == ""
+		})
 	}
-	draft := own(n.item.edition)
+	saved := own(n.item.edition)
 	live := own(n.item.live)
-	edited := len(draft) != len(live) || slices.ContainsFunc(draft, func(x value) bool {
-		old := first(live, x.sameSlot)
-		return old == nil || string(demokit.JSON(old.Value)) != string(demokit.JSON(x.Value))
+	edited := len(saved) != len(live) || slices.ContainsFunc(saved, func(held value) bool {
+		old := first(live, held.sameSlot)
+		return old == nil || string(demokit.JSON(old.Value)) != string(demokit.JSON(held.Value))
 	})
+	renamed := v.Name != v.liveName
+	hasNewTemplate := shared && n.item.template != n.item.live.template
 	switch {
 	case k.trashed(n):
 		return "Trashed"
 	case v.published == nil:
 		return "Draft"
-	case edited || v.Name != v.liveName || shared && n.item.template != n.item.live.template:
+	case edited || renamed || hasNewTemplate:
 		return "PublishedPendingChanges"
 	}
 	return "Published"

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
@@ -17,26 +18,25 @@ func (m *cms) editorOf(p property) string { return m.dataTypes.item(guid(p.DataT
 // never refuses: what it cannot read becomes null.
 func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 	given := gjson.ParseBytes(sent)
-	all := func(fits func(gjson.Result) bool) bool {
+	isListOf := func(fits func(gjson.Result) bool) bool {
 		return given.IsArray() && len(demokit.Filter(given.Array(), fits)) == len(given.Array())
 	}
 	readable := true
-	switch editor := m.editorOf(p); editor {
+	editor := m.editorOf(p)
+	switch editor {
 	case "Umbraco.Tags", "Umbraco.MultipleTextstring", "Umbraco.CheckBoxList", "Umbraco.DropDown.Flexible":
-		readable = all(func(entry gjson.Result) bool { return entry.Type == gjson.String })
+		readable = isListOf(func(entry gjson.Result) bool { return entry.Type == gjson.String })
 	case "Umbraco.ContentPicker", "Umbraco.MemberPicker", "Umbraco.UserPicker":
 		readable = isGUID(given.Str)
 	case "Umbraco.MultiNodeTreePicker":
-		readable = all(gjson.Result.IsObject)
+		readable = isListOf(gjson.Result.IsObject)
 	case "Umbraco.Slider":
 		readable = given.IsObject()
 	case "Umbraco.Integer", "Umbraco.Decimal":
 		readable = gjson.Parse(given.String()).Type == gjson.Number
 	case "Umbraco.MediaPicker3":
-		if all(gjson.Result.IsObject) {
-			return rawList(demokit.Filter(given.Array(), func(entry gjson.Result) bool {
-				return m.media.item(toGUID(entry.Get("mediaKey").Str)) != nil
-			}))
+		if isListOf(gjson.Result.IsObject) {
+			return m.withoutUnknownMedia(given)
 		}
 		readable = false
 	case "Umbraco.ImageCropper":
@@ -59,6 +59,17 @@ func (m *cms) fromEditor(p property, sent jsontext.Value) jsontext.Value {
 		return demokit.JSON(nil)
 	}
 	return sent
+}
+
+// withoutUnknownMedia drops from a media picker's value the items that do not exist.
+func (m *cms) withoutUnknownMedia(picked gjson.Result) jsontext.Value {
+	var kept []jsontext.Value
+	for _, entry := range picked.Array() {
+		if m.media.item(toGUID(entry.Get("mediaKey").Str)) != nil {
+			kept = append(kept, jsontext.Value(entry.Raw))
+		}
+	}
+	return rawjson.Array(kept...)
 }
 
 // cleanBlocks drops the blocks that the layout does not place or whose type is
@@ -90,7 +101,7 @@ func (m *cms) cleanBlocks(editor string, given gjson.Result) jsontext.Value {
 func (m *cms) blockValues(t *typeNode, block gjson.Result) jsontext.Value {
 	var kept []jsontext.Value
 	for _, v := range block.Get("values").Array() {
-		p := first(m.documentTypes.properties(t), func(p property) bool { return p.Alias == v.Get("alias").Str })
+		p := withAlias(m.documentTypes.properties(t), v.Get("alias").Str)
 		if p == nil {
 			continue
 		}
@@ -104,31 +115,22 @@ func (m *cms) blockValues(t *typeNode, block gjson.Result) jsontext.Value {
 	return demokit.JSON(kept)
 }
 
-// withMember sets one member of an object. An object that has it already stays as it was written.
 func withMember(object jsontext.Value, name string, member jsontext.Value) jsontext.Value {
-	var members map[string]jsontext.Value
-	if json.Unmarshal(object, &members) != nil || string(demokit.JSON(members[name])) == string(demokit.JSON(member)) {
-		return object
-	}
-	members[name] = member
-	return demokit.JSON(members)
-}
-
-func rawList(entries []gjson.Result) jsontext.Value {
-	return demokit.JSON(demokit.Map(entries, func(entry gjson.Result) jsontext.Value { return jsontext.Value(entry.Raw) }))
+	return rawjson.Set(object, []string{name}, member)
 }
 
 // revertForbidden puts back the values of languages that the API user lacks. Umbraco
 // does that without a word, since the backoffice sends every language on each save.
 func (k *contentKind) revertForbidden(n *contentNode, written []value) []value {
-	if k != k.m.documents && k != k.m.elements || !k.typeOf(n).item.VariesByCulture {
+	limitsLanguages := k == k.cms.documents || k == k.cms.elements
+	if !limitsLanguages || !k.typeOf(n).item.VariesByCulture {
 		return written
 	}
 	forbidden := func(v value) bool {
 		if v.Culture == "" {
-			return !k.m.mayEdit(k.m.defaultCulture())
+			return !k.cms.mayEdit(k.cms.defaultCulture())
 		}
-		return !k.m.mayEdit(v.Culture)
+		return !k.cms.mayEdit(v.Culture)
 	}
 	allowed := demokit.Filter(written, func(v value) bool { return !forbidden(v) })
 	return slices.Concat(allowed, demokit.Filter(n.item.values, forbidden))

@@ -24,13 +24,21 @@ type fileRequest struct {
 	Parent  *folderRef `json:"parent"`
 }
 
+// fileModel has every member that a view of a file can show.
+type fileModel struct {
+	fileRequest
+	Path        string `json:"path"`
+	IsFolder    bool   `json:"isFolder"`
+	HasChildren bool   `json:"hasChildren"`
+}
+
 type folderRef struct {
 	Path string `json:"path"`
 }
 
 // fileSystem holds the files of one kind by their paths, which start with a slash.
 type fileSystem struct {
-	m               *cms
+	cms             *cms
 	kind, extension string
 	files           map[string]*file
 }
@@ -51,17 +59,20 @@ func (m *cms) serveFiles(kind, extension string) {
 			required = "name"
 			members = "name path parent"
 		}
-		m.routes["POST "+prefix] = with(required, func(_ *call, body fileRequest) *answer {
+		m.routes["POST "+prefix] = withJSON(required, func(_ *call, body fileRequest) *answer {
 			parent := "/"
 			if body.Parent != nil {
 				parent = rooted(body.Parent.Path)
 			}
 			return fs.put(file{content: body.Content, folder: folder}, parent, body.Name)
 		})
-		m.routes["GET "+prefix+"/*"] = fs.on(folder, func(_ *call, f *file) *answer { return ok(fs.view(members)(f)) })
-		m.routes["DELETE "+prefix+"/*"] = fs.on(folder, func(_ *call, f *file) *answer {
+		m.routes["GET "+prefix+"/*"] = fs.withFile(
+			folder,
+			func(_ *call, f *file) *answer { return ok(fs.view(members)(f)) },
+		)
+		m.routes["DELETE "+prefix+"/*"] = fs.withFile(folder, func(_ *call, f *file) *answer {
 			if len(fs.list(f.path)) > 0 {
-				return bad("NotEmpty", "The folder is not empty")
+				return badRequest("NotEmpty", "The folder is not empty")
 			}
 			delete(fs.files, f.path)
 			return done()
@@ -71,14 +82,15 @@ func (m *cms) serveFiles(kind, extension string) {
 	fs.serveTree()
 }
 
-// on finds the file that the rest of the path names, with or without %2F for its slashes.
-func (fs *fileSystem) on(folder bool, handle func(*call, *file) *answer) handler {
+// withFile finds the file that the rest of the path names, with or without %2F for its slashes.
+func (fs *fileSystem) withFile(folder bool, handle func(*call, *file) *answer) handler {
 	return func(c *call) *answer {
 		name, _ := url.PathUnescape(c.rest) // the path came from EscapedPath
-		if f := fs.files[rooted(name)]; f != nil && f.folder == folder {
+		f := fs.files[rooted(name)]
+		if f != nil && f.folder == folder {
 			return handle(c, f)
 		}
-		return missing("NotFound", strings.ReplaceAll(fs.kind, "-", " "))
+		return notFound("NotFound", strings.ReplaceAll(fs.kind, "-", " "))
 	}
 }
 
@@ -86,36 +98,41 @@ func (fs *fileSystem) on(folder bool, handle func(*call, *file) *answer) handler
 func (fs *fileSystem) updateOrRename(c *call) *answer {
 	name, isRename := strings.CutSuffix(c.rest, "/rename")
 	if !isRename || strings.Contains(name, "/") {
-		return fs.on(false, func(c *call, f *file) *answer {
-			return with("content", func(_ *call, body fileRequest) *answer {
-				f.content = body.Content
-				return done()
-			})(c)
-		})(c)
+		return fs.withFile(false, updateFile)(c)
 	}
 	c.rest = name
-	return fs.on(false, func(c *call, f *file) *answer {
-		return with("name", func(_ *call, body fileRequest) *answer {
-			result := fs.put(*f, path.Dir(f.path), body.Name)
-			if result.resource != "" {
-				delete(fs.files, f.path)
-			}
-			return result
-		})(c)
+	return fs.withFile(false, fs.rename)(c)
+}
+
+func updateFile(c *call, f *file) *answer {
+	return withJSON("content", func(_ *call, body fileRequest) *answer {
+		f.content = body.Content
+		return done()
+	})(c)
+}
+
+func (fs *fileSystem) rename(c *call, f *file) *answer {
+	return withJSON("name", func(_ *call, body fileRequest) *answer {
+		result := fs.put(*f, path.Dir(f.path), body.Name)
+		if result.resource != "" {
+			delete(fs.files, f.path)
+		}
+		return result
 	})(c)
 }
 
 func (fs *fileSystem) put(f file, parent, name string) *answer {
 	f.path = path.Join(parent, name)
-	switch folder := fs.files[parent]; {
+	folder := fs.files[parent]
+	switch {
 	case !isFileName(name):
-		return bad("InvalidName", "The name is not valid for a file or folder")
+		return badRequest("InvalidName", "The name is not valid for a file or folder")
 	case !f.folder && !strings.EqualFold(path.Ext(name), fs.extension):
-		return bad("InvalidFileExtension", "The name must end in %s", fs.extension)
+		return badRequest("InvalidFileExtension", "The name must end in %s", fs.extension)
 	case parent != "/" && (folder == nil || !folder.folder):
-		return missing("ParentNotFound", "parent folder")
+		return notFound("ParentNotFound", "parent folder")
 	case fs.files[f.path] != nil:
-		return bad("AlreadyExists", "%s already exists", f.path)
+		return badRequest("AlreadyExists", "%s already exists", f.path)
 	}
 	fs.files[f.path] = &f
 	if f.folder {
@@ -126,13 +143,22 @@ func (fs *fileSystem) put(f file, parent, name string) *answer {
 
 // list returns what is in a folder: folders first, then by name.
 func (fs *fileSystem) list(folder string) []*file {
-	inside := fs.some(demokit.Filter(slices.Sorted(maps.Keys(fs.files)), func(p string) bool { return path.Dir(p) == folder }))
-	return append(
-		demokit.Filter(inside, func(f *file) bool { return f.folder }),
-		demokit.Filter(inside, func(f *file) bool { return !f.folder })...)
+	var folders, files []*file
+	for _, name := range slices.Sorted(maps.Keys(fs.files)) {
+		if path.Dir(name) != folder {
+			continue
+		}
+		entry := fs.files[name]
+		if entry.folder {
+			folders = append(folders, entry)
+		} else {
+			files = append(files, entry)
+		}
+	}
+	return append(folders, files...)
 }
 
-func (fs *fileSystem) some(paths []string) []*file {
+func (fs *fileSystem) atPaths(paths []string) []*file {
 	return demokit.Filter(
 		demokit.Map(paths, func(p string) *file { return fs.files[rooted(p)] }),
 		func(f *file) bool { return f != nil },
@@ -145,21 +171,22 @@ func (fs *fileSystem) view(members string) func(*file) jsontext.Value {
 		if dir := path.Dir(f.path); dir != "/" {
 			parent = &folderRef{dir}
 		}
-		return fs.m.pick(struct {
-			fileRequest
-			Path        string `json:"path"`
-			IsFolder    bool   `json:"isFolder"`
-			HasChildren bool   `json:"hasChildren"`
-		}{fileRequest{path.Base(f.path), f.content, parent}, f.path, f.folder, f.folder && len(fs.list(f.path)) > 0}, members)
+		model := fileModel{
+			fileRequest: fileRequest{Name: path.Base(f.path), Content: f.content, Parent: parent},
+			Path:        f.path,
+			IsFolder:    f.folder,
+			HasChildren: f.folder && len(fs.list(f.path)) > 0,
+		}
+		return fs.cms.pick(model, members)
 	}
 }
 
 func (fs *fileSystem) serveTree() {
-	routes := fs.m.routes
+	routes := fs.cms.routes
 	tree := "GET /tree/" + fs.kind
 	view := fs.view("name path parent isFolder hasChildren")
 	routes["GET /item/"+fs.kind] = func(c *call) *answer {
-		return ok(demokit.Map(fs.some(c.query["path"]), fs.view("name path parent isFolder")))
+		return ok(demokit.Map(fs.atPaths(c.query["path"]), fs.view("name path parent isFolder")))
 	}
 	routes[tree+"/root"] = func(c *call) *answer { return paged(c, fs.list("/"), view) }
 	routes[tree+"/children"] = func(c *call) *answer { return paged(c, fs.list(rooted(c.query.Get("parentPath"))), view) }
@@ -169,12 +196,12 @@ func (fs *fileSystem) serveTree() {
 			paths = append(paths, p)
 		}
 		slices.Reverse(paths)
-		return ok(demokit.Map(fs.some(paths), view))
+		return ok(demokit.Map(fs.atPaths(paths), view))
 	}
 	routes[tree+"/siblings"] = func(c *call) *answer {
 		f := fs.files[rooted(c.query.Get("path"))]
 		if f == nil {
-			return missing("NotFound", "file")
+			return notFound("NotFound", "file")
 		}
 		list := fs.list(path.Dir(f.path))
 		return around(c, list, slices.Index(list, f), view)

@@ -13,12 +13,18 @@ import (
 )
 
 // pick encodes the named members of v. Umbraco has dozens of models that are
-// subsets of one another, so each is stated as a list of members. A member is a
-// name or, in gjson's syntax, `"name":path`; with a leading + it came in version 18.
+// subsets of one another, so each is stated as a list of members with spaces
+// between them. A member is written in one of these ways:
+//
+//	name          the member of v with that name
+//	"name":path   the value at a gjson path into v, under another name
+//	"name":!true  a constant
+//	+name         a member that only Umbraco 18 has
 func (m *cms) pick(v any, members string) jsontext.Value {
 	var paths []string
 	for member := range strings.FieldsSeq(members) {
-		if path, recent := strings.CutPrefix(member, "+"); !recent || m.opts.Version >= 18 {
+		path, cameIn18 := strings.CutPrefix(member, "+")
+		if !cameIn18 || m.opts.Version >= 18 {
 			paths = append(paths, path)
 		}
 	}
@@ -28,19 +34,7 @@ func (m *cms) pick(v any, members string) jsontext.Value {
 // guid is an id in lower case.
 type guid string
 
-func isGUID(s string) bool {
-	if len(s) != 36 {
-		return false
-	}
-	for i, c := range s {
-		if dash := i == 8 || i == 13 || i == 18 ||
-			i == 23; dash != (c == '-') ||
-			!strings.ContainsRune("0123456789abcdefABCDEF-", c) {
-			return false
-		}
-	}
-	return true
-}
+func isGUID(s string) bool { return len(s) == 36 && uuid.Validate(s) == nil }
 
 func newGUID() guid { return guid(uuid.NewString()) }
 
@@ -70,7 +64,8 @@ func (r ref) MarshalJSON() ([]byte, error) {
 
 func (r *ref) UnmarshalJSON(data []byte) error {
 	var object *refObject
-	if err := json.Unmarshal(data, &object); err != nil || object == nil {
+	err := json.Unmarshal(data, &object)
+	if err != nil || object == nil {
 		*r = ""
 		return err
 	}

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"path"
@@ -9,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
@@ -18,7 +20,8 @@ import (
 
 func (m *cms) serveMedia() {
 	k := m.newContentKind("media", m.mediaTypes)
-	m.media, k.accepts = k, k.nested
+	m.media = k
+	k.accepts = k.allowsNesting
 	item := "id flags parent hasChildren isTrashed" + mediaVariantItems + k.typeRef()
 	k.serveEditing("isTrashed" + mediaVariants)
 	k.serveValidation("PUT /@/{id}/validate")
@@ -28,28 +31,19 @@ func (m *cms) serveMedia() {
 	k.serveSorting()
 	k.route(
 		"GET /@/configuration",
-		fixed(`{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false}`),
+		constant(`{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false}`),
 	)
 	k.route("GET /collection/@", func(c *call) *answer {
-		return k.collection(
-			c,
-			k.kids[c.id("id")],
-			`sortOrder creator "mediaType":type.{id,alias,icon,collection}`+mediaVariants,
-		)
+		const members = `sortOrder creator "mediaType":type.{id,alias,icon,collection}` + mediaVariants
+		return k.collection(c, k.children[c.id("id")], members)
 	})
 	k.route("GET /@/urls", func(c *call) *answer {
 		return k.urls(c, func(n *contentNode) []jsontext.Value {
-			return demokit.Map(
-				demokit.Filter(n.item.values, func(v value) bool { return v.Alias == "umbracoFile" }),
-				func(v value) jsontext.Value {
-					return demokit.JSON(
-						map[string]text{
-							"culture": v.Culture,
-							"url":     text("http://" + c.Host + gjson.GetBytes(v.Value, "src").Str),
-						},
-					)
-				},
-			)
+			files := demokit.Filter(n.item.values, func(v value) bool { return v.Alias == "umbracoFile" })
+			return demokit.Map(files, func(v value) jsontext.Value {
+				url := "http://" + c.Host + gjson.GetBytes(v.Value, "src").Str
+				return demokit.JSON(map[string]text{"culture": v.Culture, "url": text(url)})
+			})
 		})
 	})
 }
@@ -71,19 +65,21 @@ func forbiddenExtensions() []string {
 func extensionOf(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
 
 func (m *cms) serveUploads() {
-	on := func(pattern string, handle func(upload) *answer) {
+	routeUpload := func(pattern string, handle func(upload) *answer) {
 		m.routes[pattern] = func(c *call) *answer {
 			if file, exists := m.uploads[c.ids[0]]; exists {
 				return handle(file)
 			}
-			return missing("NotFound", "temporary file")
+			return notFound("NotFound", "temporary file")
 		}
 	}
 	m.routes["POST /temporary-file"] = m.receiveUpload
-	m.routes["GET /temporary-file/configuration"] = fixed(`{"imageFileTypes":` + string(demokit.JSON(imageExtensions())) +
-		`,"disallowedUploadedFilesExtensions":` + string(demokit.JSON(forbiddenExtensions())) + `,"allowedUploadedFileExtensions":[],"maxFileSize":null}`)
-	on("GET /temporary-file/{id}", func(file upload) *answer { return ok(file) })
-	on("DELETE /temporary-file/{id}", func(file upload) *answer {
+	m.routes["GET /temporary-file/configuration"] = constant(fmt.Sprintf(
+		`{"imageFileTypes":%s,"disallowedUploadedFilesExtensions":%s,`+
+			`"allowedUploadedFileExtensions":[],"maxFileSize":null}`,
+		rawjson.Strings(imageExtensions()), rawjson.Strings(forbiddenExtensions())))
+	routeUpload("GET /temporary-file/{id}", func(file upload) *answer { return ok(file) })
+	routeUpload("DELETE /temporary-file/{id}", func(file upload) *answer {
 		delete(m.uploads, file.ID)
 		return done()
 	})
@@ -100,13 +96,14 @@ func (m *cms) receiveUpload(c *call) *answer {
 		return invalid("", map[string][]string{"$": {"The form needs a GUID in Id and a file in File."}})
 	}
 	file := upload{toGUID(ids[0]), files[0].Filename, m.now.Add(24 * time.Hour), files[0].Size}
-	switch _, used := m.uploads[file.ID]; {
+	_, used := m.uploads[file.ID]
+	switch {
 	case slices.Contains(forbiddenExtensions(), extensionOf(file.FileName)):
-		return bad("FileExtensionNotAllowed", "Files with this extension may not be uploaded")
+		return badRequest("FileExtensionNotAllowed", "Files with this extension may not be uploaded")
 	case !isFileName(file.FileName):
-		return bad("InvalidFileName", "The file name is not valid")
+		return badRequest("InvalidFileName", "The file name is not valid")
 	case used:
-		return bad("KeyAlreadyUsed", "Another temporary file has this id")
+		return badRequest("KeyAlreadyUsed", "Another temporary file has this id")
 	}
 	m.uploads[file.ID] = file
 	return created("temporary-file", string(file.ID))
@@ -118,16 +115,13 @@ func (m *cms) attachUploads(sent []value) []value {
 	values := slices.Clone(sent)
 	for i, v := range sent {
 		file, exists := m.uploads[toGUID(gjson.GetBytes(v.Value, "temporaryFileId").Str)]
-		var members map[string]jsontext.Value
-		if !exists || json.Unmarshal(v.Value, &members) != nil {
+		if !exists {
 			continue
 		}
 		delete(m.uploads, file.ID)
-		delete(members, "temporaryFileId")
-		members["src"] = demokit.JSON(
-			"/media/" + string(file.ID[:8]) + "/" + strings.ToLower(strings.ReplaceAll(file.FileName, " ", "-")),
-		)
-		values[i].Value = demokit.JSON(members)
+		name := strings.ToLower(strings.ReplaceAll(file.FileName, " ", "-"))
+		source := rawjson.Quote("/media/" + string(file.ID[:8]) + "/" + name)
+		values[i].Value = withMember(rawjson.Delete(v.Value, "temporaryFileId"), "src", source)
 		if v.Alias == "umbracoFile" {
 			values = append(
 				values,

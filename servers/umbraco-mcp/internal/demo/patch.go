@@ -25,18 +25,18 @@ type patchOperation struct {
 }
 
 func (k *contentKind) servePatch() {
-	k.on("PATCH /@/{id}/patch", func(c *call, n *contentNode) *answer {
+	k.routeItem("PATCH /@/{id}/patch", func(c *call, n *contentNode) *answer {
 		if !strings.HasPrefix(c.Header.Get("Content-Type"), "application/json-patch+json") {
 			return refuse(http.StatusUnsupportedMediaType, "", "Unsupported Media Type")
 		}
-		return with("operations", func(_ *call, body patchRequest) *answer { return k.patch(n, body) })(c)
+		return withJSON("operations", func(_ *call, body patchRequest) *answer { return k.patch(n, body) })(c)
 	})
 }
 
 // patch edits the body of a PUT that would change nothing, and saves that.
 func (k *contentKind) patch(n *contentNode, body patchRequest) *answer {
-	refusal := bad("InvalidOperation", "Invalid operation")
-	item := demokit.JSON(draft{Template: n.item.template, Values: n.item.values, Variants: n.item.variants})
+	refusal := badRequest("InvalidOperation", "Invalid operation")
+	item := demokit.JSON(contentRequest{Template: n.item.template, Values: n.item.values, Variants: n.item.variants})
 	for _, op := range body.Operations {
 		sets := (op.Op == "add" || op.Op == "replace") && len(op.Value) > 0 && op.Value.Kind() != 'n'
 		if !sets && op.Op != "remove" || !strings.HasPrefix(op.Path, "/") {
@@ -47,11 +47,11 @@ func (k *contentKind) patch(n *contentNode, body patchRequest) *answer {
 			return refusal
 		}
 	}
-	var d draft
-	if json.Unmarshal(item, &d) != nil {
+	var request contentRequest
+	if json.Unmarshal(item, &request) != nil {
 		return refusal
 	}
-	return cmp.Or(k.save(n, d), done())
+	return cmp.Or(k.save(n, request), done())
 }
 
 // apply returns nil if the steps lead nowhere.
@@ -64,9 +64,13 @@ func (op patchOperation) apply(node jsontext.Value, steps []string) jsontext.Val
 	case json.Unmarshal(node, &object) == nil && object != nil:
 		if len(steps) == 1 && op.Op == "remove" {
 			delete(object, steps[0])
-		} else if object[steps[0]] = op.apply(object[steps[0]], steps[1:]); object[steps[0]] == nil {
+			return demokit.JSON(object)
+		}
+		member := op.apply(object[steps[0]], steps[1:])
+		if member == nil {
 			return nil
 		}
+		object[steps[0]] = member
 		return demokit.JSON(object)
 	case node.Kind() == '[' && json.Unmarshal(node, &list) == nil:
 		return op.applyToList(list, steps)
@@ -100,10 +104,16 @@ func position(list []jsontext.Value, step string) int {
 	if step == "-" {
 		return len(list)
 	}
-	return slices.IndexFunc(list, func(entry jsontext.Value) bool {
-		return !slices.ContainsFunc(strings.Split(strings.Trim(step, "[]"), ","), func(condition string) bool {
-			name, want, _ := strings.Cut(condition, "=")
-			return !strings.EqualFold(cmp.Or(gjson.GetBytes(entry, gjson.Escape(name)).String(), "null"), want)
-		})
-	})
+	return slices.IndexFunc(list, func(entry jsontext.Value) bool { return passesFilter(entry, step) })
+}
+
+func passesFilter(entry jsontext.Value, filter string) bool {
+	for condition := range strings.SplitSeq(strings.Trim(filter, "[]"), ",") {
+		name, wanted, _ := strings.Cut(condition, "=")
+		actual := cmp.Or(gjson.GetBytes(entry, gjson.Escape(name)).String(), "null")
+		if !strings.EqualFold(actual, wanted) {
+			return false
+		}
+	}
+	return true
 }

@@ -11,8 +11,9 @@ func (m *cms) forbidden() router {
 	refused := router{}
 	for pattern := range m.routes {
 		section, permission := needs(pattern)
-		if section != "" && !slices.Contains(m.opts.User.Sections, "Umb.Section."+section) ||
-			permission != "" && !slices.Contains(m.opts.User.Permissions, permission) {
+		lacksSection := section != "" && !slices.Contains(m.opts.User.Sections, "Umb.Section."+section)
+		lacksPermission := permission != "" && !slices.Contains(m.opts.User.Permissions, permission)
+		if lacksSection || lacksPermission {
 			refused[pattern] = func(*call) *answer { return &answer{status: http.StatusForbidden} }
 		}
 	}
@@ -26,7 +27,8 @@ func needs(pattern string) (section, permission string) {
 	method, path, _ := strings.Cut(strings.Replace(pattern, "/recycle-bin/", "/", 1), " ")
 	segments := strings.Split(path, "/")
 	action := method + " " + strings.Join(segments[2:], "/")
-	switch resource := segments[1]; {
+	resource := segments[1]
+	switch {
 	case resource == "document":
 		return "Content", permissionFor("Umb.Document.", action)
 	case resource == "element":
@@ -48,14 +50,28 @@ func needs(pattern string) (section, permission string) {
 }
 
 func permissionFor(prefix, action string) string {
-	for _, rule := range [][2]string{
-		{"GET {id}", "Read"}, {"DELETE {id}/public-access", "PublicAccess"}, {"DELETE", "Delete"}, {"recycle-bin", "Delete"},
-		{"public-access", "PublicAccess"}, {"domains", "CultureAndHostnames"}, {"notifications", "Notifications"},
-		{"unpublish", "Unpublish"}, {"publish", "Publish"}, {"move", "Move"}, {"restore", "Move"}, {"copy", "Duplicate"},
-		{"sort", "Sort"}, {"POST", "Create"}, {"PUT", "Update"}, {"PATCH", "Update"},
-	} {
-		if strings.Contains(action, rule[0]) {
-			return prefix + rule[1]
+	// The first rule whose part is in the action applies.
+	rules := []struct{ part, permission string }{
+		{"GET {id}", "Read"},
+		{"DELETE {id}/public-access", "PublicAccess"},
+		{"DELETE", "Delete"},
+		{"recycle-bin", "Delete"},
+		{"public-access", "PublicAccess"},
+		{"domains", "CultureAndHostnames"},
+		{"notifications", "Notifications"},
+		{"unpublish", "Unpublish"},
+		{"publish", "Publish"},
+		{"move", "Move"},
+		{"restore", "Move"},
+		{"copy", "Duplicate"},
+		{"sort", "Sort"},
+		{"POST", "Create"},
+		{"PUT", "Update"},
+		{"PATCH", "Update"},
+	}
+	for _, rule := range rules {
+		if strings.Contains(action, rule.part) {
+			return prefix + rule.permission
 		}
 	}
 	return ""

@@ -24,72 +24,85 @@ type publishRequest struct {
 	IncludeUnpublished bool   `json:"includeUnpublishedDescendants"`
 }
 
-func (c *content) isLive() bool {
-	return slices.ContainsFunc(c.variants, func(v variant) bool { return v.published != nil })
+func (item *content) isLive() bool {
+	return slices.ContainsFunc(item.variants, func(v variant) bool { return v.published != nil })
 }
 
-func (c *content) isLiveIn(culture text) bool {
-	v := cmp.Or(c.variant(culture), c.variant(""))
+func (item *content) isLiveIn(culture text) bool {
+	v := cmp.Or(item.variant(culture), item.variant(""))
 	return v != nil && v.published != nil
 }
 
-func (c *content) withdraw(cultures []text) {
-	for i, v := range c.variants {
+// asPublished returns the item as visitors get it.
+func (item *content) asPublished() content {
+	published := *item
+	published.template = item.live.template
+	published.values = demokit.Filter(
+		item.live.values,
+		func(v value) bool { return v.Culture == "" || item.isLiveIn(v.Culture) },
+	)
+	published.variants = nil
+	for _, v := range item.variants {
+		if v.published != nil {
+			v.Name = v.liveName
+			published.variants = append(published.variants, v)
+		}
+	}
+	return published
+}
+
+// takeOffline unpublishes cultures.
+func (item *content) takeOffline(cultures []text) {
+	for i, v := range item.variants {
 		if slices.Contains(cultures, v.Culture) {
-			c.variants[i].published = nil
+			item.variants[i].published = nil
 		}
 	}
 }
 
 func (k *contentKind) servePublishing(members string) {
-	onBody(k.tree, "PUT /@/{id}/publish", "publishSchedules", k.publishOrSchedule)
-	onBody(k.tree, "PUT /@/{id}/unpublish", "", k.unpublish)
-	k.on("GET /@/{id}/published", func(_ *call, n *contentNode) *answer {
+	routeItemWithJSON(k.tree, "PUT /@/{id}/publish", "publishSchedules", k.publishOrSchedule)
+	routeItemWithJSON(k.tree, "PUT /@/{id}/unpublish", "", k.unpublish)
+	k.routeItem("GET /@/{id}/published", func(_ *call, n *contentNode) *answer {
 		if !n.item.isLive() || k.trashed(n) {
-			return missing("NotFound", "published version")
+			return notFound("NotFound", "published version")
 		}
 		live := *n
-		live.item.edition = edition{
-			n.item.live.template,
-			demokit.Filter(n.item.live.values, func(v value) bool { return v.Culture == "" || n.item.isLiveIn(v.Culture) }),
-		}
-		live.item.variants = demokit.Map(
-			demokit.Filter(n.item.variants, func(v variant) bool { return v.published != nil }),
-			func(v variant) variant {
-				v.Name = v.liveName
-				return v
-			},
-		)
+		live.item = n.item.asPublished()
 		return ok(k.view("id flags values " + members + k.typeRef())(&live))
 	})
-	k.route("POST /@/create-and-publish", with("documentType", func(_ *call, d draft) *answer {
-		n, refusal := k.blank(d)
+	k.route("POST /@/create-and-publish", withJSON("documentType", func(_ *call, request contentRequest) *answer {
+		n, refusal := k.blank(request)
 		if refusal != nil {
 			return refusal
 		}
-		return k.saveAndPublish(n, d, k.add)
+		return k.saveAndPublish(n, request, k.add)
 	}))
-	onBody(k.tree, "PUT /@/{id}/update-and-publish", "", func(n *contentNode, d draft) *answer {
-		return k.saveAndPublish(n, d, func(*contentNode) *answer { return done() })
-	})
+	routeItemWithJSON(
+		k.tree,
+		"PUT /@/{id}/update-and-publish",
+		"",
+		func(n *contentNode, request contentRequest) *answer {
+			return k.saveAndPublish(n, request, func(*contentNode) *answer { return done() })
+		},
+	)
 }
 
 // saveAndPublish leaves the draft saved when only the publishing is refused. As
 // in Umbraco, the answer then does not say why.
-func (k *contentKind) saveAndPublish(n *contentNode, d draft, store func(*contentNode) *answer) *answer {
-	cultures := d.ToPublish
-	switch varies := k.typeOf(n).item.VariesByCulture; {
+func (k *contentKind) saveAndPublish(n *contentNode, request contentRequest, store func(*contentNode) *answer) *answer {
+	cultures := request.ToPublish
+	varies := k.typeOf(n).item.VariesByCulture
+	switch {
 	case !varies && len(cultures) > 0:
-		return bad(
-			"ContentTypeCultureVarianceMismatch",
-			"The content does not vary by culture, so culturesToPublish must be empty",
-		)
+		return badRequest("ContentTypeCultureVarianceMismatch",
+			"The content does not vary by culture, so culturesToPublish must be empty")
 	case !varies:
 		cultures = []text{""}
-	case slices.ContainsFunc(cultures, func(culture text) bool { return !k.m.knows(culture) }):
-		return bad("InvalidCulture", "A culture to publish is not a language of the site")
+	case slices.ContainsFunc(cultures, func(culture text) bool { return !k.cms.hasLanguage(culture) }):
+		return badRequest("InvalidCulture", "A culture to publish is not a language of the site")
 	}
-	if refusal := k.save(n, d); refusal != nil {
+	if refusal := k.save(n, request); refusal != nil {
 		return refusal
 	}
 	result := store(n)
@@ -102,27 +115,31 @@ func (k *contentKind) saveAndPublish(n *contentNode, d draft, store func(*conten
 
 func (k *contentKind) checkCultures(n *contentNode, cultures []text) *answer {
 	if len(cultures) == 0 {
-		return bad("CultureMissing", "The list of cultures is empty")
+		return badRequest("CultureMissing", "The list of cultures is empty")
 	}
 	for _, culture := range cultures {
 		switch {
 		case culture == "" && k.typeOf(n).item.VariesByCulture:
-			return bad("CannotPublishInvariantWhenVariant", "The content varies by culture, so name the cultures")
+			return badRequest(
+				"CannotPublishInvariantWhenVariant",
+				"The content varies by culture, so name the cultures",
+			)
 		case n.item.variant(culture) == nil:
-			return bad("InvalidCulture", "The content has no variant for the culture %s", culture)
+			return badRequest("InvalidCulture", "The content has no variant for the culture %s", culture)
 		}
 	}
 	return nil
 }
 
-// publish makes the given cultures live, with all that is invariant, or returns the refusal.
-func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
-	c := &n.item
+// checkPublishable finds what keeps the cultures of an item from being published.
+func (k *contentKind) checkPublishable(n *contentNode, cultures []text) *answer {
+	item := &n.item
 	t := k.typeOf(n)
 	if refusal := k.checkCultures(n, cultures); refusal != nil {
 		return refusal
 	}
-	if flaws := k.m.flaws(k.types.properties(t), c.values, cultures); len(flaws) > 0 {
+	flaws := k.cms.flaws(k.types.properties(t), item.values, cultures)
+	if len(flaws) > 0 {
 		return &answer{status: http.StatusBadRequest, body: &problem{
 			Type:            "Error",
 			Title:           "Invalid document",
@@ -133,31 +150,43 @@ func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
 		}}
 	}
 	if k.trashed(n) {
-		return bad("InTrash", "The content is in the recycle bin")
+		return badRequest("InTrash", "The content is in the recycle bin")
 	}
-	if slices.ContainsFunc(cultures, func(culture text) bool { return c.variant(culture).schedule.Publish != nil }) {
+	if slices.ContainsFunc(cultures, func(culture text) bool { return item.variant(culture).schedule.Publish != nil }) {
 		if t.item.VariesByCulture {
-			return bad("CultureAwaitingRelease", "The culture is scheduled to be published later")
+			return badRequest("CultureAwaitingRelease", "The culture is scheduled to be published later")
 		}
-		return bad("AwaitingRelease", "The content is scheduled to be published later")
+		return badRequest("AwaitingRelease", "The content is scheduled to be published later")
 	}
 	if slices.ContainsFunc(k.ancestors(n), func(a *contentNode) bool { return !a.folder && !a.item.isLive() }) {
-		return bad("PathNotPublished", "The parent is not published")
+		return badRequest("PathNotPublished", "The parent is not published")
 	}
-	for _, l := range k.m.languages {
-		if t.item.VariesByCulture && l.IsMandatory && !slices.Contains(cultures, l.ISOCode) && !c.isLiveIn(l.ISOCode) {
-			return bad("MandatoryCultureMissing", "The language %s is mandatory and must be published too", l.ISOCode)
+	for _, lang := range k.cms.languages {
+		willBeLive := slices.Contains(cultures, lang.ISOCode) || item.isLiveIn(lang.ISOCode)
+		if t.item.VariesByCulture && lang.IsMandatory && !willBeLive {
+			return badRequest(
+				"MandatoryCultureMissing",
+				"The language %s is mandatory and must be published too",
+				lang.ISOCode,
+			)
 		}
 	}
-	goesLive := func(v value) bool { return v.Culture == "" || slices.Contains(cultures, v.Culture) }
-	c.live = edition{
-		c.template,
-		append(demokit.Filter(c.values, goesLive), demokit.Filter(c.live.values, func(v value) bool { return !goesLive(v) })...),
+	return nil
+}
+
+// publish makes the given cultures live, with all that is invariant, or returns the refusal.
+func (k *contentKind) publish(n *contentNode, cultures []text) *answer {
+	if refusal := k.checkPublishable(n, cultures); refusal != nil {
+		return refusal
 	}
-	for i, v := range c.variants {
+	item := &n.item
+	goesLive := func(v value) bool { return v.Culture == "" || slices.Contains(cultures, v.Culture) }
+	staysLive := demokit.Filter(item.live.values, func(v value) bool { return !goesLive(v) })
+	item.live = edition{item.template, append(demokit.Filter(item.values, goesLive), staysLive...)}
+	for i, v := range item.variants {
 		if slices.Contains(cultures, v.Culture) {
-			c.variants[i].published = new(k.m.now)
-			c.variants[i].liveName = v.Name
+			item.variants[i].published = new(k.cms.now)
+			item.variants[i].liveName = v.Name
 		}
 	}
 	return nil
@@ -167,21 +196,23 @@ func (k *contentKind) publishOrSchedule(n *contentNode, body publishRequest) *an
 	var all, now []text
 	for i := range body.Schedules {
 		entry := &body.Schedules[i]
-		if entry.Culture == k.m.defaultCulture() && !k.typeOf(n).item.VariesByCulture {
+		if entry.Culture == k.cms.defaultCulture() && !k.typeOf(n).item.VariesByCulture {
 			entry.Culture = "" // the default language stands for invariant content
 		}
-		switch s := entry.Schedule; {
-		case s == nil:
+		times := entry.Schedule
+		switch {
+		case times == nil:
 			now = append(now, entry.Culture)
-		case s.Publish != nil && !s.Publish.After(k.m.now):
-			return bad("PublishTimeNeedsToBeInFuture", "The publish time must be in the future")
-		case s.Unpublish != nil && !s.Unpublish.After(k.m.now):
-			return bad(
-				"UpublishTimeNeedsToBeInFuture",
-				"The unpublish time must be in the future",
-			) // Umbraco's spelling
-		case s.Publish != nil && s.Unpublish != nil && !s.Unpublish.After(*s.Publish):
-			return bad("UnpublishTimeNeedsToBeAfterPublishTime", "The unpublish time must be after the publish time")
+		case times.Publish != nil && !times.Publish.After(k.cms.now):
+			return badRequest("PublishTimeNeedsToBeInFuture", "The publish time must be in the future")
+		case times.Unpublish != nil && !times.Unpublish.After(k.cms.now):
+			// The misspelling is Umbraco's own.
+			return badRequest("UpublishTimeNeedsToBeInFuture", "The unpublish time must be in the future")
+		case times.Publish != nil && times.Unpublish != nil && !times.Unpublish.After(*times.Publish):
+			return badRequest(
+				"UnpublishTimeNeedsToBeAfterPublishTime",
+				"The unpublish time must be after the publish time",
+			)
 		}
 		all = append(all, entry.Culture)
 	}
@@ -205,26 +236,23 @@ func (k *contentKind) publishOrSchedule(n *contentNode, body publishRequest) *an
 
 func (k *contentKind) unpublish(n *contentNode, body publishRequest) *answer {
 	cultures := body.Cultures
-	switch varies := k.typeOf(n).item.VariesByCulture; {
-	case cultures == nil, !varies && slices.Contains(cultures, k.m.defaultCulture()):
+	varies := k.typeOf(n).item.VariesByCulture
+	switch {
+	case cultures == nil, !varies && slices.Contains(cultures, k.cms.defaultCulture()):
 		cultures = []text{""}
 	case !varies && len(cultures) > 0:
-		return bad(
-			"CannotPublishVariantWhenNotVariant",
-			"The content does not vary by culture, so send null for cultures",
-		)
+		return badRequest("CannotPublishVariantWhenNotVariant",
+			"The content does not vary by culture, so send null for cultures")
 	case slices.Contains(cultures, "*"):
 		cultures = n.item.cultures()
 	}
 	if refusal := k.checkCultures(n, cultures); refusal != nil {
 		return refusal
 	}
-	if slices.ContainsFunc(
-		k.m.languages,
-		func(l language) bool { return l.IsMandatory && slices.Contains(cultures, l.ISOCode) },
-	) {
+	endsMandatory := func(lang language) bool { return lang.IsMandatory && slices.Contains(cultures, lang.ISOCode) }
+	if slices.ContainsFunc(k.cms.languages, endsMandatory) {
 		cultures = n.item.cultures() // nothing stays live without a mandatory language
 	}
-	n.item.withdraw(cultures)
+	n.item.takeOffline(cultures)
 	return done()
 }

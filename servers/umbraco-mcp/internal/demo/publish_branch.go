@@ -36,20 +36,20 @@ func (k *contentKind) publishBranch(top *contentNode, body publishRequest) *answ
 			}
 		}
 		if n.item.isLive() {
-			for _, kid := range k.kids[n.id] {
-				walk(kid)
+			for _, child := range k.children[n.id] {
+				walk(child)
 			}
 		}
 	}
 	walk(top)
-	k.m.tasks[job.ID] = job
+	k.cms.tasks[job.ID] = job
 	return ok(job)
 }
 
 func (m *cms) pollTask(c *call, _ *contentNode) *answer {
 	job := m.tasks[c.ids[1]]
 	if job == nil {
-		return missing("TaskResultNotFound", "task")
+		return notFound("TaskResultNotFound", "task")
 	}
 	job.IsComplete = job.polled
 	job.polled = true

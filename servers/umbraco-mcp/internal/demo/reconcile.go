@@ -21,48 +21,61 @@ func (m *cms) reconcile() {
 	}
 }
 
-// refit fits n to its type and the languages.
+// refit fits an item to its type and the languages.
 func (k *contentKind) refit(n *contentNode) {
-	t := k.typeOf(n)
-	c := &n.item
-	standard := k.m.defaultCulture()
-	// When variance is switched, the default language is the one that carries over.
-	carry := func(culture text, varies bool) (text, bool) {
-		if varies {
-			return cmp.Or(culture, standard), culture == "" || k.m.knows(culture)
-		}
-		return "", culture == "" || culture == standard
-	}
-	properties := k.types.properties(t)
-	for _, e := range []*edition{&c.edition, &c.live} {
-		var kept []value
-		for _, v := range e.values {
-			// A property with another alias is a new one, even if it has the old id.
-			if p := first(
-				properties,
-				func(p property) bool { return p.ID == v.property && p.Alias == v.Alias },
-			); p != nil {
-				if culture, keep := carry(v.Culture, p.VariesByCulture); keep {
-					v.Culture = culture
-					kept = append(kept, v)
-				}
-			}
-		}
-		e.values = kept
-		if k.m.templates.item(guid(e.template)) == nil {
-			e.template = ""
+	itsType := k.typeOf(n)
+	item := &n.item
+	properties := k.types.properties(itsType)
+	for _, edition := range []*edition{&item.edition, &item.live} {
+		edition.values = k.cms.refitValues(properties, edition.values)
+		if k.cms.templates.item(guid(edition.template)) == nil {
+			edition.template = ""
 		}
 	}
 	var kept []variant
-	for _, v := range c.variants {
-		if culture, keep := carry(v.Culture, t.item.VariesByCulture); keep {
+	for _, v := range item.variants {
+		culture, survives := k.cms.carryOver(v.Culture, itsType.item.VariesByCulture)
+		if survives && (v.Segment == "" || itsType.item.VariesBySegment) {
 			v.Culture = culture
 			kept = append(kept, v)
 		}
 	}
 	if len(kept) == 0 {
-		culture, _ := carry("", t.item.VariesByCulture)
-		kept = []variant{{Culture: culture, Name: n.name, created: n.created, updated: k.m.now}}
+		culture, _ := k.cms.carryOver("", itsType.item.VariesByCulture)
+		kept = []variant{{Culture: culture, Name: n.name, created: n.created, updated: k.cms.now}}
 	}
-	c.variants = kept
+	item.variants = kept
+}
+
+// refitValues returns the values that are left with the given properties.
+func (m *cms) refitValues(properties []property, values []value) []value {
+	var kept []value
+	for _, v := range values {
+		// A property with another alias is a new one, even if it has the old id.
+		p := withAlias(properties, v.Alias)
+		if p == nil || p.ID != v.property || v.Segment != "" && !p.VariesBySegment {
+			continue
+		}
+		if m.editorOf(*p) != v.editor {
+			// Umbraco shows what the new editor cannot read as empty, and loses it at the
+			// next save. Here it is lost at once.
+			v.editor = m.editorOf(*p)
+			v.Value = m.fromEditor(*p, v.Value)
+		}
+		culture, survives := m.carryOver(v.Culture, p.VariesByCulture)
+		if survives && v.isSet() {
+			v.Culture = culture
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+// carryOver returns the new culture of a value or a name, and whether it survives.
+// When variation by culture starts or ends, only the default language carries over.
+func (m *cms) carryOver(culture text, varies bool) (text, bool) {
+	if varies {
+		return cmp.Or(culture, m.defaultCulture()), culture == "" || m.hasLanguage(culture)
+	}
+	return "", culture == "" || culture == m.defaultCulture()
 }

@@ -41,8 +41,9 @@ func (routes router) dispatch(r *http.Request, path string, body []byte) *answer
 			shape[i] = "{id}"
 		}
 	}
-	if handle := routes[r.Method+" "+strings.Join(shape, "/")]; handle != nil && !strings.Contains(path, "*") {
-		return handle(c)
+	exact := routes[r.Method+" "+strings.Join(shape, "/")]
+	if exact != nil && !strings.Contains(path, "*") {
+		return exact(c)
 	}
 	for i := len(segments) - 1; i > 0; i-- {
 		if handle := routes[r.Method+" "+strings.Join(segments[:i], "/")+"/*"]; handle != nil {
@@ -53,9 +54,9 @@ func (routes router) dispatch(r *http.Request, path string, body []byte) *answer
 	return notImplemented(r)
 }
 
-// with decodes the JSON body for a handler. Like Umbraco it ignores members
+// withJSON decodes the JSON body for a handler. Like Umbraco it ignores members
 // that it does not know. The required members must be present and not null.
-func with[T any](required string, handle func(*call, T) *answer) handler {
+func withJSON[T any](required string, handle func(*call, T) *answer) handler {
 	return func(c *call) *answer {
 		if !strings.Contains(c.Header.Get("Content-Type"), "json") {
 			return refuse(http.StatusUnsupportedMediaType, "", "Unsupported Media Type")
@@ -64,7 +65,7 @@ func with[T any](required string, handle func(*call, T) *answer) handler {
 		problems := map[string][]string{}
 		if err := json.Unmarshal(c.body, &body); err != nil {
 			path := "$"
-			if semantic, is := errors.AsType[*json.SemanticError](err); is {
+			if semantic, found := errors.AsType[*json.SemanticError](err); found {
 				path += strings.ReplaceAll(string(semantic.JSONPointer), "/", ".")
 			}
 			problems[path] = []string{"The JSON value could not be converted."}
@@ -82,7 +83,8 @@ func with[T any](required string, handle func(*call, T) *answer) handler {
 	}
 }
 
-func fixed(body string) handler {
+// constant answers every request with the same JSON.
+func constant(body string) handler {
 	return func(*call) *answer { return ok(jsontext.Value(body)) }
 }
 
@@ -92,8 +94,8 @@ func (c *call) idList(name string) []guid { return demokit.Map(c.query[name], to
 
 func (c *call) flag(name string) bool { return strings.EqualFold(c.query.Get(name), "true") }
 
-// is reports whether a filter in the query is absent or has this value.
-func (c *call) is(name, value string) bool {
+// filterAllows reports whether a filter in the query is absent or has this value.
+func (c *call) filterAllows(name, value string) bool {
 	return c.query.Get(name) == "" || strings.EqualFold(c.query.Get(name), value)
 }
 
@@ -104,6 +106,9 @@ func (c *call) number(name string, otherwise int) int {
 	return otherwise
 }
 
+// defaultTake is the size of a page when the request names none.
+const defaultTake = 100
+
 type page[T any] struct {
 	Total int `json:"total"`
 	Items []T `json:"items"`
@@ -112,19 +117,21 @@ type page[T any] struct {
 // paged answers with the part of list that skip and take ask for.
 func paged[T, U any](c *call, list []T, view func(T) U) *answer {
 	skip := c.number("skip", 0)
-	take := c.number("take", 100)
+	take := c.number("take", defaultTake)
 	if skip < 0 || take < 0 {
-		return bad("", "Skip and take must not be negative")
+		return badRequest("", "Skip and take must not be negative")
 	}
 	rest := list[min(skip, len(list)):]
 	return ok(page[U]{len(list), demokit.Map(rest[:min(take, len(rest))], view)})
 }
 
-// wholePages guards an operation that Umbraco serves by page number.
-func wholePages(handle handler) handler {
+// byPageNumber refuses a skip that is no multiple of take, as Umbraco does for an
+// operation that it serves by page number.
+func byPageNumber(handle handler) handler {
 	return func(c *call) *answer {
-		if take := c.number("take", 100); take > 0 && c.number("skip", 0)%take != 0 {
-			return bad("", "Invalid skip/take: skip must be a multiple of take")
+		take := c.number("take", defaultTake)
+		if take > 0 && c.number("skip", 0)%take != 0 {
+			return badRequest("", "Invalid skip/take: skip must be a multiple of take")
 		}
 		return handle(c)
 	}
@@ -134,11 +141,12 @@ func wholePages(handle handler) handler {
 func around[T, U any](c *call, list []T, at int, view func(T) U) *answer {
 	from := at - min(at, max(c.number("before", 0), 0))
 	to := at + 1 + min(len(list)-at-1, max(c.number("after", 0), 0))
-	return ok(struct {
+	type siblings struct {
 		Before int `json:"totalBefore"`
 		After  int `json:"totalAfter"`
 		Items  []U `json:"items"`
-	}{from, len(list) - to, demokit.Map(list[from:to], view)})
+	}
+	return ok(siblings{from, len(list) - to, demokit.Map(list[from:to], view)})
 }
 
 func itself[T any](v T) T { return v }

@@ -18,14 +18,14 @@ func (m *cms) serveServer() {
 	if m.opts.Version < 18 {
 		version = "17.5.0+demo"
 	}
-	m.routes["GET /server/status"] = fixed(`{"serverStatus":"Run"}`)
-	m.routes["GET /server/information"] = fixed(`{"version":"` + version + `","assemblyVersion":"` + version +
+	m.routes["GET /server/status"] = constant(`{"serverStatus":"Run"}`)
+	m.routes["GET /server/information"] = constant(`{"version":"` + version + `","assemblyVersion":"` + version +
 		`","baseUtcOffset":"(UTC) Coordinated Universal Time","runtimeMode":"BackofficeDevelopment"}`)
-	m.routes["GET /server/configuration"] = fixed(
+	m.routes["GET /server/configuration"] = constant(
 		`{"allowPasswordReset":false,"versionCheckPeriod":0,"allowLocalLogin":true,
 		"umbracoCssPath":"/css","signalR":{"skipNegotiation":false}}`,
 	)
-	m.routes["GET /server/troubleshooting"] = fixed(`{"items":[{"name":"Umbraco Version","data":"` + version + `"},
+	m.routes["GET /server/troubleshooting"] = constant(`{"items":[{"name":"Umbraco Version","data":"` + version + `"},
 		{"name":"Demo","data":"A stand-in with sample data. Changes last until the program ends."}]}`)
 	m.routes["GET /user/current"] = m.currentUser
 }
@@ -47,18 +47,30 @@ func (m *cms) currentUser(*call) *answer {
 	} else {
 		sections = slices.DeleteFunc(slices.Clone(sections), func(s string) bool { return s == "Umb.Section.Library" })
 	}
-	return ok(struct {
+	type userModel struct {
 		*library
-		Admin        bool           `json:"isAdmin"`
-		Groups       []ref          `json:"userGroupIds"`
-		Sections     []string       `json:"allowedSections"`
-		Permissions  []string       `json:"fallbackPermissions"`
-		Languages    []string       `json:"languages"`
-		AllLanguages bool           `json:"hasAccessToAllLanguages"`
-		Rest         jsontext.Value `json:",embed"`
-	}{elements, user.Admin, []ref{group}, sections, user.Permissions, user.Languages, user.Languages == nil, jsontext.Value(`{
-		"id":"` + apiUserID + `","name":"` + apiUserName + `","email":"api@demo.example","userName":"api@demo.example",
-		"languageIsoCode":"en-US","hasAccessToSensitiveData":true,
-		"documentStartNodeIds":[],"hasDocumentRootAccess":true,"mediaStartNodeIds":[],"hasMediaRootAccess":true,
-		"avatarUrls":[],"permissions":[]}`)})
+		Admin         bool           `json:"isAdmin"`
+		Groups        []ref          `json:"userGroupIds"`
+		Sections      []string       `json:"allowedSections"`
+		Permissions   []string       `json:"fallbackPermissions"`
+		Languages     []string       `json:"languages"`
+		AllLanguages  bool           `json:"hasAccessToAllLanguages"`
+		SensitiveData bool           `json:"hasAccessToSensitiveData"`
+		Constant      jsontext.Value `json:",embed"`
+	}
+	return ok(userModel{
+		library:       elements,
+		Admin:         user.Admin,
+		Groups:        []ref{group},
+		Sections:      sections,
+		Permissions:   user.Permissions,
+		Languages:     user.Languages,
+		AllLanguages:  user.Languages == nil,
+		SensitiveData: !user.NoSensitiveData,
+		Constant: jsontext.Value(`{
+			"id":"` + apiUserID + `","name":"` + apiUserName + `",
+			"email":"api@demo.example","userName":"api@demo.example","languageIsoCode":"en-US",
+			"documentStartNodeIds":[],"hasDocumentRootAccess":true,"mediaStartNodeIds":[],"hasMediaRootAccess":true,
+			"avatarUrls":[],"permissions":[]}`),
+	})
 }

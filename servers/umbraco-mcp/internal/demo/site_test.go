@@ -63,9 +63,7 @@ func TestAUserIsHeldToTheirSectionsAndPermissions(t *testing.T) {
 func TestWhatIsMissingSaysThatThisIsADemo(t *testing.T) {
 	c := connect(t, demo.Options{Version: 17})
 	for _, path := range []string{"/log-viewer/log", "/tree/element/root"} {
-		if detail := c.expect(501, "GET", path, "").
-			Get("detail").
-			Str; !strings.Contains(detail, "demo") ||
+		if detail := c.expect(501, "GET", path, "").Get("detail").Str; !strings.Contains(detail, "demo") ||
 			!strings.Contains(detail, path) {
 			t.Errorf("%s: %q", path, detail)
 		}
@@ -140,7 +138,9 @@ func TestFaultsAffectOnlyWhatTheyMatch(t *testing.T) {
 		200 DELETE /document/<about>
 		500 DELETE /document/<contact>
 		404 GET /document/<contact>`)
-	if all, writes := c.hooks.Requests(), c.hooks.Writes(); len(all) != 6 || len(writes) != 3 ||
+	all := c.hooks.Requests()
+	writes := c.hooks.Writes()
+	if len(all) != 6 || len(writes) != 3 ||
 		writes[0].Path != demo.API+"/document/"+demo.AboutID {
 		t.Errorf("recorded %d requests, and the writes %v", len(all), writes)
 	}

@@ -19,13 +19,13 @@ type sortRequest struct {
 }
 
 func (k *contentKind) serveSorting() {
-	k.route("PUT /@/sort", with("sorting", k.sort))
-	k.route("PUT /@/root/sort-children", with("field", func(_ *call, by sortRequest) *answer {
-		orderBy(k.kids[""], by.Field, by.Direction)
+	k.route("PUT /@/sort", withJSON("sorting", k.sort))
+	k.route("PUT /@/root/sort-children", withJSON("field", func(_ *call, by sortRequest) *answer {
+		orderBy(k.children[""], by.Field, by.Direction)
 		return done()
 	}))
-	onBody(k.tree, "PUT /@/{id}/sort-children", "field", func(n *contentNode, by sortRequest) *answer {
-		orderBy(k.kids[n.id], by.Field, by.Direction)
+	routeItemWithJSON(k.tree, "PUT /@/{id}/sort-children", "field", func(n *contentNode, by sortRequest) *answer {
+		orderBy(k.children[n.id], by.Field, by.Direction)
 		return done()
 	})
 }
@@ -36,16 +36,19 @@ func (k *contentKind) sort(_ *call, body sortRequest) *answer {
 		return k.notFound()
 	}
 	rank := map[guid]int{}
-	for i, n := range k.kids[parent] {
+	for i, n := range k.children[parent] {
 		rank[n.id] = i
 	}
 	for _, entry := range body.Sorting {
 		if _, isChild := rank[entry.ID]; !isChild {
-			return bad("SortingInvalid", "%s is not a child of the parent", entry.ID)
+			return badRequest("SortingInvalid", "%s is not a child of the parent", entry.ID)
 		}
 		rank[entry.ID] = entry.SortOrder
 	}
-	slices.SortStableFunc(k.kids[parent], func(a, b *contentNode) int { return cmp.Compare(rank[a.id], rank[b.id]) })
+	slices.SortStableFunc(
+		k.children[parent],
+		func(a, b *contentNode) int { return cmp.Compare(rank[a.id], rank[b.id]) },
+	)
 	return done()
 }
 

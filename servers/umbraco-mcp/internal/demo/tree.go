@@ -25,11 +25,11 @@ type node[T any] struct {
 
 // tree stores one kind of resource, in sort order.
 type tree[T any] struct {
-	m *cms
+	cms *cms
 	// path is the resource's part of a URL, such as "document-type".
-	path string
-	byID map[guid]*node[T]
-	kids map[guid][]*node[T]
+	path     string
+	byID     map[guid]*node[T]
+	children map[guid][]*node[T]
 
 	// describe adds the members of a kind to those that every node has.
 	describe func(*node[T]) any
@@ -41,7 +41,10 @@ type tree[T any] struct {
 
 func newTree[T any](m *cms, path string) *tree[T] {
 	return &tree[T]{
-		m: m, path: path, byID: map[guid]*node[T]{}, kids: map[guid][]*node[T]{},
+		cms:      m,
+		path:     path,
+		byID:     map[guid]*node[T]{},
+		children: map[guid][]*node[T]{},
 		describe: func(n *node[T]) any { return n.item },
 		accepts:  inFolders[T],
 		removed:  func() {},
@@ -50,14 +53,14 @@ func newTree[T any](m *cms, path string) *tree[T] {
 
 func inFolders[T any](_, parent *node[T]) *answer {
 	if parent != nil && !parent.folder {
-		return missing("ParentNotFound", "parent folder")
+		return notFound("ParentNotFound", "parent folder")
 	}
 	return nil
 }
 
 func anywhere[T any](_, _ *node[T]) *answer { return nil }
 
-// item returns nil for a folder as for an unknown id.
+// item returns the item with an id, or nil if the id is unknown or a folder's.
 func (t *tree[T]) item(id guid) *node[T] {
 	if n := t.byID[id]; n != nil && !n.folder {
 		return n
@@ -65,12 +68,12 @@ func (t *tree[T]) item(id guid) *node[T] {
 	return nil
 }
 
-// below lists the descendants of id, each before its own.
-func (t *tree[T]) below(id guid) []*node[T] {
+// descendants lists all that is below an id, each node before its children.
+func (t *tree[T]) descendants(id guid) []*node[T] {
 	var list []*node[T]
 	var walk func(guid)
 	walk = func(id guid) {
-		for _, n := range t.kids[id] {
+		for _, n := range t.children[id] {
 			list = append(list, n)
 			walk(n.id)
 		}
@@ -81,15 +84,19 @@ func (t *tree[T]) below(id guid) []*node[T] {
 
 // items lists everything but folders, the bin's content last.
 func (t *tree[T]) items() []*node[T] {
-	return demokit.Filter(slices.Concat(t.below(""), t.below(bin)), func(n *node[T]) bool { return !n.folder })
+	return demokit.Filter(
+		slices.Concat(t.descendants(""), t.descendants(bin)),
+		func(n *node[T]) bool { return !n.folder },
+	)
 }
 
-func (t *tree[T]) some(ids []guid) []*node[T] {
+// itemsWithIDs returns the items that exist among the ids.
+func (t *tree[T]) itemsWithIDs(ids []guid) []*node[T] {
 	return demokit.Filter(demokit.Map(ids, t.item), func(n *node[T]) bool { return n != nil })
 }
 
-// taken reports whether an item other than n matches.
-func (t *tree[T]) taken(n *node[T], match func(*node[T]) bool) bool {
+// anyOther reports whether an item other than n matches.
+func (t *tree[T]) anyOther(n *node[T], match func(*node[T]) bool) bool {
 	return slices.ContainsFunc(t.items(), func(other *node[T]) bool { return other.id != n.id && match(other) })
 }
 
@@ -107,26 +114,26 @@ func (t *tree[T]) ancestors(n *node[T]) []*node[T] { return t.lineage(t.byID[n.p
 
 func (t *tree[T]) trashed(n *node[T]) bool { return t.lineage(n)[0].parent == bin }
 
-// fits checks that n may be put under parent.
-func (t *tree[T]) fits(n *node[T], parent guid) *answer {
+// checkPlace checks that n may be put under parent.
+func (t *tree[T]) checkPlace(n *node[T], parent guid) *answer {
 	target := t.byID[parent]
 	switch {
 	case parent != "" && target == nil:
-		return missing("ParentNotFound", "parent")
+		return notFound("ParentNotFound", "parent")
 	case slices.Contains(t.lineage(target), n):
-		return bad("ParentInvalid", "An item cannot be put under itself")
+		return badRequest("ParentInvalid", "An item cannot be put under itself")
 	case target != nil && t.trashed(target):
-		return bad("InTrash", "The parent is in the recycle bin")
+		return badRequest("InTrash", "The parent is in the recycle bin")
 	}
 	return t.accepts(n, target)
 }
 
-// admits checks a node that is about to be added.
-func (t *tree[T]) admits(n *node[T]) *answer {
+// checkNew checks a node that is about to be added.
+func (t *tree[T]) checkNew(n *node[T]) *answer {
 	if t.byID[n.id] != nil {
-		return bad("DuplicateKey", "The id is already in use")
+		return badRequest("DuplicateKey", "The id is already in use")
 	}
-	return t.fits(n, n.parent)
+	return t.checkPlace(n, n.parent)
 }
 
 // add stores n last under its parent, with a new id unless it has one.
@@ -134,8 +141,9 @@ func (t *tree[T]) add(n *node[T]) *answer {
 	if n.id == "" {
 		n.id = newGUID()
 	}
-	n.created, t.byID[n.id] = t.m.now, n
-	t.kids[n.parent] = append(t.kids[n.parent], n)
+	n.created = t.cms.now
+	t.byID[n.id] = n
+	t.children[n.parent] = append(t.children[n.parent], n)
 	if n.folder {
 		return created(t.path+"/folder", string(n.id))
 	}
@@ -143,23 +151,23 @@ func (t *tree[T]) add(n *node[T]) *answer {
 }
 
 func (t *tree[T]) detach(n *node[T]) {
-	t.kids[n.parent] = slices.DeleteFunc(t.kids[n.parent], func(kid *node[T]) bool { return kid == n })
+	t.children[n.parent] = slices.DeleteFunc(t.children[n.parent], func(child *node[T]) bool { return child == n })
 }
 
 func (t *tree[T]) move(n *node[T], parent guid) {
 	if n.parent != parent {
 		t.detach(n)
 		n.parent = parent
-		t.kids[parent] = append(t.kids[parent], n)
+		t.children[parent] = append(t.children[parent], n)
 	}
 }
 
 // remove deletes n and its descendants.
 func (t *tree[T]) remove(n *node[T]) {
 	t.detach(n)
-	for _, gone := range append(t.below(n.id), n) {
+	for _, gone := range append(t.descendants(n.id), n) {
 		delete(t.byID, gone.id)
-		delete(t.kids, gone.id)
+		delete(t.children, gone.id)
 	}
 	t.removed()
 }
@@ -171,26 +179,37 @@ func refTo[T any](n *node[T]) ref {
 	return ref(n.id)
 }
 
+// nodeModel has every member that a view of a node can show.
+type nodeModel struct {
+	ID          guid           `json:"id"`
+	Name        string         `json:"name"`
+	Parent      ref            `json:"parent"`
+	Ancestors   []ref          `json:"ancestors"`
+	Flags       []string       `json:"flags"`
+	HasChildren bool           `json:"hasChildren"`
+	IsFolder    bool           `json:"isFolder"`
+	IsTrashed   bool           `json:"isTrashed"`
+	NoAccess    bool           `json:"noAccess"`
+	CreateDate  time.Time      `json:"createDate"`
+	SortOrder   int            `json:"sortOrder"`
+	Own         jsontext.Value `json:",embed"`
+}
+
 // view returns a function that shows the given members of a node; see pick.
 func (t *tree[T]) view(members string) func(*node[T]) jsontext.Value {
 	return func(n *node[T]) jsontext.Value {
-		return t.m.pick(struct {
-			ID          guid           `json:"id"`
-			Name        string         `json:"name"`
-			Parent      ref            `json:"parent"`
-			Ancestors   []ref          `json:"ancestors"`
-			Flags       []string       `json:"flags"`
-			HasChildren bool           `json:"hasChildren"`
-			IsFolder    bool           `json:"isFolder"`
-			IsTrashed   bool           `json:"isTrashed"`
-			NoAccess    bool           `json:"noAccess"`
-			CreateDate  time.Time      `json:"createDate"`
-			SortOrder   int            `json:"sortOrder"`
-			Own         jsontext.Value `json:",embed"`
-		}{
-			ID: n.id, Name: n.name, Parent: refTo(t.byID[n.parent]), Ancestors: demokit.Map(t.ancestors(n), refTo),
-			HasChildren: len(t.kids[n.id]) > 0, IsFolder: n.folder, IsTrashed: t.trashed(n), CreateDate: n.created,
-			SortOrder: slices.Index(t.kids[n.parent], n), Own: demokit.JSON(t.describe(n)),
-		}, members)
+		model := nodeModel{
+			ID:          n.id,
+			Name:        n.name,
+			Parent:      refTo(t.byID[n.parent]),
+			Ancestors:   demokit.Map(t.ancestors(n), refTo),
+			HasChildren: len(t.children[n.id]) > 0,
+			IsFolder:    n.folder,
+			IsTrashed:   t.trashed(n),
+			CreateDate:  n.created,
+			SortOrder:   slices.Index(t.children[n.parent], n),
+			Own:         demokit.JSON(t.describe(n)),
+		}
+		return t.cms.pick(model, members)
 	}
 }

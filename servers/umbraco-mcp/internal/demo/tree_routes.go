@@ -17,11 +17,11 @@ const (
 
 // route serves a pattern in which @ stands for the tree's path.
 func (t *tree[T]) route(pattern string, handle handler) {
-	t.m.routes[strings.Replace(pattern, "@", t.path, 1)] = handle
+	t.cms.routes[strings.Replace(pattern, "@", t.path, 1)] = handle
 }
 
-// on serves a pattern whose first {id} must name an item or, after /folder/, a folder.
-func (t *tree[T]) on(pattern string, handle func(*call, *node[T]) *answer) {
+// routeItem serves a pattern whose first {id} must name an item or, after /folder/, a folder.
+func (t *tree[T]) routeItem(pattern string, handle func(*call, *node[T]) *answer) {
 	folder := strings.Contains(pattern, "/folder/")
 	t.route(pattern, func(c *call) *answer {
 		n := t.byID[c.ids[0]]
@@ -32,41 +32,47 @@ func (t *tree[T]) on(pattern string, handle func(*call, *node[T]) *answer) {
 	})
 }
 
-// onBody is on with a JSON body; see with.
-func onBody[T, B any](t *tree[T], pattern, required string, handle func(*node[T], B) *answer) {
-	t.on(pattern, func(c *call, n *node[T]) *answer {
-		return with(required, func(_ *call, body B) *answer { return handle(n, body) })(c)
+// routeItemWithJSON is routeItem for a request with a JSON body; see withJSON.
+func routeItemWithJSON[T, B any](t *tree[T], pattern, required string, handle func(*node[T], B) *answer) {
+	t.routeItem(pattern, func(c *call, n *node[T]) *answer {
+		return withJSON(required, func(_ *call, body B) *answer { return handle(n, body) })(c)
 	})
 }
 
 func (t *tree[T]) notFound() *answer {
-	return missing("NotFound", strings.ReplaceAll(t.path, "-", " "))
+	return notFound("NotFound", strings.ReplaceAll(t.path, "-", " "))
 }
 
 func (t *tree[T]) show(pattern, members string) {
-	t.on(pattern, func(_ *call, n *node[T]) *answer { return ok(t.view(members)(n)) })
+	t.routeItem(pattern, func(_ *call, n *node[T]) *answer { return ok(t.view(members)(n)) })
 }
 
 // serveLevels serves the browsing of the tree (area "tree") or of its bin.
 func (t *tree[T]) serveLevels(area string, top guid, members string) {
 	view := t.view(members)
 	level := func(c *call, parent guid) []*node[T] {
-		return demokit.Filter(t.kids[parent], func(n *node[T]) bool { return n.folder || !c.flag("foldersOnly") })
+		return demokit.Filter(t.children[parent], func(n *node[T]) bool { return n.folder || !c.flag("foldersOnly") })
 	}
-	t.route("GET /"+area+"/@/root", wholePages(func(c *call) *answer { return t.visiblePage(c, level(c, top), view) }))
-	t.route("GET /"+area+"/@/children", wholePages(func(c *call) *answer {
+	t.route("GET /"+area+"/@/root", byPageNumber(func(c *call) *answer {
+		return t.visiblePage(c, level(c, top), view)
+	}))
+	t.route("GET /"+area+"/@/children", byPageNumber(func(c *call) *answer {
 		if t.byID[c.id("parentId")] == nil {
 			return paged(c, nil, view)
 		}
 		return t.visiblePage(c, level(c, c.id("parentId")), view)
 	}))
 	t.route("GET /"+area+"/@/siblings", func(c *call) *answer {
-		if n := t.byID[c.id("target")]; n != nil {
-			if list := level(c, n.parent); slices.Contains(list, n) {
-				return around(c, list, slices.Index(list, n), view)
-			}
+		n := t.byID[c.id("target")]
+		if n == nil {
+			return t.notFound()
 		}
-		return t.notFound()
+		siblings := level(c, n.parent)
+		at := slices.Index(siblings, n)
+		if at < 0 {
+			return t.notFound()
+		}
+		return around(c, siblings, at, view)
 	})
 }
 
@@ -78,7 +84,10 @@ func (t *tree[T]) visiblePage(c *call, list []*node[T], view func(*node[T]) json
 	if !isPage {
 		return result
 	}
-	visible := demokit.Filter(whole.Items, func(n *node[T]) bool { return !slices.Contains(t.m.user.Hidden, string(n.id)) })
+	visible := demokit.Filter(
+		whole.Items,
+		func(n *node[T]) bool { return !slices.Contains(t.cms.user.Hidden, string(n.id)) },
+	)
 	return ok(page[jsontext.Value]{whole.Total - len(whole.Items) + len(visible), demokit.Map(visible, view)})
 }
 
@@ -92,20 +101,23 @@ func (t *tree[T]) serveTree(members string) {
 func (t *tree[T]) serveTreeSearch(members string) {
 	t.route("GET /tree/@/search", func(c *call) *answer {
 		kind := c.query.Get("itemKind")
-		return paged(c, demokit.Filter(t.below(""), func(n *node[T]) bool {
-			return containsFold(n.name, c.query.Get("query")) &&
-				(n.folder && kind != "Item" || !n.folder && kind != "Folder")
+		return paged(c, demokit.Filter(t.descendants(""), func(n *node[T]) bool {
+			isOtherKind := n.folder && kind == "Item" || !n.folder && kind == "Folder"
+			return !isOtherKind && byName(c, n)
 		}), t.view(members))
 	})
 }
 
 func (t *tree[T]) serveItems(members string) {
-	t.route("GET /item/@", func(c *call) *answer { return ok(demokit.Map(t.some(c.idList("id")), t.view(members))) })
+	t.route(
+		"GET /item/@",
+		func(c *call) *answer { return ok(demokit.Map(t.itemsWithIDs(c.idList("id")), t.view(members))) },
+	)
 }
 
 // serveSearch serves the search for items, and the lookup of their ancestors.
 func (t *tree[T]) serveSearch(members, ancestorMembers string, match func(*call, *node[T]) bool) {
-	t.route("GET /item/@/search", wholePages(func(c *call) *answer {
+	t.route("GET /item/@/search", byPageNumber(func(c *call) *answer {
 		return paged(c, demokit.Filter(t.items(), func(n *node[T]) bool {
 			return n.id == c.id("query") || match(c, n)
 		}), t.view(members))
@@ -115,7 +127,7 @@ func (t *tree[T]) serveSearch(members, ancestorMembers string, match func(*call,
 		Ancestors []jsontext.Value `json:"ancestors"`
 	}
 	t.route("GET /item/@/ancestors", func(c *call) *answer {
-		return ok(demokit.Map(t.some(c.idList("id")), func(n *node[T]) line {
+		return ok(demokit.Map(t.itemsWithIDs(c.idList("id")), func(n *node[T]) line {
 			return line{n.id, demokit.Map(t.ancestors(n), t.view(ancestorMembers))}
 		}))
 	})
@@ -129,13 +141,13 @@ func (t *tree[T]) serveList(members string) {
 
 func (t *tree[T]) serveBatch(members string) {
 	t.route("GET /@/batch", func(c *call) *answer {
-		found := demokit.Map(t.some(c.idList("id")), t.view(members))
+		found := demokit.Map(t.itemsWithIDs(c.idList("id")), t.view(members))
 		return ok(page[jsontext.Value]{len(found), found})
 	})
 }
 
-// envelope is the body of a create or update: what every node has, and a T.
-type envelope[T any] struct {
+// nodeRequest is the body of a create or update: what every node has, and a T.
+type nodeRequest[T any] struct {
 	ID     guid   `json:"id"`
 	Parent ref    `json:"parent"`
 	Name   string `json:"name"`
@@ -149,9 +161,9 @@ func (t *tree[T]) serveCRUD(required, members string, prepare func(*node[T]) *an
 		saved = func(*node[T]) {}
 	}
 	t.show("GET /@/{id}", members)
-	t.route("POST /@", with(required, func(_ *call, body envelope[T]) *answer {
+	t.route("POST /@", withJSON(required, func(_ *call, body nodeRequest[T]) *answer {
 		n := &node[T]{id: body.ID, parent: guid(body.Parent), name: body.Name, item: body.Item}
-		if refusal := t.admits(n); refusal != nil {
+		if refusal := t.checkNew(n); refusal != nil {
 			return refusal
 		}
 		if refusal := prepare(n); refusal != nil {
@@ -159,7 +171,7 @@ func (t *tree[T]) serveCRUD(required, members string, prepare func(*node[T]) *an
 		}
 		return t.add(n)
 	}))
-	onBody(t, "PUT /@/{id}", required, func(n *node[T], body envelope[T]) *answer {
+	routeItemWithJSON(t, "PUT /@/{id}", required, func(n *node[T], body nodeRequest[T]) *answer {
 		next := *n
 		next.name = body.Name
 		next.item = body.Item
@@ -171,7 +183,7 @@ func (t *tree[T]) serveCRUD(required, members string, prepare func(*node[T]) *an
 		saved(n)
 		return done()
 	})
-	t.on("DELETE /@/{id}", t.delete)
+	t.routeItem("DELETE /@/{id}", t.delete)
 }
 
 func (t *tree[T]) delete(_ *call, n *node[T]) *answer {
@@ -184,7 +196,7 @@ type target struct {
 }
 
 func (t *tree[T]) moveTo(n *node[T], body target) *answer {
-	if refusal := t.fits(n, guid(body.Target)); refusal != nil {
+	if refusal := t.checkPlace(n, guid(body.Target)); refusal != nil {
 		return refusal
 	}
 	t.move(n, guid(body.Target))
@@ -193,40 +205,38 @@ func (t *tree[T]) moveTo(n *node[T], body target) *answer {
 
 // serveCopy serves the copying of one item; detach makes the copy its own.
 func (t *tree[T]) serveCopy(detach func(*node[T])) {
-	onBody(t, "POST /@/{id}/copy", "", func(n *node[T], body target) *answer {
-		twin := &node[T]{parent: guid(body.Target), name: n.name + " (copy)", item: n.item}
-		if refusal := t.admits(twin); refusal != nil {
+	routeItemWithJSON(t, "POST /@/{id}/copy", "", func(n *node[T], body target) *answer {
+		duplicate := &node[T]{parent: guid(body.Target), name: n.name + " (copy)", item: n.item}
+		if refusal := t.checkNew(duplicate); refusal != nil {
 			return refusal
 		}
-		detach(twin)
-		return t.add(twin)
+		detach(duplicate)
+		return t.add(duplicate)
 	})
 }
 
 // serveFolders serves folders, and the moving of items between them.
 func (t *tree[T]) serveFolders() {
-	onBody(t, "PUT /@/{id}/move", "", t.moveTo)
+	routeItemWithJSON(t, "PUT /@/{id}/move", "", t.moveTo)
 	t.show("GET /@/folder/{id}", "id name +isTrashed")
-	t.route("POST /@/folder", with("name", func(_ *call, body envelope[struct{}]) *answer {
+	t.route("POST /@/folder", withJSON("name", func(_ *call, body nodeRequest[struct{}]) *answer {
 		n := &node[T]{id: body.ID, parent: guid(body.Parent), name: body.Name, folder: true}
-		if refusal := t.admits(n); refusal != nil {
+		if refusal := t.checkNew(n); refusal != nil {
 			return refusal
 		}
-		if slices.ContainsFunc(
-			t.kids[n.parent],
-			func(k *node[T]) bool { return k.folder && strings.EqualFold(k.name, n.name) },
-		) {
-			return bad("DuplicateName", "A folder with this name is already there")
+		isNamesake := func(other *node[T]) bool { return other.folder && strings.EqualFold(other.name, n.name) }
+		if slices.ContainsFunc(t.children[n.parent], isNamesake) {
+			return badRequest("DuplicateName", "A folder with this name is already there")
 		}
 		return t.add(n)
 	}))
-	onBody(t, "PUT /@/folder/{id}", "name", func(n *node[T], body envelope[struct{}]) *answer {
+	routeItemWithJSON(t, "PUT /@/folder/{id}", "name", func(n *node[T], body nodeRequest[struct{}]) *answer {
 		n.name = body.Name
 		return done()
 	})
-	t.on("DELETE /@/folder/{id}", func(c *call, n *node[T]) *answer {
-		if len(t.kids[n.id]) > 0 {
-			return bad("NotEmpty", "The folder is not empty")
+	t.routeItem("DELETE /@/folder/{id}", func(c *call, n *node[T]) *answer {
+		if len(t.children[n.id]) > 0 {
+			return badRequest("NotEmpty", "The folder is not empty")
 		}
 		return t.delete(c, n)
 	})

@@ -101,7 +101,7 @@ func (m *cms) typeKinds() []*typeKind {
 func (k *typeKind) composed(n *typeNode) []*typeNode {
 	list := []*typeNode{n}
 	for i := 0; i < len(list); i++ {
-		for _, part := range k.some(demokit.Map(list[i].item.Compositions, typeLink.id)) {
+		for _, part := range k.itemsWithIDs(demokit.Map(list[i].item.Compositions, typeLink.id)) {
 			if !slices.Contains(list, part) {
 				list = append(list, part)
 			}
@@ -124,11 +124,11 @@ func (k *typeKind) properties(n *typeNode) []property {
 	return list
 }
 
+// usersOf returns the types that inherit from a type or are composed of it.
 func (k *typeKind) usersOf(id guid) []*typeNode {
-	return demokit.Filter(
-		k.items(),
-		func(n *typeNode) bool { return slices.Contains(demokit.Map(n.item.Compositions, typeLink.id), id) },
-	)
+	return demokit.Filter(k.items(), func(n *typeNode) bool {
+		return slices.Contains(demokit.Map(n.item.Compositions, typeLink.id), id)
+	})
 }
 
 // deleteWithHeirs deletes a type and those that inherit from it, and so their content.
@@ -142,72 +142,78 @@ func (k *typeKind) deleteWithHeirs(c *call, n *typeNode) *answer {
 	return k.delete(c, n)
 }
 
+// prepare checks and completes a type that is about to be stored.
 func (k *typeKind) prepare(n *typeNode) *answer {
 	if n.item.Alias == "" {
-		return bad("InvalidAlias", "The alias must not be empty")
+		return badRequest("InvalidAlias", "The alias must not be empty")
 	}
-	for _, kind := range k.m.typeKinds() {
-		if kind.taken(n, func(other *typeNode) bool { return strings.EqualFold(other.item.Alias, n.item.Alias) }) {
-			return bad("DuplicateAlias", "Another type has the alias %s", n.item.Alias)
+	for _, kind := range k.cms.typeKinds() {
+		if kind.anyOther(n, func(other *typeNode) bool { return strings.EqualFold(other.item.Alias, n.item.Alias) }) {
+			return badRequest("DuplicateAlias", "Another type has the alias %s", n.item.Alias)
 		}
 	}
 	for _, link := range n.item.Compositions {
-		if part := k.item(link.id()); part == nil || slices.Contains(k.composed(part), k.item(n.id)) {
-			return bad("InvalidComposition", "A composition is unknown or leads back to this type")
+		part := k.item(link.id())
+		if part == nil || slices.Contains(k.composed(part), k.item(n.id)) {
+			return badRequest("InvalidComposition", "A composition is unknown or leads back to this type")
 		}
 	}
-	lacks := func(id ref) bool {
+	if refusal := k.checkProperties(n); refusal != nil {
+		return refusal
+	}
+	k.dropUnknown(n)
+	return checkName(n)
+}
+
+// checkProperties checks the properties of a type, and their containers.
+func (k *typeKind) checkProperties(n *typeNode) *answer {
+	lacksContainer := func(id ref) bool {
 		return id != "" && !slices.ContainsFunc(n.item.Containers, func(c container) bool { return c.ID == guid(id) })
 	}
 	for _, c := range n.item.Containers {
 		switch {
 		case c.ID == "" || c.Type != "Group" && c.Type != "Tab":
-			return bad("InvalidContainerType", "A container needs an id and the type Group or Tab")
-		case lacks(c.Parent):
-			return bad("MissingContainer", "The parent of the container %s is not in containers", c.Name)
+			return badRequest("InvalidContainerType", "A container needs an id and the type Group or Tab")
+		case lacksContainer(c.Parent):
+			return badRequest("MissingContainer", "The parent of the container %s is not in containers", c.Name)
 		}
 	}
 	for _, p := range n.item.Properties {
 		switch {
 		case p.ID == "" || p.Alias == "":
-			return bad("InvalidPropertyTypeAlias", "A property needs an id and an alias")
-		case k.m.dataTypes.item(guid(p.DataType)) == nil:
-			return missing("DataTypeNotFound", "data type of the property "+p.Alias)
-		case lacks(p.Container):
-			return bad("MissingContainer", "The container of the property %s is not in containers", p.Alias)
+			return badRequest("InvalidPropertyTypeAlias", "A property needs an id and an alias")
+		case k.cms.dataTypes.item(guid(p.DataType)) == nil:
+			return notFound("DataTypeNotFound", "data type of the property "+p.Alias)
+		case lacksContainer(p.Container):
+			return badRequest("MissingContainer", "The container of the property %s is not in containers", p.Alias)
 		}
 	}
 	seen := map[string]bool{}
 	for _, p := range k.properties(n) {
 		if seen[strings.ToLower(p.Alias)] {
-			return bad("DuplicatePropertyTypeAlias", "Two properties have the alias %s", p.Alias)
+			return badRequest("DuplicatePropertyTypeAlias", "Two properties have the alias %s", p.Alias)
 		}
 		if seen[string(p.ID)] {
-			return bad("DuplicateKey", "Two properties have the id %s", p.ID)
+			return badRequest("DuplicateKey", "Two properties have the id %s", p.ID)
 		}
-		seen[strings.ToLower(p.Alias)], seen[string(p.ID)] = true, true
+		seen[strings.ToLower(p.Alias)] = true
+		seen[string(p.ID)] = true
 	}
-	k.dropUnknown(n)
-	return named(n)
+	return nil
 }
 
 // dropUnknown removes from n what refers to things that do not exist.
 func (k *typeKind) dropUnknown(n *typeNode) {
 	t := &n.item
 	exists := func(l typeLink) bool { return l.id() == n.id || k.item(l.id()) != nil }
-	t.AllowedDocuments, t.AllowedMedia, t.Compositions = demokit.Filter(
-		t.AllowedDocuments,
-		exists,
-	), demokit.Filter(
-		t.AllowedMedia,
-		exists,
-	), demokit.Filter(
-		t.Compositions,
-		exists,
-	)
-	t.Properties = demokit.Filter(t.Properties, func(p property) bool { return k.m.dataTypes.item(guid(p.DataType)) != nil })
-	t.AllowedTemplates = demokit.Filter(t.AllowedTemplates, func(id ref) bool { return k.m.templates.item(guid(id)) != nil })
-	if k.m.templates.item(guid(t.DefaultTemplate)) == nil {
+	hasDataType := func(p property) bool { return k.cms.dataTypes.item(guid(p.DataType)) != nil }
+	isTemplate := func(id ref) bool { return k.cms.templates.item(guid(id)) != nil }
+	t.AllowedDocuments = demokit.Filter(t.AllowedDocuments, exists)
+	t.AllowedMedia = demokit.Filter(t.AllowedMedia, exists)
+	t.Compositions = demokit.Filter(t.Compositions, exists)
+	t.Properties = demokit.Filter(t.Properties, hasDataType)
+	t.AllowedTemplates = demokit.Filter(t.AllowedTemplates, isTemplate)
+	if k.cms.templates.item(guid(t.DefaultTemplate)) == nil {
 		t.DefaultTemplate = ""
 	} else if !slices.Contains(t.AllowedTemplates, t.DefaultTemplate) {
 		t.AllowedTemplates = append(t.AllowedTemplates, t.DefaultTemplate)
@@ -217,7 +223,7 @@ func (k *typeKind) dropUnknown(n *typeNode) {
 // detachCopy gives a copied type an alias, containers and properties of its own.
 func (k *typeKind) detachCopy(n *typeNode) {
 	t := &n.item
-	for k.taken(n, func(other *typeNode) bool { return other.item.Alias == t.Alias }) {
+	for k.anyOther(n, func(other *typeNode) bool { return other.item.Alias == t.Alias }) {
 		t.Alias += "Copy"
 	}
 	fresh := map[ref]ref{}
@@ -225,11 +231,13 @@ func (k *typeKind) detachCopy(n *typeNode) {
 		fresh[ref(c.ID)] = ref(newGUID())
 	}
 	t.Containers = demokit.Map(t.Containers, func(c container) container {
-		c.ID, c.Parent = guid(fresh[ref(c.ID)]), fresh[c.Parent]
+		c.ID = guid(fresh[ref(c.ID)])
+		c.Parent = fresh[c.Parent]
 		return c
 	})
 	t.Properties = demokit.Map(t.Properties, func(p property) property {
-		p.ID, p.Container = newGUID(), fresh[p.Container]
+		p.ID = newGUID()
+		p.Container = fresh[p.Container]
 		return p
 	})
 }
