@@ -21,10 +21,6 @@ func TestToolsArePinned(t *testing.T) {
 	sdktest.Pin(t, sdk.Catalog{Tools: tools.All(nil)}, "tools.lock")
 }
 
-func TestTheManualHasTheCurrentFlags(t *testing.T) {
-	sdktest.Manual(t, "../../docs/csy.md", "flags", server().Settings().Markdown())
-}
-
 func TestAPolicyCanNarrowTheInventoryAndNothingElse(t *testing.T) {
 	o := newOperator(t)
 	path := filepath.Join(o.home, "policy.yaml")
@@ -32,12 +28,7 @@ func TestAPolicyCanNarrowTheInventoryAndNothingElse(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if out := o.run(
-			"--policy",
-			path,
-			"--list-tools",
-			"--json",
-		); strings.Count(out.Stdout, "inputSchema") != want ||
+		if out := o.run("--policy", path, "--list-tools", "--json"); strings.Count(out.Stdout, "inputSchema") != want ||
 			(out.Code == 2) != (want == 0) {
 			t.Errorf("%s: %+v", text, out)
 		}
@@ -50,10 +41,8 @@ func TestTheInventoryIsClosed(t *testing.T) {
 	for _, tool := range o.start().List() {
 		listed = append(listed, fmt.Sprint(tool.Name, " ", tool.Annotations.ReadOnly))
 	}
-	if got := strings.Join(
-		listed,
-		", ",
-	); got != "read_tags true, read_trend true, read_alarms true, read_command_audit true, propose_command true" {
+	got := strings.Join(listed, ", ")
+	if got != "read_tags true, read_trend true, read_alarms true, read_command_audit true, propose_command true" {
 		t.Errorf("got %s", got)
 	}
 	for _, flag := range []string{"--include-tools=write_tag", "--max-effect=delete", "--discovery", "--http=1", "--base-url=x", "instance"} {
@@ -83,10 +72,7 @@ func TestEachReadRunsItsVerbWithoutTheToken(t *testing.T) {
 			t.Errorf("%s %s ran %+v and gave %s", c.tool, c.args, runs, result.JSON)
 		}
 	}
-	if result := client.MustCall(
-		"read_tags",
-		`{"instance":"as-text"}`,
-	); !strings.Contains(
+	if result := client.MustCall("read_tags", `{"instance":"as-text"}`); !strings.Contains(
 		result.Raw,
 		`TAG   VALUE\nflow  12.5`,
 	) {
@@ -188,10 +174,7 @@ func TestANameCannotPointCsyAtAFileOfFlags(t *testing.T) {
 	o := newOperator(t)
 	client := o.start()
 	for _, args := range []string{`{"site":"@flags.txt"}`, `{"site":"s","instance":"@flags.txt"}`} {
-		if result := client.Call(
-			"read_alarms",
-			args,
-		); result.Get("type").Str != "invalid_arguments" ||
+		if result := client.Call("read_alarms", args); result.Get("type").Str != "invalid_arguments" ||
 			len(o.invocations()) > 0 {
 			t.Errorf("%s gave %s", args, result.JSON)
 		}
@@ -249,10 +232,7 @@ func TestAFailedLoginNamesTheLineToRun(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"P-401", "unauthorized-entry"} {
-		if result := client.Call(
-			"read_tags",
-			map[string]string{"instance": name},
-		); !strings.Contains(
+		if result := client.Call("read_tags", map[string]string{"instance": name}); !strings.Contains(
 			result.JSON,
 			name+" not found",
 		) {
@@ -270,10 +250,7 @@ func TestACsyThatMisbehavesIsNamedAndLeavesNoProcess(t *testing.T) {
 			t.Parallel()
 			o := newOperator(t)
 			client := o.start("--timeout=3s")
-			if result := client.Call(
-				"read_tags",
-				map[string]string{"instance": name},
-			); !strings.Contains(
+			if result := client.Call("read_tags", map[string]string{"instance": name}); !strings.Contains(
 				result.JSON,
 				want,
 			) {
@@ -281,9 +258,7 @@ func TestACsyThatMisbehavesIsNamedAndLeavesNoProcess(t *testing.T) {
 			}
 			for _, run := range o.invocations() {
 				for tries := 0; ; tries++ {
-					if stat, err := os.ReadFile(
-						fmt.Sprintf("/proc/%d/stat", run.PID),
-					); err != nil ||
+					if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", run.PID)); err != nil ||
 						strings.Contains(string(stat), ") Z ") {
 						break
 					} else if tries == 500 {
@@ -296,10 +271,7 @@ func TestACsyThatMisbehavesIsNamedAndLeavesNoProcess(t *testing.T) {
 			if err := os.Remove(o.csy); err != nil {
 				t.Fatal(err)
 			}
-			if result := client.Call(
-				"read_tags",
-				`{"instance":"p"}`,
-			); !strings.Contains(
+			if result := client.Call("read_tags", `{"instance":"p"}`); !strings.Contains(
 				result.JSON,
 				"could not be started",
 			) {
@@ -348,9 +320,8 @@ func TestCheckFindsWhatTheInstalledCsyLacks(t *testing.T) {
 		"alarms":     "FAIL  csy site alarms: csy site --help does not show alarms",
 	} {
 		o := newOperator(t, "STANDIN_LACKS="+lacks)
-		if out := o.run(
-			"--check",
-		); out.Code != 1 || !strings.Contains(out.Stdout, want) || strings.Count(out.Stdout, "ok    ") != 4 ||
+		out := o.run("--check")
+		if out.Code != 1 || !strings.Contains(out.Stdout, want) || strings.Count(out.Stdout, "ok    ") != 4 ||
 			len(o.invocations()) > 0 {
 			t.Errorf("got %+v", out)
 		}

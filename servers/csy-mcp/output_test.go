@@ -8,10 +8,7 @@ import (
 func TestAReadingInALegacyEncodingStaysText(t *testing.T) {
 	client := newOperator(t).start()
 	for name, want := range map[string]string{"latin-text": "21.5 °C – 5 €", "latin-json": `{"unit":"°C"}`} {
-		if result := client.Call(
-			"read_tags",
-			map[string]string{"instance": name},
-		); !strings.Contains(
+		if result := client.Call("read_tags", map[string]string{"instance": name}); !strings.Contains(
 			result.Raw,
 			want,
 		) {
@@ -32,5 +29,19 @@ func TestTheMessageOfCsyIsAlwaysPassedOn(t *testing.T) {
 		if result.Get("type").Str != want[0] || !strings.Contains(result.Get("detail").Str, want[1]) {
 			t.Errorf("%s gave %s", name, result.JSON)
 		}
+	}
+}
+
+func TestAMaskedResultNamesAFlagThatRevealsIt(t *testing.T) {
+	const secret = "Qz7a-Xv9b-Wk3c"
+	call := []string{"--call=read_tags", `--call-args={"instance":"gateway"}`}
+	o := newOperator(t)
+	masked := o.run(call...).Stdout
+	if strings.Contains(masked, secret) || !strings.Contains(masked, "--reveal password") {
+		t.Errorf("without the flag, the result is %s", masked)
+	}
+	revealed := o.run(append(call, "--reveal=password")...)
+	if !strings.Contains(revealed.Stdout, secret) {
+		t.Errorf("with the flag, the run gave %+v", revealed)
 	}
 }

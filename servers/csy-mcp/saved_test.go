@@ -18,10 +18,7 @@ func TestTheConfigReadsAlikeHoweverItIsSaved(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(o.home, ".consystence", "config.json"), []byte(saved), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if result := client.Call(
-			"read_tags",
-			`{"instance":"expired"}`,
-		); result.Get(
+		if result := client.Call("read_tags", `{"instance":"expired"}`); result.Get(
 			"command",
 		).Str != "csy auth login --context süd" {
 			t.Errorf("%s gave %s", form, result.JSON)

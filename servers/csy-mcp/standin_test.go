@@ -111,6 +111,9 @@ func act(verb string, c *cli.Context, args []string) error {
 	switch name {
 	case "hangs", "waits":
 		time.Sleep(time.Minute)
+	case "gateway":
+		fmt.Println(`{"tag":"flow","password":"Qz7a-Xv9b-Wk3c"}`)
+		return nil
 	case "floods":
 		for range 1000 {
 			_, _ = os.Stdout.Write(bytes.Repeat([]byte("x"), 1<<16))

@@ -5,6 +5,7 @@ package csy
 // changes; "csy-mcp --check" shows whether it does.
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -46,8 +47,10 @@ func verbs() []command.Verb {
 	return []command.Verb{
 		Tags: read("instance tags", instance),
 		Trend: read("instance trend", instance,
-			command.Param{Arg: "last", Flag: "--last"}, command.Param{Arg: "from", Flag: "--from"},
-			command.Param{Arg: "to", Flag: "--to"}, command.Param{Arg: "max_points", Flag: "--max-points"}),
+			command.Param{Arg: "last", Flag: "--last"},
+			command.Param{Arg: "from", Flag: "--from"},
+			command.Param{Arg: "to", Flag: "--to"},
+			command.Param{Arg: "max_points", Flag: "--max-points"}),
 		Alarms:           read("site alarms", site, command.Param{Arg: "instance", Flag: "--instance"}),
 		InstanceCommands: read("instance commands", instance),
 		SiteCommands:     read("site commands", site),
@@ -59,12 +62,13 @@ func verbs() []command.Verb {
 func namesArgumentFile(word string) bool { return strings.HasPrefix(word, "@") }
 
 // needsLogin assumes that a failed login shows as an exit code other than 0
-// with one of the usual phrases. A bare 401 is none, as pumps have such names.
-// Nor is a line about a device's own login, which the operator cannot renew.
+// with one of the usual phrases. A line about a device's own login does not count,
+// because the operator cannot renew that.
 func needsLogin(message string) bool {
-	operator := regexp.MustCompile(`(?i)\b(auth login|context|device[ _-](code|flow))\b`)
+	namesOwnLogin := regexp.MustCompile(`(?i)\b(auth login|context|device[ _-](code|flow))\b`)
 	for line := range strings.Lines(message) {
-		if hasLoginPhrase(line) && (!namesEquipment(line) || operator.MatchString(line)) {
+		isAboutDevice := namesEquipment(line) && !namesOwnLogin.MatchString(line)
+		if hasLoginPhrase(line) && !isAboutDevice {
 			return true
 		}
 	}
@@ -76,11 +80,17 @@ func namesEquipment(text string) bool {
 	return regexp.MustCompile(`(?i)\b(` + equipment + `)\b`).MatchString(text)
 }
 
+// hasLoginPhrase does not count a bare 401, because pumps have such names.
 func hasLoginPhrase(message string) bool {
-	return regexp.MustCompile(`(?i)\b(unauthori[sz]ed|unauthenticated|not (logged|signed) in|not authenticated` +
-		`|auth login|(re-?)?authentication[ _](required|failed|failure|error|expired)|re-?authenticate|(login|sign-in) required` +
-		`|(token|session|credentials?)( has| have| is| are)? (expired|revoked|invalid)|(expired|invalid|no) (token|credentials)` +
-		`|(http|status|code|error):? ?\(?401)\b`).MatchString(message)
+	phrases := []string{
+		`unauthori[sz]ed|unauthenticated|not (logged|signed) in|not authenticated`,
+		`auth login|re-?authenticate|(login|sign-in) required`,
+		`(re-?)?authentication[ _](required|failed|failure|error|expired)`,
+		`(token|session|credentials?)( has| have| is| are)? (expired|revoked|invalid)`,
+		`(expired|invalid|no) (token|credentials)`,
+		`(http|status|code|error):? ?\(?401`,
+	}
+	return regexp.MustCompile(`(?i)\b(` + strings.Join(phrases, "|") + `)\b`).MatchString(message)
 }
 
 // currentContext assumes a top-level member such as "currentContext", in any
@@ -93,13 +103,11 @@ func currentContext(config []byte) string {
 		case "currentcontext", "activecontext", "current":
 			current = value.Str
 		case "contexts":
-			if names := value.Get("@keys").Array(); value.IsObject() && len(names) == 1 {
+			names := value.Get("@keys").Array()
+			if value.IsObject() && len(names) == 1 {
 				only = names[0].Str
 			}
 		}
 	}
-	if current == "" {
-		return only
-	}
-	return current
+	return cmp.Or(current, only)
 }

@@ -39,8 +39,9 @@ func flagsOf(verb command.Verb) (flags []string) {
 	return flags
 }
 
-// verify looks for each word in its parent's help, because many programs
-// answer an unknown verb with that help and exit code 0.
+// verify looks for each word of a verb in its parent's help, and for the flags in the
+// verb's own. The exit code is not enough, because many programs answer an unknown
+// verb with the parent's help and exit code 0.
 func (c *CLI) verify(ctx context.Context, words, flags []string) error {
 	for depth := range len(words) + 1 {
 		wanted := flags
@@ -48,18 +49,20 @@ func (c *CLI) verify(ctx context.Context, words, flags []string) error {
 			wanted = words[depth : depth+1]
 		}
 		asked := append(slices.Clone(words[:depth]), helpFlag)
-		help, err := c.ask(ctx, asked...)
+		help, err := c.describe(ctx, asked...)
 		if err != nil {
 			return fmt.Errorf("csy %s does not run: %w", strings.Join(asked, " "), err)
 		}
-		shown := strings.FieldsFunc(help, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
-		lacking := slices.DeleteFunc(
-			slices.Clone(wanted),
-			func(word string) bool { return slices.Contains(shown, word) },
-		)
+		lacking := missingFrom(help, wanted)
 		if len(lacking) > 0 {
 			return fmt.Errorf("csy %s does not show %s", strings.Join(asked, " "), strings.Join(lacking, ", "))
 		}
 	}
 	return nil
+}
+
+// missingFrom returns the wanted words that a help text does not have.
+func missingFrom(help string, wanted []string) []string {
+	shown := strings.FieldsFunc(help, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
+	return slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(shown, word) })
 }

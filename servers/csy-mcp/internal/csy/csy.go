@@ -4,6 +4,7 @@ package csy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,7 +19,8 @@ import (
 	"github.com/toolmill/toolmill/sdk/command"
 )
 
-const versionTimeout = 10 * time.Second
+// describeTimeout is how long csy may take to print its version or its help.
+const describeTimeout = 10 * time.Second
 
 // CLI is the installed csy. It is usable once the app has connected.
 type CLI struct {
@@ -30,45 +32,64 @@ type CLI struct {
 // Add offers the settings that find and bound csy, and --check.
 func Add(a *app.App) *CLI {
 	path := a.Settings.String(setting.Spec{
-		Name: "csy-path", Placeholder: "FILE", Group: setting.GroupUpstream,
-		Usage: "The csy program. Default: the one beside csy-mcp, else the one on PATH.",
+		Name:        "csy-path",
+		Placeholder: "FILE",
+		Group:       setting.GroupUpstream,
+		Usage:       "The csy program. Default: the one beside csy-mcp, else the one on PATH.",
 	})
 	timeout := a.Settings.Duration(setting.Spec{
-		Name: "timeout", Default: "60s", Group: setting.GroupUpstream, Usage: "End a csy that runs longer than this.",
+		Name:    "timeout",
+		Default: "60s",
+		Group:   setting.GroupUpstream,
+		Usage:   "End a csy that runs longer than this.",
 	})
 	check := a.Settings.Bool(setting.Spec{
-		Name: "check", Group: setting.GroupPrint, FlagOnly: true,
-		Usage: "Verify each wrapped verb and flag against the installed csy's own help, and print both versions.",
+		Name:     "check",
+		Group:    setting.GroupPrint,
+		FlagOnly: true,
+		Usage:    "Verify each wrapped verb and flag against the installed csy's own help, and print both versions.",
 	})
-	c := new(CLI)
-	connect := func(ctx context.Context) error {
-		c.home = cmp.Or(a.Getenv("HOME"), a.Getenv("USERPROFILE"))
-		c.program = command.Program{
-			Env:     command.Drop(a.Env, tokenVariable),
-			Dir:     a.Dir,
-			Timeout: timeout.Get(),
-			Explain: c.explain,
-		}
-		var err error
-		if c.program.Path, err = locate(a, path.Get()); err != nil {
+	cli := new(CLI)
+	a.Conceal(func() []string { return []string{a.Getenv(tokenVariable)} })
+	a.OnConnect(func(ctx context.Context) error { return cli.connect(ctx, a, path.Get(), timeout.Get()) })
+	a.OnCommand(check.Entry, func(ctx context.Context) error {
+		if err := a.Connect(ctx); err != nil {
 			return err
 		}
-		if c.version, err = c.ask(ctx, "--version"); err != nil {
-			return fmt.Errorf("%s --version does not run: %w", c.program.Path, err)
-		}
-		return nil
-	}
-	a.Conceal(func() []string { return []string{a.Getenv(tokenVariable)} })
-	a.OnConnect(connect)
-	a.OnCommand(check.Entry, func(ctx context.Context) error {
-		if err := connect(ctx); err != nil {
-			return app.Usage(err)
-		}
-		return c.check(ctx, a)
+		return cli.check(ctx, a)
 	})
-	return c
+	return cli
 }
 
+// connect finds csy, and makes sure that it runs.
+func (c *CLI) connect(ctx context.Context, a *app.App, givenPath string, timeout time.Duration) error {
+	path, err := locate(a, givenPath)
+	if err != nil {
+		return err
+	}
+	c.home = cmp.Or(a.Getenv("HOME"), a.Getenv("USERPROFILE"))
+	c.program = command.Program{
+		Path:    path,
+		Env:     withoutToken(a.Env),
+		Dir:     a.Dir,
+		Timeout: timeout,
+		Explain: c.explainFailedLogin,
+	}
+	c.version, err = c.describe(ctx, "--version")
+	if err != nil {
+		return fmt.Errorf("%s --version does not run: %w", path, err)
+	}
+	return nil
+}
+
+func withoutToken(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return strings.EqualFold(name, tokenVariable)
+	})
+}
+
+// locate returns the csy that was named, or else the one beside this program or on PATH.
 func locate(a *app.App, named string) (string, error) {
 	if named != "" {
 		path, err := filepath.Abs(a.Path(named))
@@ -87,23 +108,21 @@ func locate(a *app.App, named string) (string, error) {
 	if path, ok := command.Find("csy", folders...); ok {
 		return path, nil
 	}
-	return "", fmt.Errorf(
-		"%w: csy is neither beside csy-mcp nor on PATH; install it, or give --csy-path",
-		app.ErrNotConfigured,
-	)
+	const advice = "csy is neither beside csy-mcp nor on PATH; install it, or give --csy-path"
+	return "", fmt.Errorf("%w: %s", app.ErrNotConfigured, advice)
 }
 
-// ask runs csy with fixed words that make it describe itself.
-func (c *CLI) ask(ctx context.Context, words ...string) (string, error) {
+// describe runs csy with fixed words that make it describe itself.
+func (c *CLI) describe(ctx context.Context, words ...string) (string, error) {
 	program := c.program
-	program.Timeout = min(cmp.Or(program.Timeout, versionTimeout), versionTimeout)
+	program.Timeout = min(cmp.Or(program.Timeout, describeTimeout), describeTimeout)
 	action, err := command.Prepare(&program, command.Verb{Effect: sdk.Read, Words: words}, struct{}{})
 	if err != nil {
 		return "", err
 	}
 	out, err := action.Output(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%s", sdk.Failure(err).Detail)
+		return "", errors.New(sdk.Failure(err).Detail)
 	}
 	if out.Code != 0 {
 		return "", fmt.Errorf("it exited with code %d: %s", out.Code, out.Message())
@@ -117,7 +136,8 @@ func Prepare[A any](c *CLI, read Read, args A) (sdk.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(action.Preview().Steps[0].Argv[1:], namesArgumentFile) {
+	words := action.Preview().Steps[0].Argv[1:]
+	if slices.ContainsFunc(words, namesArgumentFile) {
 		return nil, sdk.Invalidf("instance, site", `must not start with "@"`)
 	}
 	return action, nil

@@ -21,27 +21,23 @@ type proposal struct {
 
 // propose has no access to the CLI, so it can start nothing.
 func propose(_ context.Context, in proposeArgs) (proposal, error) {
-	var errs []sdk.FieldError
-	word := func(field, text string) string {
-		quoted, ok := csy.Word(text)
-		if !ok {
-			errs = append(
-				errs,
-				sdk.FieldError{
-					Field:   field,
-					Message: "may hold only letters, digits, spaces and . _ : / + -, to be safe in a shell",
-				},
-			)
-		}
-		return quoted
+	const rule = "may hold only letters, digits, spaces and . _ : / + -, to be safe in a shell"
+	var faults []sdk.FieldError
+	device, ok := csy.Quote("device/" + in.Instance)
+	if !ok {
+		faults = append(faults, sdk.FieldError{Field: "instance", Message: rule})
 	}
-	p := proposal{
-		Command: "csy ui " + word("instance", "device/"+in.Instance),
-		REPL:    "action " + word("action", in.Action),
-		Note:    "Nothing was executed. The operator reviews this, runs command in their own terminal, and types repl at its prompt.",
+	action, ok := csy.Quote(in.Action)
+	if !ok {
+		faults = append(faults, sdk.FieldError{Field: "action", Message: rule})
 	}
-	if errs != nil {
-		return proposal{}, sdk.Invalid(errs...)
+	if faults != nil {
+		return proposal{}, sdk.Invalid(faults...)
 	}
-	return p, nil
+	return proposal{
+		Command: "csy ui " + device,
+		REPL:    "action " + action,
+		Note: "Nothing was executed. The operator reviews this, runs command in their own terminal, " +
+			"and types repl at its prompt.",
+	}, nil
 }

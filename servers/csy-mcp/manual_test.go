@@ -1,0 +1,11 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/toolmill/toolmill/sdk/sdktest"
+)
+
+func TestTheManualHasTheCurrentFlags(t *testing.T) {
+	sdktest.Manual(t, "../../docs/csy.md", "flags", server().Settings().Markdown())
+}
