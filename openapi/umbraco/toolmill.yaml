@@ -1,5 +1,5 @@
 # The tools of umbraco-mcp. Names, arguments, collections, slices and modes follow the
-# official server, so that its users can switch; docs/umbraco-switching.md lists the
+# official server, so that its users can switch; docs/umbraco.md lists the
 # differences. The format is in docs/toolmill-yaml.md. After a change, run `task generate`.
 version: 1
 spec:

@@ -51,10 +51,11 @@ func TestAPatchChangesOnlyItsPathsOrNothing(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	before := readFacts(client, "get-document-by-id", demo.FirstPostID)
 	const title = `{"op":"replace","path":"/values[alias=title,culture=da-DK,segment=null]/value","value":"Rug & salt?"}`
-	if got := client.Call(
+	got := client.Call(
 		"patch-document",
 		about(demo.FirstPostID, `"operations":[`+title+`,{"op":"remove","path":"/values[alias=none]/value"}]`),
-	); !got.IsError {
+	)
+	if !got.IsError {
 		t.Errorf("a path to nowhere gave %s", got.JSON)
 	}
 	wantOnly(t, before, readFacts(client, "get-document-by-id", demo.FirstPostID))
@@ -95,9 +96,7 @@ func TestNoWriteTakesAnUnknownNestedMemberInPlaceOfAnOptionalOne(t *testing.T) {
 	}
 	for _, tool := range server().Catalog.Tools {
 		// A merging tool checks the spelling itself.
-		if schema := gjson.Parse(
-			tool.Schema,
-		); !strings.HasPrefix(tool.Name, "validate-") &&
+		if schema := gjson.Parse(tool.Schema); !strings.HasPrefix(tool.Name, "validate-") &&
 			!schema.Get("properties.replace").Exists() {
 			walk(schema, tool.Name)
 		}
@@ -130,11 +129,8 @@ func TestBase64ThatIsCutShortIsRefused(t *testing.T) {
 			)
 		}
 		site.ClearRequests()
-		if got := client.Call(
-			"create-media",
-			upload(whole[:len(whole)*3/4]),
-		); !strings.Contains(got.JSON, "cut short") ||
-			len(site.Writes()) > 0 {
+		got := client.Call("create-media", upload(whole[:len(whole)*3/4]))
+		if !strings.Contains(got.JSON, "cut short") || len(site.Writes()) > 0 {
 			t.Errorf("the start of a %s gave %s", kind, got.JSON)
 		}
 		client.MustCall("create-media", upload(whole))

@@ -53,9 +53,7 @@ func TestOnlyAnAcceptedApprovalSendsARequestFromTheOfficialClients(t *testing.T)
 			if err != nil || string(got) != want {
 				t.Errorf("got (%v):\n%swant:\n%s", err, got, want)
 			}
-			if sent := len(
-				writes,
-			); sent != 1 ||
+			if sent := len(writes); sent != 1 ||
 				!strings.HasSuffix(<-writes, "/document/00000000-0000-0000-0000-000000000001") {
 				t.Errorf("%d writes were sent, want only the first", sent)
 			}

@@ -29,10 +29,7 @@ func TestEachWayToGiveCredentialsWorks(t *testing.T) {
 		"the demo":    {Args: []string{"--demo"}, Env: []string{"UMBRACO_TOKEN=for-a-real-site"}},
 	} {
 		if pages := sdktest.Start(t, server(), options).
-			MustCall("get-document-root", nil); !strings.Contains(
-			pages.JSON,
-			demo.HomeID,
-		) {
+			MustCall("get-document-root", nil); !strings.Contains(pages.JSON, demo.HomeID) {
 			t.Errorf("%s: got %s", name, pages.JSON)
 		}
 	}
@@ -121,22 +118,12 @@ func TestIntrospectionWithoutCredentials(t *testing.T) {
 		!strings.Contains(out.Stdout, "\nget-server-status ") {
 		t.Errorf("got %+v", out)
 	}
-	if out := run(
-		"--list-tools",
-		"--json",
-		"--all-tools",
-	); int(
+	if out := run("--list-tools", "--json", "--all-tools"); int(
 		gjson.Get(out.Stdout, "#").Int(),
-	) != len(
-		server().Catalog.Tools,
-	) {
+	) != len(server().Catalog.Tools) {
 		t.Errorf("--all-tools lists %s tools: %s", gjson.Get(out.Stdout, "#"), out.Stderr)
 	}
-	if out := run(
-		"--describe-tool",
-		"get-content-by-id",
-		"--all-tools",
-	); gjson.Get(
+	if out := run("--describe-tool", "get-content-by-id", "--all-tools"); gjson.Get(
 		out.Stdout,
 		"[name,inputSchema.properties.id.type]",
 	).Raw != `["get-document-by-id","string"]` {

@@ -58,7 +58,7 @@ func TestAnUpdateOfATypeThatErasesValuesIsADelete(t *testing.T) {
 		},
 	}
 	for _, flag := range []string{"--max-effect=update", "--exclude-slices=delete"} {
-		limited := &workbench{w.site.start(t, flag), t, w.site}
+		limited := w.restarted(flag)
 		for _, c := range erasing {
 			limited.refuses(c[0], c[1], "would delete")
 		}
@@ -105,9 +105,7 @@ func TestDeletingATypeNamesTheTypesThatGoWithIt(t *testing.T) {
 	inherit(firstKey, "Child", demo.SEOTypeID)
 	inherit(secondKey, "Grandchild", firstKey)
 	preview := w.site.start(t, "--dry-run").
-		MustCall("delete-document-type", byID(demo.SEOTypeID)).
-		Get("requests.0.note").
-		Str
+		MustCall("delete-document-type", byID(demo.SEOTypeID)).Get("requests.0.note").Str
 	deleted, composed, _ := strings.Cut(preview, "composed")
 	wantWords(t, deleted, "inherit", "Child", "Grandchild")
 	wantWords(t, composed, demo.PageTypeID)
@@ -156,7 +154,7 @@ func TestPagingPassesWhatPermissionsHide(t *testing.T) {
 			visible = append(visible, id)
 		}
 	}
-	for name, client := range map[string]*workbench{"whole": w, "cut": {w.site.start(t, "--max-output=20000"), t, w.site}} {
+	for name, client := range map[string]*workbench{"whole": w, "cut": w.restarted("--max-output=20000")} {
 		var got []string
 		args := map[string]string{"parentId": demo.BlogID}
 		for more := true; more; more = args["cursor"] != "" {
@@ -202,10 +200,7 @@ func TestAMemberIsCheckedBeforeUmbracoSavesAnyPartOfIt(t *testing.T) {
 		w.refuses("create-member", account+fields+"}", want)
 		w.refuses("update-member", about(demo.MemberID, `"data":{`+fields+`}`), want)
 	}
-	if got := w.Call(
-		"update-member",
-		about(demo.MemberID, `"data":{"email":"none"}`),
-	); !got.IsError ||
+	if got := w.Call("update-member", about(demo.MemberID, `"data":{"email":"none"}`)); !got.IsError ||
 		strings.Contains(got.JSON, "all the same") {
 		t.Errorf("a refusal before the first step gave %s", got.JSON)
 	}
@@ -236,11 +231,8 @@ func TestUnpublishingAMandatoryLanguageSaysThatEveryCultureGoes(t *testing.T) {
 	)
 	wantWords(t, dry.MustCall("publish-document", later).Get("requests.0.note").Str, "mandatory", "unpublish time")
 	wantWords(t, w.MustCall("unpublish-document", english).Get("note").Str, "mandatory", "da-DK")
-	if got := w.MustCall(
-		"unpublish-document",
-		about(demo.HomeID, `"data":{"cultures":["da-DK"]}`),
-	); got.Get("note").
-		Exists() {
+	got := w.MustCall("unpublish-document", about(demo.HomeID, `"data":{"cultures":["da-DK"]}`))
+	if got.Get("note").Exists() {
 		t.Errorf("an optional language gave %s", got.JSON)
 	}
 }

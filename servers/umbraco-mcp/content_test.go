@@ -73,10 +73,7 @@ func TestWhatWouldCreateTheWrongContentIsRefusedBeforeAnyWrite(t *testing.T) {
 		{"get-document-root", `{"take":5}`, "take"},
 		{"create-script", `{"name":"a","path":"../views","content":""}`, "path"},
 	} {
-		if result := client.Call(
-			tc.tool,
-			tc.args,
-		); !result.IsError || !strings.Contains(result.JSON, tc.want) ||
+		if result := client.Call(tc.tool, tc.args); !result.IsError || !strings.Contains(result.JSON, tc.want) ||
 			len(site.Writes()) > 0 {
 			t.Errorf("%s %s: want %q, got %s", tc.tool, tc.args, tc.want, result.JSON)
 		}
@@ -149,10 +146,7 @@ func TestCreateAndPublishPutsEveryCultureLiveOrNamesTheDraftThatItLeft(t *testin
 		statesOf(client, refused.Get("id").Str) != `["Draft"]` {
 		t.Errorf("got %s", refused.JSON)
 	}
-	if unsaved := client.Call(
-		"create-and-publish-document",
-		articleArgs(`,"cultures":["fr-FR"]`),
-	); !unsaved.IsError ||
+	if unsaved := client.Call("create-and-publish-document", articleArgs(`,"cultures":["fr-FR"]`)); !unsaved.IsError ||
 		unsaved.Get("id").Exists() {
 		t.Errorf("got %s", unsaved.JSON)
 	}
@@ -245,10 +239,10 @@ func TestEveryPropertyOfANewTypeIsInAContainerAndKeepsItsSettings(t *testing.T) 
 			`SEO/Hero[3,false,null,true]`,
 		},
 	)
-	if got, want := saved.Get(
-		"[variesByCulture,containers.#,allowedTemplates.0.id]",
-	).Raw, `[true,5,"`+demo.PageTemplateID+`"]`; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	settings := saved.Get("[variesByCulture,containers.#,allowedTemplates.0.id]").Raw
+	want := `[true,5,"` + demo.PageTemplateID + `"]`
+	if settings != want {
+		t.Errorf("got %s, want %s", settings, want)
 	}
 }
 
@@ -260,9 +254,7 @@ func TestAWholeTreeIsListedThroughFoldersAndShortPages(t *testing.T) {
 	deep := client.MustCall("create-data-type", `{"name":"Deep","editorAlias":"Umbraco.TextBox","editorUiAlias":"x","values":[],"parentId":"`+inner+`"}`).
 		Get("id").
 		Str
-	if ids := gjsonStrings(
-		client.MustCall("get-all-data-types", nil).Get("items.#.id"),
-	); !slices.Contains(ids, deep) ||
+	if ids := gjsonStrings(client.MustCall("get-all-data-types", nil).Get("items.#.id")); !slices.Contains(ids, deep) ||
 		!slices.Contains(ids, demo.TextstringID) {
 		t.Errorf("got %v", ids)
 	}

@@ -33,10 +33,7 @@ func TestNoFaultOfUmbracosIsASuccessAndEachIsNamed(t *testing.T) {
 			client := site.start(t)
 			client.Names()
 			check := func(tool string, args any) {
-				if result := client.Call(
-					tool,
-					args,
-				); !result.IsError || !strings.Contains(result.JSON, cause) ||
+				if result := client.Call(tool, args); !result.IsError || !strings.Contains(result.JSON, cause) ||
 					strings.Contains(result.Raw, "structuredContent") {
 					t.Errorf("%s gave %s", tool, result.Raw)
 				}
@@ -84,9 +81,7 @@ func TestARevokedTokenIsReplacedOnceForAllWaitingCalls(t *testing.T) {
 			logins++
 		}
 	}
-	if folders := client.MustCall("get-media-root", nil).
-		Get(`items.#(variants.0.name=="New")#|#`).
-		Int(); logins != 1 ||
+	if folders := client.MustCall("get-media-root", nil).Get(`items.#(variants.0.name=="New")#|#`).Int(); logins != 1 ||
 		folders != 5 {
 		t.Errorf("%d logins made %d folders", logins, folders)
 	}
@@ -103,7 +98,9 @@ func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 			Method: http.MethodPost,
 		},
 	)
-	site.Inject(standin.Fault{Header: http.Header{"Umb-Notifications": {`[{"message": "Blå"}]`}}, Method: http.MethodPut})
+	site.Inject(
+		standin.Fault{Header: http.Header{"Umb-Notifications": {`[{"message": "Blå"}]`}}, Method: http.MethodPut},
+	)
 	for _, tc := range []struct {
 		tool, args string
 		fails      bool
@@ -114,10 +111,7 @@ func TestNotificationsComeWithSuccessesAndFailures(t *testing.T) {
 		{"move-document-to-recycle-bin", `{"id":"` + demo.ContactID + `"}`, false},
 		{"publish-document-with-descendants", `{"id":"` + demo.AboutID + `","data":{"includeUnpublishedDescendants":false,"cultures":[]}}`, false},
 	} {
-		if result := client.Call(
-			tc.tool,
-			tc.args,
-		); result.IsError != tc.fails ||
+		if result := client.Call(tc.tool, tc.args); result.IsError != tc.fails ||
 			result.Get("notifications.0.message").Str != "Blå" {
 			t.Errorf("%s gave %s", tc.tool, result.JSON)
 		}
@@ -171,10 +165,7 @@ func TestUmbraco17IsServedOnlyWhatItHasAndWorksFromTheFirstCall(t *testing.T) {
 	}
 	for _, tool := range server().Catalog.Tools {
 		if want := tool.Collection != "element" &&
-			!slices.Contains(lacking, tool.Name); slices.Contains(
-			served,
-			tool.Name,
-		) != want {
+			!slices.Contains(lacking, tool.Name); slices.Contains(served, tool.Name) != want {
 			t.Errorf("%s should be served: %t", tool.Name, want)
 		}
 	}
@@ -220,10 +211,7 @@ func TestOutputCompatibilityModeCanBeDisabled(t *testing.T) {
 		{Args: []string{"--demo"}, Env: []string{"DISABLE_OUTPUT_COMPATIBILITY_MODE=true"}},
 	} {
 		client := sdktest.Start(t, server(), options)
-		if raw := client.MustCall(
-			"get-document-by-id",
-			byID(demo.HomeID),
-		).Raw; gjson.Get(
+		if raw := client.MustCall("get-document-by-id", byID(demo.HomeID)).Raw; gjson.Get(
 			raw,
 			"[content,structuredContent.id]",
 		).Raw != `[[],"`+demo.HomeID+`"]` {
@@ -303,10 +291,7 @@ func TestFiltersMeanWhatTheySayAndAHiddenToolSaysWhy(t *testing.T) {
 		{"--exclude-slices=publish", "create-and-publish-document", "slice"},
 	} {
 		client := site.start(t, tc.flag)
-		if result := client.Call(
-			tc.tool,
-			nil,
-		); slices.Contains(client.Names(), tc.tool) ||
+		if result := client.Call(tc.tool, nil); slices.Contains(client.Names(), tc.tool) ||
 			!strings.Contains(result.JSON, tc.why) {
 			t.Errorf("%+v: got %s", tc, result.JSON)
 		}
@@ -314,12 +299,8 @@ func TestFiltersMeanWhatTheySayAndAHiddenToolSaysWhy(t *testing.T) {
 	if names := site.start(t, "--include-tools=delete-document", "--exclude-slices=delete").Names(); len(names) > 0 {
 		t.Errorf("got %v", names)
 	}
-	if out := site.run(
-		t,
-		"--call=delete-document",
-		"--call-args={}",
-	); out.Code != 1 || !strings.Contains(out.Stdout, `"id"`) ||
-		len(site.Writes()) > 0 {
+	out := site.run(t, "--call=delete-document", "--call-args={}")
+	if out.Code != 1 || !strings.Contains(out.Stdout, `"id"`) || len(site.Writes()) > 0 {
 		t.Errorf("got %+v", out)
 	}
 }

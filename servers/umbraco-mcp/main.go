@@ -2,6 +2,7 @@
 package main
 
 import (
+	"github.com/toolmill/toolmill/internal/version"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/httpapp"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/connect"
@@ -14,13 +15,14 @@ func main() { server().Main() }
 func server() app.Server {
 	return app.Server{
 		Name:         "umbraco-mcp",
-		Version:      app.Version,
+		Version:      version.Toolmill,
 		Summary:      "Gives an agent the Umbraco CMS Management API as MCP tools.",
 		Prefix:       "umbraco",
 		PrefixFlags:  true,
-		Instructions: guide.Instructions,
+		Instructions: guide.Instructions(),
 		Workflows:    guide.Workflows(),
 		Catalog:      tools.Catalog(),
+		Overrides:    connect.Overrides(),
 		Features:     []app.Feature{app.Standard, httpapp.Feature, connect.Feature},
 	}
 }

@@ -80,10 +80,7 @@ func TestEachSourceUploadsTheSameBytesUnderAFittingName(t *testing.T) {
 		site.ClearRequests()
 		created := client.MustCall("create-media", args)
 		form, _ := formAsJSON(t, site.Writes()[0].Body)
-		if got := gjson.GetBytes(
-			form,
-			"File",
-		).Str; got != fmt.Sprintf("%s %x", want, pixel()) ||
+		if got := gjson.GetBytes(form, "File").Str; got != fmt.Sprintf("%s %x", want, pixel()) ||
 			created.Get("fileName").Str != want {
 			t.Errorf("want %s, got %s and %s", want, got, created.JSON)
 		}
@@ -122,10 +119,7 @@ func TestTheMediaTypeFollowsItsNameAndAnSVGIsNoImage(t *testing.T) {
 	}
 	args := image("Receipt", "base64", pixelBase64)
 	args["mediaTypeName"] = "scan"
-	if item := client.MustCall(
-		"get-media-by-id",
-		byID(client.MustCall("create-media", args).Get("id").Str),
-	); item.Get(
+	if item := client.MustCall("get-media-by-id", byID(client.MustCall("create-media", args).Get("id").Str)); item.Get(
 		"mediaType.id",
 	).Str != typeID {
 		t.Errorf("got %s", item.JSON)
@@ -188,11 +182,8 @@ func TestABadSourceIsNamedAndUmbracoGetsNothing(t *testing.T) {
 		"--allow-host="+files.Listener.Addr().String(),
 	)
 	for _, tc := range failures {
-		if result := client.Call(
-			"create-media",
-			tc.args,
-		); !result.IsError || !strings.Contains(result.JSON, tc.cause) ||
-			len(site.Writes()) > 0 {
+		result := client.Call("create-media", tc.args)
+		if !result.IsError || !strings.Contains(result.JSON, tc.cause) || len(site.Writes()) > 0 {
 			t.Errorf("%v: want %s, got %s", tc.args, tc.cause, result.JSON)
 		}
 	}
@@ -227,20 +218,14 @@ func TestADryRunFetchesNothing(t *testing.T) {
 
 func TestUmbracosRefusalOfAnUploadIsPassedOn(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
-	if result := client.Call(
-		"create-media",
-		image("web.config", "base64", "PGEvPg=="),
-	); result.Get(
+	if result := client.Call("create-media", image("web.config", "base64", "PGEvPg==")); result.Get(
 		"upstream.operationStatus",
 	).Str != "FileExtensionNotAllowed" {
 		t.Errorf("got %s", result.JSON)
 	}
 	args := image("a", "base64", pixelBase64)
 	args["parentId"] = demo.HomeID
-	if result := client.Call(
-		"create-media",
-		args,
-	); result.Get("upstream.operationStatus").Str != "ParentNotFound" ||
+	if result := client.Call("create-media", args); result.Get("upstream.operationStatus").Str != "ParentNotFound" ||
 		result.Get("applied.#").Int() != 1 {
 		t.Errorf("got %s", result.JSON)
 	}
@@ -289,15 +274,9 @@ func TestABatchReportsEachFileAndIsAnErrorIfAnyFailed(t *testing.T) {
 				t.Errorf("got %s", file.Raw)
 			}
 		}
-		if stored := client.MustCall(
-			"get-media-children",
-			map[string]string{"parentId": folder},
-		); int(
+		if stored := client.MustCall("get-media-children", map[string]string{"parentId": folder}); int(
 			stored.Get("total").Int(),
-		) != strings.Count(
-			want,
-			"true",
-		) {
+		) != strings.Count(want, "true") {
 			t.Errorf("want %s, got %s", want, stored.JSON)
 		}
 	}

@@ -1,13 +1,9 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/toolmill/toolmill/internal/rigs/need"
 )
 
 // peerDifference is how a tool departs from the peer's on purpose. The tests
@@ -134,22 +130,9 @@ func peerDifferences() map[string]peerDifference {
 	}
 }
 
-func switchingPage(t *testing.T) string {
-	t.Helper()
-	page, err := os.ReadFile(filepath.Join(need.Root(t), "docs", "umbraco-switching.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(page)
-}
-
-func TestEachDifferenceFromThePeerIsDocumented(t *testing.T) {
-	page := switchingPage(t)
+func TestEachListedDifferenceIsOfAToolThatThePeerHas(t *testing.T) {
 	tools := readPeerContract(t).Tools
 	for name := range peerDifferences() {
-		if !strings.Contains(page, "`"+name+"`") {
-			t.Errorf("docs/umbraco-switching.md does not mention %s", name)
-		}
 		if !slices.ContainsFunc(tools, func(p peerTool) bool { return p.Name == name }) {
 			t.Errorf("%s is listed as a difference, but no test compares it", name)
 		}

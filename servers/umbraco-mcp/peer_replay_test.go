@@ -19,7 +19,7 @@ import (
 
 // peerAnswers is how Umbraco answers during a replayed call.
 func peerAnswers(tool peerTool, call peerCall) []standin.Fault {
-	if tool.reads() {
+	if tool.reads() && !strings.HasPrefix(tool.Name, "validate-") {
 		return ownAnswers(tool, call)
 	}
 	return append(answersToChecks(call), ownAnswers(tool, call)...)
@@ -47,10 +47,11 @@ func answersToChecks(call peerCall) []standin.Fault {
 		answer("/user/current", `{"hasAccessToAllLanguages":true}`),
 		answer("/public-access", `{"loginDocument":null}`),
 	}
-	if strings.HasSuffix(call.Tool, "-member") {
+	if strings.HasSuffix(strings.TrimSuffix(call.Tool, "-update"), "-member") {
 		answers = append(answers, answer("/member-type/", properties))
 	}
-	if strings.HasPrefix(call.Tool, "update-") && body.Get("values").Exists() {
+	updates := strings.HasPrefix(call.Tool, "update-") || strings.HasSuffix(call.Tool, "-update")
+	if updates && body.Get("values").Exists() {
 		answers = append(
 			answers,
 			answer(gjson.GetBytes(call.Arguments, "id").Str, `{"values":[],"documentType":`+id+`}`),
@@ -126,7 +127,7 @@ func asPreviewed(requests []peerRequest) []peerRequest {
 	return slices.DeleteFunc(requests, func(r peerRequest) bool { return r.Method == "" })
 }
 
-func TestDryRunPreviewsEveryWriteAndSendsNone(t *testing.T) {
+func TestADryRunPreviewsThePeersRequests(t *testing.T) {
 	rig := startPeerRig(t, nil, "--umbraco-dry-run")
 	eachPeerCall(t, func(t *testing.T, tool peerTool, call peerCall) {
 		out := rig.call(call.Tool, call.Arguments, peerAnswers(tool, call)...)
@@ -145,10 +146,7 @@ func TestDryRunPreviewsEveryWriteAndSendsNone(t *testing.T) {
 			ToolName     string        `json:"toolName"`
 			Requests     []peerRequest `json:"requests"`
 		}
-		if err := json.Unmarshal(
-			[]byte(out.JSON),
-			&preview,
-		); err != nil || !preview.DryRun || !preview.WouldExecute ||
+		if err := json.Unmarshal([]byte(out.JSON), &preview); err != nil || !preview.DryRun || !preview.WouldExecute ||
 			preview.ToolName != call.Tool {
 			t.Fatalf("not a preview (%v): %s", err, out.JSON)
 		}
@@ -156,7 +154,7 @@ func TestDryRunPreviewsEveryWriteAndSendsNone(t *testing.T) {
 	})
 }
 
-func TestReadonlyNeitherListsNorRunsAWriteTool(t *testing.T) {
+func TestReadonlyServesThePeersReadToolsAlone(t *testing.T) {
 	rig := startPeerRig(t, nil, "--umbraco-readonly")
 	for name, tool := range rig.tools {
 		if !tool.Annotations.ReadOnly {
@@ -215,11 +213,9 @@ func TestBareAnswersComeUnderThePeersKeys(t *testing.T) {
 			key = "isUsed" // The peer's tool fails, so it has no key to follow.
 		}
 		if answer, ok := bare[key]; ok && tool.Kind == "plain" {
-			if got, want := rig.call(
-				call.Tool,
-				call.Arguments,
-				answerWith(answer),
-			).JSON, `{"`+key+`":`+answer+`}`; got != want {
+			got := rig.call(call.Tool, call.Arguments, answerWith(answer)).JSON
+			want := `{"` + key + `":` + answer + `}`
+			if got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		}

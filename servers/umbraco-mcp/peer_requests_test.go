@@ -47,8 +47,10 @@ func wantSameRequests(t *testing.T, tool peerTool, got, want []peerRequest) {
 		}
 		return numberInventedIDs(lines.String())
 	}
-	if got, want := canonical(got), canonical(want); got != want {
-		t.Errorf("the requests differ\n got: %swant: %s", got, want)
+	sent := canonical(got)
+	wanted := canonical(want)
+	if sent != wanted {
+		t.Errorf("the requests differ\n got: %swant: %s", sent, wanted)
 	}
 }
 

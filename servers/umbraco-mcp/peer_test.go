@@ -144,11 +144,7 @@ func startPeerRig(t *testing.T, user *demo.User, flags ...string) *peerRig {
 	files := serveFiles(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(pixel()) })
 	client := sdktest.Start(t, server(), sdktest.Options{
 		Args: append(flags, "--allow-host="+files.Listener.Addr().String()),
-		Env: []string{
-			"UMBRACO_BASE_URL=" + upstream.URL,
-			"UMBRACO_CLIENT_ID=" + demo.ClientID,
-			"UMBRACO_CLIENT_SECRET=" + demo.ClientSecret,
-		},
+		Env:  settingsFor(upstream.URL),
 	})
 	rig := &peerRig{site, client, map[string]sdktest.Tool{}, files}
 	for _, tool := range client.List() {

@@ -61,11 +61,7 @@ func TestPeerToolsAreServedWithTheirArguments(t *testing.T) {
 			// The peer writes array<string> and string|null, and calls an integer a number.
 			kind := strings.TrimPrefix(arg.Type, "null|")
 			kind = kind[:strings.IndexAny(kind+"|", "<|")]
-			if got := strings.ReplaceAll(
-				ours.Get("[type,anyOf.#.type]").Raw,
-				"integer",
-				"number",
-			); !strings.Contains(
+			if got := strings.ReplaceAll(ours.Get("[type,anyOf.#.type]").Raw, "integer", "number"); !strings.Contains(
 				got,
 				kind,
 			) {
@@ -187,26 +183,38 @@ func TestWhatThePeerWithholdsOnPurposeHasNoTool(t *testing.T) {
 }
 
 func TestEachGapOfThePeersIsServedOrHasAStatedReason(t *testing.T) {
-	page := switchingPage(t)
-	peers := map[string]bool{}
-	for _, tool := range readPeerContract(t).Tools {
-		peers[tool.Name] = true
+	wantAdded := []string{
+		"patch-document", "get-document-blueprint-audit-log", "create-document-type-template",
+		"get-document-type-allowed-at-root", "get-document-type-allowed-in-library", "search-document-type-items",
+		"get-members-by-id-array", "move-member-type", "get-member-type-allowed-at-root",
+		"get-member-type-ancestors", "get-member-type-children", "get-user-current-permissions-element",
 	}
+	wantUnserved := []string{
+		// Accounts are managed in the backoffice.
+		"PUT /user/current/profile", "DELETE /user/current/avatar",
+		// These move definitions as files.
+		"GET /member-type/{id}/export", "PUT /member-type/{id}/import", "POST /member-type/import",
+		// This is deprecated: it answers 200 and changes nothing.
+		"POST /redirect-management/status",
+	}
+	contract := readPeerContract(t)
+	var added, unserved []string
 	served := map[string]bool{}
 	for _, tool := range api.Catalog().Tools {
 		if op, ok := tool.Handler.(*rest.Operation); ok {
 			served[op.Method+" "+op.Path] = true
 		}
-		if !peers[tool.Name] && !strings.Contains(page, "`"+tool.Name+"`") {
-			t.Errorf("docs/umbraco-switching.md does not list the added tool %s", tool.Name)
+		if !slices.ContainsFunc(contract.Tools, func(peer peerTool) bool { return peer.Name == tool.Name }) {
+			added = append(added, tool.Name)
 		}
 	}
-	for _, op := range readPeerContract(t).NotExposed {
-		route := op.Method + " " + strings.TrimPrefix(op.Path, demo.API)
-		if !op.Deliberate && !served[op.Method+" "+op.Path] && !strings.Contains(page, "`"+route+"`") {
-			t.Errorf("%s is not served, and docs/umbraco-switching.md does not say why", route)
+	for _, op := range contract.NotExposed {
+		if !op.Deliberate && !served[op.Method+" "+op.Path] {
+			unserved = append(unserved, op.Method+" "+strings.TrimPrefix(op.Path, demo.API))
 		}
 	}
+	wantSameSet(t, "the added tools", added, wantAdded)
+	wantSameSet(t, "the operations that are not served", unserved, wantUnserved)
 }
 
 func TestTheToolListStaysUnder290KB(t *testing.T) {
@@ -218,9 +226,7 @@ func TestTheToolListStaysUnder290KB(t *testing.T) {
 func TestEverySchemaIsOneThatAllClientsTake(t *testing.T) {
 	unportable := regexp.MustCompile(`"\$(ref|defs|schema)"|"type":(\[|"unknown")|"(oneOf|allOf)":`)
 	for _, tool := range server().Catalog.Tools {
-		if found := unportable.FindString(
-			tool.Schema,
-		); found != "" || gjson.Get(tool.Schema, "type").Str != "object" ||
+		if found := unportable.FindString(tool.Schema); found != "" || gjson.Get(tool.Schema, "type").Str != "object" ||
 			!gjson.Get(tool.Schema, "properties").IsObject() {
 			t.Errorf("%s has %q in %s", tool.Name, found, tool.Schema)
 		}

@@ -35,15 +35,15 @@ func launchSite(t *testing.T, options demo.Options) *liveSite {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
-	return &liveSite{
-		site,
-		hooks,
-		baseURL,
-		[]string{
-			"UMBRACO_BASE_URL=" + baseURL,
-			"UMBRACO_CLIENT_ID=" + demo.ClientID,
-			"UMBRACO_CLIENT_SECRET=" + demo.ClientSecret,
-		},
+	return &liveSite{Site: site, Hooks: hooks, url: baseURL, env: settingsFor(baseURL)}
+}
+
+// settingsFor returns the environment in which a server logs in to a demo site.
+func settingsFor(baseURL string) []string {
+	return []string{
+		"UMBRACO_BASE_URL=" + baseURL,
+		"UMBRACO_CLIENT_ID=" + demo.ClientID,
+		"UMBRACO_CLIENT_SECRET=" + demo.ClientSecret,
 	}
 }
 
@@ -75,7 +75,9 @@ func reader() *demo.User {
 func byID(id string) map[string]string { return map[string]string{"id": id} }
 
 func TestToolsThatTheAPIUserMayNotUseAreHidden(t *testing.T) {
-	if got, want := len(launchSite(t, demo.Options{}).start(t).Names()), len(server().Catalog.Tools); got != want {
+	got := len(launchSite(t, demo.Options{}).start(t).Names())
+	want := len(server().Catalog.Tools)
+	if got != want {
 		t.Errorf("an administrator gets %d of %d tools", got, want)
 	}
 	client := launchSite(t, demo.Options{User: reader()}).start(t)
@@ -125,10 +127,7 @@ func TestIfUmbracoIsDownAllToolsAreServedAndCallsNameTheCauseUntilItIsBack(t *te
 				slices.Contains(names, "get-template") {
 				t.Errorf("got %v", names)
 			}
-			if result := client.Call(
-				"get-document-root",
-				nil,
-			); !result.IsError ||
+			if result := client.Call("get-document-root", nil); !result.IsError ||
 				!strings.Contains(result.JSON, tc.cause) {
 				t.Errorf("got %s", result.JSON)
 			}
@@ -186,10 +185,7 @@ func TestRazorIsSavedIntact(t *testing.T) {
 	id := client.MustCall("create-template", map[string]string{"name": "Q&A?", "alias": "qa", "content": razor}).
 		Get("id").
 		Str
-	if got := client.MustCall(
-		"get-template",
-		byID(id),
-	); got.Get("content").Str != razor ||
+	if got := client.MustCall("get-template", byID(id)); got.Get("content").Str != razor ||
 		got.Get("name").Str != "Q&A?" {
 		t.Errorf("got %s", got.JSON)
 	}

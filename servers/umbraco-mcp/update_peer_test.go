@@ -42,9 +42,7 @@ func TestPeerCallsThatEditContentSendThePeersWrite(t *testing.T) {
 			replayed[tool.Name] = true
 			item := recordedItem(tool.Name)
 			want := slices.Clone(call.Requests)
-			if given := string(
-				call.Arguments,
-			); strings.Contains(given, `"alias"`) &&
+			if given := string(call.Arguments); strings.Contains(given, `"alias"`) &&
 				!strings.Contains(given, `"value"`) {
 				// The peer clears a value that a call leaves out.
 				want[slices.IndexFunc(want, func(r peerRequest) bool { return r.Method == http.MethodPut })].Body = jsontext.Value(

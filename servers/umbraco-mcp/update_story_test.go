@@ -29,16 +29,10 @@ func blockList(first int, values ...string) string {
 			`{"key":"`+blockKey(first+i)+`","contentTypeKey":"`+demo.QuoteTypeID+`","values":[`+list+`]}`,
 		)
 	}
-	return `{"layout":{"Umbraco.BlockList":[` + strings.Join(
-		layout,
-		",",
-	) + `]},"contentData":[` + strings.Join(
+	return `{"layout":{"Umbraco.BlockList":[` + strings.Join(layout, ",") + `]},"contentData":[` + strings.Join(
 		content,
 		",",
-	) + `],"settingsData":[],"expose":[` + strings.Join(
-		layout,
-		",",
-	) + `]}`
+	) + `],"settingsData":[],"expose":[` + strings.Join(layout, ",") + `]}`
 }
 
 func valueOf(alias, culture, value string) string {
@@ -90,11 +84,7 @@ func tellStory(t *testing.T, client *sdktest.Client) {
 		"create-document-type",
 		`{"name":"Event","alias":"event","icon":"icon-calendar","allowedAsRoot":true,"allowedTemplates":[%q],"properties":[%s,%s,%s]}`,
 		template,
-		propertyOf(
-			"title",
-			demo.TextstringID,
-			true,
-		),
+		propertyOf("title", demo.TextstringID, true),
 		propertyOf("blocks", demo.BlockListID, false),
 		propertyOf("image", demo.MediaPickerID, false),
 	))
@@ -136,10 +126,7 @@ func tellStory(t *testing.T, client *sdktest.Client) {
 	} {
 		client.MustCall(step.tool, step.args)
 		now := client.MustCall("get-document-by-id", byID(page))
-		if got := strings.Join(
-			gjsonStrings(now.Get("variants.#.state")),
-			" ",
-		); got != step.states ||
+		if got := strings.Join(gjsonStrings(now.Get("variants.#.state")), " "); got != step.states ||
 			!strings.Contains(now.JSON, "12345678901234567890") {
 			t.Errorf("after %s the page is %s", step.tool, now.JSON)
 		}
@@ -219,7 +206,9 @@ func TestRandomPartialUpdatesChangeOnlyWhatTheyName(t *testing.T) {
 		list := "[" + strings.Join(values, ",") + "]"
 		tool := "update-document"
 		args := about(page, `"data":{"values":`+list+`},"remove":{"values":[`+strings.Join(removed, ",")+`]}`)
-		switch block, culture := random.IntN(width), cultures[random.IntN(2)]; random.IntN(6) {
+		block := random.IntN(width)
+		culture := cultures[random.IntN(2)]
+		switch random.IntN(6) {
 		case 0:
 			tool = "update-document-name"
 			args = about(page, `"name":"`+text+`","culture":"`+culture+`"`)
@@ -311,10 +300,7 @@ func TestBlocksAreFoundAtAnyDepthAndHeldToTheirType(t *testing.T) {
 		blockCall(demo.AboutID, "bodyText", 2, valueOf("text", "da-DK", "1")):       "does not vary by culture",
 		strings.Replace(good, `"blockType":"content"`, `"blockType":"settings"`, 1): "is no settings block",
 	} {
-		if got := client.Call(
-			"update-block-property",
-			args,
-		); !got.IsError || !strings.Contains(got.JSON, want) ||
+		if got := client.Call("update-block-property", args); !got.IsError || !strings.Contains(got.JSON, want) ||
 			len(site.Writes()) > 0 {
 			t.Fatalf("%s: got %s, want %s", args, got.JSON, want)
 		}
@@ -329,9 +315,7 @@ func TestBlocksAreFoundAtAnyDepthAndHeldToTheirType(t *testing.T) {
 		path+"text.value=Changed",
 		path+"source+",
 	)
-	if field := result.Get(
-		"changed.0.field",
-	).Str; !strings.HasSuffix(
+	if field := result.Get("changed.0.field").Str; !strings.HasSuffix(
 		field,
 		"contentData["+blockKey(2)+"].values[text].value",
 	) {
@@ -356,10 +340,11 @@ func TestAPatchWaitsForAnUpdateOfTheSamePage(t *testing.T) {
 		writing.Store(true)
 		defer writing.Store(false)
 		patching.Go(func() {
-			if got := client.Call(
+			got := client.Call(
 				"patch-document",
 				about(demo.AboutID, `"operations":[{"op":"replace","path":"/template","value":null}]`),
-			); got.IsError {
+			)
+			if got.IsError {
 				t.Error(got.JSON)
 			}
 		})

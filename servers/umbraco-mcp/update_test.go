@@ -191,10 +191,7 @@ func TestAnUpdateChangesOnlyWhatItNames(t *testing.T) {
 				wantOnly(t, before, factsOf(after), c.changes...)
 
 				if strings.Contains(c.args, `"data"`) && !strings.Contains(c.tool, "and-publish") {
-					if again := client.MustCall(
-						c.tool,
-						about(c.id, `"data":`+after),
-					); again.Get(
+					if again := client.MustCall(c.tool, about(c.id, `"data":`+after)); again.Get(
 						"[changed,ignored]",
 					).Raw != "[[]]" {
 						t.Errorf("sending back what was read gave %s", again.JSON)
@@ -230,10 +227,7 @@ func TestAMistakenUpdateIsRefusedAndWritesNothing(t *testing.T) {
 		{"update-document-properties", demo.AboutID, `"properties":[{"alias":"noIndex","segment":"vip","value":1}]`, "does not vary by segment"},
 		{"update-media", demo.HomeID, `"data":{"values":[]}`, "nothing was written"},
 	} {
-		if got := client.Call(
-			c.tool,
-			about(c.id, c.args),
-		); !got.IsError || !strings.Contains(got.JSON, c.want) ||
+		if got := client.Call(c.tool, about(c.id, c.args)); !got.IsError || !strings.Contains(got.JSON, c.want) ||
 			len(site.Writes()) > 0 {
 			t.Fatalf("%s %s: got %s, want %s", c.tool, c.args, got.JSON, c.want)
 		}
@@ -325,10 +319,7 @@ func TestPublicAccessKeepsItsMembersOrGroups(t *testing.T) {
 func TestAFlatToolTakesBackWhatWasRead(t *testing.T) {
 	client := launchSite(t, demo.Options{}).start(t)
 	read := client.MustCall("get-stylesheet-by-path", `{"path":"/themes/dark.css"}`).JSON
-	if got := client.MustCall(
-		"update-stylesheet",
-		strings.Replace(read, "#221c18", "black", 1),
-	); got.Get(
+	if got := client.MustCall("update-stylesheet", strings.Replace(read, "#221c18", "black", 1)); got.Get(
 		"changed.#.field",
 	).Raw != `["content"]` {
 		t.Errorf("got %s", got.JSON)
@@ -391,9 +382,7 @@ func TestAFailedReadOrWriteOfAnUpdateIsNoSuccess(t *testing.T) {
 			client := site.start(t)
 			repair := site.Inject(fault)
 			got := client.Call("update-document-properties", args)
-			if wrote := len(
-				site.Writes(),
-			) > 0; !got.IsError || !strings.Contains(got.JSON, cause) ||
+			if wrote := len(site.Writes()) > 0; !got.IsError || !strings.Contains(got.JSON, cause) ||
 				wrote != (fault.Method == http.MethodPut) {
 				t.Errorf("%s at the %s: got %s", cause, fault.Method, got.JSON)
 			}

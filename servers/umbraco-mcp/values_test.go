@@ -9,87 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/toolmill/toolmill/sdk/sdktest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
-
-// workbench is a site and a client, with ways to give the site what a test needs.
-type workbench struct {
-	*sdktest.Client
-	t    *testing.T
-	site *liveSite
-}
-
-func newWorkbench(t *testing.T, user *demo.User) *workbench {
-	t.Helper()
-	site := launchSite(t, demo.Options{User: user})
-	return &workbench{site.start(t), t, site}
-}
-
-// refuses fails the test unless the call writes nothing and its error has all the words.
-func (w *workbench) refuses(tool, args string, words ...string) {
-	w.t.Helper()
-	w.site.ClearRequests()
-	got := w.Call(tool, args)
-	if !got.IsError || len(w.site.Writes()) > 0 {
-		w.t.Errorf("%s %s sent %d writes and gave %s", tool, args, len(w.site.Writes()), got.JSON)
-		return
-	}
-	wantWords(w.t, got.JSON, words...)
-}
-
-func wantWords(t *testing.T, text string, words ...string) {
-	t.Helper()
-	for _, word := range words {
-		if !strings.Contains(text, word) {
-			t.Errorf("%q is missing from %s", word, text)
-		}
-	}
-}
-
-// addProperty gives a document, media or member type a property with a new data type.
-func (w *workbench) addProperty(kind, typeID, alias, editor string) {
-	w.t.Helper()
-	dataType := w.MustCall("create-data-type", fmt.Sprintf(
-		`{"name":%q,"editorAlias":"Umbraco.%s","editorUiAlias":"x","values":[]}`, alias, editor)).Get("id").Str
-	extra := ""
-	if kind == "member" {
-		extra = `,"isSensitive":false,"visibility":{"memberCanView":false,"memberCanEdit":false}`
-	}
-	w.MustCall("update-"+kind+"-type", about(typeID, fmt.Sprintf(
-		`"data":{"properties":[{"id":%q,"alias":%q,"name":"N","container":null,"dataType":{"id":%q}%s}]}`,
-		uuid.NewString(), alias, dataType, extra)))
-}
-
-func (w *workbench) temporaryFile() string {
-	id := uuid.NewString()
-	w.MustCall("create-temporary-file", about(id, `"fileName":"new.png","fileAsBase64":"`+pixelBase64+`"`))
-	return id
-}
-
-func entry(alias, value string) string { return `{"alias":"` + alias + `","value":` + value + `}` }
-
-func setting(id, value string) string { return about(id, `"data":{"values":[`+value+`]}`) }
-
-const (
-	firstKey  = "b10c0000-0000-4000-8000-000000000001"
-	secondKey = "b10c0000-0000-4000-8000-000000000002"
-	unknownID = "00000000-0000-4000-8000-00000000dead"
-)
-
-func blockOf(key, typeID, values string) string {
-	return `{"key":"` + key + `","contentTypeKey":"` + typeID + `","values":[` + values + `]}`
-}
-
-// oneBlock is a sound value of a block editor, with one block that is exposed in the culture.
-func oneBlock(editor, key, typeID, culture, values string) string {
-	return `{"layout":{"Umbraco.` + editor + `":[{"contentKey":"` + key + `"}]},"contentData":[` + blockOf(
-		key,
-		typeID,
-		values,
-	) +
-		`],"settingsData":[],"expose":[{"contentKey":"` + key + `","culture":` + culture + `,"segment":null}]}`
-}
 
 func TestAValueIsHeldToTheShapeOfItsEditor(t *testing.T) {
 	const id, udi = `"` + demo.AboutID + `"`, `"umb://document/de300001000040008000000000000002"`
@@ -204,6 +125,9 @@ func TestAValueOfAnUnknownEditorPassesAndIsReadBack(t *testing.T) {
 		kept := w.MustCall(tool, strings.Replace(args, "VALUE", entry("stars", `5`), 1))
 		if !strings.HasPrefix(lost.Get("notKept.0.field").Str, "values[stars]") || kept.Get("notKept").Exists() {
 			t.Errorf("%s gave %s and %s", tool, lost.JSON, kept.JSON)
+		}
+		if strings.Count(lost.JSON, `"notKept":`) != 1 || lost.Get("notKept.#").Int() != 1 {
+			t.Errorf("%s reports the one loss more than once: %s", tool, lost.JSON)
 		}
 	}
 }
@@ -375,6 +299,7 @@ func TestAnEditInALanguageThatTheUserLacksIsRefused(t *testing.T) {
 	w := newWorkbench(t, user)
 	addTranslatedBlocks(t, w.site)
 	user.Languages = []string{"da-DK"}
+	w = w.restarted()
 	const english, danish = `{"alias":"title","culture":"en-US","value":"New"}`, `{"alias":"title","culture":"da-DK","value":"Ny"}`
 	for _, c := range [][2]string{
 		{"update-document", setting(demo.HomeID, english)},

@@ -4,10 +4,9 @@ package connect
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
+	"strconv"
 
 	"github.com/toolmill/toolmill/internal/demokit"
-	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -19,17 +18,22 @@ import (
 
 const managementAPI = "/umbraco/management/api/v1"
 
-// Feature offers the settings for the site and for uploads, and --demo, logs in as an API user, and
-// hides the tools that the user may not use.
+// Feature offers --demo and the settings for the site and for uploads. It logs in as
+// an API user, and hides the tools that this user may not use.
 func Feature(a *app.App) {
 	upstream := restapp.Add(a, restapp.Upstream{
-		Config:           rest.Config{IDHeader: "Umb-Generated-Resource", Annotate: addNotifications},
-		OAuth:            oauth("", ""),
+		Config: rest.Config{
+			IDHeader: "Umb-Generated-Resource",
+			Annotate: addNotifications,
+			// The official server's cursors have no checksum.
+			BareOffsets: true,
+		},
+		OAuth:            oauthClient("", ""),
 		NeedsCredentials: true,
 	})
 	adaptToSite(a)
 	restapp.Downloads(a)
-	offerMediaPaths(a)
+	app.Files(a)
 	offerStructuredOnly(a)
 	offerNodeTLS(a, upstream)
 	offerDemo(a, upstream)
@@ -38,21 +42,20 @@ func Feature(a *app.App) {
 // adaptToSite fits the tools to the API user and to the site's version.
 func adaptToSite(a *app.App) {
 	expected := offerExpectedMajor(a)
-	var noLibrary atomic.Bool
-	a.Identify = func(ctx context.Context) (policy.Access, error) {
-		access, err := identify(ctx, expected.Get(), a.Logf)
-		noLibrary.Store(access.Version == "17")
-		return access, err
-	}
-	a.OnCall(func(ctx context.Context) (context.Context, error) {
-		if noLibrary.Load() {
-			ctx = tools.WithoutLibrary(ctx)
+	site := new(tools.Site)
+	a.OnConfigure(func(context.Context) error { return site.Provide(a.Backends) })
+	a.OnIdentify(func(ctx context.Context) (app.Access, error) {
+		user, version, err := readUserAndVersion(ctx)
+		if err != nil {
+			return app.Access{}, err
 		}
-		return ctx, nil
+		major := nearestMajor(version, expected.Get(), a.Logf)
+		site.Identified(user.User, major != strconv.Itoa(lastWithoutLibrary))
+		return app.Access{Restricted: true, Grants: user.grants(), Version: major}, nil
 	})
 }
 
-func oauth(id, secret string) auth.OAuthClient {
+func oauthClient(id, secret string) auth.OAuthClient {
 	return auth.OAuthClient{
 		TokenURL: managementAPI + "/security/back-office/token",
 		InForm:   true,
@@ -66,14 +69,16 @@ func offerDemo(a *app.App, upstream *restapp.Upstream) {
 		Name:     "demo",
 		Group:    setting.GroupUpstream,
 		FlagOnly: true,
-		Usage:    "Use a built-in sample site instead of a real Umbraco. It needs no credentials, and forgets changes on exit.",
+		Usage: "Use a built-in sample site instead of a real Umbraco. " +
+			"It needs no credentials, and forgets changes on exit.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if !flag.Get() {
 			return nil
 		}
-		if site := a.Settings.Lookup("base-url").Origin(); site.Rank == setting.RankFlag {
-			return fmt.Errorf("--demo and %s cannot be used together", site.Where)
+		origin := upstream.BaseURLSetting().Origin()
+		if origin.IsFlag() {
+			return fmt.Errorf("--demo and %s cannot be used together", origin.Where)
 		}
 		baseURL, stop, err := demokit.Listen(demo.New(demo.Options{}))
 		if err != nil {
@@ -87,7 +92,7 @@ func offerDemo(a *app.App, upstream *restapp.Upstream) {
 		upstream.Config.BaseURL = baseURL
 		upstream.Config.Credentials = nil
 		upstream.Config.Header = nil
-		upstream.OAuth = oauth(demo.ClientID, demo.ClientSecret)
+		upstream.OAuth = oauthClient(demo.ClientID, demo.ClientSecret)
 		upstream.TLS = rest.TLS{}
 		a.Instructions = "This is a demo with sample data, not a real site. " + a.Instructions
 		a.Logf("demo: a built-in sample site, not a real Umbraco; changes last until exit")

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
+	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/tools"
 )
 
 const (
@@ -22,11 +22,14 @@ const (
 
 	// The major versions whose specs the tools come from.
 	oldest, newest = 17, 18
+	// lastWithoutLibrary is the last major version that has no library of elements.
+	lastWithoutLibrary = 17
 )
 
-// currentUser and information hold only what is needed, so that a change to
+// currentUser and serverInformation hold only what is needed, so that a change to
 // any other field of Umbraco's answer cannot matter.
 type currentUser struct {
+	tools.User
 	Sections    []string `json:"allowedSections"`
 	Permissions []string `json:"fallbackPermissions"`
 	IsAdmin     bool     `json:"isAdmin"`
@@ -37,33 +40,37 @@ type group struct {
 	ID string `json:"id"`
 }
 
-type information struct {
+type serverInformation struct {
 	Version string `json:"version"`
 }
 
-// identify asks for the user and the version at once. They share one login.
-func identify(ctx context.Context, expected string, logf func(string, ...any)) (policy.Access, error) {
+// grants returns what the user has of all that a tool can require.
+func (u *currentUser) grants() []string {
+	grants := slices.Concat(u.Sections, u.Permissions)
+	isAdminGroup := func(g group) bool { return strings.EqualFold(g.ID, adminGroup) }
+	if u.IsAdmin || slices.ContainsFunc(u.Groups, isAdminGroup) {
+		grants = append(grants, adminGrant)
+	}
+	return grants
+}
+
+// readUserAndVersion asks for both at once, with one login. The version is empty if
+// the site does not tell it.
+func readUserAndVersion(ctx context.Context) (currentUser, string, error) {
 	version := make(chan string, 1)
 	go func() {
-		// With no version from either side, no tool is hidden for it.
-		server, _ := get[information](ctx, "/server/information")
+		server, _ := get[serverInformation](ctx, "/server/information")
 		version <- server.Version
 	}()
 	user, err := get[currentUser](ctx, "/user/current")
 	if err != nil {
-		return policy.Access{}, err
+		return user, "", err
 	}
 	if user.Sections == nil {
-		return policy.Access{}, errors.New(
-			"the current user came without allowedSections; check that the base URL is an Umbraco site",
-		)
+		const cause = "the current user came without allowedSections; check that the base URL is an Umbraco site"
+		return user, "", errors.New(cause)
 	}
-	grants := slices.Concat(user.Sections, user.Permissions)
-	if user.IsAdmin ||
-		slices.ContainsFunc(user.Groups, func(g group) bool { return strings.EqualFold(g.ID, adminGroup) }) {
-		grants = append(grants, adminGrant)
-	}
-	return policy.Access{Restricted: true, Grants: grants, Version: major(<-version, expected, logf)}, nil
+	return user, <-version, nil
 }
 
 func get[T any](ctx context.Context, path string) (T, error) {
@@ -71,20 +78,21 @@ func get[T any](ctx context.Context, path string) (T, error) {
 	return rest.Do(ctx, rest.Typed[struct{}, T]{Op: op}, struct{}{})
 }
 
-// major returns the known major version that is nearest to the site's.
-func major(version, expected string, logf func(string, ...any)) string {
-	text, _, _ := strings.Cut(version, ".")
-	n, err := strconv.Atoi(cmp.Or(text, expected))
+// nearestMajor returns the known major version that is nearest to the site's, or to
+// the expected one if the site tells none. With neither it returns "", and then no
+// tool is hidden for its version.
+func nearestMajor(version, expected string, logf func(string, ...any)) string {
+	told, _, _ := strings.Cut(version, ".")
+	actual, err := strconv.Atoi(cmp.Or(told, expected))
 	if err != nil {
 		return ""
 	}
-	nearest := min(max(n, oldest), newest)
-	switch {
-	case expected == strconv.Itoa(n):
-	case expected != "":
-		logf("the site runs Umbraco %d, not the expected %s; it gets the tools of %d", n, expected, nearest)
-	case n != nearest:
-		logf("the site runs Umbraco %d, which this server does not know; it gets the tools of %d", n, nearest)
+	nearest := min(max(actual, oldest), newest)
+	if expected != "" && expected != strconv.Itoa(actual) {
+		logf("the site runs Umbraco %d, not the expected %s; it gets the tools of %d", actual, expected, nearest)
+	}
+	if expected == "" && actual != nearest {
+		logf("the site runs Umbraco %d, which this server does not know; it gets the tools of %d", actual, nearest)
 	}
 	return strconv.Itoa(nearest)
 }

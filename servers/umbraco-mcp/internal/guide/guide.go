@@ -1,137 +1,125 @@
 // Package guide tells an agent how Umbraco is worked.
 package guide
 
-import "github.com/toolmill/toolmill/sdk/app"
+import (
+	_ "embed"
+	"slices"
+	"strings"
 
-// Instructions are sent in the handshake. Clients cut them at 2 KB.
-const Instructions = `These tools work on one Umbraco CMS site through its Management API.
+	"github.com/toolmill/toolmill/sdk/app"
+)
 
-- A page is a "document". Its document type sets which properties it has, and each property uses a data type. Make data types, then the template and document type, then content.
-- Ids are GUIDs; never guess one. Find items with the search-* tools, or walk a tree: get-*-root, then get-*-children. Stylesheets, scripts and partial views go by path, such as /css/site.css.
-- A document holds "values" (alias, culture, segment, value) and "variants" (its name in each culture). Culture is null unless the type, and for a value also its property, varies by culture; then it is an ISO code from get-language. Read a similar item first to see the shape of a value.
-- Saving makes a draft. Visitors see it only after publishing, which goes by culture and needs a published parent. A draft with invalid values saves, but does not publish.
-- In an update send only what changes. A field or list entry left out is kept; null clears a field; a list of strings, and any list inside a value, is set whole. To drop entries name them in "remove". "replace": true loses whatever you leave out.
-- A document can be created only where its type is allowed: at the root, or among the allowed children of the parent's type.
-- Give each property of a type a container (tab or group), or editors will not see it. Removing a property from a type deletes its values everywhere.
-- Prefer move-*-to-recycle-bin, which can be undone, to delete-*, which cannot. Check *-referenced-by first.
-- An error names each bad field and what to do next. After "outcomeUnknown", read the item before you write again.
-- A tool that you miss may be switched off, or not allowed for this API user: tell the user.`
+//go:embed instructions.md
+var instructions string
+
+// Instructions returns what is sent in the handshake. Clients cut it at 2 KB.
+func Instructions() string {
+	// A checkout on Windows may have changed the line ends.
+	return strings.TrimSpace(strings.ReplaceAll(instructions, "\r", ""))
+}
 
 // Workflows returns the recipes of the context file.
 func Workflows() []app.Workflow {
-	step := func(tool, how string) app.WorkflowStep { return app.WorkflowStep{Tool: tool, How: how} }
-	flow := func(title string, steps ...app.WorkflowStep) app.Workflow {
-		return app.Workflow{Title: title, Steps: steps}
-	}
+	return slices.Concat(editingWorkflows(), lifecycleWorkflows(), settingsWorkflows())
+}
+
+func workflow(title string, steps ...app.WorkflowStep) app.Workflow {
+	return app.Workflow{Title: title, Steps: steps}
+}
+
+func step(tool, how string) app.WorkflowStep { return app.WorkflowStep{Tool: tool, How: how} }
+
+func editingWorkflows() []app.Workflow {
 	return []app.Workflow{
-		flow(
-			"Find and read a page",
+		workflow("Find and read a page",
 			step("search-document", "pass words of its name as `query`, and take the `id` of the match."),
-			step(
-				"get-document-by-id",
-				"gives the draft: `values`, and the name and state of each culture in `variants`.",
-			),
+			step("get-document-by-id",
+				"gives the draft: `values`, and the name and state of each culture in `variants`."),
 			step("get-document-urls", "pass the id in a list, to see where the published page is served."),
 		),
-		flow(
-			"Walk the content tree",
+		workflow("Walk the content tree",
 			step("get-document-root", "lists the top pages."),
-			step(
-				"get-document-children",
-				"pass the `id` of each item with `hasChildren` as `parentId`, and follow `nextCursor`.",
-			),
+			step("get-document-children",
+				"pass the `id` of each item with `hasChildren` as `parentId`, and follow `nextCursor`."),
 		),
-		flow(
-			"Change a page and publish it",
+		workflow("Change a page and publish it",
 			step("get-document-by-id", "shows the `alias`, `culture` and shape of each value."),
-			step(
-				"update-and-publish-document",
-				"send only the values that change in `data.values`, and name the cultures to publish in `culturesToPublish` (`[]` if the page does not vary).",
-			),
+			step("update-and-publish-document",
+				"send only the values that change in `data.values`, and name the cultures to publish in "+
+					"`culturesToPublish` (`[]` if the page does not vary)."),
 			step("get-document-publish", "confirms what visitors now get."),
 		),
-		flow(
-			"Change the text in one block",
+		workflow("Change the text in one block",
 			step("get-document-by-id", "find the block's `key` in the `contentData` of the property's value."),
-			step(
-				"update-block-property",
-				"pass that key as `contentKey`, with the block's new values. The other blocks are kept.",
-			),
-			step(
-				"publish-document",
-				"makes it live. If the page has several cultures, name them in `data.publishSchedules`.",
-			),
+			step("update-block-property",
+				"pass that key as `contentKey`, with the block's new values. The other blocks are kept."),
+			step("publish-document",
+				"makes it live. If the page has several cultures, name them in `data.publishSchedules`."),
 		),
-		flow(
-			"Translate a page",
-			step(
-				"update-document",
-				"send the new culture's name in `data.variants` and its values in `data.values`. The other cultures are kept.",
-			),
+		workflow("Translate a page",
+			step("update-document",
+				"send the new culture's name in `data.variants` and its values in `data.values`. The "+
+					"other cultures are kept."),
 			step("publish-document", "name the new culture in `data.publishSchedules`."),
 		),
-		flow("Make a page from a similar one",
+		workflow("Make a page from a similar one",
 			step("copy-document", "saves a draft with the same type and values, and returns its `id`."),
 			step("get-document-by-id", "read the copy."),
 			step("update-and-publish-document", "send its own name in `data.variants`, and the values that differ."),
 		),
-		flow(
-			"Publish a draft",
+	}
+}
+
+func lifecycleWorkflows() []app.Workflow {
+	return []app.Workflow{
+		workflow("Publish a draft",
 			step("get-document-by-id", "`variants` shows which cultures have unpublished changes."),
-			step(
-				"publish-document",
-				"give `data.publishSchedules` an entry for each culture; the culture is null if the type does not vary.",
-			),
+			step("publish-document",
+				"give `data.publishSchedules` an entry for each culture; the culture is null if the type "+
+					"does not vary."),
 		),
-		flow(
-			"Remove a page safely",
+		workflow("Remove a page safely",
 			step("get-document-by-id-referenced-by", "shows what links to the page."),
-			step(
-				"move-document-to-recycle-bin",
-				"unpublishes it and takes it out of the tree, with all pages below it.",
-			),
+			step("move-document-to-recycle-bin",
+				"unpublishes it and takes it out of the tree, with all pages below it."),
 		),
-		flow("Bring back a removed page",
+		workflow("Bring back a removed page",
 			step("get-recycle-bin-document-root", "find the page in the bin."),
 			step("restore-document-from-recycle-bin", "puts it back under its original parent, unpublished."),
 		),
-		flow(
-			"Go back to an earlier version",
+		workflow("Go back to an earlier version",
 			step("get-document-version", "pass the page's id as `documentId`, and `culture` if it varies."),
 			step("get-document-version-by-id", "check that the version holds what you want."),
 			step("create-document-version-rollback", "pass the version's `id`, not the page's. It becomes the draft."),
-			step(
-				"publish-document",
-				"makes it live. If the page has several cultures, name them in `data.publishSchedules`.",
-			),
+			step("publish-document",
+				"makes it live. If the page has several cultures, name them in `data.publishSchedules`."),
 		),
-		flow(
-			"Add a property to a document type",
+	}
+}
+
+func settingsWorkflows() []app.Workflow {
+	return []app.Workflow{
+		workflow("Add a property to a document type",
 			step("find-data-type", "choose the editor by `name`, and take its `id`."),
-			step(
-				"get-document-type-by-id",
-				"choose one of its `containers`. A new one must be sent with the property, since Umbraco drops an empty one.",
-			),
-			step(
-				"update-document-type",
-				"send only the new property in `data.properties`: a new GUID as `id`, `alias`, `name`, `dataType` and `container`.",
-			),
+			step("get-document-type-by-id",
+				"choose one of its `containers`. A new one must be sent with the property, since Umbraco "+
+					"drops an empty one."),
+			step("update-document-type",
+				"send only the new property in `data.properties`: a new GUID as `id`, `alias`, `name`, "+
+					"`dataType` and `container`."),
 		),
-		flow(
-			"Edit a template",
+		workflow("Edit a template",
 			step("get-template-search", "find it by `query`."),
 			step("get-template", "gives its Razor source in `content`."),
-			step(
-				"update-template",
-				"send the whole new source as `data.content`. It is live at once: templates have no draft.",
-			),
+			step("update-template",
+				"send the whole new source as `data.content`. It is live at once: templates have no draft."),
 		),
-		flow("Translate a dictionary item",
+		workflow("Translate a dictionary item",
 			step("get-language", "lists the site's ISO codes."),
 			step("find-dictionary", "find the item by `filter`."),
 			step("update-dictionary-item", "send the new one in `data.translations`. The others are kept."),
 		),
-		flow("Look into an error on the site",
+		workflow("Look into an error on the site",
 			step("get-log-viewer-level-count", "counts entries between `startDate` and `endDate`."),
 			step("get-log-viewer-log", "pass the same dates, and `logLevel` Error and Fatal."),
 		),

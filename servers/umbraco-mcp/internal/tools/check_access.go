@@ -11,60 +11,89 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/values"
 )
 
-// apiUser is what decides which values the API user may write.
-type apiUser struct {
+// User is the part of the API user that decides which values it may write.
+type User struct {
 	Languages     []string `json:"languages"`
 	AllLanguages  bool     `json:"hasAccessToAllLanguages"`
 	SensitiveData bool     `json:"hasAccessToSensitiveData"`
 }
 
-func (u apiUser) mayEdit(culture string) bool {
-	return slices.ContainsFunc(u.Languages, func(own string) bool { return strings.EqualFold(own, culture) })
+// allLanguages stands for the language of a value that does not vary by culture.
+const allLanguages = ""
+
+const accessAdvice = "Leave that out, or ask an administrator to give the API user's group access."
+
+// checkUserGroupWrite is for the tools that may change what the API user is allowed.
+func checkUserGroupWrite(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+	action, err := inner.Prepare(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	return thenForget(ctx, action)
 }
 
-// checkAccess refuses a change that the API user may not make. Umbraco puts the
-// old value back in a language that the user lacks, and answers that all is well.
+// checkAccess refuses a change that the API user may not make.
 func (w *contentWrite) checkAccess(ctx context.Context) error {
 	byLanguage := w.kind.configuration != nil && w.after.variesByCulture()
-	if !byLanguage && !w.sensitive {
+	if !byLanguage && !w.hasSensitive {
 		return nil
 	}
-	user, err := rest.Do(ctx, rest.Typed[struct{}, apiUser]{Op: api.GetUserCurrent.Op}, struct{}{})
+	user, err := w.user(ctx)
 	if err != nil {
 		return err
 	}
-	const advice = "Leave that out, or ask an administrator to give the API user's group access."
-	if w.sensitive && !user.SensitiveData {
+	if w.hasSensitive && !user.SensitiveData {
 		const detail = "The call sets a sensitive property, and the API user may not see sensitive data."
-		return refusal(detail, advice)
+		return refusal(detail, accessAdvice)
 	}
 	if !byLanguage || user.AllLanguages {
 		return nil
 	}
-	own := cmp.Or(strings.Join(user.Languages, ", "), "no language")
+	return w.checkLanguages(ctx, user.Languages)
+}
+
+func (w *contentWrite) user(ctx context.Context) (User, error) {
+	if user, found := w.site.user.get(""); found {
+		w.usedRemembered = true
+		return user, nil
+	}
+	user, err := rest.Do(ctx, rest.Typed[struct{}, User]{Op: api.GetUserCurrent.Op}, struct{}{})
+	if err != nil {
+		return User{}, err
+	}
+	w.site.user.put("", user)
+	return user, nil
+}
+
+// checkLanguages refuses an edit in a language that is not allowed. Umbraco would
+// put the old value back, and answer that all is well.
+func (w *contentWrite) checkLanguages(ctx context.Context, allowed []string) error {
+	limit := "the API user may edit only " + cmp.Or(strings.Join(allowed, ", "), "no language")
 	edits := w.editsByLanguage()
 	for _, language := range slices.Sorted(maps.Keys(edits)) {
-		if language != "" && !user.mayEdit(language) {
-			detail := fmt.Sprintf("%s is in %s, and the API user may edit only %s.", edits[language], language, own)
-			return refusal(detail, advice)
+		if language != allLanguages && !containsFold(allowed, language) {
+			return refusal(fmt.Sprintf("%s is in %s, and %s.", edits[language], language, limit), accessAdvice)
 		}
 	}
-	if edits[""] == "" {
+	shared, editsShared := edits[allLanguages]
+	if !editsShared {
 		return nil
 	}
 	needed, err := w.kind.languageOfSharedValues(ctx)
-	if err != nil || needed == "" || user.mayEdit(needed) {
+	if err != nil {
 		return err
 	}
-	detail := fmt.Sprintf(
-		"%s is shared by all languages, so it takes access to %s, and the API user may edit only %s.",
-		edits[""], needed, own)
-	return refusal(detail, advice)
+	if needed == "" || containsFold(allowed, needed) {
+		return nil
+	}
+	detail := fmt.Sprintf("%s is shared by all languages, so it takes access to %s, and %s.", shared, needed, limit)
+	return refusal(detail, accessAdvice)
 }
 
 // languageOfSharedValues returns the language that a user needs for the values that
@@ -82,7 +111,6 @@ func (k contentKind) languageOfSharedValues(ctx context.Context) (string, error)
 }
 
 // editsByLanguage names one changed field for each language that the write changes.
-// What all languages share is under "".
 func (w *contentWrite) editsByLanguage() map[string]string {
 	edits := map[string]string{}
 	note := func(language, field string) { edits[language] = cmp.Or(edits[language], field) }
@@ -91,33 +119,47 @@ func (w *contentWrite) editsByLanguage() map[string]string {
 			note(variant.Culture, "variants["+variant.Culture+"].name")
 		}
 	}
-	// The two visitors never fail.
-	_ = values.Walk(w.after.Values, func(place *values.Place) error {
+	_ = values.Walk(w.after.Values, func(place *values.Place) error { // This visitor never fails.
 		for _, language := range editedLanguages(w.stored.At(place), place) {
 			note(language, place.Path())
 		}
 		return nil
 	})
-	written := values.NewIndex(w.after.Values)
-	blocks := map[*values.Place]map[string]bool{}
-	for _, place := range written {
-		blocks[place] = blockKeys(place)
+	for _, place := range w.clearedByOmission() {
+		note(place.Language(), place.Path())
 	}
-	aliases := setOf(convert(w.after.Values, func(v values.Value) string { return v.Alias }))
-	_ = values.Walk(w.before.Values, func(place *values.Place) error {
+	return edits
+}
+
+// clearedByOmission returns the stored values that the write clears by leaving them out.
+func (w *contentWrite) clearedByOmission() []*values.Place {
+	written := values.NewIndex(w.after.Values)
+	writtenBlocks := map[*values.Place]map[string]bool{}
+	for _, place := range written {
+		writtenBlocks[place] = blockKeys(place)
+	}
+	writtenAliases := setOf(convert(w.after.Values, func(v values.Value) string { return v.Alias }))
+	isCleared := func(place *values.Place) bool {
+		if place.Holder == nil {
+			// Umbraco keeps a culture that is left out as long as the write has its alias.
+			return !writtenAliases[place.Alias]
+		}
+		// To remove a whole block is to change the layout, whatever languages the block had.
+		remaining := writtenBlocks[written.At(place.Holder)]
+		return remaining[strings.ToLower(place.Block.Key)]
+	}
+
+	var cleared []*values.Place
+	_ = values.Walk(w.before.Values, func(place *values.Place) error { // This visitor never fails.
 		if written.At(place) != nil {
 			return nil
 		}
-		// A culture that is left out is kept as long as the write has its alias.
-		kept := place.Holder == nil && aliases[place.Alias]
-		// A block that is removed is a change to the layout, whatever languages it had.
-		blockRemoved := place.Holder != nil && !blocks[written.At(place.Holder)][strings.ToLower(place.Block.Key)]
-		if !kept && !blockRemoved && !place.IsEmpty() {
-			note(place.Language(), place.Path())
+		if !place.IsEmpty() && isCleared(place) {
+			cleared = append(cleared, place)
 		}
 		return values.ErrSkipBlocks
 	})
-	return edits
+	return cleared
 }
 
 // blockKeys returns the keys of a value's blocks, in lower case.
@@ -131,9 +173,9 @@ func editedLanguages(old, now *values.Place) []string {
 	switch {
 	case (old == nil || old.IsEmpty()) && now.IsEmpty():
 		return nil
-	case old != nil && values.Equal(old.JSON, now.JSON):
+	case isUnchanged(old, now):
 		return nil
-	case old == nil || old.Blocks == nil || now.Blocks == nil || now.Language() != "":
+	case old == nil || old.Blocks == nil || now.Blocks == nil || now.Language() != allLanguages:
 		return []string{now.Language()}
 	}
 	// All languages share the arrangement of these blocks, and each has its own exposure.
@@ -142,13 +184,13 @@ func editedLanguages(old, now *values.Place) []string {
 		return jsontext.Value(gjson.GetBytes(of.JSON, "[layout,markup,blocks.layout]").Raw)
 	}
 	if !values.Equal(arrangement(old), arrangement(now)) {
-		languages = append(languages, "")
+		languages = append(languages, allLanguages)
 	}
-	was := setOf(old.Blocks.Expose)
-	is := setOf(now.Blocks.Expose)
+	wasExposed := setOf(old.Blocks.Expose)
+	isExposed := setOf(now.Blocks.Expose)
 	present := blockKeys(now)
 	for _, entry := range slices.Concat(old.Blocks.Expose, now.Blocks.Expose) {
-		if was[entry] != is[entry] && present[strings.ToLower(entry.ContentKey)] {
+		if wasExposed[entry] != isExposed[entry] && present[strings.ToLower(entry.ContentKey)] {
 			languages = append(languages, entry.Culture)
 		}
 	}

@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,8 @@ func (w *contentWrite) checkBlocks(
 	if old == nil {
 		old = new(values.Place)
 	}
-	known := len(w.faults)
+	earlierFaults := len(w.faults)
+	// What was wrong with the stored value already is no reason to refuse.
 	tolerated := setOf(values.Disagreements(editor, old.JSON, old.Blocks))
 	for _, disagreement := range values.Disagreements(editor, place.JSON, place.Blocks) {
 		if !tolerated[disagreement] {
@@ -31,12 +31,12 @@ func (w *contentWrite) checkBlocks(
 				"or change one block with update-block-property", disagreement)
 		}
 	}
-	if len(w.faults) == known && place.Blocks != nil {
+	if len(w.faults) == earlierFaults && place.Blocks != nil {
 		if err := w.checkNewBlocks(ctx, place, old); err != nil {
 			return err
 		}
 	}
-	if len(w.faults) > known {
+	if len(w.faults) > earlierFaults {
 		return values.ErrSkipBlocks
 	}
 	return nil
@@ -56,45 +56,57 @@ func (w *contentWrite) checkNewBlocks(ctx context.Context, place, old *values.Pl
 			break
 		}
 		key := strings.ToLower(block.Key)
-		was := stored[key]
-		if was == nil || !strings.EqualFold(was.TypeID, block.TypeID) {
-			_, err := w.types.read(ctx, documentTypes(), block.TypeID)
-			if isNotFound(err) {
-				w.fail(place, "has the block %s, whose contentTypeKey is the id of no element type", block.Key)
-			} else if err != nil && !hasStatus(err, http.StatusForbidden) {
+		oldBlock := stored[key]
+		if oldBlock == nil || !strings.EqualFold(oldBlock.TypeID, block.TypeID) {
+			if err := w.checkBlockType(ctx, place, block); err != nil {
 				return err
 			}
 		}
 		if block.List == values.ContentList {
-			missing = append(missing, missingExposures(block, was, exposed[key])...)
+			missing = append(missing, missingExposures(block, oldBlock, exposed[key])...)
 		}
 	}
 	if len(missing) == 0 {
 		return nil
 	}
-	entries := strings.Join(missing[:min(len(missing), maxFaults)], ",")
+	entries := strings.Join(firstFew(missing), ",")
 	// A block may be kept hidden on purpose, but only by a call that sets expose.
-	if place.Blocks.Expose == nil || old.Blocks != nil && slices.Equal(place.Blocks.Expose, old.Blocks.Expose) {
+	keepsExpose := old.Blocks != nil && slices.Equal(place.Blocks.Expose, old.Blocks.Expose)
+	if place.Blocks.Expose == nil || keepsExpose {
 		w.fail(place, "would be saved with content that is never shown; add %s to expose", entries)
 	} else {
 		note := fmt.Sprintf("%s has content that is not shown until expose has %s.", place.Path(), entries)
-		w.hidden = append(w.hidden, note)
+		w.notes = append(w.notes, note)
 	}
 	return nil
 }
 
+// checkBlockType checks that a block's type exists, if the API user may read types.
+func (w *contentWrite) checkBlockType(ctx context.Context, holder *values.Place, block *values.Block) error {
+	_, err := w.types.read(ctx, documentTypes(), block.TypeID)
+	switch {
+	case isNotFound(err):
+		w.fail(holder, "has the block %s, whose contentTypeKey is the id of no element type", block.Key)
+		return nil
+	case isForbidden(err):
+		return nil
+	default:
+		return err
+	}
+}
+
 // missingExposures returns the entries that expose lacks for what is new in a block.
-func missingExposures(block, was *values.Block, shownIn []string) []string {
+func missingExposures(block, oldBlock *values.Block, shownIn []string) []string {
 	entry := func(culture string) string {
 		return fmt.Sprintf(`{"contentKey":%q,"culture":%s,"segment":null}`, block.Key, culture)
 	}
 	cultures := culturesIn(block)
-	if was == nil && len(shownIn) == 0 && len(cultures) == 0 {
+	if oldBlock == nil && len(shownIn) == 0 && len(cultures) == 0 {
 		return []string{entry("null")}
 	}
 	var missing []string
 	for _, culture := range cultures {
-		isNew := !slices.Contains(culturesIn(was), culture)
+		isNew := !slices.Contains(culturesIn(oldBlock), culture)
 		if isNew && !slices.Contains(shownIn, strings.ToLower(culture)) {
 			missing = append(missing, entry(strconv.Quote(culture)))
 		}
@@ -114,12 +126,4 @@ func culturesIn(block *values.Block) []string {
 		}
 	}
 	return distinctCultures(cultures)
-}
-
-func setOf[T comparable](list []T) map[T]bool {
-	set := make(map[T]bool, len(list))
-	for _, entry := range list {
-		set[entry] = true
-	}
-	return set
 }

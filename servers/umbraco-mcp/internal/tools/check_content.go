@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/values"
 )
@@ -31,41 +31,42 @@ func (s *itemState) variesByCulture() bool {
 	return slices.ContainsFunc(s.Variants, func(v itemVariant) bool { return v.Culture != "" })
 }
 
-func (k contentKind) checkCreate(busy *claims) check {
-	return func(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
-		action, err := inner.Prepare(ctx, args)
-		if err != nil {
-			return nil, err
-		}
-		after, err := decode[itemState](bodyOf(action))
-		if err != nil {
-			return nil, err
-		}
-		w := k.newWrite(itemState{typeLink: after.typeLink}, after)
-		if action, err = w.guard(ctx, action, busy); err != nil {
-			return nil, err
-		}
-		return w.readingBack(action, ""), nil
+// checkCreate checks the values of a new item.
+func (k contentKind) checkCreate(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+	action, err := inner.Prepare(ctx, args)
+	if err != nil {
+		return nil, err
 	}
+	after, err := decode[itemState](bodyOf(action))
+	if err != nil {
+		return nil, err
+	}
+	write, err := k.checkWrite(ctx, itemState{typeLink: after.typeLink}, after)
+	if err != nil {
+		return nil, err
+	}
+	return write.withReadBack(write.guarded(action), "")
 }
 
-// checkUpdate needs no reading back of its own, because every merge does that.
-func (k contentKind) checkUpdate(busy *claims) check {
-	return func(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
-		action, err := inner.Prepare(ctx, args)
-		if err != nil || !changesContent(action.Preview()) {
-			return action, err
-		}
-		after, err := decode[itemState](bodyOf(action))
-		if err != nil {
-			return nil, err
-		}
-		before, err := readByID[itemState](ctx, k.read, idOf(args))
-		if err != nil {
-			return nil, err
-		}
-		return k.newWrite(before, after).guard(ctx, action, busy)
+// checkUpdate checks the values that a merging update changes. The merge itself
+// has read the item, and it reads it back after the write.
+func (k contentKind) checkUpdate(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+	action, err := inner.Prepare(ctx, args)
+	if err != nil {
+		return nil, err
 	}
+	if !changesContent(action.Preview()) {
+		return action, nil
+	}
+	before, after, err := beforeAndAfter[itemState](action)
+	if err != nil {
+		return nil, err
+	}
+	write, err := k.checkWrite(ctx, before, after)
+	if err != nil {
+		return nil, err
+	}
+	return write.guarded(action), nil
 }
 
 func changesContent(preview sdk.Preview) bool {
@@ -75,41 +76,42 @@ func changesContent(preview sdk.Preview) bool {
 }
 
 // checkPatch applies the operations to a copy of the item, and checks the outcome.
-func (k contentKind) checkPatch(busy *claims) check {
-	return func(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
-		action, err := inner.Prepare(ctx, args)
-		if err != nil {
-			return nil, err
-		}
-		stored, err := readByID[jsontext.Value](ctx, k.read, idOf(args))
-		if err != nil {
-			return nil, err
-		}
-		before, err := decode[itemState](stored)
-		if err != nil {
-			return nil, err
-		}
-		after, err := patched(stored, bodyOf(action))
-		if err != nil {
-			return nil, err
-		}
-		w := k.newWrite(before, after)
-		if action, err = w.guard(ctx, action, busy); err != nil {
-			return nil, err
-		}
-		return w.readingBack(action, idOf(args)), nil
+func (k contentKind) checkPatch(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+	action, err := inner.Prepare(ctx, args)
+	if err != nil {
+		return nil, err
 	}
+	stored, err := readByID[jsontext.Value](ctx, k.read, idOf(args))
+	if err != nil {
+		return nil, err
+	}
+	before, err := decode[itemState](stored)
+	if err != nil {
+		return nil, err
+	}
+	after, err := patched(stored, bodyOf(action))
+	if err != nil {
+		return nil, err
+	}
+	write, err := k.checkWrite(ctx, before, after)
+	if err != nil {
+		return nil, err
+	}
+	return write.withReadBack(write.guarded(action), idOf(args))
 }
 
+// patched returns what Umbraco would make of an item with a patch request.
 func patched(item, request jsontext.Value) (itemState, error) {
-	patch, err := decode[struct {
+	type patchRequest struct {
 		Operations []values.Operation `json:"operations"`
-	}](request)
+	}
+	patch, err := decode[patchRequest](request)
 	if err != nil {
 		return itemState{}, err
 	}
 	for i, operation := range patch.Operations {
-		if item, err = operation.Apply(item); err != nil {
+		item, err = operation.Apply(item)
+		if err != nil {
 			return itemState{}, sdk.Invalidf(fmt.Sprintf("operations.%d", i), "%v", err)
 		}
 	}
@@ -120,16 +122,13 @@ func patched(item, request jsontext.Value) (itemState, error) {
 	return after, nil
 }
 
-// lostValue is a value that Umbraco accepted and did not store.
-type lostValue struct {
-	Field string `json:"field"`
-}
-
-// readingBack returns an action whose result lists the values of unknown editors
-// that Umbraco left empty. A create has no id yet, and takes it from the result.
-func (w *contentWrite) readingBack(action sdk.Action, id string) sdk.Action {
-	if len(w.unchecked) == 0 {
-		return action
+// withReadBack is for a create or a patch that has a value of an unknown editor.
+// Neither is a merging update, so nothing else would see that Umbraco dropped the
+// value. The item is read after the write.
+// A create has no id yet, and takes it from the result.
+func (w *contentWrite) withReadBack(action sdk.Action, id string) (sdk.Action, error) {
+	if len(w.unchecked) == 0 || onlyValidates(action) {
+		return action, nil
 	}
 	return sdk.Plan(action.Preview(), func(ctx context.Context) (*sdk.Result, error) {
 		result, err := action.Run(ctx)
@@ -141,26 +140,30 @@ func (w *contentWrite) readingBack(action sdk.Action, id string) sdk.Action {
 		}
 		stored, err := readByID[itemState](ctx, w.kind.read, id)
 		if err != nil {
-			// The write has happened, so the call must not look like one to repeat.
-			addList(result, "unconfirmed", convert(w.unchecked, (*values.Place).Path))
+			// The write has happened, so the call must not fail and invite a repeat.
+			addFields(result, "unconfirmed", convert(w.unchecked, (*values.Place).Path))
 			return result, nil
 		}
 		index := values.NewIndex(stored.Values)
-		var lost []lostValue
+		var lost []string
 		for _, sent := range w.unchecked {
-			if now := index.At(sent); now == nil || now.IsEmpty() {
-				lost = append(lost, lostValue{sent.Path()})
+			now := index.At(sent)
+			if now == nil || now.IsEmpty() {
+				lost = append(lost, sent.Path())
 			}
 		}
-		addList(result, "notKept", lost)
+		addFields(result, "notKept", lost)
 		return result, nil
-	})
+	}), nil
 }
 
-// addList adds a member to a result, unless the list is empty.
-func addList[T any](result *sdk.Result, name string, list []T) {
-	text, err := json.Marshal(list)
-	if err == nil && len(list) > 0 {
-		result.Add(name, text)
+// addFields adds a list of {"field": ...} to a result, unless there are no fields.
+func addFields(result *sdk.Result, name string, fields []string) {
+	if len(fields) == 0 {
+		return
 	}
+	entries := convert(fields, func(field string) jsontext.Value {
+		return rawjson.AppendMember(nil, "field", rawjson.Quote(field))
+	})
+	result.Add(name, rawjson.Array(entries...))
 }

@@ -25,10 +25,12 @@ func (w *contentWrite) noteUpload(place, old *values.Place, editor string) {
 		return
 	}
 	source := func(of *values.Place) string { return gjson.GetBytes(of.JSON, "src").Str }
+	hasSameFile := func(other *values.Place) bool { return temporaryFileOf(other) == id }
+	dropsSource := old != nil && source(old) != "" && source(place) == ""
 	switch {
-	case slices.ContainsFunc(w.uploads, func(other *values.Place) bool { return temporaryFileOf(other) == id }):
+	case slices.ContainsFunc(w.uploads, hasSameFile):
 		w.fail(place, "has the temporaryFileId of another value, and a temporary file can be used only once")
-	case editor == values.UploadField && old != nil && source(old) != "" && source(place) == "":
+	case editor == values.UploadField && dropsSource:
 		w.fail(place, "must keep its present src beside temporaryFileId, or Umbraco deletes the file and stores none")
 	}
 	w.uploads = append(w.uploads, place)
@@ -58,16 +60,16 @@ func temporaryFileExists(ctx context.Context, id string) (bool, error) {
 	return err == nil, err
 }
 
-// holdingUploads returns an action that looks for its temporary files again as it
+// reservingUploads returns an action that looks for its temporary files again as it
 // runs. Another call may have used them, or they may have expired during an approval.
-func (w *contentWrite) holdingUploads(action sdk.Action, busy *claims) sdk.Action {
-	if len(w.uploads) == 0 {
+func (w *contentWrite) reservingUploads(action sdk.Action) sdk.Action {
+	if len(w.uploads) == 0 || onlyValidates(action) {
 		return action
 	}
 	files := convert(w.uploads, func(place *values.Place) string {
 		return "the temporary file " + temporaryFileOf(place)
 	})
-	return busy.exclusive(action, files, w.checkUploads)
+	return w.site.exclusive(action, files, w.checkUploads)
 }
 
 // checkPickedMedia refuses a newly picked item that is neither media nor a

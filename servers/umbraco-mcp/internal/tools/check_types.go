@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -13,45 +12,54 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// updatesType reports whether a tool has [typeKind.checkUpdate], which can make a call a delete.
-func updatesType(name string) bool {
-	return name == "update-document-type" || name == "update-media-type" || name == "update-member-type"
-}
-
 // checkUpdate makes an update that erases values in the type's content a delete.
-func (k typeKind) checkUpdate(
-	ctx context.Context, args jsontext.Value, inner sdk.Handler,
-) (sdk.Action, error) {
-	before, err := readByID[contentType](ctx, k.read, idOf(args))
+func (k typeKind) checkUpdate(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+	replaces := gjson.GetBytes(args, "replace").Bool()
+	action, err := inner.Prepare(ctx, args)
+	if err != nil {
+		if !replaces && isRefusal(err) {
+			return nil, k.explainRefusal(ctx, args, err)
+		}
+		return nil, err
+	}
+	before, after, err := beforeAndAfter[contentType](action)
 	if err != nil {
 		return nil, err
 	}
-	replaces := gjson.GetBytes(args, "replace").Bool()
 	if !replaces {
 		if err := k.checkAliases(&before, args); err != nil {
 			return nil, err
 		}
-	}
-	action, err := inner.Prepare(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	after, err := decode[contentType](bodyOf(action))
-	if err != nil {
-		return nil, err
 	}
 	erased, err := erasedBy(ctx, &before, &after)
 	if err != nil {
 		return nil, err
 	}
 	if replaces {
-		action = k.erasingNoMore(action, idOf(args), &after, erased)
+		action = k.erasingOnly(erased, action, idOf(args), &after)
 	}
 	if len(erased) == 0 {
 		return action, nil
 	}
-	return noted(asDelete(action), fmt.Sprintf("This erases, in all %s that use the type and with no undo, %s.",
-		k.items, strings.Join(erased, "; "))), nil
+	note := fmt.Sprintf("This erases, in all %s that use the type and with no undo, %s.",
+		k.items, strings.Join(erased, "; "))
+	return withNote(asDelete(action), note), nil
+}
+
+// explainRefusal replaces the merge's refusal of a changed alias, whose advice to
+// remove the property and add a new one would erase its values.
+func (k typeKind) explainRefusal(ctx context.Context, args jsontext.Value, refused error) error {
+	if len(sdk.Failure(refused).Errors) == 0 {
+		return refused
+	}
+	stored, err := readByID[contentType](ctx, k.read, idOf(args))
+	if err != nil {
+		return err
+	}
+	if err := k.checkAliases(&stored, args); err != nil {
+		return err
+	}
+	return refused
 }
 
 // checkAliases refuses a new alias for a property. Umbraco finds a property by its
@@ -74,47 +82,68 @@ func (k typeKind) checkAliases(stored *contentType, args jsontext.Value) error {
 
 // erasedBy describes the values that content loses when its type changes.
 func erasedBy(ctx context.Context, before, after *contentType) ([]string, error) {
-	var erased, invariant []string
+	translations, err := erasedTranslations(ctx, before, after)
+	if err != nil {
+		return nil, err
+	}
+	unreadable, err := erasedByNewEditors(ctx, before, after)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(erasedByRemovals(before, after), translations, unreadable), nil
+}
+
+// erasedByRemovals describes what goes with a property, a composition or variation by segment.
+func erasedByRemovals(before, after *contentType) []string {
+	var erased []string
 	for _, old := range before.Properties {
-		at := slices.IndexFunc(after.Properties, func(p property) bool { return p.Alias == old.Alias })
-		if at < 0 {
+		now := after.property(old.Alias)
+		switch {
+		case now == nil:
 			erased = append(erased, "the values of "+old.Alias)
-			continue
-		}
-		if old.VariesByCulture && !after.Properties[at].VariesByCulture {
-			invariant = append(invariant, "the values of "+old.Alias)
-		}
-		if old.VariesBySegment && !after.Properties[at].VariesBySegment {
+		case old.VariesBySegment && !now.VariesBySegment:
 			erased = append(erased, "the values of "+old.Alias+" in every segment")
 		}
 	}
+	remaining := convert(after.Compositions, composition.typeID)
 	for _, old := range before.Compositions {
-		if !slices.ContainsFunc(after.Compositions, func(c composition) bool { return c.typeID() == old.typeID() }) {
+		if !slices.Contains(remaining, old.typeID()) {
 			erased = append(erased, "the values of all properties of the composition "+old.typeID())
 		}
 	}
 	if before.VariesBySegment && !after.VariesBySegment {
 		erased = append(erased, "the values in every segment")
 	}
+	return erased
+}
+
+// erasedTranslations describes what goes when variation by culture ends. Only the
+// default language carries over, so a site with one language loses nothing.
+func erasedTranslations(ctx context.Context, before, after *contentType) ([]string, error) {
+	const otherLanguages = " in every language but the default"
+	var erased []string
+	for _, old := range before.Properties {
+		now := after.property(old.Alias)
+		if now != nil && old.VariesByCulture && !now.VariesByCulture {
+			erased = append(erased, "the values of "+old.Alias+otherLanguages)
+		}
+	}
 	if before.VariesByCulture && !after.VariesByCulture {
-		invariant = []string{"the names and values"}
+		erased = []string{"the names and values" + otherLanguages}
 	}
-	if len(invariant) == 0 {
-		return erased, nil
+	if len(erased) == 0 {
+		return nil, nil
 	}
-	// Only the default language carries over when variation by culture ends.
 	languages, err := siteLanguages(ctx)
 	if err != nil || len(languages) < 2 {
-		return erased, err
-	}
-	for _, what := range invariant {
-		erased = append(erased, what+" in every language but the default")
+		return nil, err
 	}
 	return erased, nil
 }
 
-// erasingNoMore stops a replacement that would erase what the type has gained since the preview.
-func (k typeKind) erasingNoMore(action sdk.Action, id string, after *contentType, declared []string) sdk.Action {
+// erasingOnly returns a replacement that stops if it would erase more than was
+// declared, because the type has gained something since the preview.
+func (k typeKind) erasingOnly(declared []string, action sdk.Action, id string, after *contentType) sdk.Action {
 	return sdk.Plan(action.Preview(), func(ctx context.Context) (*sdk.Result, error) {
 		now, err := readByID[contentType](ctx, k.read, id)
 		if err != nil {
@@ -126,8 +155,8 @@ func (k typeKind) erasingNoMore(action sdk.Action, id string, after *contentType
 		}
 		for _, what := range erased {
 			if !slices.Contains(declared, what) {
-				return nil, refusal("The type has changed, and the replacement would now erase "+what+".",
-					"Read the type again.")
+				detail := "The type has changed, and the replacement would now erase " + what + "."
+				return nil, refusal(detail, "Read the type again.")
 			}
 		}
 		return action.Run(ctx)
@@ -135,16 +164,14 @@ func (k typeKind) erasingNoMore(action sdk.Action, id string, after *contentType
 }
 
 // checkDelete says which other types a deletion takes with it, or takes properties from.
-func (k typeKind) checkDelete(
-	ctx context.Context, args jsontext.Value, inner sdk.Handler,
-) (sdk.Action, error) {
+func (k typeKind) checkDelete(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
 	action, err := inner.Prepare(ctx, args)
 	if err != nil {
 		return nil, err
 	}
 	note := fmt.Sprintf("This deletes the type and all its %s, with no undo.", k.items)
 	heirs, composed, err := k.dependents(ctx, strings.ToLower(idOf(args)))
-	if hasStatus(err, http.StatusForbidden) {
+	if isForbidden(err) {
 		note += " The same goes for any type that inherits from it; the API user may not list those."
 	} else if err != nil {
 		return nil, err
@@ -157,7 +184,7 @@ func (k typeKind) checkDelete(
 		note += " The types that are composed of a deleted type lose its properties, and their values: " +
 			strings.Join(composed, ", ") + "."
 	}
-	return noted(action, note), nil
+	return withNote(action, note), nil
 }
 
 // dependents names the types that inherit from a type at any depth, and the other
@@ -166,7 +193,7 @@ func (k typeKind) dependents(ctx context.Context, id string) (heirs, composed []
 	types := typeReader{}
 	deleted := []string{id}
 	for i := 0; i < len(deleted); i++ {
-		users, err := readByID[[]idArgs](ctx, k.users, deleted[i])
+		users, err := readByID[[]idRef](ctx, k.users, deleted[i])
 		if err != nil {
 			return nil, nil, err
 		}
@@ -175,11 +202,8 @@ func (k typeKind) dependents(ctx context.Context, id string) (heirs, composed []
 			if err != nil {
 				return nil, nil, err
 			}
-			inherits := slices.ContainsFunc(dependent.Compositions, func(c composition) bool {
-				return c.CompositionType == "Inheritance" && c.typeID() == deleted[i]
-			})
 			label := fmt.Sprintf("%q (%s)", dependent.Name, user.ID)
-			if inherits && !slices.Contains(heirs, label) {
+			if dependent.inheritsFrom(deleted[i]) && !slices.Contains(heirs, label) {
 				heirs = append(heirs, label)
 				deleted = append(deleted, strings.ToLower(user.ID))
 			} else if !slices.Contains(composed, label) {

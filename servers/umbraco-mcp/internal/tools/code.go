@@ -24,44 +24,39 @@ type renameScriptArgs struct {
 
 func codeTools() []*sdk.Tool {
 	return []*sdk.Tool{
-		createCode("partial-view", ".cshtml", api.PostPartialView,
+		createCodeTool("partial-view", ".cshtml", api.PostPartialView,
 			"Create a Razor partial view, which templates can render. Its id in the result is its path."),
-		createCode(
-			"script",
-			".js",
-			api.PostScript,
-			"Create a JavaScript file of the site. Its id in the result is its path.",
-		),
-		createCode(
-			"stylesheet",
-			".css",
-			api.PostStylesheet,
-			"Create a CSS file of the site. Its id in the result is its path.",
-		),
+		createCodeTool("script", ".js", api.PostScript,
+			"Create a JavaScript file of the site. Its id in the result is its path."),
+		createCodeTool("stylesheet", ".css", api.PostStylesheet,
+			"Create a CSS file of the site. Its id in the result is its path."),
 		sdk.Planned(sdk.Tool{
-			Name:        "rename-script",
-			Description: "Rename a script within its folder. Templates that load it by the old name are not updated.",
-			Collection:  "script", Slices: []string{"rename"}, Effect: sdk.Update, Idempotent: true,
-			Requires: allOf(inSettings), Versions: api.PutScriptByPathRename.Op.Versions,
-		}, func(ctx context.Context, in renameScriptArgs) (sdk.Action, error) {
-			return rest.Prepare(ctx, api.PutScriptByPathRename, api.PutScriptByPathRenameArgs{
-				Path: path.Join(
-					"/",
-					in.FolderPath,
-					withExtension(in.Name, ".js"),
-				),
-				Name: withExtension(in.NewName, ".js"),
-			})
-		}),
+			Name: "rename-script",
+			Description: "Rename a script within its folder. Templates that load it by the old name " +
+				"are not updated.",
+			Collection: "script",
+			Slices:     []string{"rename"},
+			Effect:     sdk.Update,
+			Idempotent: true,
+			Requires:   allOf(inSettings),
+			Versions:   api.PutScriptByPathRename.Op.Versions,
+		}, renameScript),
 	}
 }
 
-// codeFile is the bodies that create a file of code, which have the same fields.
+func renameScript(ctx context.Context, in renameScriptArgs) (sdk.Action, error) {
+	return rest.Prepare(ctx, api.PutScriptByPathRename, api.PutScriptByPathRenameArgs{
+		Path: path.Join("/", in.FolderPath, withExtension(in.Name, ".js")),
+		Name: withExtension(in.NewName, ".js"),
+	})
+}
+
+// codeFile is any of the requests that create a file of code. All have the same fields.
 type codeFile interface {
 	api.PostPartialViewArgs | api.PostScriptArgs | api.PostStylesheetArgs
 }
 
-func createCode[Args codeFile, Response any](
+func createCodeTool[Args codeFile, Response any](
 	collection, extension string,
 	op rest.Typed[Args, Response],
 	description string,
@@ -76,7 +71,8 @@ func createCode[Args codeFile, Response any](
 		Versions:    op.Op.Versions,
 	}, func(ctx context.Context, in createCodeArgs) (sdk.Action, error) {
 		body := api.PostScriptArgs{Name: withExtension(in.Name, extension), Content: in.Content}
-		if folder := path.Join("/", in.Path); folder != "/" {
+		folder := path.Join("/", in.Path)
+		if folder != "/" {
 			body.Parent = &api.FileSystemFolderModel{Path: folder}
 		}
 		return rest.Prepare(ctx, op, Args(body))

@@ -22,35 +22,40 @@ type copyDocumentArgs struct {
 func copyTools() []*sdk.Tool {
 	return []*sdk.Tool{
 		sdk.Planned(sdk.Tool{
-			Name:        "copy-document",
-			Description: "Duplicate a document as an unpublished draft and get its id. The parent must allow its type. The original is not changed.",
-			Collection:  "document",
-			Slices:      []string{"copy"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inContent, "Umb.Document.Duplicate"),
-			Versions:    api.PostDocumentByIDCopy.Op.Versions,
-		}, func(ctx context.Context, in copyDocumentArgs) (sdk.Action, error) {
-			return rest.Prepare(ctx, api.PostDocumentByIDCopy, api.PostDocumentByIDCopyArgs{
-				ID:                 in.IDToCopy,
-				Target:             reference(in.ParentID),
-				RelateToOriginal:   in.RelateToOriginal,
-				IncludeDescendants: in.IncludeDescendants,
-			})
-		}),
+			Name: "copy-document",
+			Description: "Duplicate a document as an unpublished draft and get its id. The parent " +
+				"must allow its type. The original is not changed.",
+			Collection: "document",
+			Slices:     []string{"copy"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inContent, "Umb.Document.Duplicate"),
+			Versions:   api.PostDocumentByIDCopy.Op.Versions,
+		}, copyDocument),
 		sdk.Planned(sdk.Tool{
-			Name:        "copy-element",
-			Description: "Duplicate a library element as an unpublished draft and get its id. The original is not changed.",
-			Collection:  "element",
-			Slices:      []string{"copy"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inLibrary, "Umb.Element.Duplicate"),
-			Versions:    api.PostElementByIDCopy.Op.Versions,
-		}, func(ctx context.Context, in copyArgs) (sdk.Action, error) {
-			return rest.Prepare(
-				ctx,
-				api.PostElementByIDCopy,
-				api.PostElementByIDCopyArgs{ID: in.IDToCopy, Target: reference(in.ParentID)},
-			)
-		}),
+			Name: "copy-element",
+			Description: "Duplicate a library element as an unpublished draft and get its id. The " +
+				"original is not changed.",
+			Collection: "element",
+			Slices:     []string{"copy"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inLibrary, "Umb.Element.Duplicate"),
+			Versions:   api.PostElementByIDCopy.Op.Versions,
+		}, copyElement),
 	}
+}
+
+func copyDocument(ctx context.Context, in copyDocumentArgs) (sdk.Action, error) {
+	return rest.Prepare(ctx, api.PostDocumentByIDCopy, api.PostDocumentByIDCopyArgs{
+		ID:                 in.IDToCopy,
+		Target:             reference(in.ParentID),
+		RelateToOriginal:   in.RelateToOriginal,
+		IncludeDescendants: in.IncludeDescendants,
+	})
+}
+
+func copyElement(ctx context.Context, in copyArgs) (sdk.Action, error) {
+	return rest.Prepare(ctx, api.PostElementByIDCopy, api.PostElementByIDCopyArgs{
+		ID:     in.IDToCopy,
+		Target: reference(in.ParentID),
+	})
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/toolmill/toolmill/sdk"
@@ -46,158 +45,130 @@ type placeArgs struct {
 func createTools() []*sdk.Tool {
 	return []*sdk.Tool{
 		sdk.Planned(sdk.Tool{
-			Name:        "create-document",
-			Description: "Create a page as an unpublished draft and get its id. The parent must allow its type. For the aliases and the shape of values use get-document-type-schema.",
-			Collection:  "document",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inContent, "Umb.Document.Create"),
-			Versions:    api.PostDocument.Op.Versions,
+			Name: "create-document",
+			Description: "Create a page as an unpublished draft and get its id. The parent must " +
+				"allow its type. For the aliases and the shape of values use " +
+				"get-document-type-schema.",
+			Collection: "document",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inContent, "Umb.Document.Create"),
+			Versions:   api.PostDocument.Op.Versions,
 		}, createDocument),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-and-publish-document",
-			Description: "Create a page and put it live at once. Its parent must be published. If only the publishing is refused, the error gives the id of the saved draft.",
-			Collection:  "document",
-			Slices:      []string{"create", "publish"},
-			Effect:      sdk.Create,
-			Requires: allOf(
-				inContent,
-				"Umb.Document.Create",
-				"Umb.Document.Publish",
-			),
-			Versions: api.PostDocumentCreateAndPublish.Op.Versions,
+			Name: "create-and-publish-document",
+			Description: "Create a page and put it live at once. Its parent must be published. If " +
+				"only the publishing is refused, the error gives the id of the saved draft.",
+			Collection: "document",
+			Slices:     []string{"create", "publish"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inContent, "Umb.Document.Create", "Umb.Document.Publish"),
+			Versions:   api.PostDocumentCreateAndPublish.Op.Versions,
 		}, createAndPublishDocument),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-element",
-			Description: "Create a library element as an unpublished draft and get its id. Its type must be an element type that is allowed in the library.",
-			Collection:  "element",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inLibrary, "Umb.Element.Create"),
-			Versions:    api.PostElement.Op.Versions,
+			Name: "create-element",
+			Description: "Create a library element as an unpublished draft and get its id. Its type " +
+				"must be an element type that is allowed in the library.",
+			Collection: "element",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inLibrary, "Umb.Element.Create"),
+			Versions:   api.PostElement.Op.Versions,
 		}, createElement),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-and-publish-element",
-			Description: "Create a library element and put it live at once. If only the publishing is refused, the error gives the id of the saved draft.",
-			Collection:  "element",
-			Slices:      []string{"create", "publish"},
-			Effect:      sdk.Create,
-			Requires: allOf(
-				inLibrary,
-				"Umb.Element.Create",
-				"Umb.Element.Publish",
-			),
-			Versions: api.PostElementCreateAndPublish.Op.Versions,
+			Name: "create-and-publish-element",
+			Description: "Create a library element and put it live at once. If only the publishing " +
+				"is refused, the error gives the id of the saved draft.",
+			Collection: "element",
+			Slices:     []string{"create", "publish"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inLibrary, "Umb.Element.Create", "Umb.Element.Publish"),
+			Versions:   api.PostElementCreateAndPublish.Op.Versions,
 		}, createAndPublishElement),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-document-blueprint",
-			Description: "Create a blueprint: preset values from which editors start new pages. To take them from a page use create-document-blueprint-from-document.",
-			Collection:  "document-blueprint",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires: allOf(
-				inSettings,
-				"Umb.Document.CreateBlueprint",
-			),
-			Versions: api.PostDocumentBlueprint.Op.Versions,
-		}, func(ctx context.Context, in createBlueprintArgs) (sdk.Action, error) {
-			return rest.Prepare(ctx, api.PostDocumentBlueprint, api.PostDocumentBlueprintArgs{
-				ID: in.ID, Parent: reference(in.ParentID), DocumentType: api.ReferenceByIDModel{ID: in.DocumentType.ID},
-				Values: convert(in.Values, draftValue.model), Variants: in.Variants,
-			})
-		}),
+			Name: "create-document-blueprint",
+			Description: "Create a blueprint: preset values from which editors start new pages. To " +
+				"take them from a page use create-document-blueprint-from-document.",
+			Collection: "document-blueprint",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inSettings, "Umb.Document.CreateBlueprint"),
+			Versions:   api.PostDocumentBlueprint.Op.Versions,
+		}, createBlueprint),
 	}
 }
 
-func (d *newDraft) document(templateID string) api.PostDocumentArgs {
-	return api.PostDocumentArgs{
-		ID:           d.id,
-		Parent:       d.parent,
-		DocumentType: api.ReferenceByIDModel{ID: d.documentType.ID},
-		Values:       d.values,
-		Variants:     d.variants,
-		Template:     cmp.Or(reference(templateID), d.documentType.DefaultTemplate),
-	}
-}
-
-func (d *newDraft) element() api.PostElementArgs {
-	return api.PostElementArgs{
-		ID:           d.id,
-		Parent:       d.parent,
-		DocumentType: api.ReferenceByIDModel{ID: d.documentType.ID},
-		Values: convert(
-			d.values,
-			func(v api.DocumentValueModel) api.ElementValueModel { return api.ElementValueModel(v) },
-		),
-		Variants: convert(d.variants, func(v api.DocumentVariantRequestModel) api.ElementVariantRequestModel {
-			return api.ElementVariantRequestModel(v)
-		}),
-	}
+func createBlueprint(ctx context.Context, in createBlueprintArgs) (sdk.Action, error) {
+	return rest.Prepare(ctx, api.PostDocumentBlueprint, api.PostDocumentBlueprintArgs{
+		ID:           in.ID,
+		Parent:       reference(in.ParentID),
+		DocumentType: api.ReferenceByIDModel{ID: in.DocumentType.ID},
+		Values:       convert(in.Values, draftValue.model),
+		Variants:     in.Variants,
+	})
 }
 
 func createDocument(ctx context.Context, in createDocumentArgs) (sdk.Action, error) {
-	d, err := in.draft(ctx)
+	draft, err := in.draft(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return rest.Prepare(ctx, api.PostDocument, d.document(in.TemplateID))
+	return rest.Prepare(ctx, api.PostDocument, draft.asDocument(in.TemplateID))
 }
 
 func createElement(ctx context.Context, in draftArgs) (sdk.Action, error) {
-	d, err := in.draft(ctx)
+	draft, err := in.draft(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return rest.Prepare(ctx, api.PostElement, d.element())
+	return rest.Prepare(ctx, api.PostElement, draft.asElement())
 }
 
 func createAndPublishDocument(ctx context.Context, in createAndPublishDocumentArgs) (sdk.Action, error) {
-	return in.createAndPublish(
-		ctx,
-		in.CulturesToPublish,
-		documentVariants,
-		func(d *newDraft, cultures []string) (*rest.Action, error) {
-			body := d.document(in.TemplateID)
-			return rest.Prepare(ctx, api.PostDocumentCreateAndPublish, api.PostDocumentCreateAndPublishArgs{
-				ID: body.ID, Parent: body.Parent, DocumentType: body.DocumentType, Template: body.Template,
-				Values: body.Values, Variants: body.Variants, CulturesToPublish: cultures,
-			})
-		},
-	)
+	draft, err := in.draft(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cultures, err := draft.toPublish(in.CulturesToPublish)
+	if err != nil {
+		return nil, err
+	}
+	body := draft.asDocument(in.TemplateID)
+	create, err := rest.Prepare(ctx, api.PostDocumentCreateAndPublish, api.PostDocumentCreateAndPublishArgs{
+		ID:                body.ID,
+		Parent:            body.Parent,
+		DocumentType:      body.DocumentType,
+		Template:          body.Template,
+		Values:            body.Values,
+		Variants:          body.Variants,
+		CulturesToPublish: cultures,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return documents().reportingSavedDraft(create, draft.id), nil
 }
 
 func createAndPublishElement(ctx context.Context, in createAndPublishElementArgs) (sdk.Action, error) {
-	return in.createAndPublish(
-		ctx,
-		in.CulturesToPublish,
-		elementVariants,
-		func(d *newDraft, cultures []string) (*rest.Action, error) {
-			body := d.element()
-			return rest.Prepare(ctx, api.PostElementCreateAndPublish, api.PostElementCreateAndPublishArgs{
-				ID: body.ID, Parent: body.Parent, DocumentType: body.DocumentType,
-				Values: body.Values, Variants: body.Variants, CulturesToPublish: cultures,
-			})
-		},
-	)
-}
-
-func (in *draftArgs) createAndPublish(
-	ctx context.Context,
-	asked []string,
-	read variantReader,
-	prepare func(*newDraft, []string) (*rest.Action, error),
-) (sdk.Action, error) {
-	d, err := in.draft(ctx)
+	draft, err := in.draft(ctx)
 	if err != nil {
 		return nil, err
 	}
-	cultures, err := d.toPublish(asked)
+	cultures, err := draft.toPublish(in.CulturesToPublish)
 	if err != nil {
 		return nil, err
 	}
-	create, err := prepare(d, cultures)
+	body := draft.asElement()
+	create, err := rest.Prepare(ctx, api.PostElementCreateAndPublish, api.PostElementCreateAndPublishArgs{
+		ID:                body.ID,
+		Parent:            body.Parent,
+		DocumentType:      body.DocumentType,
+		Values:            body.Values,
+		Variants:          body.Variants,
+		CulturesToPublish: cultures,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return d.orDraftSaved(create, read), nil
+	return elements().reportingSavedDraft(create, draft.id), nil
 }

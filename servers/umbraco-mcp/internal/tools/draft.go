@@ -1,8 +1,8 @@
 package tools
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 )
 
@@ -43,7 +42,7 @@ func (v draftValue) model() api.DocumentValueModel {
 // newDraft is content that is about to be created. Its id is chosen here, so
 // that it can be looked for when Umbraco's answer is a refusal.
 type newDraft struct {
-	id           *string
+	id           string
 	documentType api.DocumentTypeResponseModel
 	parent       *api.ReferenceByIDModel
 	// cultures is empty for invariant content.
@@ -52,19 +51,33 @@ type newDraft struct {
 	variants []api.DocumentVariantRequestModel
 }
 
-// draft reads the type, and holds the cultures against it.
+// draft reads the type, and checks the cultures against it.
 func (in *draftArgs) draft(ctx context.Context) (*newDraft, error) {
-	documentType, err := rest.Do(ctx, api.GetDocumentTypeByID, api.GetDocumentTypeByIDArgs{ID: in.DocumentTypeID})
+	documentType, err := readOnce[api.DocumentTypeResponseModel](ctx, documentTypes().read, in.DocumentTypeID)
 	if err != nil {
 		return nil, err
 	}
 	documentType.ID = in.DocumentTypeID
-	d := &newDraft{id: new(uuid.NewString()), documentType: documentType, parent: reference(in.ParentID)}
-	if d.cultures, err = in.cultures(&documentType); err != nil {
+	cultures, err := in.cultures(&documentType)
+	if err != nil {
 		return nil, err
 	}
-	d.values = convert(in.Values, draftValue.model)
-	d.variants = convert(d.cultures, func(culture string) api.DocumentVariantRequestModel {
+	return &newDraft{
+		id:           uuid.NewString(),
+		documentType: documentType,
+		parent:       reference(in.ParentID),
+		cultures:     cultures,
+		values:       convert(in.Values, draftValue.model),
+		variants:     in.variants(cultures),
+	}, nil
+}
+
+// variants returns the item's name in each culture, or its one name if it is invariant.
+func (in *draftArgs) variants(cultures []string) []api.DocumentVariantRequestModel {
+	if len(cultures) == 0 {
+		return []api.DocumentVariantRequestModel{{Name: in.Name}}
+	}
+	return convert(cultures, func(culture string) api.DocumentVariantRequestModel {
 		variant := api.DocumentVariantRequestModel{Culture: &culture, Name: in.Name}
 		for key, name := range in.Names {
 			if strings.EqualFold(key, culture) {
@@ -73,39 +86,26 @@ func (in *draftArgs) draft(ctx context.Context) (*newDraft, error) {
 		}
 		return variant
 	})
-	if len(d.variants) == 0 {
-		d.variants = []api.DocumentVariantRequestModel{{Name: in.Name}}
-	}
-	return d, nil
 }
 
 // cultures returns those that were listed, or else those that names and values use.
 func (in *draftArgs) cultures(of *api.DocumentTypeResponseModel) ([]string, error) {
 	used := slices.Concat(
 		slices.Sorted(maps.Keys(in.Names)),
-		convert(in.Values, func(v draftValue) string { return text(v.Culture) }),
+		convert(in.Values, func(v draftValue) string { return orEmpty(v.Culture) }),
 	)
 	listed := distinctCultures(in.Cultures)
 	all := distinctCultures(slices.Concat(in.Cultures, used))
 	switch {
 	case !of.VariesByCulture && len(all) > 0:
-		return nil, sdk.Invalidf(
-			"cultures",
-			"the type %q does not vary by culture, so leave out cultures, names and each value's culture",
-			of.Name,
-		)
+		return nil, sdk.Invalidf("cultures",
+			"the type %q does not vary by culture, so leave out cultures, names and each value's culture", of.Name)
 	case of.VariesByCulture && len(all) == 0:
-		return nil, sdk.Invalidf(
-			"cultures",
-			"is required, because the type %q varies by culture; get-language lists the site's",
-			of.Name,
-		)
+		return nil, sdk.Invalidf("cultures",
+			"is required, because the type %q varies by culture; get-language lists the site's", of.Name)
 	case len(listed) > 0 && len(all) > len(listed):
-		return nil, sdk.Invalidf(
-			"cultures",
-			"lacks %s, which names or values use",
-			strings.Join(all[len(listed):], ", "),
-		)
+		return nil, sdk.Invalidf("cultures",
+			"lacks %s, which names or values use", strings.Join(all[len(listed):], ", "))
 	}
 	return all, nil
 }
@@ -114,7 +114,8 @@ func (in *draftArgs) cultures(of *api.DocumentTypeResponseModel) ([]string, erro
 func distinctCultures(cultures []string) (distinct []string) {
 	seen := map[string]bool{"": true}
 	for _, culture := range cultures {
-		if key := strings.ToLower(culture); !seen[key] {
+		key := strings.ToLower(culture)
+		if !seen[key] {
 			seen[key] = true
 			distinct = append(distinct, culture)
 		}
@@ -126,53 +127,69 @@ func distinctCultures(cultures []string) (distinct []string) {
 func (d *newDraft) toPublish(asked []string) ([]string, error) {
 	switch {
 	case len(d.cultures) == 0 && len(asked) > 0:
-		return nil, sdk.Invalidf(
-			"culturesToPublish",
-			"must be left out, because the type %q does not vary by culture",
-			d.documentType.Name,
-		)
+		return nil, sdk.Invalidf("culturesToPublish",
+			"must be left out, because the type %q does not vary by culture", d.documentType.Name)
 	case asked == nil:
 		return d.cultures, nil
 	case len(asked) == 0 && len(d.cultures) > 0:
-		return nil, sdk.Invalidf(
-			"culturesToPublish",
-			"is empty, which would publish nothing; leave it out to publish every culture",
-		)
+		return nil, sdk.Invalidf("culturesToPublish",
+			"is empty, which would publish nothing; leave it out to publish every culture")
 	}
 	return asked, nil
 }
 
-// orDraftSaved wraps a create-and-publish. Umbraco saves before it publishes,
+func (d *newDraft) asDocument(templateID string) api.PostDocumentArgs {
+	return api.PostDocumentArgs{
+		ID:           &d.id,
+		Parent:       d.parent,
+		DocumentType: api.ReferenceByIDModel{ID: d.documentType.ID},
+		Values:       d.values,
+		Variants:     d.variants,
+		Template:     cmp.Or(reference(templateID), d.documentType.DefaultTemplate),
+	}
+}
+
+func (d *newDraft) asElement() api.PostElementArgs {
+	args := api.PostElementArgs{
+		ID:           &d.id,
+		Parent:       d.parent,
+		DocumentType: api.ReferenceByIDModel{ID: d.documentType.ID},
+	}
+	args.Values = convert(d.values, func(value api.DocumentValueModel) api.ElementValueModel {
+		return api.ElementValueModel(value)
+	})
+	args.Variants = convert(d.variants, func(variant api.DocumentVariantRequestModel) api.ElementVariantRequestModel {
+		return api.ElementVariantRequestModel(variant)
+	})
+	return args
+}
+
+// reportingSavedDraft wraps a create-and-publish. Umbraco saves before it publishes,
 // so a refusal can leave a draft that a second try would duplicate.
-func (d *newDraft) orDraftSaved(create sdk.Action, read variantReader) sdk.Action {
+func (k contentKind) reportingSavedDraft(create sdk.Action, id string) sdk.Action {
 	return sdk.Plan(create.Preview(), func(ctx context.Context) (*sdk.Result, error) {
 		result, err := create.Run(ctx)
 		if err == nil {
 			return result, nil
 		}
 		problem := sdk.Failure(err)
-		switch variants, readErr := read(ctx, *d.id); {
-		case slices.ContainsFunc(variants, func(v variant) bool { return v.State == "Published" }):
-			problem.Aftermath = fmt.Sprintf(
-				"It was created as %s and is published nonetheless. Do not create it again.",
-				*d.id,
-			)
+		variants, readErr := k.variants(ctx, id)
+		isPublished := slices.ContainsFunc(variants, func(v variant) bool { return v.State == "Published" })
+		switch {
+		case isPublished:
+			problem.StateHint = "It was created as " + id + " and is published nonetheless. Do not create it again."
 		case readErr == nil:
 			problem.Extra = rawjson.AppendMember(problem.Extra, "draftSaved", jsontext.Value("true"))
-			problem.Aftermath = fmt.Sprintf(
-				"The draft was saved as %s but not published. Do not create it again. Publish the draft on its own, which says what to correct.",
-				*d.id,
-			)
-		case sdk.Failure(readErr).Status == http.StatusNotFound && problem.Status < http.StatusInternalServerError:
+			problem.StateHint = "The draft was saved as " + id + " but not published. Do not create it again. " +
+				"Publish the draft on its own, which says what to correct."
+		case isNotFound(readErr) && problem.Status < http.StatusInternalServerError:
 			return nil, problem
 		default:
-			problem.Aftermath = fmt.Sprintf(
-				"The draft may have been saved as %s. Read that id before you create it again.",
-				*d.id,
-			)
+			problem.StateHint = "The draft may have been saved as " + id + ". Read that id before you create it again."
 		}
 		// The usual advice is to call again, which would make a second item.
-		problem.Hint, problem.Extra = "", rawjson.AppendMember(problem.Extra, "id", rawjson.Quote(*d.id))
+		problem.Hint = ""
+		problem.Extra = rawjson.AppendMember(problem.Extra, "id", rawjson.Quote(id))
 		return nil, problem
 	})
 }

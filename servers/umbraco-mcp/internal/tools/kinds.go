@@ -1,10 +1,6 @@
 package tools
 
 import (
-	"context"
-	"slices"
-	"strings"
-
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 )
@@ -21,13 +17,17 @@ type contentKind struct {
 
 func documents() contentKind {
 	return contentKind{
-		read: api.GetDocumentByID.Op, types: documentTypes(), configuration: api.GetDocumentConfiguration.Op,
+		read:          api.GetDocumentByID.Op,
+		types:         documentTypes(),
+		configuration: api.GetDocumentConfiguration.Op,
 	}
 }
 
 func elements() contentKind {
 	return contentKind{
-		read: api.GetElementByID.Op, types: documentTypes(), configuration: api.GetElementConfiguration.Op,
+		read:          api.GetElementByID.Op,
+		types:         documentTypes(),
+		configuration: api.GetElementConfiguration.Op,
 	}
 }
 
@@ -60,89 +60,4 @@ func mediaTypes() typeKind {
 
 func memberTypes() typeKind {
 	return typeKind{api.GetMemberTypeByID.Op, api.GetMemberTypeByIDCompositionReferences.Op, "members"}
-}
-
-// typeLink is how an item or a composition names a type. One of its members is set.
-type typeLink struct {
-	DocumentType idArgs `json:"documentType"`
-	MediaType    idArgs `json:"mediaType"`
-	MemberType   idArgs `json:"memberType"`
-}
-
-func (l typeLink) typeID() string {
-	return strings.ToLower(l.DocumentType.ID + l.MediaType.ID + l.MemberType.ID)
-}
-
-// contentType is what the three kinds of type have in common.
-type contentType struct {
-	Name string `json:"name"`
-	variance
-	Properties   []property    `json:"properties"`
-	Compositions []composition `json:"compositions"`
-}
-
-type variance struct {
-	VariesByCulture bool `json:"variesByCulture"`
-	VariesBySegment bool `json:"variesBySegment"`
-}
-
-type property struct {
-	ID       string `json:"id"`
-	Alias    string `json:"alias"`
-	DataType idArgs `json:"dataType"`
-	variance
-	IsSensitive bool `json:"isSensitive"`
-}
-
-type composition struct {
-	typeLink
-	CompositionType string `json:"compositionType"`
-}
-
-// typeReader reads each type of one call once.
-type typeReader map[string]*contentType
-
-func (r typeReader) read(ctx context.Context, kind typeKind, id string) (*contentType, error) {
-	id = strings.ToLower(id)
-	if r[id] == nil {
-		read, err := readByID[contentType](ctx, kind.read, id)
-		if err != nil {
-			return nil, err
-		}
-		r[id] = &read
-	}
-	return r[id], nil
-}
-
-// properties returns those of a type and of all its compositions. As in
-// Umbraco, a property varies only in the ways that the type does too.
-func (r typeReader) properties(ctx context.Context, kind typeKind, id string) ([]property, error) {
-	owner, err := r.read(ctx, kind, id)
-	if err != nil {
-		return nil, err
-	}
-	all := []property{}
-	queue := []string{strings.ToLower(id)}
-	for i := 0; i < len(queue); i++ {
-		part, err := r.read(ctx, kind, queue[i])
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range part.Properties {
-			p.VariesByCulture = p.VariesByCulture && owner.VariesByCulture
-			p.VariesBySegment = p.VariesBySegment && owner.VariesBySegment
-			all = append(all, p)
-		}
-		for _, composition := range part.Compositions {
-			if !slices.Contains(queue, composition.typeID()) {
-				queue = append(queue, composition.typeID())
-			}
-		}
-	}
-	return all, nil
-}
-
-func siteLanguages(ctx context.Context) ([]api.LanguageResponseModel, error) {
-	page, err := rest.Do(ctx, api.GetLanguage, api.GetLanguageArgs{Take: new(int64(treePage))})
-	return page.Items, err
 }

@@ -26,22 +26,23 @@ func (l *layout) place(tab, group string) *api.ReferenceByIDModel {
 	}
 	var id string
 	if tab != "" {
-		id = l.find("Tab", tab, "")
+		id = l.findOrAdd("Tab", tab, "")
 	}
 	if group != "" {
-		id = l.find("Group", group, id)
+		id = l.findOrAdd("Group", group, id)
 	}
 	return reference(id)
 }
 
-func (l *layout) find(kind, name, parentID string) string {
+// findOrAdd returns the id of the tab or group with a name under a parent.
+func (l *layout) findOrAdd(kind, name, parentID string) string {
 	var siblings int64
 	for _, c := range l.containers {
-		if c.Type != kind || (c.Parent == nil) != (parentID == "") || c.Parent != nil && c.Parent.ID != parentID {
+		if c.Type != kind || idIn(c.Parent) != parentID {
 			continue
 		}
 		// Umbraco makes a container's alias of its name, so letter case cannot tell two apart.
-		if strings.EqualFold(text(c.Name), name) {
+		if strings.EqualFold(orEmpty(c.Name), name) {
 			return c.ID
 		}
 		siblings++
@@ -49,4 +50,12 @@ func (l *layout) find(kind, name, parentID string) string {
 	added := container{ID: uuid.NewString(), Name: &name, Type: kind, Parent: reference(parentID), SortOrder: siblings}
 	l.containers = append(l.containers, added)
 	return added.ID
+}
+
+// idIn is the reverse of [reference].
+func idIn(ref *api.ReferenceByIDModel) string {
+	if ref == nil {
+		return ""
+	}
+	return ref.ID
 }

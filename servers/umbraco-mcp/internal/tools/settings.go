@@ -32,45 +32,47 @@ type createDictionaryArgs struct {
 func settingTools() []*sdk.Tool {
 	return []*sdk.Tool{
 		sdk.Planned(sdk.Tool{
-			Name:        "create-data-type",
-			Description: "Create a data type, which is a property editor with its settings, and get its id. Look for one that fits first, with find-data-type; get-data-type on a similar one shows the aliases and settings.",
-			Collection:  "data-type",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inSettings),
-			Versions:    api.PostDataType.Op.Versions,
-		}, func(ctx context.Context, in createDataTypeArgs) (sdk.Action, error) {
-			return rest.Prepare(ctx, api.PostDataType, api.PostDataTypeArgs{
-				Parent: reference(
-					in.ParentID,
-				),
-				Name:          in.Name,
-				EditorAlias:   in.EditorAlias,
-				EditorUiAlias: in.EditorUIAlias,
-				Values: convert(in.Values, func(s editorSetting) api.DataTypePropertyPresentationModel {
-					return api.DataTypePropertyPresentationModel{Alias: s.Alias, Value: s.Value}
-				}),
-			})
-		}),
+			Name: "create-data-type",
+			Description: "Create a data type, which is a property editor with its settings, and get " +
+				"its id. Look for one that fits first, with find-data-type; get-data-type on a " +
+				"similar one shows the aliases and settings.",
+			Collection: "data-type",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inSettings),
+			Versions:   api.PostDataType.Op.Versions,
+		}, createDataType),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-dictionary",
-			Description: "Create a dictionary item with its translations, and get its id. Each isoCode must be a language of the site.",
-			Collection:  "dictionary",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inTranslation),
-			Versions:    api.PostDictionary.Op.Versions,
-		}, func(ctx context.Context, in createDictionaryArgs) (sdk.Action, error) {
-			return rest.Prepare(
-				ctx,
-				api.PostDictionary,
-				api.PostDictionaryArgs{
-					ID:           in.ID,
-					Parent:       reference(in.ParentID),
-					Name:         in.Name,
-					Translations: in.Translations,
-				},
-			)
-		}),
+			Name: "create-dictionary",
+			Description: "Create a dictionary item with its translations, and get its id. Each " +
+				"isoCode must be a language of the site.",
+			Collection: "dictionary",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inTranslation),
+			Versions:   api.PostDictionary.Op.Versions,
+		}, createDictionaryItem),
 	}
+}
+
+func createDataType(ctx context.Context, in createDataTypeArgs) (sdk.Action, error) {
+	settings := convert(in.Values, func(setting editorSetting) api.DataTypePropertyPresentationModel {
+		return api.DataTypePropertyPresentationModel{Alias: setting.Alias, Value: setting.Value}
+	})
+	return rest.Prepare(ctx, api.PostDataType, api.PostDataTypeArgs{
+		Parent:        reference(in.ParentID),
+		Name:          in.Name,
+		EditorAlias:   in.EditorAlias,
+		EditorUiAlias: in.EditorUIAlias,
+		Values:        settings,
+	})
+}
+
+func createDictionaryItem(ctx context.Context, in createDictionaryArgs) (sdk.Action, error) {
+	return rest.Prepare(ctx, api.PostDictionary, api.PostDictionaryArgs{
+		ID:           in.ID,
+		Parent:       reference(in.ParentID),
+		Name:         in.Name,
+		Translations: in.Translations,
+	})
 }

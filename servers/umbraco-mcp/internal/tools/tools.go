@@ -4,6 +4,7 @@ package tools
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
@@ -11,6 +12,7 @@ import (
 
 // Catalog returns the generated tools with the hand-written ones, and with a
 // check around each tool whose request Umbraco may accept and then get wrong.
+// They need the back ends of [Site.Provide].
 func Catalog() sdk.Catalog {
 	catalog := api.Catalog().With(slices.Concat(
 		createTools(),
@@ -23,14 +25,15 @@ func Catalog() sdk.Catalog {
 		mediaTools(),
 		updateTools(),
 	)...)
-	busy := new(claims)
 	for i, tool := range catalog.Tools {
-		if check := checkFor(tool.Name, busy); check != nil {
-			wrapped := *tool
-			wrapped.Handler = checked{tool.Handler, check}
-			wrapped.MayDelete = updatesType(tool.Name)
-			catalog.Tools[i] = &wrapped
+		check := checkFor(tool.Name)
+		if check == nil {
+			continue
 		}
+		checked := *tool
+		checked.Handler = checkedHandler{tool.Handler, check}
+		checked.MayDelete = mayDelete(tool.Name)
+		catalog.Tools[i] = &checked
 	}
 	return catalog
 }
@@ -49,7 +52,7 @@ func allOf(grants ...string) [][]string {
 	return slices.Collect(slices.Chunk(grants, 1))
 }
 
-// reference is nil for no id, which Umbraco reads as the top level or as none.
+// reference returns nil for an empty id, which Umbraco reads as the top level or as none.
 func reference(id string) *api.ReferenceByIDModel {
 	if id == "" {
 		return nil
@@ -57,7 +60,7 @@ func reference(id string) *api.ReferenceByIDModel {
 	return &api.ReferenceByIDModel{ID: id}
 }
 
-// optional is nil for no text.
+// optional returns nil for an empty text, which is then sent as null.
 func optional(text string) *string {
 	if text == "" {
 		return nil
@@ -65,8 +68,8 @@ func optional(text string) *string {
 	return &text
 }
 
-// text is empty for nil.
-func text(optional *string) string {
+// orEmpty is the reverse of [optional].
+func orEmpty(optional *string) string {
 	if optional == nil {
 		return ""
 	}
@@ -80,4 +83,17 @@ func convert[From, To any](items []From, f func(From) To) []To {
 		out[i] = f(item)
 	}
 	return out
+}
+
+// containsFold reports whether a list has a text, in any letter case.
+func containsFold(list []string, text string) bool {
+	return slices.ContainsFunc(list, func(entry string) bool { return strings.EqualFold(entry, text) })
+}
+
+func setOf[T comparable](list []T) map[T]bool {
+	set := make(map[T]bool, len(list))
+	for _, entry := range list {
+		set[entry] = true
+	}
+	return set
 }

@@ -87,140 +87,160 @@ type (
 func typeTools() []*sdk.Tool {
 	return []*sdk.Tool{
 		sdk.Planned(sdk.Tool{
-			Name:        "create-document-type",
-			Description: "Create a type of page with its properties, and get its id. Look for one that fits first, with get-all-document-types. Pages of it can be made only at the root if allowedAsRoot, or under a type that allows it.",
-			Collection:  "document-type",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inSettings),
-			Versions:    api.PostDocumentType.Op.Versions,
+			Name: "create-document-type",
+			Description: "Create a type of page with its properties, and get its id. Look for one " +
+				"that fits first, with get-all-document-types. Pages of it can be made only at the " +
+				"root if allowedAsRoot, or under a type that allows it.",
+			Collection: "document-type",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inSettings),
+			Versions:   api.PostDocumentType.Op.Versions,
 		}, createDocumentType),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-element-type",
-			Description: "Create a type for blocks or library elements, which have no URL of their own, and get its id. For pages use create-document-type.",
-			Collection:  "document-type",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inSettings),
-			Versions:    api.PostDocumentType.Op.Versions,
-		}, func(ctx context.Context, in createElementTypeArgs) (sdk.Action, error) {
-			body := in.body()
-			body.IsElement = true
-			body.AllowedInLibrary = allowedInLibrary(ctx, in.AllowedInLibrary)
-			return rest.Prepare(ctx, api.PostDocumentType, body)
-		}),
+			Name: "create-element-type",
+			Description: "Create a type for blocks or library elements, which have no URL of their " +
+				"own, and get its id. For pages use create-document-type.",
+			Collection: "document-type",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inSettings),
+			Versions:   api.PostDocumentType.Op.Versions,
+		}, createElementType),
 		sdk.Planned(sdk.Tool{
-			Name:        "create-media-type",
-			Description: "Create a type of media item and get its id. A property with no container goes in a group called Content.",
-			Collection:  "media-type",
-			Slices:      []string{"create"},
-			Effect:      sdk.Create,
-			Requires:    allOf(inSettings),
-			Versions:    api.PostMediaType.Op.Versions,
+			Name: "create-media-type",
+			Description: "Create a type of media item and get its id. A property with no container " +
+				"goes in a group called Content.",
+			Collection: "media-type",
+			Slices:     []string{"create"},
+			Effect:     sdk.Create,
+			Requires:   allOf(inSettings),
+			Versions:   api.PostMediaType.Op.Versions,
 		}, createMediaType),
 	}
 }
 
-type noLibraryKey struct{}
-
-// WithoutLibrary returns a context for calls to Umbraco 17, which has no library.
-func WithoutLibrary(ctx context.Context) context.Context {
-	return context.WithValue(ctx, noLibraryKey{}, true)
-}
-
-// allowedInLibrary is nil for a site whose types have no such field.
-func allowedInLibrary(ctx context.Context, allowed bool) *bool {
-	if ctx.Value(noLibraryKey{}) != nil {
+// allowedInLibrary returns nil for a site with no library, whose types have no such field.
+func (s *Site) allowedInLibrary(allowed bool) *bool {
+	if s.noLibrary.Load() {
 		return nil
 	}
 	return &allowed
 }
 
+func createElementType(ctx context.Context, in createElementTypeArgs) (sdk.Action, error) {
+	site, err := sdk.Use[*Site](ctx)
+	if err != nil {
+		return nil, err
+	}
+	body := in.body()
+	body.IsElement = true
+	body.AllowedInLibrary = site.allowedInLibrary(in.AllowedInLibrary)
+	return rest.Prepare(ctx, api.PostDocumentType, body)
+}
+
 func createDocumentType(ctx context.Context, in createDocumentTypeArgs) (sdk.Action, error) {
+	site, err := sdk.Use[*Site](ctx)
+	if err != nil {
+		return nil, err
+	}
 	body := in.body()
 	body.Parent = reference(in.ParentID)
 	body.Collection = reference(in.Collection)
 	body.AllowedAsRoot = in.AllowedAsRoot
-	body.AllowedInLibrary = allowedInLibrary(ctx, true)
+	body.AllowedInLibrary = site.allowedInLibrary(true)
 	for i, id := range in.AllowedDocumentTypes {
-		body.AllowedDocumentTypes = append(
-			body.AllowedDocumentTypes,
-			api.DocumentTypeSortModel{DocumentType: api.ReferenceByIDModel{ID: id}, SortOrder: int64(i)},
-		)
+		child := api.DocumentTypeSortModel{DocumentType: api.ReferenceByIDModel{ID: id}, SortOrder: int64(i)}
+		body.AllowedDocumentTypes = append(body.AllowedDocumentTypes, child)
 	}
 	templates := in.AllowedTemplates
 	if in.DefaultTemplateID != "" && !slices.Contains(templates, in.DefaultTemplateID) {
 		templates = append(templates, in.DefaultTemplateID)
 	}
-	body.AllowedTemplates = convert(
-		templates,
-		func(id string) api.ReferenceByIDModel { return api.ReferenceByIDModel{ID: id} },
-	)
-	body.DefaultTemplate = reference(cmp.Or(in.DefaultTemplateID, cmp.Or(templates...)))
+	body.AllowedTemplates = convert(templates, func(id string) api.ReferenceByIDModel {
+		return api.ReferenceByIDModel{ID: id}
+	})
+	firstTemplate := cmp.Or(templates...)
+	body.DefaultTemplate = reference(cmp.Or(in.DefaultTemplateID, firstTemplate))
 	return rest.Prepare(ctx, api.PostDocumentType, body)
 }
 
+// body returns the part of a create request that document and element types share.
 func (in *typeArgs) body() api.PostDocumentTypeArgs {
 	body := api.PostDocumentTypeArgs{
-		ID: new(
-			uuid.NewString(),
-		),
+		ID:              new(uuid.NewString()),
 		Name:            in.Name,
 		Alias:           in.Alias,
 		Icon:            in.Icon,
 		Description:     &in.Description,
 		VariesByCulture: in.VariesByCulture,
-		Compositions: convert(in.Compositions, func(id string) api.DocumentTypeCompositionModel {
-			return api.DocumentTypeCompositionModel{
-				DocumentType:    api.ReferenceByIDModel{ID: id},
-				CompositionType: "Composition",
-			}
-		}),
 	}
-	claimed := map[int64]bool{}
-	for _, p := range in.Properties {
-		if p.SortOrder != nil {
-			claimed[*p.SortOrder] = true
+	body.Compositions = convert(in.Compositions, func(id string) api.DocumentTypeCompositionModel {
+		return api.DocumentTypeCompositionModel{
+			DocumentType:    api.ReferenceByIDModel{ID: id},
+			CompositionType: "Composition",
 		}
-	}
+	})
 	var layout layout
-	var next int64
-	for _, p := range in.Properties {
-		if p.SortOrder == nil {
-			for claimed[next] {
-				next++
-			}
-			p.SortOrder = new(next)
-			claimed[next] = true
-		}
-		body.VariesByCulture = body.VariesByCulture || p.VariesByCulture
+	orders := sortOrders(in.Properties)
+	for i, property := range in.Properties {
+		body.VariesByCulture = body.VariesByCulture || property.VariesByCulture
 		body.Properties = append(body.Properties, api.CreateDocumentTypePropertyTypeRequestModel{
 			ID:              uuid.NewString(),
-			Name:            p.Name,
-			Alias:           p.Alias,
-			Description:     optional(p.Description),
-			DataType:        api.ReferenceByIDModel{ID: p.DataTypeID},
-			Container:       layout.place(p.Tab, p.Group),
-			SortOrder:       *p.SortOrder,
-			VariesByCulture: p.VariesByCulture,
-			Validation:      api.PropertyTypeValidationModel{Mandatory: p.Mandatory},
+			Name:            property.Name,
+			Alias:           property.Alias,
+			Description:     optional(property.Description),
+			DataType:        api.ReferenceByIDModel{ID: property.DataTypeID},
+			Container:       layout.place(property.Tab, property.Group),
+			SortOrder:       orders[i],
+			VariesByCulture: property.VariesByCulture,
+			Validation:      api.PropertyTypeValidationModel{Mandatory: property.Mandatory},
 		})
 	}
 	body.Containers = layout.containers
 	return body
 }
 
-func createMediaType(ctx context.Context, in createMediaTypeArgs) (sdk.Action, error) {
-	layout := layout{containers: convert(in.Containers, func(c mediaContainerArgs) container {
-		return container(c.CreateMediaTypePropertyTypeContainerRequestModel)
-	})}
-	properties := convert(in.Properties, func(given mediaPropertyArgs) api.CreateMediaTypePropertyTypeRequestModel {
-		p := given.CreateMediaTypePropertyTypeRequestModel
-		p.Validation = given.Validation.PropertyTypeValidationModel
-		if p.Container == nil {
-			p.Container = layout.place("", "")
+// sortOrders returns the sort order of each property: its own, or else the lowest free one.
+func sortOrders(properties []propertyArgs) []int64 {
+	taken := map[int64]bool{}
+	for _, property := range properties {
+		if property.SortOrder != nil {
+			taken[*property.SortOrder] = true
 		}
-		return p
+	}
+	var next int64
+	return convert(properties, func(property propertyArgs) int64 {
+		if property.SortOrder != nil {
+			return *property.SortOrder
+		}
+		for taken[next] {
+			next++
+		}
+		taken[next] = true
+		return next
+	})
+}
+
+func createMediaType(ctx context.Context, in createMediaTypeArgs) (sdk.Action, error) {
+	site, err := sdk.Use[*Site](ctx)
+	if err != nil {
+		return nil, err
+	}
+	var layout layout
+	for _, given := range in.Containers {
+		layout.containers = append(layout.containers, container(given.CreateMediaTypePropertyTypeContainerRequestModel))
+	}
+	properties := convert(in.Properties, func(given mediaPropertyArgs) api.CreateMediaTypePropertyTypeRequestModel {
+		property := given.CreateMediaTypePropertyTypeRequestModel
+		property.Validation = given.Validation.PropertyTypeValidationModel
+		if property.Container == nil {
+			property.Container = layout.place("", "")
+		}
+		return property
+	})
+	containers := convert(layout.containers, func(c container) api.CreateMediaTypePropertyTypeContainerRequestModel {
+		return api.CreateMediaTypePropertyTypeContainerRequestModel(c)
 	})
 	return rest.Prepare(ctx, api.PostMediaType, api.PostMediaTypeArgs{
 		ID:                in.ID,
@@ -230,16 +250,14 @@ func createMediaType(ctx context.Context, in createMediaTypeArgs) (sdk.Action, e
 		Description:       in.Description,
 		Icon:              in.Icon,
 		AllowedAsRoot:     in.AllowedAsRoot,
-		AllowedInLibrary:  allowedInLibrary(ctx, true),
+		AllowedInLibrary:  site.allowedInLibrary(true),
 		VariesByCulture:   in.VariesByCulture,
 		VariesBySegment:   in.VariesBySegment,
 		IsElement:         in.IsElement,
 		Properties:        properties,
+		Containers:        containers,
 		AllowedMediaTypes: in.AllowedMediaTypes,
 		Compositions:      in.Compositions,
 		Collection:        in.Collection,
-		Containers: convert(layout.containers, func(c container) api.CreateMediaTypePropertyTypeContainerRequestModel {
-			return api.CreateMediaTypePropertyTypeContainerRequestModel(c)
-		}),
 	})
 }

@@ -62,90 +62,106 @@ type exposure struct {
 // variation is a culture and a segment, either of which may be empty.
 type variation struct{ culture, segment string }
 
-// blockValueShape merges blocks by key and their values by slot, at any depth.
-func blockValueShape() merge.Shape {
+// blockShape is the shape of an item in which blocks are merged by key, and their
+// values by alias, culture and segment, at any depth.
+func blockShape(item merge.Shape) *merge.Shape {
 	byKey := [][]string{{"key"}}
+	// A block has values, which may hold blocks. The one entry of inBlock is filled in
+	// last, and so closes that circle.
 	inBlock := make([]merge.Shape, 1)
 	lists := []merge.Shape{
 		{Name: values.ContentList, Keys: byKey, Inner: inBlock},
 		{Name: values.SettingsList, Keys: byKey, Inner: inBlock},
 		{Name: "expose", Keys: [][]string{{"contentKey", "culture", "segment"}}, IgnoreCase: true},
 	}
-	value := merge.Shape{Name: "value", Inner: append(slices.Clip(lists), merge.Shape{Name: "blocks", Inner: lists})}
+	inRichText := merge.Shape{Name: "blocks", Inner: lists}
+	value := merge.Shape{Name: "value", Inner: append(slices.Clone(lists), inRichText)}
 	inBlock[0] = merge.Shape{
 		Name:       "values",
 		Keys:       [][]string{{"alias", "culture", "segment"}},
 		IgnoreCase: true,
 		Inner:      []merge.Shape{value},
 	}
-	return value
+	return new(item.With([]string{"values"}, value))
 }
 
 // blockEdit turns updates of blocks into the change of the value that holds them.
 type blockEdit struct {
-	item    *content
+	item    *editedContent
 	types   typeReader
 	updates []blockUpdate
 	// pending holds the positions in updates of each block not yet found.
 	pending map[blockID][]int
-	seen    []string
+	// seen describes the blocks that were passed, for the error about a missing one.
+	seen []string
 }
 
 type blockID struct{ kind, key string }
 
-func (edit editor) setInBlocks(ctx context.Context, id string, in blockArgs) (sdk.Action, error) {
-	return edit(ctx, id, func(item content) (content, error) {
-		holder, err := in.holder(&item)
-		if err != nil {
-			return content{}, err
-		}
-		e := &blockEdit{item: &item, types: typeReader{}, updates: in.Updates, pending: map[blockID][]int{}}
-		for i, update := range in.Updates {
-			id := blockID{update.BlockType, strings.ToLower(update.ContentKey)}
-			e.pending[id] = append(e.pending[id], i)
-		}
-		stored := values.Value{
-			Alias: holder.Alias, Culture: text(holder.Culture), Segment: text(holder.Segment), JSON: holder.Value,
-		}
-		changed, _, err := e.within(ctx, []values.Value{stored}, variation{})
-		if err == nil {
-			err = e.missing()
-		}
-		return content{Values: changed}, err
-	})
+func (u blockUpdate) blockID() blockID { return blockID{u.BlockType, strings.ToLower(u.ContentKey)} }
+
+func updateDocumentBlocks(ctx context.Context, in documentBlockArgs) (sdk.Action, error) {
+	return updateDocument(ctx, in.DocumentID, blockShape(api.PutDocumentByID.Op.Merge.Shape), in.change(ctx))
 }
 
-func (in *blockArgs) holder(item *content) (api.DocumentValueModel, error) {
-	wanted := slotOf(in.PropertyAlias, in.Culture, in.Segment)
+func updateElementBlocks(ctx context.Context, in elementBlockArgs) (sdk.Action, error) {
+	return updateElement(ctx, in.ElementID, blockShape(api.PutElementByID.Op.Merge.Shape), in.change(ctx))
+}
+
+// change returns what makes the updates in the blocks of an item.
+func (in *blockArgs) change(ctx context.Context) contentChange {
+	return func(item editedContent) (editedContent, error) {
+		holder, err := in.holder(&item)
+		if err != nil {
+			return editedContent{}, err
+		}
+		edit := &blockEdit{item: &item, types: typeReader{}, updates: in.Updates, pending: map[blockID][]int{}}
+		for i, update := range in.Updates {
+			edit.pending[update.blockID()] = append(edit.pending[update.blockID()], i)
+		}
+		stored := values.Value{
+			Alias:   holder.Alias,
+			Culture: orEmpty(holder.Culture),
+			Segment: orEmpty(holder.Segment),
+			JSON:    holder.Value,
+		}
+		changed, _, err := edit.changeValues(ctx, []values.Value{stored}, variation{})
+		if err != nil {
+			return editedContent{}, err
+		}
+		return editedContent{Values: changed}, edit.checkAllFound()
+	}
+}
+
+// holder finds the value of the item that holds the blocks.
+func (in *blockArgs) holder(item *editedContent) (api.DocumentValueModel, error) {
+	wanted := keyOf(in.PropertyAlias, in.Culture, in.Segment)
 	var aliases, others []string
 	for _, value := range item.Values {
-		has := slotOf(value.Alias, value.Culture, value.Segment)
+		has := keyOf(value.Alias, value.Culture, value.Segment)
 		if has == wanted {
 			return value, nil
 		}
 		aliases = append(aliases, value.Alias)
 		if has.alias == wanted.alias {
-			others = append(others, fmt.Sprintf("culture %q, segment %q", text(value.Culture), text(value.Segment)))
+			others = append(
+				others,
+				fmt.Sprintf("culture %q, segment %q", orEmpty(value.Culture), orEmpty(value.Segment)),
+			)
 		}
 	}
 	if others != nil {
-		return api.DocumentValueModel{}, sdk.Invalidf(
-			"culture",
-			"matches no value of %s, which has one for %s",
-			in.PropertyAlias,
-			strings.Join(others, "; "),
-		)
+		return api.DocumentValueModel{}, sdk.Invalidf("culture",
+			"matches no value of %s, which has one for %s", in.PropertyAlias, strings.Join(others, "; "))
 	}
-	return api.DocumentValueModel{}, sdk.Invalidf(
-		"propertyAlias",
-		"has no value in this item%s",
-		suggest.DidYouMean(in.PropertyAlias, aliases),
-	)
+	return api.DocumentValueModel{}, sdk.Invalidf("propertyAlias",
+		"has no value in this item%s", suggest.DidYouMean(in.PropertyAlias, aliases))
 }
 
-// within returns the change of each value of a list that holds a pending block, and
-// the variations that were written to. Around is that of the values around the list.
-func (e *blockEdit) within(
+// changeValues returns the change of each value in a list that holds a pending block,
+// and the variations that were written to. The list lies inside values whose culture
+// and segment are given as around.
+func (e *blockEdit) changeValues(
 	ctx context.Context, list []values.Value, around variation,
 ) (changed []api.DocumentValueModel, written []variation, err error) {
 	for _, value := range list {
@@ -154,7 +170,7 @@ func (e *blockEdit) within(
 		}
 		// A value of another editor holds no blocks, whatever its form.
 		held, _ := values.ParseBlocks(value.JSON)
-		change, inner, err := e.blocks(ctx, held, around.narrowed(value.Culture, value.Segment))
+		change, inner, err := e.changeBlocks(ctx, held, around.narrowed(value.Culture, value.Segment))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -165,7 +181,8 @@ func (e *blockEdit) within(
 			change = &blockChange{Blocks: change}
 		}
 		model := modelOf(value)
-		if model.Value, err = json.Marshal(change); err != nil {
+		model.Value, err = json.Marshal(change)
+		if err != nil {
 			return nil, nil, fmt.Errorf("encoding the change to %s: %w", value.Alias, err)
 		}
 		changed = append(changed, model)
@@ -174,24 +191,28 @@ func (e *blockEdit) within(
 	return changed, written, nil
 }
 
+// narrowed returns the variation of a value inside one that has v.
 func (v variation) narrowed(culture, segment string) variation {
 	return variation{cmp.Or(culture, v.culture), cmp.Or(segment, v.segment)}
 }
 
 func modelOf(value values.Value) api.DocumentValueModel {
 	return api.DocumentValueModel{
-		Alias: value.Alias, Culture: optional(value.Culture), Segment: optional(value.Segment), Value: value.JSON,
+		Alias:   value.Alias,
+		Culture: optional(value.Culture),
+		Segment: optional(value.Segment),
+		Value:   value.JSON,
 	}
 }
 
-// blocks returns the change of one value's blocks, and the variations that content was written to.
-func (e *blockEdit) blocks(
+// changeBlocks returns the change of one value's blocks, and the variations that content was written to.
+func (e *blockEdit) changeBlocks(
 	ctx context.Context, held *values.Blocks, around variation,
 ) (*blockChange, []variation, error) {
 	change := new(blockChange)
 	var all []variation
 	for _, block := range held.All() {
-		changed, written, err := e.block(ctx, block, around)
+		changed, written, err := e.changeBlock(ctx, block, around)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -213,29 +234,30 @@ func (e *blockEdit) blocks(
 	return change, all, nil
 }
 
-// block returns the values of one block that change, by its own updates or by those of blocks within it.
-func (e *blockEdit) block(
+// changeBlock returns the values of one block that change, by its own updates or by
+// those of blocks within it.
+func (e *blockEdit) changeBlock(
 	ctx context.Context, block *values.Block, around variation,
 ) ([]api.DocumentValueModel, []variation, error) {
 	id := blockID{strings.TrimSuffix(block.List, "Data"), strings.ToLower(block.Key)}
 	e.seen = append(e.seen, block.Key+" ("+id.kind+")")
 	updates := e.pending[id]
 	delete(e.pending, id)
-	changed, written, err := e.within(ctx, block.Values, around)
+	changed, written, err := e.changeValues(ctx, block.Values, around)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, i := range updates {
 		field := fmt.Sprintf("updates.%d.properties", i)
-		current := convert(block.Values, modelOf)
-		own, err := e.types.fit(ctx, field, e.updates[i].Properties, current, block.TypeID, e.item)
+		owner := valueOwner{item: e.item, typeID: block.TypeID, current: convert(block.Values, modelOf)}
+		own, err := owner.valuesToMerge(ctx, e.types, field, e.updates[i].Properties)
 		if err != nil {
 			return nil, nil, err
 		}
 		for _, value := range own {
 			// Clearing a value is no reason to show a block.
 			if !(values.Value{JSON: value.Value}).IsEmpty() {
-				written = append(written, around.narrowed(text(value.Culture), text(value.Segment)))
+				written = append(written, around.narrowed(orEmpty(value.Culture), orEmpty(value.Segment)))
 			}
 		}
 		changed = append(changed, own...)
@@ -274,8 +296,8 @@ func (e *blockEdit) exposures(
 		}
 		if !varies {
 			wanted.culture = ""
-		} else if spelt, known := e.item.culture(wanted.culture); known {
-			wanted.culture = spelt
+		} else if spelling, known := e.item.findCulture(wanted.culture); known {
+			wanted.culture = spelling
 		}
 		if !blockType.VariesBySegment {
 			wanted.segment = ""
@@ -288,27 +310,24 @@ func (e *blockEdit) exposures(
 	return added, nil
 }
 
-// missing refuses the whole call if any block was not found.
-func (e *blockEdit) missing() error {
+// checkAllFound refuses the whole call if any block was not found.
+func (e *blockEdit) checkAllFound() error {
 	var faults []sdk.FieldError
 	for i, update := range e.updates {
-		if e.pending[blockID{update.BlockType, strings.ToLower(update.ContentKey)}] != nil && len(faults) < maxFaults {
-			faults = append(
-				faults,
-				sdk.FieldError{
-					Field:   fmt.Sprintf("updates.%d.contentKey", i),
-					Message: "is no " + update.BlockType + " block of this value",
-				},
-			)
+		if e.pending[update.blockID()] != nil {
+			faults = append(faults, sdk.FieldError{
+				Field:   fmt.Sprintf("updates.%d.contentKey", i),
+				Message: "is no " + update.BlockType + " block of this value",
+			})
 		}
 	}
 	if faults == nil {
 		return nil
 	}
-	problem := sdk.Invalid(faults...)
+	problem := sdk.Invalid(firstFew(faults)...)
 	problem.Detail = "The value holds no blocks."
 	if e.seen != nil {
-		problem.Detail = "Its blocks include " + strings.Join(e.seen[:min(len(e.seen), maxFaults)], ", ") + "."
+		problem.Detail = "Its blocks include " + strings.Join(firstFew(e.seen), ", ") + "."
 	}
 	return problem
 }

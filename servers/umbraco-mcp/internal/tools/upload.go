@@ -21,9 +21,13 @@ import (
 
 // The media types that Umbraco installs, whose ids are the same on every site.
 const (
-	folderType = "f38bd2d7-65d0-48e6-95dc-87ce06ec2d3d"
-	imageType  = "cc07b313-0843-4aa8-bbda-871c8da728c8"
-	svgType    = "c4b1efcf-a9d5-41c4-9621-e9d273b52a9c"
+	folderType  = "f38bd2d7-65d0-48e6-95dc-87ce06ec2d3d"
+	imageType   = "cc07b313-0843-4aa8-bbda-871c8da728c8"
+	svgType     = "c4b1efcf-a9d5-41c4-9621-e9d273b52a9c"
+	fileType    = "4c52d8ab-54e6-40cd-999c-7a5f24903e4d"
+	videoType   = "f6c515bb-653c-4bdc-821c-987729ebe327"
+	audioType   = "a5ddeee0-8fd8-4cee-a658-6f1fcdb00de3"
+	articleType = "a43e3414-9599-4230-a7d3-943a21b20122"
 )
 
 // mediaTypeID finds a media type by its name. No name means File.
@@ -36,13 +40,13 @@ func mediaTypeID(ctx context.Context, name string) (string, error) {
 	case "svg", "vectorgraphics":
 		return svgType, nil
 	case "file", "":
-		return "4c52d8ab-54e6-40cd-999c-7a5f24903e4d", nil
+		return fileType, nil
 	case "video":
-		return "f6c515bb-653c-4bdc-821c-987729ebe327", nil
+		return videoType, nil
 	case "audio":
-		return "a5ddeee0-8fd8-4cee-a658-6f1fcdb00de3", nil
+		return audioType, nil
 	case "article":
-		return "a43e3414-9599-4230-a7d3-943a21b20122", nil
+		return articleType, nil
 	}
 	found, err := rest.Do(ctx, api.GetItemMediaTypeSearch, api.GetItemMediaTypeSearchArgs{Query: name})
 	if err != nil {
@@ -63,26 +67,25 @@ func mediaTypeID(ctx context.Context, name string) (string, error) {
 type upload struct {
 	name, typeID, parentID, temporaryID string
 	// local is nil for a URL, whose content is not known before Run.
-	local          *source
-	url, knownName string
+	local *uploadSource
+	url   string
+	// attachmentName is the file name that the chat's host gave with the URL, if any.
+	attachmentName string
 	preview        sdk.Preview
 }
 
 // prepareUpload checks all that can be checked without fetching anything.
-func prepareUpload(
-	ctx context.Context,
-	sourceType string,
-	in uploadArgs,
-	base64, typeName, parentID string,
-) (*upload, error) {
-	u := &upload{name: in.Name, parentID: parentID, temporaryID: uuid.NewString()}
-	first, err := u.locate(ctx, sourceType, in, base64)
+func prepareUpload(ctx context.Context, in createMediaArgs) (*upload, error) {
+	u := &upload{name: in.Name, parentID: in.ParentID, temporaryID: uuid.NewString()}
+	sourceSteps, err := u.findSource(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	if u.typeID, err = mediaTypeID(ctx, typeName); err != nil {
+	u.typeID, err = mediaTypeID(ctx, in.MediaTypeName)
+	if err != nil {
 		return nil, err
 	}
+	// A preview shows a file that is still to be downloaded as an empty one.
 	file := rest.File{
 		Name: u.name + "." + sdk.Later("extension"),
 		Size: -1,
@@ -99,69 +102,62 @@ func prepareUpload(
 	for i := range u.preview.Steps {
 		u.preview.Steps[i].Provisional = u.local == nil
 	}
-	u.preview.Steps = append(first, u.preview.Steps...)
+	u.preview.Steps = append(sourceSteps, u.preview.Steps...)
 	return u, nil
 }
 
-// locate finds the content, and returns the steps that show where it comes from.
-func (u *upload) locate(
-	ctx context.Context,
-	sourceType string,
-	in uploadArgs,
-	base64 string,
-) (steps []sdk.Step, err error) {
-	var field, value string
-	switch sourceType {
-	case "filePath":
-		field = "filePath"
-		value = in.FilePath
-	case "base64":
-		field = "fileAsBase64"
-		value = base64
-	case "url":
-		field = "fileUrl"
-		value = in.FileURL
+// source returns the name and the value of the argument that sourceType points at.
+func (in *createMediaArgs) source() (field, value string) {
+	switch in.SourceType {
+	case fromPath:
+		return "filePath", in.FilePath
+	case fromBase64:
+		return "fileAsBase64", in.FileAsBase64
+	case fromURL:
+		return "fileUrl", in.FileURL
 	default:
-		field = "file"
-		value = in.File.DownloadURL
-		u.knownName = in.File.FileName
+		return "file", in.File.DownloadURL
 	}
-	switch {
-	case value == "":
-		return nil, sdk.Invalidf(field, "is required when sourceType is %s", sourceType)
-	case sourceType == "filePath":
+}
+
+// findSource finds the content, and returns the steps that show where it comes from.
+func (u *upload) findSource(ctx context.Context, in createMediaArgs) (steps []sdk.Step, err error) {
+	field, value := in.source()
+	if value == "" {
+		return nil, sdk.Invalidf(field, "is required when sourceType is %s", in.SourceType)
+	}
+	switch in.SourceType {
+	case fromPath:
 		u.local, err = localSource(ctx, in.Name, rest.File{Path: value})
 		return []sdk.Step{{Effect: sdk.Read, Note: "reads the local file " + value}}, err
-	case sourceType == "base64":
+	case fromBase64:
 		u.local, err = localSource(ctx, in.Name, rest.File{Base64: value})
 		return nil, err
+	}
+	if in.SourceType != fromURL {
+		u.attachmentName = in.File.FileName
 	}
 	u.url = value
 	_, err = fetch.From(ctx).Check(value)
 	return []sdk.Step{fetch.Step(value)}, err
 }
 
+// requests prepares the two steps of the upload.
 func (u *upload) requests(ctx context.Context, file rest.File) (store, create *rest.Action, err error) {
-	if store, err = rest.Prepare(
-		ctx,
-		api.PostTemporaryFile,
-		api.PostTemporaryFileArgs{ID: u.temporaryID, File: file},
-	); err != nil {
+	store, err = rest.Prepare(ctx, api.PostTemporaryFile, api.PostTemporaryFileArgs{ID: u.temporaryID, File: file})
+	if err != nil {
 		return nil, nil, err
 	}
 	typeID := u.typeID
 	if typeID == imageType && strings.EqualFold(path.Ext(file.Name), ".svg") {
 		typeID = svgType // An Image is cropped, which a vector drawing cannot be.
 	}
+	stored := rawjson.AppendMember(nil, "temporaryFileId", rawjson.Quote(u.temporaryID))
 	create, err = rest.Prepare(ctx, api.PostMedia, api.PostMediaArgs{
-		MediaType: api.ReferenceByIDModel{
-			ID: typeID,
-		},
-		Parent:   reference(u.parentID),
-		Variants: []api.MediaVariantRequestModel{{Name: u.name}},
-		Values: []api.MediaValueModel{
-			{Alias: "umbracoFile", Value: rawjson.AppendMember(nil, "temporaryFileId", rawjson.Quote(u.temporaryID))},
-		},
+		MediaType: api.ReferenceByIDModel{ID: typeID},
+		Parent:    reference(u.parentID),
+		Variants:  []api.MediaVariantRequestModel{{Name: u.name}},
+		Values:    []api.MediaValueModel{{Alias: "umbracoFile", Value: stored}},
 	})
 	return store, create, err
 }
@@ -173,12 +169,13 @@ func (u *upload) Preview() sdk.Preview { return u.preview }
 func (u *upload) Run(ctx context.Context) (_ *sdk.Result, err error) {
 	content := u.local
 	if content == nil {
-		if content, err = remoteSource(ctx, u.name, u.url, u.knownName); err != nil {
+		content, err = remoteSource(ctx, u.name, u.url, u.attachmentName)
+		if err != nil {
 			return nil, err
 		}
 	}
 	defer content.release()
-	store, create, err := u.requests(ctx, content.reporting(ctx))
+	store, create, err := u.requests(ctx, content.withProgress(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -189,10 +186,8 @@ func (u *upload) Run(ctx context.Context) (_ *sdk.Result, err error) {
 	if err != nil {
 		problem := sdk.Failure(err)
 		if problem.Status < http.StatusInternalServerError {
-			problem.Detail = cmp.Or(
-				problem.Detail,
-				problem.Title,
-			) + " (no media item was created; the temporary file expires by itself)"
+			const outcome = " (no media item was created; the temporary file expires by itself)"
+			problem.Detail = cmp.Or(problem.Detail, problem.Title) + outcome
 		}
 		return nil, problem
 	}

@@ -131,26 +131,24 @@ func Disagreements(editor string, value jsontext.Value, blocks *Blocks) []string
 	if blocks == nil {
 		blocks = new(Blocks)
 	}
-	type blockID struct{ list, key string }
 	var found []string
 	present := map[blockID]bool{}
 	for _, block := range blocks.All() {
-		id := blockID{block.List, strings.ToLower(block.Key)}
 		if !isGUID(block.Key) || !isGUID(block.TypeID) {
 			found = append(found, fmt.Sprintf(
 				"the block %.40q in %s needs a GUID as key and as contentTypeKey", block.Key, block.List))
-		} else if present[id] {
+		} else if present[idOf(block.List, block.Key)] {
 			found = append(found, fmt.Sprintf("%s has the block %s twice", block.List, block.Key))
 		}
-		present[id] = true
+		present[idOf(block.List, block.Key)] = true
 	}
+
 	placed := map[blockID]bool{}
-	place := func(by, list, key string) {
-		id := blockID{list, strings.ToLower(key)}
-		if !present[id] {
-			found = append(found, fmt.Sprintf("%s places the block %.40q, which %s lacks", by, key, list))
+	place := func(placedBy, list, key string) {
+		if !present[idOf(list, key)] {
+			found = append(found, fmt.Sprintf("%s places the block %.40q, which %s lacks", placedBy, key, list))
 		}
-		placed[id] = true
+		placed[idOf(list, key)] = true
 	}
 	for _, item := range blocks.Placed(editor) {
 		place("layout", ContentList, item.ContentKey)
@@ -159,7 +157,7 @@ func Disagreements(editor string, value jsontext.Value, blocks *Blocks) []string
 		}
 	}
 	for _, block := range blocks.All() {
-		if !placed[blockID{block.List, strings.ToLower(block.Key)}] {
+		if !placed[idOf(block.List, block.Key)] {
 			found = append(found, fmt.Sprintf(
 				"%s has the block %.40q, which layout[%q] does not place", block.List, block.Key, editor))
 		}
@@ -171,6 +169,11 @@ func Disagreements(editor string, value jsontext.Value, blocks *Blocks) []string
 	}
 	return found
 }
+
+// blockID tells the blocks of one value apart. Letter case does not count in a key.
+type blockID struct{ list, key string }
+
+func idOf(list, key string) blockID { return blockID{list, strings.ToLower(key)} }
 
 // keysInMarkup returns the keys of the blocks that rich text refers to.
 func keysInMarkup(value jsontext.Value) []string {

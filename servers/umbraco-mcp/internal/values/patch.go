@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // Operation is one step of Umbraco's patch of a document. Its path is a JSON
@@ -24,6 +24,7 @@ type Operation struct {
 // Apply returns what Umbraco would make of an item, so that it can be checked first.
 func (o Operation) Apply(item jsontext.Value) (jsontext.Value, error) {
 	o.Op = strings.ToLower(o.Op)
+	// A step is a filter in brackets, or a name or index between slashes.
 	steps := regexp.MustCompile(`\[[^\]]*\]|[^/\[]+`).FindAllString(o.Path, -1)
 	switch {
 	case o.Op != "add" && o.Op != "replace" && o.Op != "remove":
@@ -33,17 +34,19 @@ func (o Operation) Apply(item jsontext.Value) (jsontext.Value, error) {
 	case !strings.HasPrefix(o.Path, "/") || len(steps) == 0:
 		return nil, errors.New("must have a path that starts with / and names a member")
 	}
-	return o.applyAt(item, steps)
+	patched, err := o.applyAt(rawjson.Parse(item), steps)
+	return patched.JSON(), err
 }
 
-func (o Operation) applyAt(node jsontext.Value, steps []string) (jsontext.Value, error) {
+// applyAt returns a node after the operation, whose path leads on from it by steps.
+func (o Operation) applyAt(node *rawjson.Node, steps []string) (*rawjson.Node, error) {
 	switch {
 	case len(steps) == 0:
-		return o.Value, nil
-	case node.Kind() == '{' && !strings.HasPrefix(steps[0], "["):
+		return rawjson.Parse(o.Value), nil
+	case node.IsObject() && !strings.HasPrefix(steps[0], "["):
 		return o.applyToObject(node, steps)
-	case node.Kind() == '[':
-		return o.applyToList(node, steps)
+	case node.IsList():
+		return o.applyToList(slices.Clone(node.Entries()), steps)
 	default:
 		return nil, leadsNowhere(steps[0])
 	}
@@ -53,51 +56,42 @@ func leadsNowhere(step string) error {
 	return fmt.Errorf("has a path that finds nothing at %.100s", step)
 }
 
-func (o Operation) applyToObject(node jsontext.Value, steps []string) (jsontext.Value, error) {
-	var object map[string]jsontext.Value
-	if err := json.Unmarshal(node, &object); err != nil {
-		return nil, err
-	}
+func (o Operation) applyToObject(object *rawjson.Node, steps []string) (*rawjson.Node, error) {
 	name := strings.NewReplacer("~1", "/", "~0", "~").Replace(steps[0])
 	if len(steps) == 1 && o.Op == "remove" {
-		delete(object, name)
-		return json.Marshal(object, json.Deterministic(true))
+		return object.Without(name), nil
 	}
-	member, err := o.applyAt(object[name], steps[1:])
+	member, err := o.applyAt(object.Member(name), steps[1:])
 	if err != nil {
 		return nil, err
 	}
-	object[name] = member
-	return json.Marshal(object, json.Deterministic(true))
+	return object.With(name, member), nil
 }
 
-func (o Operation) applyToList(node jsontext.Value, steps []string) (jsontext.Value, error) {
-	var list []jsontext.Value
-	if err := json.Unmarshal(node, &list); err != nil {
-		return nil, err
-	}
+func (o Operation) applyToList(list []*rawjson.Node, steps []string) (*rawjson.Node, error) {
 	at := position(list, steps[0])
 	isLast := len(steps) == 1
 	switch {
 	case isLast && o.Op == "add" && steps[0] == "-":
-		return json.Marshal(append(list, o.Value))
+		list = append(list, rawjson.Parse(o.Value))
 	case at < 0 || at >= len(list):
 		return nil, leadsNowhere(steps[0])
 	case isLast && o.Op == "add":
-		return json.Marshal(slices.Insert(list, at, o.Value))
+		list = slices.Insert(list, at, rawjson.Parse(o.Value))
 	case isLast && o.Op == "remove":
-		return json.Marshal(slices.Delete(list, at, at+1))
+		list = slices.Delete(list, at, at+1)
+	default:
+		entry, err := o.applyAt(list[at], steps[1:])
+		if err != nil {
+			return nil, err
+		}
+		list[at] = entry
 	}
-	entry, err := o.applyAt(list[at], steps[1:])
-	if err != nil {
-		return nil, err
-	}
-	list[at] = entry
-	return json.Marshal(list)
+	return rawjson.List(list...), nil
 }
 
 // position finds the entry that an index or a filter names, or returns -1.
-func position(list []jsontext.Value, step string) int {
+func position(list []*rawjson.Node, step string) int {
 	if at, err := strconv.Atoi(step); err == nil {
 		return at
 	}
@@ -106,18 +100,19 @@ func position(list []jsontext.Value, step string) int {
 		return -1
 	}
 	conditions := strings.Split(strings.TrimSuffix(filter, "]"), ",")
-	return slices.IndexFunc(list, func(entry jsontext.Value) bool {
+	return slices.IndexFunc(list, func(entry *rawjson.Node) bool {
 		fails := func(condition string) bool { return !meets(entry, condition) }
 		return !slices.ContainsFunc(conditions, fails)
 	})
 }
 
-func meets(entry jsontext.Value, condition string) bool {
+// meets reports whether an entry meets one condition of a filter, such as alias=title.
+func meets(entry *rawjson.Node, condition string) bool {
 	name, wanted, _ := strings.Cut(condition, "=")
 	wanted = strings.TrimSpace(wanted)
-	member := gjson.GetBytes(entry, gjson.Escape(strings.TrimSpace(name)))
+	member := entry.Member(strings.TrimSpace(name))
 	if strings.EqualFold(wanted, "null") {
-		return member.Type == gjson.Null
+		return member.IsNull()
 	}
-	return member.Type != gjson.Null && member.String() == wanted
+	return !member.IsNull() && member.Text() == wanted
 }

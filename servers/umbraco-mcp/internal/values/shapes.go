@@ -10,6 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// builtIn starts the alias of each editor that comes with Umbraco.
+const builtIn = "Umbraco."
+
 // The editors that other packages treat in a way of their own.
 const (
 	RichText     = "Umbraco.RichText"
@@ -44,7 +47,11 @@ func (s Shape) Fits(value Value) bool {
 // ShapeOf returns the shape of a built-in editor's values, as the FromEditor method
 // of each editor in Umbraco's source reads them. Of other editors nothing is known.
 func ShapeOf(editor string) (shape Shape, known bool) {
-	switch strings.TrimPrefix(editor, "Umbraco.") {
+	name, isBuiltIn := strings.CutPrefix(editor, builtIn)
+	if !isBuiltIn {
+		return Shape{}, false
+	}
+	switch name {
 	case "TextBox", "TextArea", "MarkdownEditor", "EmailAddress", "RadioButtonList",
 		"ColorPicker.EyeDropper", "Plain.String":
 		shape = Shape{"a string", isScalar}
@@ -53,7 +60,7 @@ func ShapeOf(editor string) (shape Shape, known bool) {
 	case "Decimal", "Plain.Decimal":
 		shape = Shape{"a number, such as 12.5", isNumber}
 	case "TrueFalse":
-		shape = Shape{"true or false", isSwitch}
+		shape = Shape{"true or false", isBoolean}
 	case "Tags", "MultipleTextstring", "CheckBoxList", "DropDown.Flexible":
 		shape = Shape{`a list of strings, such as ["one","two"]`, listOf(isString)}
 	case "ContentPicker", "MemberPicker", "UserPicker":
@@ -99,7 +106,7 @@ func ShapeOf(editor string) (shape Shape, known bool) {
 			isBlocks,
 		}
 	}
-	return shape, shape.fits != nil && strings.HasPrefix(editor, "Umbraco.")
+	return shape, shape.fits != nil
 }
 
 func listOf(fits func(gjson.Result) bool) func(gjson.Result) bool {
@@ -137,7 +144,7 @@ func isNumber(v gjson.Result) bool {
 	return gjson.Valid(literal(v)) && gjson.Parse(literal(v)).Type == gjson.Number
 }
 
-func isSwitch(v gjson.Result) bool {
+func isBoolean(v gjson.Result) bool {
 	return slices.Contains([]string{"true", "false", "1", "0"}, strings.ToLower(literal(v)))
 }
 
@@ -157,7 +164,8 @@ func isPickedMedia(v gjson.Result) bool {
 }
 
 func isLink(v gjson.Result) bool {
-	if kind := v.Get("type").Str; kind == "document" || kind == "media" {
+	kind := v.Get("type").Str
+	if kind == "document" || kind == "media" {
 		return isID(v.Get("unique"))
 	}
 	return v.Get("url").Str != "" || v.Get("queryString").Str != ""
@@ -172,10 +180,11 @@ func isRange(v gjson.Result) bool {
 // isDate takes the forms of ISO 8601. What else .NET reads depends on the server's culture.
 func isDate(v gjson.Result) bool {
 	text := strings.Replace(v.Str, " ", "T", 1)
-	return slices.ContainsFunc([]string{
+	layouts := []string{
 		time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04",
 		time.DateOnly, time.TimeOnly, "15:04",
-	}, func(layout string) bool {
+	}
+	return slices.ContainsFunc(layouts, func(layout string) bool {
 		_, err := time.Parse(layout, text)
 		return err == nil
 	})
@@ -187,7 +196,8 @@ func isDateObject(v gjson.Result) bool {
 }
 
 func isFile(v gjson.Result) bool {
-	if upload := v.Get("temporaryFileId"); upload.Type != gjson.Null {
+	upload := v.Get("temporaryFileId")
+	if upload.Type != gjson.Null {
 		return isID(upload)
 	}
 	return isString(v.Get("src"))
@@ -217,6 +227,7 @@ func isBlocks(v gjson.Result) bool {
 // looksLikeJSON is the test by which Umbraco decides to parse a string.
 func looksLikeJSON(text string) bool {
 	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") ||
-		strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
+	isObject := strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}")
+	isList := strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
+	return isObject || isList
 }

@@ -15,28 +15,33 @@ import (
 
 // checkOwnRule refuses to change or delete the rule of a page that only inherits
 // one. Umbraco would act on the ancestor's rule, and so on every page below that.
-func checkOwnRule(busy *claims) check {
-	return func(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
-		id := idOf(args)
-		hasOwnRule := func(ctx context.Context) error {
-			owner, err := inheritedFrom(ctx, id)
-			if err != nil || owner == "" {
-				return err
-			}
-			return refusal("This page has no rule of its own. It inherits that of "+owner+
-				", and Umbraco would change that rule for every page below it.",
-				"To let others in to this page alone, give it its own rule with post-document-public-access. "+
-					"To make it public, move it out of the protected branch.")
-		}
-		if err := hasOwnRule(ctx); err != nil {
-			return nil, err
-		}
-		action, err := inner.Prepare(ctx, args)
-		if err != nil {
-			return nil, err
-		}
-		return busy.exclusive(action, []string{"the rule of the page " + id}, hasOwnRule), nil
+func checkOwnRule(ctx context.Context, args jsontext.Value, inner sdk.Handler) (sdk.Action, error) {
+	site, err := sdk.Use[*Site](ctx)
+	if err != nil {
+		return nil, err
 	}
+	id := idOf(args)
+	if err := refuseInheritedRule(ctx, id); err != nil {
+		return nil, err
+	}
+	action, err := inner.Prepare(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	recheck := func(ctx context.Context) error { return refuseInheritedRule(ctx, id) }
+	return site.exclusive(action, []string{"the rule of the page " + id}, recheck), nil
+}
+
+func refuseInheritedRule(ctx context.Context, id string) error {
+	owner, err := inheritedFrom(ctx, id)
+	if err != nil || owner == "" {
+		return err
+	}
+	detail := "This page has no rule of its own. It inherits that of " + owner +
+		", and Umbraco would change that rule for every page below it."
+	const advice = "To let others in to this page alone, give it its own rule with post-document-public-access. " +
+		"To make it public, move it out of the protected branch."
+	return refusal(detail, advice)
 }
 
 // explainInheritedRule keeps the 404 for a page that only inherits a rule from
@@ -52,8 +57,8 @@ func explainInheritedRule(ctx context.Context, args jsontext.Value, inner sdk.Ha
 			return result, err
 		}
 		problem := sdk.Failure(err)
-		// If this look fails too, the first answer stands.
-		if owner, _ := inheritedFrom(ctx, idOf(args)); owner != "" {
+		owner, _ := inheritedFrom(ctx, idOf(args)) // If this fails too, the first answer stands.
+		if owner != "" {
 			problem.Detail = "This page has no rule of its own, but it is protected by that of " + owner + "."
 			problem.Hint = "Pass includeAncestors to get that rule."
 		}
@@ -73,7 +78,7 @@ func inheritedFrom(ctx context.Context, id string) (string, error) {
 	if err != nil || !inherited {
 		return "", err
 	}
-	// The API user may not be allowed to see the ancestor, which changes only its name here.
+	// If the API user may not see the ancestors, the page is described without its name.
 	ancestors, _ := rest.Do(ctx, api.GetTreeDocumentAncestors, api.GetTreeDocumentAncestorsArgs{DescendantID: id})
 	for _, page := range slices.Backward(ancestors) {
 		if strings.EqualFold(page.ID, id) || len(page.Variants) == 0 {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -9,16 +8,6 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
-
-func TestTheManualHasTheCurrentFlagsAndModes(t *testing.T) {
-	const page = "../../docs/umbraco.md"
-	modes := "\n| Mode | Collections |\n|---|---|\n"
-	for _, mode := range server().Catalog.Modes {
-		modes += fmt.Sprintf("| `%s` | %s |\n", mode.Name, strings.Join(mode.Collections, ", "))
-	}
-	sdktest.Manual(t, page, "flags", server().Settings().Markdown())
-	sdktest.Manual(t, page, "modes", modes)
-}
 
 func TestInstructionsFitIn2KBAndSayThatADemoIsOne(t *testing.T) {
 	text := sdktest.Start(t, server(), sdktest.Options{Args: []string{"--demo"}}).Instructions

@@ -12,9 +12,9 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// checkWhole refuses base64 that stops early. A model that writes out a file
+// checkNotTruncated refuses base64 that stops early. A model that writes out a file
 // may do that, any start of base64 is valid, and Umbraco would store it.
-func (s *source) checkWhole(ctx context.Context, kind *mimetype.MIME) error {
+func (s *uploadSource) checkNotTruncated(ctx context.Context, kind *mimetype.MIME) error {
 	content, err := s.Open(ctx)
 	if err != nil {
 		return err
@@ -25,20 +25,17 @@ func (s *source) checkWhole(ctx context.Context, kind *mimetype.MIME) error {
 		return err
 	}
 	for ; kind != nil; kind = kind.Parent() {
-		if !endsAs(kind.String(), data) {
-			return sdk.Invalidf(
-				"fileAsBase64",
-				"is cut short: it is the start of a %s file without its end. Send all of it, or upload from a path or a URL",
-				kind.Extension(),
-			)
+		if !hasEndOf(kind.String(), data) {
+			return sdk.Invalidf("fileAsBase64", "is cut short: it is the start of a %s file without its end. "+
+				"Send all of it, or upload from a path or a URL", kind.Extension())
 		}
 	}
 	return nil
 }
 
-// endsAs reports whether data has the end that its format requires. Bytes may
+// hasEndOf reports whether data has the end that its format requires. Bytes may
 // follow that end, and a format that is not listed passes.
-func endsAs(mediaType string, data []byte) bool {
+func hasEndOf(mediaType string, data []byte) bool {
 	last := func(marker string) int { return bytes.LastIndex(data, []byte(marker)) }
 	switch mediaType {
 	case "image/png":
@@ -48,10 +45,14 @@ func endsAs(mediaType string, data []byte) bool {
 	case "image/gif":
 		return bytes.HasSuffix(bytes.TrimRight(data, "\x00\r\n "), []byte(";"))
 	case "image/webp":
-		return int64(len(data)) >= 8+int64(binary.LittleEndian.Uint32(data[4:]))
+		const header = 8
+		declared := binary.LittleEndian.Uint32(data[4:])
+		return int64(len(data)) >= header+int64(declared)
 	case "image/svg+xml":
-		return last("</svg") >= 0 ||
-			bytes.Count(data[max(0, last("<svg")):], []byte("<")) == 1 && last("/>") > last("<svg")
+		start := last("<svg")
+		isLastTag := bytes.Count(data[max(0, start):], []byte("<")) == 1
+		closesItself := isLastTag && last("/>") > start
+		return closesItself || last("</svg") >= 0
 	case "application/pdf":
 		return last("%%EOF") >= 0
 	case "application/zip":
@@ -63,9 +64,14 @@ func endsAs(mediaType string, data []byte) bool {
 // jpegEnds skips the segments before the first scan, which may hold a thumbnail
 // with an end of its own, and looks for the end of the image after them.
 func jpegEnds(data []byte) bool {
-	const startOfScan = 0xDA
+	const marker, startOfScan = 0xFF, 0xDA
 	at := 2
-	for at+4 <= len(data) && data[at] == 0xFF && data[at+1] != startOfScan && data[at+1] != 0xFF {
+	// A segment starts with the marker, its kind and two bytes of length.
+	for at+4 <= len(data) {
+		kind := data[at+1]
+		if data[at] != marker || kind == startOfScan || kind == marker {
+			break
+		}
 		at += 2 + int(binary.BigEndian.Uint16(data[at+2:]))
 	}
 	return bytes.Contains(data[min(at, len(data)):], []byte("\xFF\xD9"))

@@ -17,11 +17,14 @@ import (
 
 // This file holds the settings that users bring from the official server.
 
-func offerMediaPaths(a *app.App) {
-	app.Files(a)
-	paths := a.Settings.Spec("allow-path")
-	paths.Aliases = append(paths.Aliases, "allowed-media-paths")
-	paths.Env = append(paths.Env, "UMBRACO_ALLOWED_MEDIA_PATHS")
+// Overrides gives --allow-path the names that it has in the official server.
+func Overrides() app.Overrides {
+	return app.Overrides{
+		AllowPath: setting.Override{
+			Aliases: []string{"allowed-media-paths"},
+			Env:     []string{"UMBRACO_ALLOWED_MEDIA_PATHS"},
+		},
+	}
 }
 
 func offerStructuredOnly(a *app.App) {
@@ -29,10 +32,11 @@ func offerStructuredOnly(a *app.App) {
 		Name:  "disable-output-compatibility-mode",
 		Env:   []string{"DISABLE_OUTPUT_COMPATIBILITY_MODE"},
 		Group: setting.GroupPresent,
-		Usage: "Send each result once, as structuredContent, and not as text too. Only for clients that read structuredContent.",
+		Usage: "Send each result once, as structuredContent, and not as text too. " +
+			"Only for clients that read structuredContent.",
 	})
 	a.OnConfigure(func(context.Context) error {
-		a.Serve.OmitText = a.Serve.OmitText || flag.Get()
+		a.OmitText = a.OmitText || flag.Get()
 		return nil
 	})
 }
@@ -42,7 +46,8 @@ func offerExpectedMajor(a *app.App) setting.Value[string] {
 		Name:        "expected-major",
 		Placeholder: "N",
 		Group:       setting.GroupUpstream,
-		Usage:       "The site's major version. It is used if the site does not tell its own, and a site that tells another is logged.",
+		Usage: "The site's major version. It is used if the site does not tell its own, " +
+			"and a site that tells another is logged.",
 		Check: func(text string) error {
 			if _, err := strconv.ParseUint(text, 10, 8); err != nil {
 				return errors.New("must be a major version, such as 17")
@@ -52,17 +57,21 @@ func offerExpectedMajor(a *app.App) setting.Value[string] {
 	})
 }
 
-// offerNodeTLS honours Node's switch for development certificates, on this
-// machine alone: there, nobody can stand between the two ends.
+// offerNodeTLS honours Node's switch for development certificates, but only for a
+// site on this machine, where nobody can intercept the connection.
 func offerNodeTLS(a *app.App, upstream *restapp.Upstream) {
 	applies := func(value string) bool {
-		site, err := url.Parse(strings.Join(a.Settings.Lookup("base-url").Values(), ""))
+		site, err := url.Parse(upstream.BaseURLSetting().Get())
 		return value == "0" && err == nil && site.Scheme == "https" && isLoopback(site)
 	}
 	flag := a.Settings.String(setting.Spec{
-		Name: "node-tls-reject-unauthorized", Placeholder: "0", Env: []string{"NODE_TLS_REJECT_UNAUTHORIZED"},
-		Group: setting.GroupUpstream, Trust: setting.OwnCredentials, Loosens: applies,
-		Usage: "0 accepts any TLS certificate of a site on localhost. It has no effect on any other.",
+		Name:        "node-tls-reject-unauthorized",
+		Placeholder: "0",
+		Env:         []string{"NODE_TLS_REJECT_UNAUTHORIZED"},
+		Group:       setting.GroupUpstream,
+		Trust:       setting.OwnCredentials,
+		Loosens:     applies,
+		Usage:       "0 accepts any TLS certificate of a site on localhost. It has no effect on any other.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if !applies(flag.Get()) || upstream.TLS.Insecure {
@@ -86,7 +95,8 @@ func offerNodeTLS(a *app.App, upstream *restapp.Upstream) {
 	})
 }
 
-// byHost keeps verifying a token endpoint or a redirect that is elsewhere.
+// byHost chooses a transport by the request's host, so that a token endpoint or a
+// redirect on another machine is still verified.
 type byHost struct{ loopback, others http.RoundTripper }
 
 func (t byHost) RoundTrip(request *http.Request) (*http.Response, error) {

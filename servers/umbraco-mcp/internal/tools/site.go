@@ -1,0 +1,106 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// Site is what the tools know about their Umbraco site between calls. It is a
+// back end of every call, and is safe for concurrent use.
+type Site struct {
+	noLibrary atomic.Bool
+
+	// user has one entry, under the empty key.
+	user recent[User]
+	// editors holds the alias of each data type's editor, by the data type's id.
+	editors recent[string]
+
+	// inUse holds the things that running calls have reserved.
+	inUse sync.Map
+}
+
+// Provide adds the back ends that the tools need beside the REST client.
+func (s *Site) Provide(backends *sdk.Backends) error {
+	return errors.Join(
+		sdk.Provide(backends, "", func(context.Context) (*Site, error) { return s, nil }),
+		sdk.Provide(backends, "", func(context.Context) (*callReads, error) { return new(callReads), nil }),
+	)
+}
+
+// Identified records what was learned at login. Umbraco 17 has no library of elements.
+func (s *Site) Identified(user User, hasLibrary bool) {
+	s.user.put("", user)
+	s.noLibrary.Store(!hasLibrary)
+}
+
+// forget drops the remembered answers, so that the next check reads them anew.
+func (s *Site) forget() {
+	s.user.clear()
+	s.editors.clear()
+}
+
+// exclusive returns an action that runs only while no other call has reserved
+// one of the things, and only if recheck passes then. Without it, two calls could
+// both act on a check that only one of them can pass. Each thing is named as an
+// error message would name it.
+func (s *Site) exclusive(action sdk.Action, things []string, recheck func(context.Context) error) sdk.Action {
+	return sdk.Plan(action.Preview(), func(ctx context.Context) (*sdk.Result, error) {
+		for _, thing := range things {
+			key := strings.ToLower(thing)
+			if _, taken := s.inUse.LoadOrStore(key, true); taken {
+				return nil, refusal("Another call is using "+thing+".", "Read the item when that call has ended.")
+			}
+			defer s.inUse.Delete(key)
+		}
+		if err := recheck(ctx); err != nil {
+			return nil, err
+		}
+		return action.Run(ctx)
+	})
+}
+
+// rememberFor is how long an answer is used again. It spans a burst of calls, and
+// is short enough that a change made in the backoffice counts almost at once.
+const rememberFor = 10 * time.Second
+
+// recent holds answers by key, each for [rememberFor]. Its zero value is empty.
+type recent[T any] struct {
+	mu      sync.Mutex
+	entries map[string]recentEntry[T]
+}
+
+type recentEntry[T any] struct {
+	value  T
+	readAt time.Time
+}
+
+func (r *recent[T]) get(key string) (value T, found bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entry, found := r.entries[key]
+	if !found || time.Since(entry.readAt) >= rememberFor {
+		return value, false
+	}
+	return entry.value, true
+}
+
+func (r *recent[T]) put(key string, value T) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.entries == nil {
+		r.entries = map[string]recentEntry[T]{}
+	}
+	r.entries[key] = recentEntry[T]{value, time.Now()}
+}
+
+func (r *recent[T]) clear() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	clear(r.entries)
+}

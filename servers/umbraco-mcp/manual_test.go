@@ -1,0 +1,19 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/toolmill/toolmill/sdk/sdktest"
+)
+
+func TestTheManualHasTheCurrentFlagsAndModes(t *testing.T) {
+	const page = "../../docs/umbraco.md"
+	modes := "\n| Mode | Collections |\n|---|---|\n"
+	for _, mode := range server().Catalog.Modes {
+		modes += fmt.Sprintf("| `%s` | %s |\n", mode.Name, strings.Join(mode.Collections, ", "))
+	}
+	sdktest.Manual(t, page, "flags", server().Settings().Markdown())
+	sdktest.Manual(t, page, "modes", modes)
+}
