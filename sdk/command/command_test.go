@@ -87,7 +87,7 @@ func TestARunEndsInAResultOrANamedFailure(t *testing.T) {
 		program := command.Program{
 			MaxOutput: 1000,
 			Dir:       t.TempDir(),
-			Env:       command.Drop([]string{"GIVEN=1", "PRIVATE=2"}, "private"),
+			Env:       command.Keep([]string{"GIVEN=1", "PRIVATE=2"}, "given"),
 		}
 		if got := run(t.Context(), program, script(text, sdk.Read), args{}); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", text, got, want)
@@ -114,7 +114,7 @@ func TestAProgramThatCannotStartIsNamed(t *testing.T) {
 func TestAnUndeclaredWriteStartsNothing(t *testing.T) {
 	dir := t.TempDir()
 	got := run(t.Context(), command.Program{Dir: dir}, script(": >made", sdk.Create), args{})
-	if _, err := os.Stat(filepath.Join(dir, "made")); err == nil || !strings.Contains(got, "not declared") {
+	if _, err := os.Stat(filepath.Join(dir, "made")); err == nil || !strings.Contains(got, "was not sent") {
 		t.Errorf("got %s", got)
 	}
 }
@@ -172,4 +172,13 @@ func eventually(holds func() bool) bool {
 		time.Sleep(10 * time.Millisecond)
 	}
 	return false
+}
+
+func TestAStepNamesTheProgramAsItsTarget(t *testing.T) {
+	call := new(sdk.Call)
+	got := run(call.Context(t.Context()), command.Program{}, script("true", sdk.Read), args{})
+	taken := call.Taken()
+	if len(taken) != 1 || taken[0].Target != "/bin/sh" {
+		t.Errorf("got %s, and the record has %+v", got, taken)
+	}
 }

@@ -6,20 +6,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// The limits that a [Program] has unless it sets its own.
 const (
-	DefaultTimeout   = 60 * time.Second
-	DefaultMaxOutput = 8 << 20
+	defaultTimeout   = 60 * time.Second
+	defaultMaxOutput = 8 << 20
 )
 
 // pipeGrace is how long a finished program's children may hold its output open.
@@ -30,13 +29,14 @@ const pipeGrace = time.Second
 type Program struct {
 	// Path is absolute; [Find] gives one.
 	Path string
-	// Env is the whole environment, as NAME=value pairs. See [Keep] and [Drop].
+	// Env is the whole environment, as NAME=value pairs. See [Keep].
 	Env []string
 	// Dir is the working folder. Empty means the server's.
-	Dir     string
+	Dir string
+	// Timeout bounds one run. The default is 60 s.
 	Timeout time.Duration
 	// MaxOutput bounds stdout, and stderr too, in bytes. A program that
-	// prints more is ended.
+	// prints more is ended. The default is 8 MiB.
 	MaxOutput int
 	// Explain may turn a failed run into a better error, or return nil.
 	Explain func(args []string, out *Output) error
@@ -44,35 +44,26 @@ type Program struct {
 
 func (p *Program) name() string { return filepath.Base(p.Path) }
 
+// run runs the program to its end. Started says whether it may have done anything.
 func (p *Program) run(ctx context.Context, args []string) (out *Output, started bool, err error) {
-	if extension := strings.ToLower(
-		filepath.Ext(p.Path),
-	); !filepath.IsAbs(p.Path) || extension == ".bat" ||
-		extension == ".cmd" {
-		return nil, false, p.unstarted(
-			errors.New("a program needs an absolute path, and a batch file would need a shell"),
-		)
+	extension := strings.ToLower(filepath.Ext(p.Path))
+	isBatchFile := extension == ".bat" || extension == ".cmd"
+	if !filepath.IsAbs(p.Path) || isBatchFile {
+		err := errors.New("a program needs an absolute path, and a batch file would need a shell")
+		return nil, false, p.unavailable(err)
 	}
-	timeout := cmp.Or(p.Timeout, DefaultTimeout)
-	limit := cmp.Or(p.MaxOutput, DefaultMaxOutput)
+	if err := context.Cause(ctx); err != nil {
+		return nil, false, err
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	timer := time.AfterFunc(timeout, func() {
-		stop(p.ended("timeout", "Timed Out", 504, "did not finish within "+timeout.String()))
-	})
+	timeout := cmp.Or(p.Timeout, defaultTimeout)
+	timer := time.AfterFunc(timeout, func() { stop(p.timedOut(timeout)) })
 	defer timer.Stop()
-	flooded := func() {
-		stop(
-			p.ended(
-				"output_too_large",
-				"Output Too Large",
-				502,
-				fmt.Sprintf("printed more than the limit of %d bytes", limit),
-			),
-		)
-	}
-	stdout := &capped{limit: limit, full: flooded}
-	stderr := &capped{limit: limit, full: flooded}
+	limit := cmp.Or(p.MaxOutput, defaultMaxOutput)
+	onOverflow := func() { stop(p.outputTooLarge(limit)) }
+	stdout := &limitedBuffer{limit: limit, onOverflow: onOverflow}
+	stderr := &limitedBuffer{limit: limit, onOverflow: onOverflow}
 
 	cmd := exec.Command(p.Path, args...)
 	// An empty list, unlike nil, inherits nothing.
@@ -81,35 +72,30 @@ func (p *Program) run(ctx context.Context, args []string) (out *Output, started 
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
 	cmd.WaitDelay = pipeGrace
-	if err := context.Cause(ctx); err != nil {
-		return nil, false, err
-	}
 	// Linux ends the child with the thread that started it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	tree, err := start(cmd)
+	processes, err := start(cmd)
 	if err != nil {
-		return nil, false, p.unstarted(err)
+		return nil, false, p.unavailable(err)
 	}
 	killed := make(chan struct{})
 	context.AfterFunc(ctx, func() {
-		tree.kill()
+		processes.kill()
 		close(killed)
 	})
-	err = cmd.Wait()
-	cause := context.Cause(ctx)
+	waitErr := cmd.Wait()
+	whyEnded := context.Cause(ctx)
+	// Whatever the program has left running is ended too.
 	stop(nil)
 	<-killed
+
 	out = &Output{Stdout: stdout.data.Bytes(), Stderr: stderr.data.Bytes(), Code: cmd.ProcessState.ExitCode()}
 	switch {
-	case cause != nil:
-		return nil, true, withStderr(cause, out.Stderr)
+	case whyEnded != nil:
+		return nil, true, withStderr(whyEnded, out.Stderr)
 	case out.Code < 0:
-		return nil, true, &sdk.Problem{
-			Type: "command_crashed", Title: "Command Crashed", Status: 502,
-			Detail: fmt.Sprintf("%s crashed (%v): %s", p.name(), err, out.Message()),
-			Hint:   "If it happens again, tell the person who runs this server.",
-		}
+		return nil, true, p.crashed(waitErr, out)
 	}
 	return out, true, nil
 }
@@ -125,59 +111,59 @@ func withStderr(cause error, stderr []byte) error {
 	return &explained
 }
 
-func (p *Program) unstarted(err error) error {
+func (p *Program) unavailable(err error) error {
 	return &sdk.Problem{
-		Type: "command_unavailable", Title: "Command Unavailable", Status: 503,
+		Type:   "command_unavailable",
+		Title:  "Command Unavailable",
+		Status: http.StatusServiceUnavailable,
 		Detail: fmt.Sprintf("%s could not be started: %v", p.Path, err),
 		Hint:   "The person who runs this server must install it, or correct its path.",
 	}
 }
 
-func (p *Program) ended(kind, title string, status int, what string) error {
+func (p *Program) crashed(err error, out *Output) error {
 	return &sdk.Problem{
-		Type: kind, Title: title, Status: status,
-		Detail: fmt.Sprintf("%s %s, and was ended", p.name(), what), Hint: "Ask for less at a time.",
+		Type:   "command_crashed",
+		Title:  "Command Crashed",
+		Status: http.StatusBadGateway,
+		Detail: fmt.Sprintf("%s crashed (%v): %s", p.name(), err, out.Message()),
+		Hint:   "If it happens again, tell the person who runs this server.",
 	}
 }
 
-// capped collects a stream, and calls full instead of growing past its limit.
-type capped struct {
-	data  bytes.Buffer
-	limit int
-	full  func()
+const askForLess = "Ask for less at a time."
+
+func (p *Program) timedOut(timeout time.Duration) error {
+	return &sdk.Problem{
+		Type:   "timeout",
+		Title:  "Timed Out",
+		Status: http.StatusGatewayTimeout,
+		Detail: fmt.Sprintf("%s did not finish within %s, and was ended", p.name(), timeout),
+		Hint:   askForLess,
+	}
 }
 
-func (c *capped) Write(chunk []byte) (int, error) {
-	if c.data.Len()+len(chunk) > c.limit {
-		c.full()
+func (p *Program) outputTooLarge(limit int) error {
+	return &sdk.Problem{
+		Type:   "output_too_large",
+		Title:  "Output Too Large",
+		Status: http.StatusBadGateway,
+		Detail: fmt.Sprintf("%s printed more than the limit of %d bytes, and was ended", p.name(), limit),
+		Hint:   askForLess,
+	}
+}
+
+// limitedBuffer collects a stream, and calls onOverflow instead of growing past its limit.
+type limitedBuffer struct {
+	data       bytes.Buffer
+	limit      int
+	onOverflow func()
+}
+
+func (b *limitedBuffer) Write(chunk []byte) (int, error) {
+	if b.data.Len()+len(chunk) > b.limit {
+		b.onOverflow()
 		return 0, errors.New("output limit reached")
 	}
-	return c.data.Write(chunk)
-}
-
-// Find returns the absolute path of the first program of that name in the
-// folders, such as those of [filepath.SplitList] on PATH. Relative folders are
-// passed over, so that a stranger's checkout cannot supply the program.
-func Find(name string, folders ...string) (string, bool) {
-	for _, folder := range folders {
-		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(folder) {
-			return path, true
-		}
-	}
-	return "", false
-}
-
-// Keep returns the pairs of env with these names, in any letter case.
-func Keep(env []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool { return !named(pair, names) })
-}
-
-// Drop returns env without the pairs that have these names, in any letter case.
-func Drop(env []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool { return named(pair, names) })
-}
-
-func named(pair string, names []string) bool {
-	own, _, _ := strings.Cut(pair, "=")
-	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(own, name) })
+	return b.data.Write(chunk)
 }

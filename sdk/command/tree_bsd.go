@@ -9,4 +9,4 @@ import "syscall"
 
 func dieWithParent(*syscall.SysProcAttr) {}
 
-func strays(int) []int { return nil }
+func sessionProcesses(int) []int { return nil }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"strconv"
 	"syscall"
@@ -9,9 +10,9 @@ import (
 
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
 
-// strays returns the processes of a session and their descendants, some of
+// sessionProcesses returns the processes of a session and their descendants, some of
 // which may have left its process group.
-func strays(session int) []int {
+func sessionProcesses(session int) []int {
 	entries, _ := os.ReadDir("/proc")
 	children := map[int][]int{}
 	var found []int
@@ -20,20 +21,32 @@ func strays(session int) []int {
 		if err != nil {
 			continue
 		}
-		// After the name in brackets come state, parent, group and session.
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-		if len(fields) < 4 {
-			continue
-		}
-		if string(fields[3]) == strconv.Itoa(session) {
+		parent, itsSession, ok := readStat(pid)
+		switch {
+		case !ok:
+		case itsSession == session:
 			found = append(found, pid)
-		} else if parent, err := strconv.Atoi(string(fields[1])); err == nil {
+		default:
 			children[parent] = append(children[parent], pid)
 		}
 	}
+	// The list grows as it is walked, until it has all descendants.
 	for i := 0; i < len(found); i++ {
 		found = append(found, children[found[i]]...)
 	}
 	return found
+}
+
+// readStat returns the parent and the session of a process, unless it is gone.
+func readStat(pid int) (parent, session int, ok bool) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, 0, false
+	}
+	// The name in brackets may hold anything, so the fields are counted from its end.
+	afterName := string(stat[bytes.LastIndexByte(stat, ')')+1:])
+	var state string
+	var group int
+	_, err = fmt.Sscan(afterName, &state, &parent, &group, &session)
+	return parent, session, err == nil
 }

@@ -56,19 +56,10 @@ func argv[A any](verb Verb, args A) ([]string, error) {
 			words = append(words, p.Flag)
 			continue
 		}
-		wordsBefore := len(words)
-		errsBefore := len(errs)
-		for _, value := range values[p.Arg].Array() {
-			more, fault := p.words(value)
-			if fault != "" {
-				errs = append(errs, sdk.FieldError{Field: p.Arg, Message: fault})
-			}
-			words = append(words, more...)
-		}
-		if values[p.Arg].IsArray() && len(words) == wordsBefore && len(errs) == errsBefore {
-			errs = append(errs, sdk.FieldError{Field: p.Arg, Message: "is a list that adds nothing to the command " +
-				"line, so the command would run as if it were not given; give at least one item, or leave " +
-				"the argument out if that is what you mean"})
+		own, faults := p.wordsFor(values[p.Arg])
+		words = append(words, own...)
+		for _, fault := range faults {
+			errs = append(errs, sdk.FieldError{Field: p.Arg, Message: fault})
 		}
 	}
 	if errs != nil {
@@ -77,7 +68,23 @@ func argv[A any](verb Verb, args A) ([]string, error) {
 	return words, nil
 }
 
-func (p Param) words(value gjson.Result) (words []string, fault string) {
+// wordsFor returns the words for an argument, which may be absent or a list.
+func (p Param) wordsFor(argument gjson.Result) (words, faults []string) {
+	for _, value := range argument.Array() {
+		own, fault := p.wordsForItem(value)
+		words = append(words, own...)
+		if fault != "" {
+			faults = append(faults, fault)
+		}
+	}
+	if argument.IsArray() && words == nil && faults == nil {
+		faults = []string{"is a list that adds nothing to the command line, so the command would run as if " +
+			"it were not given; give at least one item, or leave the argument out if that is what you mean"}
+	}
+	return words, faults
+}
+
+func (p Param) wordsForItem(value gjson.Result) (words []string, fault string) {
 	text := value.Raw
 	if value.Type == gjson.String {
 		text = value.Str

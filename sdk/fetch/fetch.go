@@ -18,31 +18,31 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/httpapi"
+	"github.com/toolmill/toolmill/internal/sizelimit"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/files"
 )
 
 const (
-	maxRedirects = 5
-	// answerLimit bounds each wait before the body: connection, TLS, headers.
-	answerLimit = 30 * time.Second
+	maxRedirects   = 5
+	defaultTimeout = 10 * time.Minute
+	// maxWait bounds each wait before the body: connection, TLS, headers.
+	maxWait = 30 * time.Second
 )
-
-// DefaultTimeout bounds a whole download unless the [Guard] sets another.
-const DefaultTimeout = 10 * time.Minute
 
 // Guard fetches public http and https URLs. The zero value is ready for use.
 // It sends no credentials, always verifies TLS, and uses no proxy, because a
 // proxy would dial addresses that were never judged.
 type Guard struct {
-	// Allow lists the hosts that may be reached although they are not public.
-	Allow []Host
-	// Flag is how the user adds to Allow, for refusals to name.
-	Flag    string
+	// Flag is how the user allows a host, for refusals to name.
+	Flag string
+	// Timeout bounds a whole download. The default is 10 minutes.
 	Timeout time.Duration
 	// Resolve and Dial replace the system's resolver and dialer.
 	Resolve func(ctx context.Context, host string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, address netip.AddrPort) (net.Conn, error)
+
+	Allow []allowedHost
 }
 
 // File is what a server said of a download.
@@ -57,7 +57,7 @@ type File struct {
 // malformed, has credentials, or holds an address that is not allowed.
 func (g *Guard) Check(rawURL string) (*url.URL, error) {
 	u, err := url.Parse(rawURL)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if err != nil || !httpapi.IsWebURL(u) {
 		return nil, failed(http.StatusBadRequest, "the URL must look like https://host/path")
 	}
 	if u.User != nil {
@@ -67,15 +67,21 @@ func (g *Guard) Check(rawURL string) (*url.URL, error) {
 	if err != nil {
 		return nil, failed(http.StatusBadRequest, "the URL has no valid port")
 	}
-	if address, known := literal(u.Hostname()); known && !g.permits(u.Hostname(), netip.AddrPortFrom(address, port)) {
-		return nil, g.refusal(u.Hostname())
+	host := u.Hostname()
+	address, err := netip.ParseAddr(host)
+	if err == nil && !g.permits(host, netip.AddrPortFrom(address, port)) {
+		return nil, g.refusal(host)
 	}
 	return u, nil
 }
 
 // Step is how an action's preview declares a download.
 func Step(rawURL string) sdk.Step {
-	return sdk.Step{Effect: sdk.Read, Method: http.MethodGet, URL: rawURL}
+	step := sdk.Step{Effect: sdk.Read, Method: http.MethodGet, URL: rawURL}
+	if u, err := url.Parse(rawURL); err == nil {
+		step.Target = httpapi.Origin(u)
+	}
+	return step
 }
 
 // Download copies the body at a URL to w. It fails as soon as the body is known
@@ -99,46 +105,31 @@ func (g *Guard) Download(ctx context.Context, rawURL string, w io.Writer, limit 
 	if problem, ok := errors.AsType[*sdk.Problem](err); ok {
 		return nil, problem
 	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	// The URL in this error has the query.
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	return nil, cmp.Or[error](ctx.Err(), failed(http.StatusBadGateway, "downloading from %s failed: %v", u.Host, err))
+	return nil, failed(http.StatusBadGateway, "downloading from %s failed: %v", u.Host, err)
 }
 
 func (g *Guard) download(ctx context.Context, u *url.URL, w io.Writer, limit int64) (*File, error) {
-	client := &http.Client{
-		Timeout: cmp.Or(g.Timeout, DefaultTimeout),
-		Transport: &http.Transport{
-			DialContext: g.dial, DisableKeepAlives: true,
-			TLSHandshakeTimeout: answerLimit, ResponseHeaderTimeout: answerLimit, MaxResponseHeaderBytes: 1 << 20,
-		},
-		CheckRedirect: func(next *http.Request, before []*http.Request) error {
-			if len(before) > maxRedirects {
-				return fmt.Errorf("it redirected more than %d times", maxRedirects)
-			}
-			next.Header.Del("Referer")
-			_, err := g.Check(next.URL.String())
-			return err
-		},
-	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), http.NoBody)
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("User-Agent", "toolmill")
-	response, err := client.Do(request)
+	response, err := g.client().Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return nil, failed(
-			http.StatusBadGateway,
-			"%s answered %d %s",
-			response.Request.URL.Host,
-			response.StatusCode,
-			http.StatusText(response.StatusCode),
-		)
+		const format = "%s answered %d %s"
+		host, status := response.Request.URL.Host, response.StatusCode
+		return nil, failed(http.StatusBadGateway, format, host, status, http.StatusText(status))
 	}
 	file := &File{URL: response.Request.URL, Header: response.Header, Size: response.ContentLength}
 	if file.Size <= limit {
@@ -147,15 +138,41 @@ func (g *Guard) download(ctx context.Context, u *url.URL, w io.Writer, limit int
 		}
 	}
 	if file.Size > limit {
-		return nil, files.TooLarge("the file at "+u.Host, limit)
+		return nil, sizelimit.TooLarge("the file at "+u.Host, limit)
 	}
 	return file, nil
 }
 
+func (g *Guard) client() *http.Client {
+	return &http.Client{
+		Timeout:       cmp.Or(g.Timeout, defaultTimeout),
+		CheckRedirect: g.checkRedirect,
+		Transport: &http.Transport{
+			DialContext:            g.dial,
+			DisableKeepAlives:      true,
+			TLSHandshakeTimeout:    maxWait,
+			ResponseHeaderTimeout:  maxWait,
+			MaxResponseHeaderBytes: 1 << 20,
+		},
+	}
+}
+
+func (g *Guard) checkRedirect(next *http.Request, earlier []*http.Request) error {
+	if len(earlier) > maxRedirects {
+		return fmt.Errorf("it redirected more than %d times", maxRedirects)
+	}
+	next.Header.Del("Referer")
+	_, err := g.Check(next.URL.String())
+	return err
+}
+
 func failed(status int, format string, args ...any) *sdk.Problem {
 	return &sdk.Problem{
-		Type: "download_failed", Title: "Download Failed", Status: status, Detail: fmt.Sprintf(format, args...),
-		Hint: "The URL must give the file itself, to anyone, without a login.",
+		Type:   "download_failed",
+		Title:  "Download Failed",
+		Status: status,
+		Detail: fmt.Sprintf(format, args...),
+		Hint:   "The URL must give the file itself, to anyone, without a login.",
 	}
 }
 

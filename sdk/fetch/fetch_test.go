@@ -44,11 +44,9 @@ func newNetwork(t *testing.T, names map[string]string, handler http.HandlerFunc,
 		return new(net.Dialer).DialContext(ctx, "tcp", server.Listener.Addr().String())
 	}
 	for _, text := range allow {
-		host, err := fetch.ParseHost(text)
-		if err != nil {
+		if err := n.AllowHost(text); err != nil {
 			t.Fatal(err)
 		}
-		n.Allow = append(n.Allow, host)
 	}
 	return n
 }
@@ -131,7 +129,7 @@ func TestAnAllowedHostOpensNothingElse(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"", "*", "*.test", "http://dam.test", "dam.test/x", "dam.test:0", "a b", "10.0.0.0/33"} {
-		if _, err := fetch.ParseHost(text); err == nil {
+		if err := new(fetch.Guard).AllowHost(text); err == nil {
 			t.Errorf("%q was taken as a host", text)
 		}
 	}
@@ -187,17 +185,13 @@ func TestTheSystemsDialerReachesALoopbackServerOnlyIfItIsAllowed(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(hello))
 	defer server.Close()
 	guard := fetch.Guard{Flag: "--allow-host"}
-	if _, err := guard.Download(
-		t.Context(),
-		server.URL,
-		io.Discard,
-		100,
-	); !refused(err) ||
-		!strings.Contains(err.Error(), "--allow-host") {
+	_, err := guard.Download(t.Context(), server.URL, io.Discard, 100)
+	if !refused(err) || !strings.Contains(err.Error(), "--allow-host") {
 		t.Errorf("got %v", err)
 	}
-	host, _ := fetch.ParseHost(server.Listener.Addr().String())
-	guard.Allow = []fetch.Host{host}
+	if err := guard.AllowHost(server.Listener.Addr().String()); err != nil {
+		t.Fatal(err)
+	}
 	if file, err := guard.Download(t.Context(), server.URL, io.Discard, 100); err != nil || file.Size != 5 {
 		t.Errorf("got %v, %v", file, err)
 	}
@@ -205,5 +199,26 @@ func TestTheSystemsDialerReachesALoopbackServerOnlyIfItIsAllowed(t *testing.T) {
 	cancel()
 	if _, err := guard.Download(ctx, server.URL, io.Discard, 100); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestADownloadsStepNamesItsTargetAndNotItsKey(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(hello))
+	defer server.Close()
+	var guard fetch.Guard
+	if err := guard.AllowHost(server.Listener.Addr().String()); err != nil {
+		t.Fatal(err)
+	}
+	link := server.URL + "/a.txt?sig=key"
+	call := new(sdk.Call)
+	if _, err := guard.Download(call.Context(t.Context()), link, io.Discard, 100); err != nil {
+		t.Fatal(err)
+	}
+	taken := call.Taken()
+	if len(taken) != 1 || taken[0].Target != server.URL || taken[0].URL != server.URL+"/a.txt" {
+		t.Errorf("the record has %+v", taken)
+	}
+	if declared := fetch.Step(link); declared.Target != server.URL {
+		t.Errorf("the declared target is %q", declared.Target)
 	}
 }

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 
+	"github.com/toolmill/toolmill/internal/sizelimit"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -19,6 +21,7 @@ type File struct {
 	Size int64
 
 	guard *Guard
+	// given is the path as the caller spelled it, which messages repeat.
 	given string
 	info  fs.FileInfo
 }
@@ -61,7 +64,7 @@ func Read(ctx context.Context, path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if file.Size > limit {
-		return nil, TooLarge(path, limit)
+		return nil, sizelimit.TooLarge(path, limit)
 	}
 	content, err := file.Open()
 	if err != nil {
@@ -72,41 +75,39 @@ func Read(ctx context.Context, path string, limit int64) ([]byte, error) {
 }
 
 // reader withholds the last bytes of a file that changed while it was read,
-// so that no upstream takes a torn copy for a whole one.
+// so that no upstream takes a mix of two versions for a whole file.
 type reader struct {
 	handle *os.File
 	file   *File
 	left   int64
 }
 
-func (r *reader) Read(p []byte) (int, error) {
+func (r *reader) Read(buffer []byte) (int, error) {
 	if r.left == 0 {
 		return 0, io.EOF
 	}
-	n, err := r.handle.Read(p[:min(int64(len(p)), r.left)])
-	r.left -= int64(n)
-	if r.left == 0 || errors.Is(err, io.EOF) {
-		if now, err := r.handle.Stat(); err != nil || r.left > 0 || !r.file.unchanged(now) {
-			return 0, changed(r.file.given)
-		}
+	count, err := r.handle.Read(buffer[:min(int64(len(buffer)), r.left)])
+	r.left -= int64(count)
+	isAtEnd := r.left == 0 || errors.Is(err, io.EOF)
+	if isAtEnd && !r.isIntact() {
+		return 0, changed(r.file.given)
 	}
-	return n, err
+	return count, err
+}
+
+// isIntact reports whether all of the file has been read, and it is as it was found.
+func (r *reader) isIntact() bool {
+	now, err := r.handle.Stat()
+	return err == nil && r.left == 0 && r.file.unchanged(now)
 }
 
 func (r *reader) Close() error { return r.handle.Close() }
 
-// TooLarge is the problem of content that is over a size limit.
-func TooLarge(name string, limit int64) *sdk.Problem {
-	return &sdk.Problem{
-		Type: "file_too_large", Title: "File Too Large", Status: 413,
-		Detail: fmt.Sprintf("%s is larger than the limit of %d bytes", name, limit),
-		Hint:   "Use a smaller file.",
-	}
-}
-
 func changed(path string) *sdk.Problem {
 	return &sdk.Problem{
-		Type: "file_changed", Title: "File Changed", Status: 409,
+		Type:   "file_changed",
+		Title:  "File Changed",
+		Status: http.StatusConflict,
 		Detail: path + " changed after it had been checked",
 		Hint:   "Wait until nothing writes to it, and call again.",
 	}
@@ -117,7 +118,9 @@ func unreadable(path string, err error) *sdk.Problem {
 		err = pathErr.Err
 	}
 	return &sdk.Problem{
-		Type: "file_unreadable", Title: "File Unreadable", Status: 400,
+		Type:   "file_unreadable",
+		Title:  "File Unreadable",
+		Status: http.StatusBadRequest,
 		Detail: fmt.Sprintf("%s cannot be read: %v", path, err),
 		Hint:   "Give the path of a regular file on the machine that runs this server.",
 	}

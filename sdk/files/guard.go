@@ -17,8 +17,7 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// DefaultMaxSize is the size limit unless [Rules] sets another.
-const DefaultMaxSize = 1 << 30
+const defaultMaxSize = 1 << 30
 
 // Rules says which files may be read. The zero value allows none. A hidden
 // file or folder under Home is denied unless Allow names it, or a place in it.
@@ -28,7 +27,7 @@ type Rules struct {
 	Allow, Deny []string
 	// Anywhere allows all that is not denied, as long as Allow is empty.
 	Anywhere bool
-	// MaxSize bounds one file, in bytes.
+	// MaxSize bounds one file, in bytes. The default is 1 GiB.
 	MaxSize int64
 	// Dir is where relative paths start, and Home is what a leading "~" stands
 	// for. They default to the working folder and the user's home.
@@ -45,22 +44,24 @@ type Guard struct {
 // NewGuard checks that each allowed place exists.
 func NewGuard(rules Rules) (*Guard, error) {
 	g := &Guard{rules: Rules{
-		Anywhere: rules.Anywhere && len(rules.Allow) == 0, MaxSize: cmp.Or(rules.MaxSize, DefaultMaxSize),
-		Dir: rules.Dir, Home: rules.Home,
+		Anywhere: rules.Anywhere && len(rules.Allow) == 0,
+		MaxSize:  cmp.Or(rules.MaxSize, defaultMaxSize),
+		Dir:      rules.Dir,
+		Home:     rules.Home,
 	}}
 	for _, given := range rules.Allow {
 		path, err := g.absolute(given)
 		if err != nil {
 			return nil, fmt.Errorf("the allowed path %q: %w", given, err)
 		}
-		real, err := filepath.EvalSymlinks(path)
+		resolved, err := filepath.EvalSymlinks(path)
 		if err != nil {
 			return nil, fmt.Errorf("the allowed path %q cannot be used: %w", given, err)
 		}
-		g.rules.Allow = append(g.rules.Allow, real, path)
+		g.rules.Allow = append(g.rules.Allow, resolved, path)
 	}
 	if runtime.GOOS != "windows" {
-		// What looks like files there is the process itself, with its secrets.
+		// The files there show the process itself, with its secrets.
 		g.rules.Deny = []string{"/proc", "/sys", "/dev/fd"}
 	}
 	return g.Denying(rules.Deny...)
@@ -81,21 +82,37 @@ func (g *Guard) Denying(paths ...string) (*Guard, error) {
 	return &stricter, nil
 }
 
-// Modest reports whether the guard keeps clear of where secrets are kept. Beyond
-// a folder, it allows nothing hidden, nothing of the system's, and neither the
-// home folder nor one that holds it.
+// Modest reports whether the guard keeps clear of where secrets are kept. Outside
+// the given folder, it must allow nothing hidden, nothing of the system's, and
+// neither the home folder nor one that holds it.
 func (g *Guard) Modest(folder string) bool {
-	own, err := g.absolute(folder)
-	if err == nil {
-		own, err = filepath.EvalSymlinks(own)
+	if g.rules.Anywhere {
+		return false
 	}
+	own, err := g.absolute(folder)
+	if err != nil {
+		return false
+	}
+	own, err = filepath.EvalSymlinks(own)
+	if err != nil {
+		return false
+	}
+	for _, place := range g.rules.Allow {
+		resolved, err := filepath.EvalSymlinks(place)
+		if err != nil {
+			return false
+		}
+		if g.mayHoldSecrets(resolved) && !within(resolved, own) {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *Guard) mayHoldSecrets(place string) bool {
 	home, _ := filepath.EvalSymlinks(g.rules.Home) // With no home, only the root holds it.
-	return err == nil && !g.rules.Anywhere && !slices.ContainsFunc(g.rules.Allow, func(place string) bool {
-		real, err := filepath.EvalSymlinks(place)
-		private := strings.Contains(real, string(filepath.Separator)+".") || spelledWithin(home, []string{real}) ||
-			within(real, []string{"/etc", "/private/etc", "/proc", "/run"})
-		return err != nil || private && !within(real, []string{own})
-	})
+	isHidden := strings.Contains(place, string(filepath.Separator)+".")
+	return isHidden || withinAnyCase(home, place) || within(place, "/etc", "/private/etc", "/proc", "/run")
 }
 
 // Anywhere reports whether the guard lets files through that the user has not
@@ -110,19 +127,9 @@ func (g *Guard) absolute(path string) (string, error) {
 	if strings.TrimSpace(path) == "" {
 		return "", errors.New("it is empty")
 	}
-	if rest, ok := strings.CutPrefix(path, "~"); ok {
-		if rest != "" && !os.IsPathSeparator(rest[0]) {
-			// Read as a relative name, a rule would silently cover nothing.
-			return "", errors.New(`"~" works only for your own home; write the path in full, or start it with ./`)
-		}
-		home := g.rules.Home
-		if home == "" {
-			var err error
-			if home, err = os.UserHomeDir(); err != nil {
-				return "", fmt.Errorf(`finding the folder that "~" stands for: %w`, err)
-			}
-		}
-		path = home + rest
+	path, err := g.expandHome(path)
+	if err != nil {
+		return "", err
 	}
 	if !filepath.IsAbs(path) && !os.IsPathSeparator(path[0]) {
 		path = filepath.Join(g.rules.Dir, path)
@@ -130,19 +137,41 @@ func (g *Guard) absolute(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
+// expandHome puts the home folder in place of a leading "~".
+func (g *Guard) expandHome(path string) (string, error) {
+	below, found := strings.CutPrefix(path, "~")
+	if !found {
+		return path, nil
+	}
+	if below != "" && !os.IsPathSeparator(below[0]) {
+		// Read as a relative name, a rule would silently cover nothing.
+		return "", errors.New(`"~" works only for your own home; write the path in full, or start it with ./`)
+	}
+	if g.rules.Home != "" {
+		return g.rules.Home + below, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf(`finding the folder that "~" stands for: %w`, err)
+	}
+	return home + below, nil
+}
+
 // within reports whether a path is one of the places or lies below one.
-func within(path string, places []string) bool {
+func within(path string, places ...string) bool {
 	const separator = string(filepath.Separator)
 	return slices.ContainsFunc(places, func(place string) bool {
 		return strings.HasPrefix(path+separator, strings.TrimSuffix(place, separator)+separator)
 	})
 }
 
-// spelledWithin is within that ignores letter case where file systems do.
-func spelledWithin(path string, places []string) bool {
+// withinAnyCase is within that ignores letter case where file systems do.
+func withinAnyCase(path string, places ...string) bool {
+	if !ignoresCase {
+		return within(path, places...)
+	}
 	return slices.ContainsFunc(places, func(place string) bool {
-		return within(path, []string{place}) ||
-			foldCase && within(strings.ToLower(path), []string{strings.ToLower(place)})
+		return within(strings.ToLower(path), strings.ToLower(place))
 	})
 }
 
@@ -150,7 +179,7 @@ func spelledWithin(path string, places []string) bool {
 func From(ctx context.Context) *Guard {
 	guard, err := sdk.Use[*Guard](ctx)
 	if err != nil {
-		return &Guard{rules: Rules{MaxSize: DefaultMaxSize}}
+		return &Guard{rules: Rules{MaxSize: defaultMaxSize}}
 	}
 	return guard
 }

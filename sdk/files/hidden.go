@@ -16,23 +16,21 @@ import (
 func (g *Guard) hides(path string) bool {
 	home := g.homeIdentity()
 	allowed := identities(g.rules.Allow)
-	hidden := false
+	passedHidden := false
 	child := ""
-	for at := path; ; at = filepath.Dir(at) {
+	for at := range upwards(path) {
 		info, err := os.Stat(at)
 		if err == nil && home != nil && os.SameFile(info, home) {
-			return hidden || strings.EqualFold(child, settingsFolder())
+			return passedHidden || strings.EqualFold(child, settingsFolder())
 		}
-		if err == nil && !hidden && among(info, allowed) {
+		if err == nil && !passedHidden && among(info, allowed) {
 			return false
 		}
-		if at == filepath.Dir(at) {
-			// If home is unknown, any hidden place may be under it.
-			return hidden && home == nil
-		}
 		child = filepath.Base(at)
-		hidden = hidden || strings.HasPrefix(child, ".")
+		passedHidden = passedHidden || strings.HasPrefix(child, ".")
 	}
+	// If home is unknown, any hidden place may be under it.
+	return passedHidden && home == nil
 }
 
 // settingsFolder is the folder in home that the system hides although its name

@@ -3,6 +3,7 @@ package files
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,11 +11,12 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/toolmill/toolmill/internal/sizelimit"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// foldCase says that names which differ in letter case are usually one file.
-const foldCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+// ignoresCase says that names which differ in letter case are usually one file.
+const ignoresCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
 // open judges a path by its name, and then by each folder and the file that it
 // really passes through.
@@ -23,48 +25,77 @@ func (g *Guard) open(given string) (*os.File, *File, error) {
 	if err != nil {
 		return nil, nil, unreadable(given, err)
 	}
-	// Merely looking at a Windows share would send it the user's login.
-	shared := len(filepath.VolumeName(path)) > len("C:")
-	if (shared || !g.rules.Anywhere && len(g.rules.Allow) == 0) && !spelledWithin(path, g.rules.Allow) {
-		return nil, nil, g.outside(given)
+	if err := g.judgeByName(path, given); err != nil {
+		return nil, nil, err
 	}
-	if spelledWithin(path, g.rules.Deny) {
-		return nil, nil, denied(given)
-	}
-	// Of a path that leads nowhere, the part that exists decides what is told.
-	real, missing := filepath.EvalSymlinks(path)
-	for at, err := path, missing; err != nil && at != filepath.Dir(at); {
-		at = filepath.Dir(at)
-		real, err = filepath.EvalSymlinks(at)
-	}
-	w := &walk{guard: g, given: given, denied: identities(g.rules.Deny), allowed: g.rules.Anywhere}
-	if foldCase {
-		w.places = identities(g.rules.Allow)
-	}
-	if err := w.judge(real); err != nil {
+	// A path that leads nowhere is judged by the part of it that exists. The
+	// refusal then does not tell whether a forbidden file is there.
+	resolved, missingErr := resolveExisting(path)
+	w := &walk{guard: g, given: given, denied: identities(g.rules.Deny)}
+	if err := w.judge(resolved); err != nil {
 		return nil, nil, err
 	}
 	// A hidden name may be a link to a plain one, and the other way round.
-	if g.hides(path) || g.hides(real) {
+	if g.hides(path) || g.hides(resolved) {
 		return nil, nil, hiddenPlace(given)
 	}
-	if missing != nil {
-		return nil, nil, unreadable(given, missing)
+	if missingErr != nil {
+		return nil, nil, unreadable(given, missingErr)
 	}
-	handle, info, err := w.descend(real)
+	handle, info, err := w.descend(resolved)
 	if err != nil {
 		return nil, nil, err
 	}
-	return handle, &File{Path: real, Size: info.Size(), guard: g, given: given, info: info}, nil
+	return handle, &File{Path: resolved, Size: info.Size(), guard: g, given: given, info: info}, nil
 }
 
-// walk is the way from the root to one file. Places are told by identity, which
-// no other spelling, link or mount of a denied one changes.
+// judgeByName refuses what it can without touching the file system.
+func (g *Guard) judgeByName(path, given string) error {
+	if !g.rules.Anywhere && len(g.rules.Allow) == 0 {
+		return g.outside(given)
+	}
+	// Merely looking at a Windows share would send it the user's login.
+	isOnShare := len(filepath.VolumeName(path)) > len("C:")
+	if isOnShare && !withinAnyCase(path, g.rules.Allow...) {
+		return g.outside(given)
+	}
+	if withinAnyCase(path, g.rules.Deny...) {
+		return denied(given)
+	}
+	return nil
+}
+
+// resolveExisting resolves the links of a path. If that fails, it returns the error
+// along with the nearest folder above the path that can be resolved.
+func resolveExisting(path string) (string, error) {
+	resolved, pathErr := filepath.EvalSymlinks(path)
+	if pathErr == nil {
+		return resolved, nil
+	}
+	for folder := range upwards(path) {
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+			return resolved, pathErr
+		}
+	}
+	return "", pathErr
+}
+
+// upwards returns a path, and then each folder above it up to the root.
+func upwards(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		at := path
+		for yield(at) && at != filepath.Dir(at) {
+			at = filepath.Dir(at)
+		}
+	}
+}
+
+// walk is the way from the root to one file. It knows denied places by their
+// identity, which no other spelling, link or mount changes.
 type walk struct {
-	guard          *Guard
-	given          string
-	denied, places []fs.FileInfo
-	allowed        bool
+	guard  *Guard
+	given  string
+	denied []fs.FileInfo
 }
 
 func identities(paths []string) (all []fs.FileInfo) {
@@ -81,22 +112,25 @@ func among(info fs.FileInfo, all []fs.FileInfo) bool {
 }
 
 // judge applies the rules to a path without links.
-func (w *walk) judge(real string) error {
-	w.allowed = w.allowed || within(real, w.guard.rules.Allow)
-	spelled := spelledWithin(real, w.guard.rules.Allow)
-	for at := real; ; at = filepath.Dir(at) {
-		if info, err := os.Lstat(at); err == nil {
-			if among(info, w.denied) {
-				return denied(w.given)
-			}
-			// Another letter case counts only if it is the same folder.
-			w.allowed = w.allowed || spelled && among(info, w.places)
-		}
-		if at == filepath.Dir(at) {
-			break
-		}
+func (w *walk) judge(resolved string) error {
+	rules := &w.guard.rules
+	isAllowed := rules.Anywhere || within(resolved, rules.Allow...)
+	// Another letter case counts only if it leads to the very same place.
+	var allowedPlaces []fs.FileInfo
+	if !isAllowed && withinAnyCase(resolved, rules.Allow...) {
+		allowedPlaces = identities(rules.Allow)
 	}
-	if !w.allowed {
+	for at := range upwards(resolved) {
+		info, err := os.Lstat(at)
+		if err != nil {
+			continue
+		}
+		if among(info, w.denied) {
+			return denied(w.given)
+		}
+		isAllowed = isAllowed || among(info, allowedPlaces)
+	}
+	if !isAllowed {
 		return w.guard.outside(w.given)
 	}
 	return nil
@@ -104,14 +138,14 @@ func (w *walk) judge(real string) error {
 
 // descend opens a path one name at a time, each in the open folder before it,
 // and follows no link. Nothing that is swapped in after the check is reached.
-func (w *walk) descend(real string) (*os.File, fs.FileInfo, error) {
-	folder, names, err := firstFolder(real)
+func (w *walk) descend(resolved string) (*os.File, fs.FileInfo, error) {
+	folder, names, err := firstFolder(resolved)
 	if err != nil {
 		return nil, nil, unreadable(w.given, err)
 	}
 	defer func() { _ = folder.Close() }()
 	for _, name := range names[:len(names)-1] {
-		seen, err := w.look(folder, name)
+		seen, err := w.inspect(folder, name)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -121,7 +155,8 @@ func (w *walk) descend(real string) (*os.File, fs.FileInfo, error) {
 		}
 		_ = folder.Close()
 		folder = next
-		if opened, err := folder.Stat("."); err != nil || !os.SameFile(seen, opened) {
+		opened, err := folder.Stat(".")
+		if err != nil || !os.SameFile(seen, opened) {
 			return nil, nil, changed(w.given)
 		}
 	}
@@ -131,8 +166,8 @@ func (w *walk) descend(real string) (*os.File, fs.FileInfo, error) {
 // firstFolder opens the highest folder from which each one down to the file can
 // be opened, and returns the names below it. That is the root, unless a folder
 // such as /home may be passed through but not listed.
-func firstFolder(real string) (folder *os.Root, names []string, err error) {
-	for at := real; at != filepath.Dir(at); at = filepath.Dir(at) {
+func firstFolder(resolved string) (folder *os.Root, names []string, err error) {
+	for at := resolved; at != filepath.Dir(at); at = filepath.Dir(at) {
 		parent, err := os.OpenRoot(filepath.Dir(at))
 		if folder != nil && errors.Is(err, fs.ErrPermission) {
 			break
@@ -154,7 +189,8 @@ func firstFolder(real string) (folder *os.Root, names []string, err error) {
 
 var errNotRegular = errors.New("it is no regular file")
 
-func (w *walk) look(folder *os.Root, name string) (fs.FileInfo, error) {
+// inspect describes an entry of a folder, unless it is denied or has become a link.
+func (w *walk) inspect(folder *os.Root, name string) (fs.FileInfo, error) {
 	info, err := folder.Lstat(name)
 	switch {
 	case err != nil:
@@ -168,21 +204,23 @@ func (w *walk) look(folder *os.Root, name string) (fs.FileInfo, error) {
 }
 
 func (w *walk) openIn(folder *os.Root, name string) (*os.File, fs.FileInfo, error) {
-	seen, err := w.look(folder, name)
-	switch limit := w.guard.rules.MaxSize; {
+	seen, err := w.inspect(folder, name)
+	limit := w.guard.rules.MaxSize
+	switch {
 	case err != nil:
 		return nil, nil, err
 	case !seen.Mode().IsRegular():
 		return nil, nil, unreadable(w.given, errNotRegular)
 	case seen.Size() > limit:
-		return nil, nil, TooLarge(w.given, limit)
+		return nil, nil, sizelimit.TooLarge(w.given, limit)
 	}
 	// A pipe that takes the file's place must not block the call.
 	handle, err := folder.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, nil, unreadable(w.given, err)
 	}
-	if opened, err := handle.Stat(); err != nil || !os.SameFile(seen, opened) || !opened.Mode().IsRegular() {
+	opened, err := handle.Stat()
+	if err != nil || !os.SameFile(seen, opened) || !opened.Mode().IsRegular() {
 		_ = handle.Close()
 		return nil, nil, changed(w.given)
 	}
@@ -198,9 +236,6 @@ func (g *Guard) outside(path string) *sdk.Problem {
 		return sdk.Refusedf("%s cannot be read: no folder for it has been allowed with --allow-path", path)
 	}
 	places := slices.Compact(slices.Clone(g.rules.Allow))
-	return sdk.Refusedf(
-		"%s is outside the places that this server may read (--allow-path): %s",
-		path,
-		strings.Join(places, ", "),
-	)
+	const format = "%s is outside the places that this server may read (--allow-path): %s"
+	return sdk.Refusedf(format, path, strings.Join(places, ", "))
 }

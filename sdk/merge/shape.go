@@ -1,13 +1,12 @@
-// Package merge applies a partial update to a JSON item, so that an API whose
-// writes replace the whole item keeps what the update does not mention.
+// Package merge describes the items of an API whose writes replace the whole item.
+// With that description, a partial update keeps what it does not mention.
 //
-// It works on JSON text: digits, escapes and the order of members survive. It
-// sends nothing; package rest reads, locks and writes around it.
+// The generator writes a [Shape] for each such operation. A hand-written tool
+// can pass its own to rest.Edit.
 package merge
 
 import (
 	"slices"
-	"strings"
 )
 
 // Shape says how an object, or each entry of a list, is merged. The zero
@@ -36,8 +35,8 @@ type Shape struct {
 	Map      bool
 	// Whole sets an object as it is given, since its alternatives do not mix.
 	Whole bool
-	// MergesAlike merges a Whole object after all if the update stays within the
-	// alternative that the item has.
+	// MergesAlike merges a Whole object member by member, as long as the update
+	// stays within the alternative that the item has.
 	MergesAlike bool
 	// Unchanged is sent in place of the member unless the update changes it.
 	Unchanged string
@@ -45,8 +44,8 @@ type Shape struct {
 	Verify bool
 
 	// Keys makes a list keyed. A key is a list of dotted paths into an entry,
-	// where absent, null and "" are the same. An entry is found by the first
-	// key that it gives, is named by the last, and keeps them all.
+	// where absent, null and "" are the same. An entry is looked up by the first
+	// key that it gives, and messages name it by the last. No update changes a key.
 	Keys       [][]string
 	IgnoreCase bool
 	// Defaults is an object that completes a new entry, and Required names the
@@ -86,53 +85,27 @@ func (s Shape) With(parents []string, member Shape) Shape {
 		}
 		member = parent.With(parents[1:], member)
 	}
-	others := slices.DeleteFunc(slices.Clone(s.Inner), func(inner Shape) bool { return inner.Name == member.Name })
+	isReplaced := func(inner Shape) bool { return inner.Name == member.Name }
+	others := slices.DeleteFunc(slices.Clone(s.Inner), isReplaced)
 	s.Inner = append(others, member)
 	return s
 }
 
-func (s *Shape) keyed() bool { return s != nil && len(s.Keys) > 0 }
-
-func (s *Shape) readOnly(name string) bool { return s != nil && slices.Contains(s.ReadOnly, name) }
-
-// withholds reports whether a member of the item is left out of the write.
-func (s *Shape) withholds(name string) bool {
-	return s.readOnly(name) || s != nil && s.Closed && !slices.Contains(s.Members, name)
-}
-
-func (s *Shape) writeOnly(name string) bool {
-	return s != nil && slices.Contains(s.WriteOnly, name)
-}
-
-// IsWriteOnly reports whether a dotted path of members leads to or through one
-// that is WriteOnly.
-func (s *Shape) IsWriteOnly(path string) bool {
-	for name := range strings.SplitSeq(path, ".") {
-		if s.writeOnly(name) {
-			return true
+// Lists returns the dotted paths of the keyed lists that lie in no other list.
+func (s *Shape) Lists() []string {
+	if s == nil {
+		return nil
+	}
+	var paths []string
+	for i := range s.Inner {
+		inner := &s.Inner[i]
+		if len(inner.Keys) > 0 {
+			paths = append(paths, inner.Name)
+			continue
 		}
-		s = s.Member(name)
-	}
-	return false
-}
-
-func (s *Shape) omitsNull(name string) bool {
-	return s != nil && (s.Map || slices.Contains(s.Optional, name))
-}
-
-// writable returns a value without the members that only the read declares,
-// and without a null that the write does not take.
-func (s *Shape) writable(n *node) *node {
-	if s == nil || !n.isObject() && !n.isList() {
-		return n
-	}
-	out := &node{kind: n.kind, opened: true}
-	for i, kid := range n.open().kids {
-		if n.isList() {
-			out.kids = append(out.kids, s.writable(kid))
-		} else if name := n.names[i]; !s.withholds(name) && (!kid.isNull() || !s.omitsNull(name)) {
-			out.add(name, s.Member(name).writable(kid))
+		for _, path := range inner.Lists() {
+			paths = append(paths, inner.Name+"."+path)
 		}
 	}
-	return out
+	return paths
 }

@@ -4,9 +4,8 @@ import (
 	"context"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -14,12 +13,12 @@ import (
 type Action struct {
 	client  *Client
 	request *Request
-	op      *Operation
+	// op is empty for a request of [Client.NewRequest].
+	op *Operation
 	// tool is the tool whose call prepared the action, if any did.
 	tool *sdk.Tool
-	// page and query are set for an operation with [Paging].
-	page  position
-	query continuation.Query
+	// page is set for an operation with [Paging].
+	page page
 }
 
 // Prepare makes an operation the [sdk.Handler] of its tool.
@@ -30,21 +29,23 @@ func (op *Operation) Prepare(ctx context.Context, args jsontext.Value) (sdk.Acti
 	return op.prepare(ctx, args)
 }
 
+// prepare makes the action that sends the arguments as they are given.
 func (op *Operation) prepare(ctx context.Context, object jsontext.Value) (*Action, error) {
 	client, err := ClientFrom(ctx)
 	if err != nil {
 		return nil, err
 	}
-	a := &Action{client: client, op: op}
-	a.tool = sdk.CallFrom(ctx).Tool
-	args := members(gjson.ParseBytes(object))
+	a := &Action{client: client, op: op, tool: sdk.CallFrom(ctx).Tool}
+	args := rawjson.Parse(object)
 	if op.Paging != nil {
-		a.query = op.queryOf(ctx, object)
-		if a.page, err = op.openPage(&args, &a.query); err != nil {
+		a.page, err = op.pageOf(args, op.queryOf(ctx, object), client.config.BareOffsets)
+		if err != nil {
 			return nil, err
 		}
+		args = op.withPosition(args, a.page.at)
 	}
-	if a.request, err = op.build(ctx, client, args); err != nil {
+	a.request, err = op.build(ctx, client, args)
+	if err != nil {
 		return nil, err
 	}
 	return a, nil
@@ -57,16 +58,16 @@ func (c *Client) Action(r *Request) *Action {
 
 // Preview implements [sdk.Action].
 func (a *Action) Preview() sdk.Preview {
-	return sdk.Preview{Target: a.request.route.Base, Steps: []sdk.Step{a.request.Step()}}
+	return sdk.Preview{Target: a.request.route.base, Steps: []sdk.Step{a.request.Step()}}
 }
 
 // Send sends the request and returns the response as it came.
 func (a *Action) Send(ctx context.Context) (*Response, error) {
-	done, err := a.awaitTurn(ctx)
+	unlock, err := a.lockForPatch(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer done()
+	defer unlock()
 	return a.client.Send(ctx, a.request)
 }
 
@@ -81,10 +82,13 @@ func (a *Action) Run(ctx context.Context) (*sdk.Result, error) {
 
 // result turns the action's response into a tool's result.
 func (a *Action) result(response *Response) (result *sdk.Result, err error) {
-	if a.op.Paging == nil || !response.JSON {
+	if a.op.Paging != nil && response.JSON {
+		result, err = a.pageResult(response)
+		if err != nil {
+			return nil, err
+		}
+	} else {
 		result = response.result(a.op.ResultKey)
-	} else if result, err = a.op.pageResult(a.page, a.query, response); err != nil {
-		return nil, err
 	}
 	a.addHeaders(response, result)
 	if annotate := a.client.config.Annotate; annotate != nil {

@@ -6,138 +6,152 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/mediatype"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// encode makes the body of the arguments that no parameter took.
-func (b *Body) encode(ctx context.Context, args arguments, empties empties) (Content, error) {
-	value := b.value(args)
+// Content encodes a JSON object of arguments as a body for [Client.NewRequest].
+func (b *Body) Content(ctx context.Context, args jsontext.Value) (Content, error) {
+	return b.encode(ctx, b.given(rawjson.Parse(args)), clearLists)
+}
+
+// given returns the body as the caller gave it, with the names on the wire, or nil
+// if they gave none. Args are those that no parameter takes.
+func (b *Body) given(args *rawjson.Node) *rawjson.Node {
+	if b.Arg != "" {
+		return args.Member(b.Arg)
+	}
+	if len(args.Members()) == 0 {
+		return nil
+	}
+	members := slices.Clone(args.Members())
+	for i, member := range members {
+		isItsField := func(f Field) bool { return f.Arg != "" && f.Arg == member.Name }
+		if at := slices.IndexFunc(b.Fields, isItsField); at >= 0 {
+			members[i] = rawjson.Member{Name: b.Fields[at].Name, Value: member.Value}
+		}
+	}
+	return rawjson.Object(members...)
+}
+
+// withDefaults returns the body to send, or nil if there is none.
+func (b *Body) withDefaults(given *rawjson.Node) *rawjson.Node {
+	if b.Arg != "" && !given.IsObject() {
+		return given
+	}
+	body := given
+	if body == nil && b.Required {
+		body = rawjson.Object()
+	}
+	for _, field := range b.Fields {
+		if field.Default != "" && !given.Has(field.Name) {
+			body = body.With(field.Name, rawjson.Parse(field.Default))
+		}
+	}
+	return body
+}
+
+// encode completes what the caller gave, and writes it in the body's media type.
+func (b *Body) encode(ctx context.Context, given *rawjson.Node, rule emptyRule) (Content, error) {
+	value := b.withDefaults(given)
 	if value == nil {
 		return Content{}, nil
 	}
-	if err := value.Compact(); err != nil {
+	text := value.JSON()
+	if err := text.Compact(); err != nil {
 		return Content{}, fmt.Errorf("encoding the request body: %w", err)
 	}
-	content := Content{MediaType: cmp.Or(b.MediaType, "application/json"), Shown: value}
-	parsed := gjson.ParseBytes(value)
-	if b.ForList != "" && parsed.IsArray() {
-		content.MediaType = b.ForList
-	}
-	if b.MinFields > 0 && len(members(parsed)) < b.MinFields {
+	if b.MinFields > 0 && len(value.Members()) < b.MinFields {
 		return Content{}, sdk.Invalidf("arguments", "must hold at least %d of the body's fields", b.MinFields)
 	}
-	switch mediaType := essence(content.MediaType); {
+	content := Content{MediaType: cmp.Or(b.MediaType, mediatype.JSON), Shown: text}
+	if b.ForList != "" && value.IsList() {
+		content.MediaType = b.ForList
+	}
+	essence := mediatype.Essence(content.MediaType)
+	switch {
 	case b.File:
-		u, err := uploadOf(ctx, parsed, b.Arg, b.MediaType)
+		file, err := uploadOf(ctx, value, b.Arg, b.MediaType)
 		if err != nil {
 			return Content{}, err
 		}
-		return u.content(), nil
-	case b.WithFiles != "" && slices.ContainsFunc(members(parsed), b.isFile):
-		return b.multipart(ctx, b.WithFiles, value, empties)
-	case strings.HasPrefix(mediaType, "multipart/") && parsed.IsObject():
-		return b.multipart(ctx, b.MediaType, value, empties)
-	case IsJSONSequence(mediaType):
-		content.Bytes = sequence(mediaType, parsed)
-	case isJSON(mediaType):
-		content.Bytes = value
-	case mediaType == "application/x-www-form-urlencoded" && parsed.IsObject():
-		var err error
-		if content.Bytes, err = b.form(value, empties); err != nil {
-			return Content{}, err
-		}
-	default:
-		return b.text(content, scalar(parsed))
+		return file.content(), nil
+	case b.WithFiles != "" && slices.ContainsFunc(value.Members(), b.holdsFile):
+		return b.multipart(ctx, b.WithFiles, rawjson.Parse(text), rule)
+	case strings.HasPrefix(essence, "multipart/") && value.IsObject():
+		return b.multipart(ctx, b.MediaType, rawjson.Parse(text), rule)
+	case mediatype.IsJSONSequence(essence):
+		content.Bytes = encodeRecords(essence, gjson.ParseBytes(text))
+		return content, nil
+	case mediatype.IsJSON(essence):
+		content.Bytes = text
+		return content, nil
+	case essence == mediatype.Form && value.IsObject():
+		return b.withForm(content, value, rule)
 	}
+	return b.withText(content, asText(value.Result()))
+}
+
+// withForm gives a content the members of an object as a form.
+func (b *Body) withForm(content Content, object *rawjson.Node, rule emptyRule) (Content, error) {
+	form := pairs{text: []byte{}, emptyRule: rule}
+	var errs []sdk.FieldError
+	for _, member := range object.Members() {
+		field := b.field(member.Name)
+		if !field.isStyled() && member.Value.IsObject() {
+			field.Style = AsJSON
+		}
+		form.allowReserved = field.Reserved
+		errs = append(errs, b.addField(&form, field, member.Value)...)
+	}
+	errs = append(errs, form.collisions()...)
+	if len(errs) > 0 {
+		return Content{}, check.Problem(errs)
+	}
+	content.Bytes = form.text
 	return content, nil
 }
 
-// text writes a body in the charset of its media type. Where that names none,
-// servers assume Latin-1, so UTF-8 is named if it matters.
-func (b *Body) text(content Content, text string) (Content, error) {
-	content.Bytes = []byte(text)
-	lower := strings.ToLower(content.MediaType)
-	if charset := charsetOf(lower); charset != nil {
-		var err error
-		if content.Bytes, err = charset.NewEncoder().Bytes(content.Bytes); err != nil {
-			return Content{}, sdk.Invalidf(b.Arg, "has a character that %s cannot hold", content.MediaType)
-		}
-	} else if strings.HasPrefix(lower, "text/") && !strings.Contains(lower, "charset") && utf8.RuneCountInString(text) < len(text) {
-		content.MediaType += "; charset=utf-8"
+// addField writes a member of the body to a form, in the field's style.
+func (b *Body) addField(form *pairs, field Field, value *rawjson.Node) []sdk.FieldError {
+	start := len(form.text)
+	form.add(field.Name, value.Result(), field.Style, !field.Joined)
+	if field.Style != AsJSON && value.IsObject() {
+		form.noteChosen(b.argOf(field), start)
 	}
-	return content, nil
+	if fault := form.takeFault(field.Name); fault != "" {
+		return []sdk.FieldError{{Field: b.argOf(field), Message: fault}}
+	}
+	return nil
 }
 
-// sequence writes a list as one JSON value a line. Text is taken for the lines.
-func sequence(mediaType string, value gjson.Result) []byte {
-	if value.Type == gjson.String {
-		return []byte(strings.TrimRight(value.Str, "\r\n") + "\n")
+// holdsFile reports whether a member of the body gives at least one file.
+func (b *Body) holdsFile(member rawjson.Member) bool {
+	if !b.field(member.Name).File || member.Value.IsNull() {
+		return false
 	}
-	lines := []byte{}
-	for _, item := range value.Array() {
-		if syntax(mediaType) == "json-seq" {
-			lines = append(lines, recordSeparator...)
-		}
-		lines = append(append(lines, item.Raw...), '\n')
-	}
-	return lines
-}
-
-func (b *Body) isFile(member argument) bool {
-	return b.field(member.name).File && member.value.Type != gjson.Null &&
-		(!member.value.IsArray() || !isEmpty(member.value))
-}
-
-// value returns the body as JSON, with wire names and defaults, or nil if
-// there is none to send.
-func (b *Body) value(args arguments) jsontext.Value {
-	if b.Arg != "" {
-		whole := args.take(b.Arg, "")
-		if !whole.Exists() {
-			return nil
-		}
-		if !whole.IsObject() || len(b.Fields) == 0 {
-			return jsontext.Value(whole.Raw)
-		}
-		args = members(whole)
-	}
-	var object jsontext.Value
-	if b.Required || b.Arg != "" {
-		object = jsontext.Value("{}")
-	}
-	for i := range args {
-		if b.Arg == "" {
-			if at := slices.IndexFunc(
-				b.Fields,
-				func(f Field) bool { return f.Arg != "" && f.Arg == args[i].name },
-			); at >= 0 {
-				args[i].name = b.Fields[at].Name
-			}
-		}
-		object = rawjson.AppendMember(object, args[i].name, jsontext.Value(args[i].value.Raw))
-	}
-	for _, field := range b.Fields {
-		if field.Default != "" && !slices.ContainsFunc(args, func(a argument) bool { return a.name == field.Name }) {
-			object = rawjson.AppendMember(object, field.Name, jsontext.Value(field.Default))
-		}
-	}
-	return object
+	return !member.Value.IsList() || len(member.Value.Entries()) > 0
 }
 
 func (b *Body) takesFiles() bool {
-	return b != nil && (b.File || slices.ContainsFunc(b.Fields, func(f Field) bool { return f.File }))
+	if b == nil {
+		return false
+	}
+	return b.File || slices.ContainsFunc(b.Fields, func(f Field) bool { return f.File })
 }
 
+// field returns the description of a member, whether or not Fields lists it.
 func (b *Body) field(name string) Field {
-	if i := slices.IndexFunc(b.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
-		return b.Fields[i]
+	for _, field := range b.Fields {
+		if field.Name == name {
+			return field
+		}
 	}
 	return Field{Name: name}
 }
@@ -150,35 +164,5 @@ func (b *Body) argOf(field Field) string {
 	return cmp.Or(field.Arg, field.Name)
 }
 
-func (b *Body) form(object jsontext.Value, empties empties) ([]byte, error) {
-	form := pairs{text: []byte{}, separator: "&", empties: empties}
-	var errs []sdk.FieldError
-	for _, member := range members(gjson.ParseBytes(object)) {
-		field := b.field(member.name)
-		form.kept = ""
-		if field.Reserved {
-			form.kept = reservedInValue
-		}
-		if field.Style == Plain && !field.Joined && member.value.IsObject() {
-			field.Style = AsJSON
-		}
-		start := len(form.text)
-		form.add(member.name, member.value, field.Style, !field.Joined)
-		if fault := form.takeLoss(member.name); fault != "" {
-			errs = append(errs, sdk.FieldError{Field: b.argOf(field), Message: fault})
-		}
-		if field.Style != AsJSON && member.value.IsObject() {
-			form.noteChosen(b.argOf(field), start)
-		}
-	}
-	errs = append(errs, form.collisions()...)
-	if len(errs) > 0 {
-		return nil, check.Problem(errs)
-	}
-	return form.text, nil
-}
-
-// Content encodes a JSON object of arguments as a body for [Client.NewRequest].
-func (b *Body) Content(ctx context.Context, args jsontext.Value) (Content, error) {
-	return b.encode(ctx, members(gjson.ParseBytes(args)), clearLists)
-}
+// isStyled reports whether the spec gives the field a style of its own.
+func (f *Field) isStyled() bool { return f.Style != Plain || f.Joined }

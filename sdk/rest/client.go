@@ -12,27 +12,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/httpapi"
+	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// The limits that a [Config] has unless it sets its own.
 const (
-	DefaultTimeout     = 60 * time.Second
-	DefaultMaxResponse = 32 << 20
-	DefaultListen      = 10 * time.Second
+	defaultMaxResponse = 32 << 20
+	defaultListen      = 10 * time.Second
 )
-
-// Credentials prove to the upstream who is asking. Package auth has the
-// usual kinds.
-type Credentials interface {
-	// Authorize adds the proof to a request, logging in first if need be.
-	Authorize(ctx context.Context, request *http.Request) error
-	// Renew is told of a request that got a 401, and reports whether
-	// authorizing it anew may help.
-	Renew(rejected *http.Request) bool
-	// Secrets returns the values that must never be shown.
-	Secrets() []string
-}
 
 // Config configures a [Client]. Only BaseURL is required.
 type Config struct {
@@ -40,23 +28,23 @@ type Config struct {
 	BaseURL string
 	// Server is the spec's server URL. Its path applies if BaseURL has none.
 	Server string
-	// Servers gives the URL to use for an [Operation.Server]. See [Client.Route].
-	Servers map[string]string
-	// Credentials may also be a [Chooser].
+	// Servers gives the URL to use for an [Operation.Server].
+	Servers     map[string]string
 	Credentials Credentials
 	// Header goes with every request. A call cannot give another value for it.
 	Header http.Header
 	// Transport comes from [NewTransport]; nil is one with default TLS.
 	Transport http.RoundTripper
-	// Timeout bounds one request, with its login and retries.
+	// Timeout bounds one request, with its login and retries. The default is 60 s.
 	Timeout time.Duration
-	// Listen is how long a read listens to a stream of events.
+	// Listen is how long a read listens to a stream of events. The default is 10 s.
 	Listen time.Duration
-	// MaxResponse bounds a response body in bytes, after decompression.
+	// MaxResponse bounds a response body in bytes, after decompression. The
+	// default is 32 MiB.
 	MaxResponse int64
 	UserAgent   string
 	// IDHeader is the response header that holds the id of what was created.
-	// Without it, the id is the last segment of a 201's Location.
+	// Without it, the id is taken from the Location header or from the body.
 	IDHeader string
 	// FlagPrefix starts the names of this API's flags in messages, as "billing-"
 	// does in --billing-timeout.
@@ -73,84 +61,80 @@ type Config struct {
 // action has not declared. It is safe for concurrent use.
 type Client struct {
 	config Config
+	// origin is the scheme and host of the base URL.
 	origin *url.URL
 	// base is the origin and the base path, with no slash at the end.
 	base string
-	// origins holds those that the user configured, the base URL's first, and
-	// named the base of each entry of Servers.
+	// origins holds those that the user configured, the base URL's first.
 	origins []string
-	named   map[string]string
+	// serverBases holds the base of each entry of Servers.
+	serverBases map[string]string
 	// specOrigin and specPath are the parts of the spec's server URL.
 	specOrigin, specPath string
-	// merging lets large items be merged one at a time, since a merge takes many
-	// times their size in memory.
-	merging sync.Mutex
-	room    room
-	// rejections keeps a credential that got a 401 from being sent again and again.
-	rejections rejections
+
+	// largeMerge lets large items be merged one at a time, since a merge takes
+	// many times their size in memory.
+	largeMerge sync.Mutex
+	memory     memoryBudget
+	// lockout keeps a credential that got a 401 from being sent again and again.
+	// It knows credentials only by a hash with lockoutSeed.
+	lockout     lockout.Requests
+	lockoutSeed maphash.Seed
 }
 
 // NewClient checks the configuration and makes no request.
 func NewClient(config Config) (*Client, error) {
-	u, err := ParseBaseURL(config.BaseURL)
+	baseURL, err := httpapi.ParseBaseURL(config.BaseURL)
 	if err != nil {
 		return nil, err
 	}
 	if config.Transport == nil {
-		if config.Transport, err = NewTransport(TLS{}); err != nil {
+		config.Transport, err = NewTransport(TLS{})
+		if err != nil {
 			return nil, err
 		}
 	}
-	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
-	config.MaxResponse = cmp.Or(config.MaxResponse, DefaultMaxResponse)
+	config.Timeout = cmp.Or(config.Timeout, httpapi.DefaultTimeout)
+	config.Listen = cmp.Or(config.Listen, defaultListen)
+	config.MaxResponse = cmp.Or(config.MaxResponse, defaultMaxResponse)
 	config.UserAgent = cmp.Or(config.UserAgent, "toolmill")
-	c := &Client{config: config, origin: &url.URL{Scheme: u.Scheme, Host: u.Host}, room: newRoom()}
-	c.rejections.seed = maphash.MakeSeed()
-	c.specOrigin, c.specPath = splitServer(config.Server)
-	c.base = withPath(u, c.specPath)
-	c.origins = []string{originOf(u)}
-	c.named = map[string]string{}
-	if strings.Contains(c.specPath, "%7B") && strings.HasSuffix(c.base, c.specPath) {
-		return nil, fmt.Errorf(
-			"the spec's server %s has a variable with no value; give the base URL with its whole path",
-			config.Server,
-		)
+
+	specOrigin, specPath := splitServer(config.Server)
+	c := &Client{
+		config:      config,
+		origin:      &url.URL{Scheme: baseURL.Scheme, Host: baseURL.Host},
+		base:        baseOf(baseURL, specPath),
+		origins:     []string{httpapi.Origin(baseURL)},
+		serverBases: map[string]string{},
+		specOrigin:  specOrigin,
+		specPath:    specPath,
+		memory:      newMemoryBudget(),
+		lockoutSeed: maphash.MakeSeed(),
+	}
+	hasVariable := strings.Contains(specPath, "%7B")
+	if hasVariable && strings.HasSuffix(c.base, specPath) {
+		return nil, fmt.Errorf("the spec's server %s has a variable with no value; "+
+			"give the base URL with its whole path", config.Server)
 	}
 	for server, target := range config.Servers {
-		if u, err = ParseBaseURL(target); err != nil {
+		targetURL, err := httpapi.ParseBaseURL(target)
+		if err != nil {
 			return nil, fmt.Errorf("the URL for the server %s: %w", server, err)
 		}
 		_, path := splitServer(server)
-		c.named[server], c.origins = withPath(u, path), append(c.origins, originOf(u))
+		c.serverBases[server] = baseOf(targetURL, path)
+		c.origins = append(c.origins, httpapi.Origin(targetURL))
 	}
 	return c, nil
 }
 
-// withPath spells a URL with the spec's path, unless it has its own.
-func withPath(u *url.URL, specPath string) string {
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host}).String() + cmp.Or(rooted(u.EscapedPath()), specPath)
-}
-
-// rooted returns a path with a slash before it and none after, or "".
-func rooted(path string) string {
-	return strings.TrimRight("/"+strings.TrimLeft(path, "/"), "/")
-}
-
-// ParseBaseURL parses an http or https URL with no credentials, query or
-// fragment. Its errors do not repeat the text, which may hold a secret.
-func ParseBaseURL(text string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(text))
-	switch {
-	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
-		return nil, errors.New("the base URL must look like https://host[:port][/path]")
-	case u.User != nil:
-		return nil, errors.New(
-			"the base URL must not hold a user name or password; pass credentials in their own settings",
-		)
-	case u.RawQuery != "" || u.Fragment != "":
-		return nil, errors.New("the base URL must not have a query or a fragment")
+// ClientFrom returns the client of the API that the running tool is bound to.
+func ClientFrom(ctx context.Context) (*Client, error) {
+	client, err := sdk.Use[*Client](ctx)
+	if errors.Is(err, sdk.ErrNoBackend) {
+		return nil, errors.New("this server has no upstream to call; set its base URL")
 	}
-	return u, nil
+	return client, err
 }
 
 // BaseURL returns the URL that paths are appended to.
@@ -164,11 +148,5 @@ func (c *Client) Secrets() []string {
 	return c.config.Credentials.Secrets()
 }
 
-// ClientFrom returns the client of the API that the running tool is bound to.
-func ClientFrom(ctx context.Context) (*Client, error) {
-	client, err := sdk.Use[*Client](ctx)
-	if errors.Is(err, sdk.ErrNoBackend) {
-		return nil, errors.New("this server has no upstream to call; set its base URL")
-	}
-	return client, err
-}
+// flag spells one of this API's flags for a message.
+func (c *Client) flag(name string) string { return "--" + c.config.FlagPrefix + name }

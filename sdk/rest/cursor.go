@@ -11,11 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 )
-
-// CursorArg is the argument that stands for an operation's paging parameters.
-const CursorArg = "cursor"
 
 // maxPageSize bounds the page that a cursor can ask for.
 const maxPageSize = 10000
@@ -28,6 +26,7 @@ const maxPosition = 1 << 53
 type position struct {
 	// Skip counts the items of earlier pages.
 	Skip int64 `json:"s"`
+	// Take is the page size.
 	Take int64 `json:"t"`
 	// Page counts earlier pages.
 	Page int64 `json:"p,omitzero"`
@@ -38,13 +37,13 @@ type position struct {
 	// Shown counts the items of this page that a cut result has given already.
 	// The page is asked for again as it was, which every API allows.
 	Shown int `json:"o,omitzero"`
-	// Of is the checksum of the query that the position is in.
-	Of uint32 `json:"k,omitzero"`
+	// Checksum is that of the query that the position is in.
+	Checksum uint32 `json:"k,omitzero"`
 }
 
 // cursor returns the cursor of a position in a query.
 func (p position) cursor(query continuation.Query) string {
-	p.Of = query.Sum()
+	p.Checksum = query.Sum()
 	text, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true)) // Numbers and strings always encode.
 	return base64.RawURLEncoding.EncodeToString(text)
 }
@@ -62,36 +61,44 @@ func (op *Operation) queryOf(ctx context.Context, args jsontext.Value) continuat
 	return query
 }
 
-// readCursor returns the position in a query's cursor. Size is the size of a first page.
-func (p *Paging) readCursor(query continuation.Query, size int64) (position, error) {
+// readCursor returns the position in a query's cursor. FirstSize is the size of
+// a first page, and bareOffsets is [Config.BareOffsets].
+func (p *Paging) readCursor(query continuation.Query, firstSize int64, bareOffsets bool) (position, error) {
 	var at position
 	text, err := base64.RawURLEncoding.DecodeString(query.Cursor)
 	if err == nil {
 		err = json.Unmarshal(text, &at)
 	}
-	if err != nil || !p.allows(at, size) {
-		return at, sdk.Invalidf(CursorArg,
+	if err != nil || !p.couldGive(at, firstSize) {
+		return at, sdk.Invalidf(httpapi.CursorArg,
 			"is not a cursor of this tool; pass a nextCursor unchanged, or leave it out for the first page")
 	}
-	// A bare offset was made by its caller, and claims to continue no query.
-	isBareOffset := p.Kind == ByOffset && at.Of == 0
-	if !isBareOffset && at.Of != query.Sum() {
-		return at, sdk.Invalidf(CursorArg, "is not a cursor of this tool with these arguments; "+
+	if bareOffsets && p.Kind == ByOffset && at.isBareOffset() {
+		return at, nil
+	}
+	if at.Checksum != query.Sum() {
+		return at, sdk.Invalidf(httpapi.CursorArg, "is not a cursor of this tool with these arguments; "+
 			"repeat all the arguments of the call that gave it, or leave it out for the first page")
 	}
 	return at, nil
 }
 
-// allows reports whether a position is one that this paging could have given.
-func (p *Paging) allows(at position, size int64) bool {
-	switch {
-	case min(at.Skip, at.Page, at.Longest, int64(at.Shown)) < 0, max(at.Skip, at.Page, at.Longest) > maxPosition:
+// isBareOffset reports whether a position holds nothing but Skip and Take.
+func (p position) isBareOffset() bool {
+	return p.Checksum == 0 && p.Page == 0 && p.Longest == 0 && p.Shown == 0 && p.Values == nil
+}
+
+// couldGive reports whether a position is one that this paging could have given.
+func (p *Paging) couldGive(at position, firstSize int64) bool {
+	isNegative := min(at.Skip, at.Page, at.Longest, int64(at.Shown)) < 0
+	isTooFar := max(at.Skip, at.Page, at.Longest) > maxPosition
+	if isNegative || isTooFar || len(at.Values) > 1+len(p.Carry) || hasControl(at.Values) {
 		return false
-	case len(at.Values) > 1+len(p.Carry), hasControl(at.Values):
-		return false
-	default:
-		return p.Size == "" || 1 <= at.Take && at.Take <= max(maxPageSize, size)
 	}
+	if p.Size == "" {
+		return true
+	}
+	return 1 <= at.Take && at.Take <= max(maxPageSize, firstSize)
 }
 
 // hasControl finds the characters that sanitizing refuses in every argument.

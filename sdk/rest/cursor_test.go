@@ -107,3 +107,20 @@ func TestTheRestOfAResultIsRefusedForAnotherCall(t *testing.T) {
 		expect(t, refused, "of another call")
 	}
 }
+
+func TestABareOffsetIsAcceptedOnlyByAServerThatAsksForIt(t *testing.T) {
+	withCursor := func(position string) string {
+		return `{"name":"x","cursor":"` + base64.RawURLEncoding.EncodeToString([]byte(position)) + `"}`
+	}
+	r := newRig(t, ok(`{"rows":[1],"total":9}`))
+	op := *filteredOp(rest.ByOffset)
+	expect(t, r.call(op, withCursor(`{"s":2,"t":2}`)), otherQuery)
+
+	r.config.BareOffsets = true
+	expect(t, r.call(op, withCursor(`{"s":2,"t":2}`)), `"rows":[1]`)
+	// One of our own cursors does not become a bare offset by losing its checksum.
+	expect(t, r.call(op, withCursor(`{"s":2,"t":2,"o":1}`)), otherQuery)
+	if sent := r.requests(); len(sent) != 1 {
+		t.Errorf("sent %v", sent)
+	}
+}

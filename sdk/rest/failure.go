@@ -3,107 +3,142 @@ package rest
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"crypto/tls"
-	"errors"
 	"fmt"
 	"html"
-	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/internal/text/mediatype"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
 
+// These are the types of problem that the package itself looks for.
+const (
+	typeUpstreamError      = "upstream_error"
+	typeUnexpectedResponse = "unexpected_response"
+)
+
+// These bound, in bytes, how much of the upstream's words a problem repeats: in
+// one text, and in all.
 const (
 	maxDetail   = 1000
 	maxUpstream = 8000
 )
 
-// problem returns what makes the response a failure, or nil.
-func (r *Response) problem(request *Request) *sdk.Problem {
-	done := r.Status/100 == 2 || r.Status == http.StatusNotModified ||
-		r.Status == http.StatusSeeOther && request.effect != sdk.Read
-	if done {
-		return r.impostor(request)
+// hasStatus reports whether an error is the upstream's answer with a status.
+func hasStatus(err error, status int) bool {
+	if err == nil {
+		return false
 	}
-	p := &sdk.Problem{
-		Type: "upstream_error", Status: r.Status, Hint: r.advice(),
-		Title: cmp.Or(http.StatusText(r.Status), "Upstream Error"),
-	}
-	if r.JSON {
-		r.quoteJSON(p)
-	} else {
-		p.Detail = r.excerpt()
-	}
-	if p.Detail == "" && len(p.Errors) == 0 {
-		p.Detail = fmt.Sprintf("%s %s answered %d", request.method, request.url, r.Status)
-	}
-	return p
+	problem := sdk.Failure(err)
+	return problem.Type == typeUpstreamError && problem.Status == status
 }
 
-// impostor catches a success that cannot be the API's: a login or proxy page,
-// or JSON that is cut short.
-func (r *Response) impostor(request *Request) *sdk.Problem {
-	if r.JSON || r.Status/100 != 2 || !request.wantsJSON() || len(bytes.TrimSpace(r.Body)) == 0 {
+func unexpectedResponse(detail string) *sdk.Problem {
+	return &sdk.Problem{
+		Type:   typeUnexpectedResponse,
+		Title:  "Unexpected Response",
+		Status: http.StatusBadGateway,
+		Detail: detail,
+	}
+}
+
+// summary says in a line which request got which status.
+func (r *Response) summary() string {
+	return fmt.Sprintf("%s answered %d", r.request.line(), r.Status)
+}
+
+// problem returns what makes the response a failure, or nil.
+func (r *Response) problem() *sdk.Problem {
+	switch {
+	case r.Status/100 == 2:
+		return r.wrongContent()
+	case r.Status == http.StatusNotModified, r.Status == http.StatusSeeOther && !r.request.isRead():
 		return nil
 	}
+	problem := &sdk.Problem{
+		Type:   typeUpstreamError,
+		Title:  cmp.Or(http.StatusText(r.Status), "Upstream Error"),
+		Status: r.Status,
+		Hint:   r.advice(),
+	}
+	if r.JSON {
+		quoteUpstream(problem, gjson.ParseBytes(r.Body))
+	} else {
+		problem.Detail = r.excerpt()
+	}
+	if problem.Detail == "" && len(problem.Errors) == 0 {
+		problem.Detail = r.summary()
+	}
+	return problem
+}
+
+// wrongContent catches a success that cannot be the API's: a login or proxy page,
+// or JSON that is cut short.
+func (r *Response) wrongContent() *sdk.Problem {
+	body := bytes.TrimSpace(r.Body)
+	if r.JSON || len(body) == 0 || !r.request.wantsJSON() {
+		return nil
+	}
+	startsAsJSON := mediatype.IsJSON(r.MediaType) && (body[0] == '{' || body[0] == '[')
 	var what string
-	switch start := bytes.TrimSpace(r.Body)[0]; {
+	switch {
 	case r.isHTML():
 		what = "an HTML page instead of JSON"
-	case isJSON(r.MediaType) && (start == '{' || start == '[') && r.records() == nil:
+	case startsAsJSON && r.records() == nil:
 		what = "malformed JSON"
 	default:
 		return nil
 	}
-	return &sdk.Problem{
-		Type: "unexpected_response", Title: "Unexpected Response", Status: http.StatusBadGateway,
-		Detail: fmt.Sprintf("%s %s answered %d with %s: %s", request.method, request.url, r.Status, what, r.excerpt()),
-		Hint:   "A proxy or login page may have answered in place of the API. The base URL may be wrong.",
-	}
+	problem := unexpectedResponse(r.summary() + " with " + what + ": " + r.excerpt())
+	problem.Hint = "A proxy or login page may have answered in place of the API. The base URL may be wrong."
+	return problem
 }
 
 func (r *Response) isHTML() bool {
-	return r.MediaType == "text/html" || strings.HasPrefix(http.DetectContentType(r.Body), "text/html")
+	return r.MediaType == mediatype.HTML || strings.HasPrefix(http.DetectContentType(r.Body), mediatype.HTML)
 }
 
-// quoteJSON carries the upstream's own words into the problem.
-func (r *Response) quoteJSON(p *sdk.Problem) {
-	body := gjson.ParseBytes(r.Body)
+// quoteUpstream carries the upstream's own words into the problem.
+func quoteUpstream(problem *sdk.Problem, body gjson.Result) {
 	if !body.IsObject() {
-		p.Detail = clip(body.String())
+		problem.Detail = clip(body.String())
 		return
 	}
-	body.ForEach(func(name, value gjson.Result) bool {
-		isText := value.Type == gjson.String
-		switch key := name.Str; {
-		case key == "title" && isText && value.Str != "":
-			p.Title = clip(value.Str)
-		case (key == "detail" || key == "message" || key == "error_description") && isText && p.Detail == "":
-			p.Detail = clip(value.Str)
-		case key == "errors" && value.IsObject() && len(value.Raw) < maxUpstream:
-			value.ForEach(func(field, messages gjson.Result) bool {
-				for _, message := range messages.Array() {
-					p.Errors = append(p.Errors, sdk.FieldError{Field: field.Str, Message: message.String()})
-				}
-				return true
-			})
-		case key == "status" && value.Type == gjson.Number, value.Type == gjson.Null:
-		case len(p.Upstream)+len(value.Raw) < maxUpstream:
-			p.Upstream = rawjson.AppendMember(p.Upstream, key, []byte(value.Raw))
-		case len(p.Upstream) < maxUpstream:
-			p.Upstream = rawjson.AppendMember(p.Upstream, clip(key), rawjson.Quote(clip(value.String())))
+	for key, value := range body.ForEach {
+		name := key.Str
+		isDetail := name == "detail" || name == "message" || name == "error_description"
+		switch {
+		case value.Type == gjson.Null, name == "status" && value.Type == gjson.Number:
+		case name == "title" && value.Str != "":
+			problem.Title = clip(value.Str)
+		case isDetail && value.Type == gjson.String && problem.Detail == "":
+			problem.Detail = clip(value.Str)
+		case name == "errors" && value.IsObject() && len(value.Raw) < maxUpstream:
+			problem.Errors = append(problem.Errors, fieldErrors(value)...)
+		case len(problem.Upstream)+len(value.Raw) < maxUpstream:
+			problem.Upstream = rawjson.AppendMember(problem.Upstream, name, []byte(value.Raw))
+		case len(problem.Upstream) < maxUpstream:
+			start := rawjson.Quote(clip(value.String()))
+			problem.Upstream = rawjson.AppendMember(problem.Upstream, clip(name), start)
 		}
-		return true
-	})
+	}
+}
+
+// fieldErrors reads an object that has one or more messages for each field.
+func fieldErrors(object gjson.Result) []sdk.FieldError {
+	var errs []sdk.FieldError
+	for field, messages := range object.ForEach {
+		for _, message := range messages.Array() {
+			errs = append(errs, sdk.FieldError{Field: field.Str, Message: message.String()})
+		}
+	}
+	return errs
 }
 
 // excerpt returns the start of a body that is not JSON, or an HTML page's title.
@@ -112,11 +147,10 @@ func (r *Response) excerpt() string {
 	if len(r.Body) > maxUpstream {
 		text += mask.Ellipsis
 	}
-	if r.isHTML() {
-		if _, rest, ok := strings.Cut(text, "<title>"); ok {
-			title, _, _ := strings.Cut(rest, "</")
-			text = "page titled " + html.UnescapeString(title)
-		}
+	_, fromTitle, hasTitle := strings.Cut(text, "<title>")
+	if hasTitle && r.isHTML() {
+		title, _, _ := strings.Cut(fromTitle, "</")
+		text = "page titled " + html.UnescapeString(title)
 	}
 	return clip(strings.Join(strings.Fields(text), " "))
 }
@@ -131,76 +165,29 @@ func clip(text string) string {
 	return strings.TrimRightFunc(text[:maxDetail], inWord) + mask.Ellipsis
 }
 
+// advice tells the caller what to do about the response's status.
 func (r *Response) advice() string {
-	switch status := r.Status; {
-	case status/100 == 3:
+	switch r.Status {
+	case http.StatusUnauthorized:
+		return "The upstream refused this server's credentials. The person who runs it must check them."
+	case http.StatusForbidden:
+		return "The API user is not allowed to do this. Do not retry."
+	case http.StatusNotFound:
+		return "Check the id or path; list or search to find the right one."
+	case http.StatusConflict, http.StatusPreconditionFailed:
+		return "Read the current state, then decide whether to call again."
+	case http.StatusNotImplemented:
+		return "This upstream does not have the operation. Do not retry."
+	}
+	if r.Status/100 == 3 {
 		target, _, _ := strings.Cut(r.Header.Get("Location"), "?")
 		return "The upstream redirected to " + clip(target) + ", which only a GET follows. The base URL may be wrong."
-	case status == http.StatusUnauthorized:
-		return "The upstream refused this server's credentials. The person who runs it must check them."
-	case status == http.StatusForbidden:
-		return "The API user is not allowed to do this. Do not retry."
-	case status == http.StatusNotFound:
-		return "Check the id or path; list or search to find the right one."
-	case status == http.StatusConflict || status == http.StatusPreconditionFailed:
-		return "Read the current state, then decide whether to call again."
-	case status == http.StatusNotImplemented:
-		return "This upstream does not have the operation. Do not retry."
-	case status == http.StatusTooManyRequests || status >= 500:
-		if wait := retryAfter(r.Header); wait > 0 {
-			return fmt.Sprintf("Wait %s before you call again.", wait.Round(time.Second))
-		}
-		return "The upstream is busy or failing. Try again later."
-	default:
+	}
+	if r.Status != http.StatusTooManyRequests && r.Status < http.StatusInternalServerError {
 		return "Correct the arguments as the message says, and call again."
 	}
-}
-
-func connectionLost(err error) bool {
-	op, isNet := errors.AsType[*net.OpError](err)
-	return isNet && (op.Op == "read" || op.Op == "write") || errors.Is(err, io.EOF) ||
-		errors.Is(err, io.ErrUnexpectedEOF)
-}
-
-// unreachable names the cause of a request that got no whole answer.
-func (x *exchange) unreachable(ctx context.Context, err error) error {
-	c, r := x.client, x.request
-	if problem, ok := errors.AsType[*sdk.Problem](err); ok {
-		return problem
+	if wait := retryAfter(r.Header); wait > 0 {
+		return fmt.Sprintf("Wait %s before you call again.", wait.Round(time.Second))
 	}
-	// Its URL may hold an API key.
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err
-	}
-	p := &sdk.Problem{
-		Type: "upstream_unreachable", Title: "Upstream Unreachable", Status: http.StatusBadGateway,
-		Detail: fmt.Sprintf("%s %s failed: %v", r.method, r.url, err),
-		Hint:   "Check that " + r.route.Base + " is running and that the base URL is right, then call again.",
-	}
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	switch {
-	case errors.Is(ctx.Err(), context.Canceled) && !x.late:
-		return ctx.Err()
-	case ctx.Err() != nil:
-		p.Type = "timeout"
-		p.Title = "Timed Out"
-		p.Status = http.StatusGatewayTimeout
-		p.Detail = fmt.Sprintf("%s %s timed out before the upstream had answered", r.method, r.url)
-		p.Hint = fmt.Sprintf(
-			"Try again, or ask for less. A request may take %s, which --timeout sets.",
-			c.config.Timeout,
-		)
-	case untrusted:
-		p.Type = "untrusted_certificate"
-		p.Title = "Untrusted Certificate"
-		p.Hint = "The person who runs this server can trust the certificate with --ca-file, or skip the check with --insecure."
-	case connectionLost(err):
-		p.Detail = fmt.Sprintf(
-			"the upstream reset or closed the connection before it had answered %s %s in full: %v",
-			r.method,
-			r.url,
-			err,
-		)
-	}
-	return p
+	return "The upstream is busy or failing. Try again later."
 }

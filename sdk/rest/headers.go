@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"bytes"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"github.com/toolmill/toolmill/internal/engine/continuation"
 	"github.com/toolmill/toolmill/internal/engine/contract"
 	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/internal/text/mediatype"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -24,38 +24,44 @@ const maxHeader = 8 << 10
 // addHeaders adds to a result the headers that a reader needs, and the way to
 // the next page if only a header tells it.
 func (a *Action) addHeaders(response *Response, result *sdk.Result) {
-	if response.isAllHeaders() || a.op.Method == "" && result.Media != nil {
-		// The first shows them all. The second is a file that a hand-built request asked for.
+	isHandBuiltDownload := a.op.Method == "" && result.Media != nil
+	if response.isOnlyHeaders() || isHandBuiltDownload {
 		return
 	}
-	var shown, leading []string
-	for name, values := range response.Header {
-		switch {
-		case isRoutine(name) || len(values) == 0 || values[0] == "":
-		case leadsOn(name, values) && !a.repeats(name, values):
-			leading = append(leading, name)
-		case a.shows(response, name):
-			shown = append(shown, name)
-		}
-	}
+	shown, leading := a.sortHeaders(response)
 	if shown == nil && leading == nil {
 		return
 	}
 	isFileAlone := len(result.JSON) == 0
 	switch {
-	case leading == nil || result.Page != nil:
-		// A nextCursor stands for these headers.
-	case a.request.effect == sdk.Read:
-		setMember(result, contract.MoreMember, a.more(response, leading))
+	case leading == nil:
+	case result.Page != nil:
+		// The result's nextCursor stands for these headers.
+	case a.request.isRead():
+		setMember(result, contract.MoreMember, a.wayToMore(response, leading))
 	default:
 		shown = append(shown, leading...)
 	}
 	setMember(result, contract.HeadersMember, headersObject(response.Header, shown))
 	if isFileAlone && len(result.JSON) > 0 {
 		// A client that is given a structured result may show only that, and not the file.
-		result.Media = append(result.Media, sdk.Media{Type: "application/json", Data: result.JSON})
+		result.Media = append(result.Media, sdk.Media{Type: mediatype.JSON, Data: result.JSON})
 		result.JSON = nil
 	}
+}
+
+// sortHeaders names the headers that a result shows, and those that lead to a next page.
+func (a *Action) sortHeaders(response *Response) (shown, leading []string) {
+	for name, values := range response.Header {
+		switch {
+		case isRoutine(name) || len(values) == 0 || values[0] == "":
+		case leadsOn(name, values) && !a.leadsToSamePage(name, values):
+			leading = append(leading, name)
+		case a.shows(response, name):
+			shown = append(shown, name)
+		}
+	}
+	return shown, leading
 }
 
 // leadsOn reports whether a header holds the link or the token of a next page.
@@ -69,14 +75,9 @@ func leadsOn(name string, values []string) bool {
 // isRoutine knows the headers of nearly every response, which then cost no further test.
 func isRoutine(name string) bool {
 	switch name {
-	case "Content-Type",
-		"Content-Length",
-		"Date",
-		"Connection",
-		"Server",
-		"Vary",
-		"X-Frame-Options",
-		"X-Content-Type-Options":
+	case "Content-Type", "Content-Length", "Date", "Connection", "Server", "Vary":
+		return true
+	case "X-Frame-Options", "X-Content-Type-Options":
 		return true
 	}
 	return false
@@ -87,10 +88,8 @@ func (a *Action) shows(response *Response, name string) bool {
 	if response.isEmpty() && strings.EqualFold(name, a.client.config.IDHeader) {
 		return false
 	}
-	isDeclared := slices.ContainsFunc(
-		a.op.Headers,
-		func(declared string) bool { return strings.EqualFold(declared, name) },
-	)
+	isNamed := func(declared string) bool { return strings.EqualFold(declared, name) }
+	isDeclared := slices.ContainsFunc(a.op.Headers, isNamed)
 	isNew := response.Status == http.StatusCreated || response.Status == http.StatusAccepted
 	switch name {
 	case "Etag", "Warning", "Deprecation", "Sunset", "Content-Range", "Preference-Applied", "Idempotent-Replayed":
@@ -104,13 +103,9 @@ func (a *Action) shows(response *Response, name string) bool {
 		links := response.Header[name]
 		return isDeclared || continuation.Link(links, "deprecation") != "" || continuation.Link(links, "sunset") != ""
 	}
-	if isDeclared || isNew && hasSuffix(name, "-Location", "operation", "Operation-Id") {
-		return true
-	}
-	if hasSuffix(name, "-Warning", "-Warnings", "-Warn") || strings.Contains(name, "Deprecat") {
-		return true
-	}
-	return continuation.OfHeader(name) != continuation.None
+	namesNewJob := isNew && hasSuffix(name, "-Location", "operation", "Operation-Id")
+	warns := hasSuffix(name, "-Warning", "-Warnings", "-Warn") || strings.Contains(name, "Deprecat")
+	return isDeclared || namesNewJob || warns || continuation.OfHeader(name) != continuation.None
 }
 
 func hasSuffix(name string, suffixes ...string) bool {
@@ -154,7 +149,7 @@ func withoutCredentials(value string) string {
 	value = userInfo().ReplaceAllString(value, "://"+sdk.Mask+"@")
 	return urlParameter().ReplaceAllStringFunc(value, func(parameter string) string {
 		key, _, _ := strings.Cut(parameter, "=")
-		name, _ := url.QueryUnescape(key[1:])
+		name, _ := url.QueryUnescape(key[1:]) // The key starts with its separator.
 		if mask.IsSecret(name) {
 			return key + "=" + sdk.Mask
 		}
@@ -162,23 +157,8 @@ func withoutCredentials(value string) string {
 	})
 }
 
+// These are compiled at first use, so that start-up does not pay for them.
 var (
 	userInfo     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/?#@\s]+@`) })
 	urlParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[?&#][^=&#>\s]+=[^&#>\s]+`) })
 )
-
-// setMember adds a member of our own, unless its value is nil. It replaces one
-// that an API has stored, since a name can stand only once.
-func setMember(result *sdk.Result, name string, value jsontext.Value) {
-	if value == nil {
-		return
-	}
-	dropMember(result, name)
-	result.Add(name, value)
-}
-
-func dropMember(result *sdk.Result, name string) {
-	if bytes.Contains(result.JSON, []byte(name)) {
-		result.JSON, _ = rawjson.Take(result.JSON, name)
-	}
-}

@@ -14,7 +14,7 @@ func BenchmarkHeadersThatAreNotShown(b *testing.B) {
 		"bare":  {"Content-Type", "Content-Length", "Date"},
 		"usual": {"Content-Type", "Content-Length", "Date", "Cache-Control", "Vary", "X-Request-Id", "X-Frame-Options"},
 	} {
-		response := &Response{Status: http.StatusOK, Header: http.Header{}, Body: []byte("{}")}
+		response := &Response{Status: http.StatusOK, Header: http.Header{}, Body: []byte("{}"), request: action.request}
 		for _, header := range names {
 			response.Header.Set(header, "a")
 		}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/keyring"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/auth"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -41,7 +42,7 @@ func TestTwentyCallsWithAWrongCredentialCostAtMostTwoFailedLogins(t *testing.T) 
 		"a client": func(r *rig) {
 			service := rest.Service{Schemes: []rest.Scheme{{Name: "oauth", Kind: rest.BearerToken}}}
 			client := auth.OAuthClient{TokenURL: r.URL, ID: "id", Secret: "outdated"}
-			r.config.Credentials = auth.NewKeyring(service, auth.Given{Client: client})
+			r.config.Credentials = keyring.New(service, keyring.Given{Client: client})
 		},
 	}
 	for kind, configure := range kinds {
@@ -95,7 +96,7 @@ func TestThe401OfOneOperationLeavesTheOthersWorking(t *testing.T) {
 
 // changing is a password that is read anew for each request.
 type changing struct {
-	*auth.Static
+	rest.Credentials
 	password atomic.Pointer[string]
 }
 
@@ -110,7 +111,7 @@ func TestARejectedCredentialIsTriedAsSoonAsItChanges(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 	})
-	credentials := &changing{Static: auth.Bearer("unused")}
+	credentials := &changing{Credentials: auth.Bearer("unused")}
 	credentials.password.Store(new("old"))
 	r.config.Credentials = credentials
 	get := r.get()

@@ -3,31 +3,42 @@ package rest
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"path"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// item names what a request is about. Ids often ignore letter case, and
-// sharing a lock costs only a wait.
-func (r *Request) item() string {
-	url, _, _ := strings.Cut(r.url, "?")
-	return strings.ToLower(url)
+// lock waits until no other call of this server holds the item at a path of the
+// request's target. All clients of one target share the lock, however they spell
+// its URL. Letter case does not count, since ids often ignore it and sharing a
+// lock costs only a wait.
+func (r *Request) lock(ctx context.Context, itemPath string) (unlock func(), err error) {
+	base, err := url.Parse(r.route.base)
+	if err != nil {
+		return nil, err
+	}
+	return sdk.Lock(ctx, httpapi.Origin(base), strings.ToLower(base.EscapedPath()+itemPath))
 }
 
-// awaitTurn keeps a PATCH from landing between the read and the write of an
-// update, which would undo it. A PATCH of /items/{id}/verb is about /items/{id}.
-func (a *Action) awaitTurn(ctx context.Context) (done func(), err error) {
+// lockForPatch keeps a PATCH from landing between the read and the write of an
+// update, which would undo it. An update holds the lock already.
+func (a *Action) lockForPatch(ctx context.Context) (unlock func(), err error) {
 	if a.request.method != http.MethodPatch || a.op.Merge != nil {
 		return func() {}, nil
 	}
-	item := a.request.item()
-	if path, _, _ := strings.Cut(
-		a.op.Path,
-		"?",
-	); strings.HasSuffix(path[:max(0, strings.LastIndexByte(path, '/'))], "}") &&
-		!strings.HasSuffix(path, "}") {
+	item := a.request.path()
+	if a.op.endsInVerb() {
 		item = item[:strings.LastIndexByte(item, '/')]
 	}
-	return sdk.Lock(ctx, a.request.route.Base, item)
+	return a.request.lock(ctx, item)
+}
+
+// endsInVerb reports whether the path is like /items/{id}/verb, and so is about /items/{id}.
+func (op *Operation) endsInVerb() bool {
+	template, _, _ := strings.Cut(op.Path, "?")
+	parent, last := path.Split(template)
+	return strings.HasSuffix(parent, "}/") && !strings.HasSuffix(last, "}")
 }

@@ -1,17 +1,14 @@
 package rest
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
-	"github.com/toolmill/toolmill/internal/engine/contract"
+	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
@@ -26,6 +23,8 @@ type Merge struct {
 	// Envelope is the member of the read's answer that holds the item, and
 	// Wrapper the member of the body that does. Empty means the whole of each.
 	Envelope, Wrapper string
+	// InList says that the read may give the item as the only entry of a list.
+	InList bool
 	// Creates says that the write creates the item where the read answers 404.
 	Creates bool
 	// Inferred says that the spec alone showed the merge. Callers may then
@@ -42,104 +41,70 @@ type Merge struct {
 	// Remove is the one that names entries to remove.
 	Replace []string
 	Remove  string
-	// Secrets names the members whose values no change shows.
+	// Secrets names the item's secret members. They are masked like those of the
+	// running tool, which may be a hand-written one that does not list them.
 	Secrets []string
 	// Refusal is added to the hint when the upstream refuses the write.
 	Refusal string
 
-	compile sync.Once
-	schema  *check.Schema
-	broken  error
+	// Check is compiled at first use.
+	compile    sync.Once
+	schema     *check.Schema
+	compileErr error
 }
 
-// Mapping makes one member of the body from the read's result.
-type Mapping struct {
-	Name string
-	// From is a GJSON path that starts with a member of the result.
-	From string
-	// Via, if set, is read once for each value found, which is its only
-	// parameter. The path Take into its answer then stands for the value.
-	Via  *Operation
-	Take string
-}
-
-// validate checks a merged body.
-func (m *Merge) validate(body jsontext.Value) ([]sdk.FieldError, error) {
+// faults validates the body of a merged item, and names its fields as the caller
+// knows them.
+func (m *Merge) faults(body jsontext.Value, merged *patch.Merged) ([]sdk.FieldError, error) {
 	if m.Check == "" {
 		return nil, nil
 	}
-	m.compile.Do(func() { m.schema, m.broken = check.Compile(m.Check) })
-	if m.broken != nil {
-		return nil, fmt.Errorf("the schema of the body is unusable, so the update cannot be checked: %w", m.broken)
+	m.compile.Do(func() { m.schema, m.compileErr = check.Compile(m.Check) })
+	if m.compileErr != nil {
+		return nil, fmt.Errorf("the schema of the body is unusable, so the update cannot be checked: %w", m.compileErr)
 	}
-	return m.schema.Validate(body, ""), nil
+	faults := m.schema.Validate(body, "")
+	for i := range faults {
+		faults[i].Field = merged.Field(faults[i].Field)
+	}
+	return faults, nil
 }
 
-// mapped puts the members of Mappings in place of their sources. It also serves
-// an update, since a caller may send back what it read; there, a member that is
-// in the write's form already stays.
-func (m *Merge) mapped(ctx context.Context, c *Client, object jsontext.Value, isRead bool) (jsontext.Value, error) {
-	if len(m.Mappings) == 0 {
-		return object, nil
+// readsList reports whether the read is meant to give a list, which is then
+// found under "items".
+func (m *Merge) readsList() bool {
+	isFromItems := func(mapping Mapping) bool { return mapping.source() == "items" }
+	if slices.ContainsFunc(m.Mappings, isFromItems) {
+		return true
 	}
-	whole := gjson.ParseBytes(object)
-	all := members(whole)
-	for _, mapping := range m.Mappings {
-		source, _, _ := strings.Cut(mapping.From, ".")
-		value := whole.Get(mapping.From)
-		given := whole.Get(gjson.Escape(mapping.Name)).Exists()
-		if !value.Exists() || !isRead && given && (source != mapping.Name || len(value.Array()) == 0) {
-			continue
-		}
-		value, err := mapping.resolve(ctx, c, value)
-		if err != nil {
-			return nil, err
-		}
-		if slices.Contains(m.Shape.ReadOnly, source) {
-			all.take(source, "")
-		}
-		all.take(mapping.Name, "")
-		all = append(all, argument{mapping.Name, value})
-	}
-	return all.object(), nil
+	return !m.Inferred && slices.Contains(m.Shape.Members, "items")
 }
 
-func (m *Mapping) resolve(ctx context.Context, c *Client, found gjson.Result) (gjson.Result, error) {
-	if m.Via == nil || found.Type == gjson.Null {
-		return found, nil
+// itemShape returns the shape of the item itself, inside any wrapper.
+func (m *Merge) itemShape() *merge.Shape {
+	if m.Wrapper == "" {
+		return &m.Shape
 	}
-	var values []string
-	for _, value := range found.Array() {
-		request, err := m.Via.build(ctx, c, arguments{{m.Via.Params[0].arg(), value}})
-		if err != nil {
-			return found, err
-		}
-		response, err := c.readJSON(ctx, request)
-		if err != nil {
-			return found, err
-		}
-		taken := gjson.GetBytes(contract.AsObject(response.Body), m.Take)
-		if !taken.Exists() {
-			return found, fmt.Errorf(
-				"the answer to %s %s has no %s, which %s needs",
-				request.method,
-				request.url,
-				m.Take,
-				m.Name,
-			)
-		}
-		values = append(values, taken.Raw)
-	}
-	if !found.IsArray() {
-		return gjson.Parse(values[0]), nil
-	}
-	return gjson.Parse("[" + strings.Join(values, ",") + "]"), nil
+	return m.Shape.Member(m.Wrapper)
 }
 
-func (a arguments) object() jsontext.Value {
-	object := jsontext.Value("{}")
-	for _, arg := range a {
-		object = rawjson.AppendMember(object, arg.name, jsontext.Value(arg.value.Raw))
+// bodyIn returns the item that an answer holds, in the form that the write
+// takes, or else what the answer looks like instead.
+func (m *Merge) bodyIn(answer jsontext.Value) (jsontext.Value, patch.Misfit) {
+	item, misfit := patch.FindItem(m.itemShape(), answer, m.Envelope, m.InList)
+	switch {
+	case misfit != "", m.Wrapper == "":
+		return item, misfit
+	case m.Wrapper == m.Envelope && !m.InList:
+		return answer, ""
 	}
-	return object
+	return rawjson.AppendMember(nil, m.Wrapper, item), ""
+}
+
+// unwrapped returns the item itself of a body that the write takes.
+func (m *Merge) unwrapped(body jsontext.Value) *rawjson.Node {
+	if m.Wrapper == "" {
+		return rawjson.Parse(body)
+	}
+	return rawjson.Parse(body).Member(m.Wrapper)
 }

@@ -2,61 +2,67 @@ package rest
 
 import (
 	"maps"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/continuation"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/text/toolschema"
 )
 
-// more returns the value of [contract.MoreMember], for an operation with no [Paging]
-// whose response leads on in the named headers.
-func (a *Action) more(response *Response, names []string) jsontext.Value {
-	slices.Sort(names)
-	var next jsontext.Value
-	link := continuation.Link(response.Header["Link"], "next")
-	if link != "" {
-		next = a.argumentsOfLink(link)
-	}
-	for _, name := range names {
-		if next == nil && name != "Link" {
-			next = a.argumentsOfToken(name, response.Header.Get(name))
-		}
-	}
-	if next != nil {
-		note := rawjson.Quote("There is more. Call again with these arguments, and the others unchanged.")
-		return rawjson.AppendMember(rawjson.AppendMember(nil, "note", note), "arguments", next)
-	}
-	note := rawjson.Quote("There is more, and these headers lead to it. " +
-		"Pass their value in the argument for paging, or narrow the query if the tool has none.")
-	return rawjson.AppendMember(
-		rawjson.AppendMember(nil, "note", note),
-		"headers",
-		headersObject(response.Header, names),
+// wayToMore returns the value of [contract.MoreMember], for an operation with no
+// [Paging] whose response leads on in the named headers.
+func (a *Action) wayToMore(response *Response, headers []string) jsontext.Value {
+	const (
+		withArguments = "There is more. Call again with these arguments, and the others unchanged."
+		withHeaders   = "There is more, and these headers lead to it. " +
+			"Pass their value in the argument for paging, or narrow the query if the tool has none."
 	)
+	if args := a.argumentsOfNextPage(response, headers); args != nil {
+		more := rawjson.AppendMember(nil, "note", rawjson.Quote(withArguments))
+		return rawjson.AppendMember(more, "arguments", args)
+	}
+	more := rawjson.AppendMember(nil, "note", rawjson.Quote(withHeaders))
+	return rawjson.AppendMember(more, "headers", headersObject(response.Header, headers))
 }
 
-// repeats reports whether a header leads to the page that was just read. Some
-// APIs end a list that way, and some echo the token that they were given.
-func (a *Action) repeats(name string, values []string) bool {
+// argumentsOfNextPage returns the arguments that the headers call for, or nil.
+func (a *Action) argumentsOfNextPage(response *Response, headers []string) jsontext.Value {
+	link := continuation.Link(response.Header["Link"], "next")
+	if args := a.argumentsOfLink(link); args != nil {
+		return args
+	}
+	for _, name := range slices.Sorted(slices.Values(headers)) {
+		if name == "Link" {
+			continue
+		}
+		if args := a.argumentsOfToken(name, response.Header.Get(name)); args != nil {
+			return args
+		}
+	}
+	return nil
+}
+
+// leadsToSamePage reports whether a header leads to the page that was just read.
+// Some APIs end a list that way, and some echo the token that they were given.
+func (a *Action) leadsToSamePage(name string, values []string) bool {
 	if name == "Link" {
 		link := continuation.Link(values, "next")
 		return strings.Contains(link, "?") && strings.HasSuffix(a.request.url, link)
 	}
-	if a.request.Header.Get(name) == values[0] {
+	token := values[0]
+	if a.request.Header.Get(name) == token {
 		return true
 	}
 	// A number may equal that of another parameter by chance.
-	if _, err := strconv.Atoi(values[0]); err == nil {
+	if _, err := strconv.Atoi(token); err == nil {
 		return false
 	}
 	for _, sent := range queryOfURL(a.request.url) {
-		if slices.Contains(sent, values[0]) {
+		if slices.Contains(sent, token) {
 			return true
 		}
 	}
@@ -71,10 +77,8 @@ func (a *Action) argumentsOfLink(link string) (args jsontext.Value) {
 		if slices.Equal(next[name], sent[name]) || next.Get(name) == "" {
 			continue
 		}
-		for i := range a.op.Params {
-			if p := &a.op.Params[i]; p.In == InQuery && p.Name == name {
-				args = a.appendArgument(args, p, next.Get(name))
-			}
+		if p := a.op.queryParam(name); p != nil {
+			args = a.appendArgument(args, p, next.Get(name))
 		}
 	}
 	return args
@@ -104,25 +108,16 @@ func (a *Action) appendArgument(args jsontext.Value, p *Param, text string) json
 	if a.tool == nil {
 		return args
 	}
-	schema := gjson.Get(a.tool.Schema, "properties."+gjson.Escape(p.arg()))
-	types := schema.Get("[type,anyOf.#.type,oneOf.#.type]").Raw
-	_, notNumber := strconv.ParseFloat(text, 64)
-	isNumber := notNumber == nil && jsontext.Value(text).IsValid()
-	switch {
-	case !schema.Exists() || strings.Contains(types, "array"):
+	schema := toolschema.Of(a.tool.Schema).Property(p.arg())
+	if !schema.Exists() || schema.HasType("array") {
 		return args
-	case isNumber && (strings.Contains(types, "integer") || strings.Contains(types, "number")),
-		(text == "true" || text == "false") && strings.Contains(types, "boolean"):
-		return rawjson.AppendMember(args, p.arg(), jsontext.Value(text))
-	default:
-		return rawjson.AppendMember(args, p.arg(), rawjson.Quote(text))
 	}
-}
-
-// queryOfURL returns as much of the query of a URL as can be read.
-func queryOfURL(address string) url.Values {
-	address, _, _ = strings.Cut(address, "#")
-	_, rawQuery, _ := strings.Cut(address, "?")
-	query, _ := url.ParseQuery(rawQuery)
-	return query
+	_, err := strconv.ParseFloat(text, 64)
+	isNumber := err == nil && jsontext.Value(text).IsValid()
+	fitsAsNumber := isNumber && (schema.HasType("integer") || schema.HasType("number"))
+	fitsAsBoolean := (text == "true" || text == "false") && schema.HasType("boolean")
+	if fitsAsNumber || fitsAsBoolean {
+		return rawjson.AppendMember(args, p.arg(), jsontext.Value(text))
+	}
+	return rawjson.AppendMember(args, p.arg(), rawjson.Quote(text))
 }

@@ -1,75 +1,73 @@
 package rest
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"net/url"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/sdk"
 )
 
-// IsParameter reports whether an argument is sent as a parameter, and not in the body.
-func (op *Operation) IsParameter(arg string) bool {
-	if op.Paging != nil && arg == CursorArg {
-		return true
-	}
-	return slices.ContainsFunc(op.Params, func(p Param) bool { return p.arg() == arg })
-}
-
-// paramWriter puts the parameters of one call in their places.
+// paramWriter puts the parameters of one call in their places. Its methods
+// return why a value cannot be sent, or "" if it can.
 type paramWriter struct {
 	request          *Request
-	preset           preset
+	presets          presets
 	path, fixedQuery string
 	query, cookies   pairs
 }
 
-// write writes one parameter, or says why its value cannot be sent. A value
-// that does not exist was not given.
+func (w *paramWriter) writeAll(params []Param, args *rawjson.Node) []sdk.FieldError {
+	var errs []sdk.FieldError
+	for i := range params {
+		p := &params[i]
+		if fault := w.write(p, args.Member(p.arg()).Result()); fault != "" {
+			errs = append(errs, sdk.FieldError{Field: p.arg(), Message: fault})
+		}
+	}
+	errs = append(errs, w.query.collisions()...)
+	return append(errs, w.cookies.collisions()...)
+}
+
+// write writes one parameter. A value that does not exist was not given.
 func (w *paramWriter) write(p *Param, value gjson.Result) (fault string) {
-	given := value.Exists()
-	if fixed, isPreset := w.preset.valueOf(p); isPreset {
+	if preset, isPreset := w.presets.valueOf(p); isPreset {
 		// A typed call has to fill a required field, and may leave it empty.
-		if text := scalar(value); text != "" && text != fixed {
+		text := asText(value)
+		if text != "" && text != preset {
 			return setByOperator
 		}
 		return ""
 	}
-	if given && value.Type == gjson.Null && p.Required {
-		if p.Default == "" {
-			return "is required, and null cannot be sent in its place; give a value"
-		}
-		given = false
+	isRefusedNull := p.Required && value.Exists() && value.Type == gjson.Null
+	if isRefusedNull && p.Default == "" {
+		return "is required, and null cannot be sent in its place; give a value"
 	}
-	if !given {
+	usesDefault := isRefusedNull || !value.Exists()
+	if usesDefault {
 		value = gjson.Parse(p.Default)
 	}
+	isEmptyDefault := usesDefault && p.Style != AsJSON && isEmpty(value)
 	switch {
 	case p.In == InPath:
-		text, fault := p.inPath(value)
-		placeholder := "{" + p.Name + "}"
-		if strings.Contains(w.path, "'"+placeholder+"'") {
-			// Between quotes, as in OData's /Items('{key}'), a quote is doubled.
-			w.path = strings.ReplaceAll(w.path, "'"+placeholder+"'", "'"+strings.ReplaceAll(text, "%27", "%27%27")+"'")
-		}
-		w.path = strings.ReplaceAll(w.path, placeholder, text)
-		return fault
-	case value.Type == gjson.Null, !given && p.Style != AsJSON && isEmpty(value):
+		return w.inPath(p, value)
+	case value.Type == gjson.Null, isEmptyDefault:
 		return ""
 	case p.In == InHeader:
-		return w.header(p, value)
+		return w.inHeader(p, value)
 	case p.In == InCookie:
-		return w.cookie(p, value)
+		return w.inCookie(p, value)
 	default:
 		return w.inQuery(p, value)
 	}
 }
 
 func (w *paramWriter) inQuery(p *Param, value gjson.Result) (fault string) {
-	w.query.kept = ""
-	if p.Reserved {
-		w.query.kept = reservedInValue
-	}
+	w.query.allowReserved = p.Reserved
 	start := len(w.query.text)
 	if p.In == InQueryString {
 		w.query.addWhole(value, p.Style)
@@ -77,53 +75,66 @@ func (w *paramWriter) inQuery(p *Param, value gjson.Result) (fault string) {
 		w.query.add(p.Name, value, p.Style, p.Explode)
 	}
 	if p.In == InQueryString || value.IsObject() {
-		if name := rerouting(string(w.query.text[start:]), w.fixedQuery); name != "" {
+		w.query.noteChosen(p.arg(), start)
+		if name := reroutingName(string(w.query.text[start:]), w.fixedQuery); name != "" {
 			fault = fmt.Sprintf("must not set %q, which would make it another operation", name)
 		}
-		w.query.noteChosen(p.arg(), start)
 	}
-	if loss := w.query.takeLoss(p.Name); loss != "" {
-		return loss
-	}
-	return fault
+	return cmp.Or(w.query.takeFault(p.Name), fault)
 }
 
-func (w *paramWriter) header(p *Param, value gjson.Result) (fault string) {
+// reroutingName looks among the names that a caller chose for a query for one by
+// which a server would pick another operation. That is a method override, or a
+// name that the operation's own path fixes.
+func reroutingName(chosen, fixed string) string {
+	fixedNames, _ := url.ParseQuery(strings.ToLower(fixed)) // What it could read is enough.
+	isSeparator := func(r rune) bool { return r == '&' || r == ';' }
+	for pair := range strings.FieldsFuncSeq(chosen, isSeparator) {
+		name, _, _ := strings.Cut(pair, "=")
+		name, _ = url.QueryUnescape(name)
+		lower := strings.ToLower(strings.TrimSpace(name))
+		if lower == "_method" || fixedNames.Has(lower) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (w *paramWriter) inHeader(p *Param, value gjson.Result) (fault string) {
 	if p.Style != AsJSON && isBlank(value) {
-		return lossMessage("")
+		return faultOfEmpty("")
 	}
 	text := p.joined(value, delimiter(p.Style, verbatim), verbatim)
 	if strings.EqualFold(p.Name, "Cookie") {
 		// The cookie parameters share this header.
 		start := len(w.cookies.text)
-		w.cookies.append(text)
-		return w.chosenCookies(p, start)
+		w.cookies.appendEncoded(text)
+		return w.checkChosenCookies(p, start)
 	}
-	if earlier := w.request.Header.Values(p.Name); len(earlier) > 0 && earlier[0] != text {
+	earlier := w.request.Header.Values(p.Name)
+	if len(earlier) > 0 && earlier[0] != text {
 		return fmt.Sprintf("is sent as the header %s, and so is another argument; give only one of them", p.Name)
 	}
 	w.request.SetHeader(p.Name, text)
 	return ""
 }
 
-func (w *paramWriter) cookie(p *Param, value gjson.Result) (fault string) {
-	w.cookies.kept = ""
-	if p.Reserved {
-		w.cookies.kept = legalInCookie
-	}
+func (w *paramWriter) inCookie(p *Param, value gjson.Result) (fault string) {
+	w.cookies.allowReserved = p.Reserved
 	start := len(w.cookies.text)
 	w.cookies.add(p.Name, value, p.Style, p.Explode)
-	if loss := w.cookies.takeLoss(p.Name); loss != "" || !value.IsObject() {
-		return loss
+	fault = w.cookies.takeFault(p.Name)
+	if fault == "" && value.IsObject() {
+		return w.checkChosenCookies(p, start)
 	}
-	return w.chosenCookies(p, start)
+	return fault
 }
 
-// chosenCookies checks the cookies from start on, whose names the caller chose.
-func (w *paramWriter) chosenCookies(p *Param, start int) (fault string) {
+// checkChosenCookies checks the cookies from start on, whose names the caller chose.
+func (w *paramWriter) checkChosenCookies(p *Param, start int) (fault string) {
 	w.cookies.noteChosen(p.arg(), start)
-	for name := range w.cookies.names(w.cookies.text[start:]) {
-		if _, isPreset := w.preset.cookie(name); isPreset {
+	for _, name := range w.cookies.namesIn(start, len(w.cookies.text)) {
+		if _, isPreset := w.presets.cookie(name); isPreset {
 			return fmt.Sprintf("sets the cookie %q, which %s", name, setByOperator)
 		}
 	}

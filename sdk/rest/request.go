@@ -1,15 +1,14 @@
 package rest
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -25,7 +24,7 @@ type Request struct {
 	accept      string
 	content     Content
 	security    Security
-	route       Route
+	route       route
 	// template is the operation's path with its placeholders, or "" if there is no operation.
 	template string
 }
@@ -49,24 +48,9 @@ func (c *Client) NewRequest(method, path string, content Content) *Request {
 	return &Request{
 		method:  method,
 		url:     c.base + "/" + strings.TrimPrefix(path, "/"),
-		effect:  EffectOf(method),
+		effect:  httpapi.EffectOf(method),
 		content: content,
-		route:   Route{Base: c.base},
-	}
-}
-
-// EffectOf returns the effect that an HTTP method implies. A method that it
-// does not know counts as a delete.
-func EffectOf(method string) sdk.Effect {
-	switch method {
-	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, "QUERY":
-		return sdk.Read
-	case http.MethodPost:
-		return sdk.Create
-	case http.MethodPut, http.MethodPatch:
-		return sdk.Update
-	default:
-		return sdk.Delete
+		route:   route{base: c.base},
 	}
 }
 
@@ -78,9 +62,12 @@ func (r *Request) SetHeader(name, value string) {
 	r.Header.Set(name, value)
 }
 
+// SetContent replaces the body of the request.
+func (r *Request) SetContent(content Content) { r.content = content }
+
 // Step describes the request as an action declares it.
 func (r *Request) Step() sdk.Step {
-	step := sdk.Step{Effect: r.effect, Target: r.route.Base, Method: r.method, URL: r.url, Body: r.content.Shown}
+	step := sdk.Step{Effect: r.effect, Target: r.route.base, Method: r.method, URL: r.url, Body: r.content.Shown}
 	if len(r.Header) > 0 {
 		step.Header = make(map[string]string, len(r.Header))
 		for name, values := range r.Header {
@@ -90,82 +77,13 @@ func (r *Request) Step() sdk.Step {
 	return step
 }
 
-// outgoing builds the request for one attempt at one URL.
-func (c *Client) outgoing(ctx context.Context, r *Request, url string, credentials Credentials) (*http.Request, error) {
-	var body io.Reader
-	if r.content.Bytes != nil {
-		body = bytes.NewReader(r.content.Bytes)
-	}
-	out, err := http.NewRequestWithContext(ctx, r.method, url, body)
-	if err != nil {
-		return nil, fmt.Errorf("building the request: %w", err)
-	}
-	out.Header["User-Agent"] = []string{c.config.UserAgent}
-	out.Header["Accept"] = []string{"application/json, */*;q=0.5"}
-	if r.accept != "" {
-		out.Header["Accept"][0] = r.accept
-	}
-	if r.content.MediaType != "" {
-		out.Header["Content-Type"] = []string{r.content.MediaType}
-	}
-	if url == r.url || c.ours(out.URL) {
-		copyHeader(out.Header, r.Header)
-	}
-	if c.ours(out.URL) {
-		c.addHeader(out)
-		if credentials != nil {
-			if err := r.authorize(ctx, out, credentials, url == r.url); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if r.content.Open != nil {
-		if out.Body, err = r.content.Open(ctx); err != nil {
-			return nil, err
-		}
-		out.ContentLength = r.content.Length
-		if out.ContentLength == 0 {
-			// Otherwise the transport takes the length for unknown.
-			_ = out.Body.Close()
-			out.Body = http.NoBody
-		}
-	}
-	if r.effect != sdk.Read && looksRepeatable(out) {
-		// The transport would send it again by itself after a lost
-		// connection, unless it has a body that cannot be rewound.
-		out.GetBody = nil
-		if out.Body == nil || out.Body == http.NoBody {
-			out.Body = io.NopCloser(strings.NewReader(""))
-		}
-	}
-	return out, nil
-}
+func (r *Request) isRead() bool { return r.effect == sdk.Read }
 
-// addHeader lays the user's headers over a request's own.
-func (c *Client) addHeader(out *http.Request) {
-	for name, values := range c.config.Header {
-		switch own := out.Header.Get(name); {
-		case name == "Host" && len(values) > 0:
-			// It is meant for the base URL, not for the API's other servers.
-			if out.URL.Host == c.origin.Host {
-				out.Host = values[0]
-			}
-		case name == "Content-Type" && strings.HasPrefix(own, "multipart/"):
-			// Without its boundary the body could not be read.
-		case name == "Cookie" && own != "":
-			out.Header.Set(name, strings.Join(values, "; ")+"; "+own)
-		default:
-			out.Header[name] = values[:len(values):len(values)]
-		}
-	}
-}
+// line returns the method and the URL, for a message.
+func (r *Request) line() string { return r.method + " " + r.url }
 
-func looksRepeatable(r *http.Request) bool {
-	return EffectOf(r.Method) == sdk.Read || r.Header["Idempotency-Key"] != nil || r.Header["X-Idempotency-Key"] != nil
-}
-
-func copyHeader(to, from http.Header) {
-	for name, values := range from {
-		to[name] = values[:len(values):len(values)]
-	}
+// path returns the URL's path below the base, without the query.
+func (r *Request) path() string {
+	path, _, _ := strings.Cut(strings.TrimPrefix(r.url, r.route.base), "?")
+	return path
 }

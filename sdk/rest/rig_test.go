@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/files"
@@ -84,7 +85,7 @@ func (r *rig) reading(ctx context.Context) *rig {
 
 func toolOf(op *rest.Operation) *sdk.Tool {
 	if op.Effect == 0 {
-		op.Effect = rest.EffectOf(op.Method)
+		op.Effect = httpapi.EffectOf(op.Method)
 	}
 	return &sdk.Tool{
 		Name:    "op",

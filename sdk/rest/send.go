@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptrace"
@@ -12,12 +13,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 
 const (
-	maxAttempts  = 3
+	maxTries     = 3
 	maxRedirects = 5
 	firstPause   = 100 * time.Millisecond
 	// A longer Retry-After is passed on to the caller instead of waited for.
@@ -34,199 +36,223 @@ func (c *Client) Send(ctx context.Context, r *Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	call := ctx
-	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
+	timed, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
-	x := &exchange{client: c, request: r, url: r.url, credentials: c.config.Credentials, cancel: cancel}
-	x.deadline, _ = ctx.Deadline()
-	x.share.room = c.room
-	defer x.share.release()
-	x.chooser, _ = x.credentials.(Chooser)
-	if x.chooser != nil {
-		x.credentials = x.chooser.For(r.security)
+	s := &sender{
+		client:      c,
+		request:     r,
+		url:         r.url,
+		credentials: c.credentialsFor(r.security),
+		memory:      reservation{budget: c.memory},
+		cancel:      cancel,
 	}
-	response, err := x.run(ctx)
+	defer s.memory.release()
+
+	response, err := s.send(timed)
 	if err != nil {
-		attempt.End(x.outcome(0), 0)
-		return nil, x.unreachable(ctx, err)
+		attempt.End(s.outcomeOfFailure(0), 0)
+		return nil, s.unreachable(timed, err)
 	}
-	if problem := response.problem(r); problem != nil {
-		attempt.End(x.outcome(response.Status), response.Status)
-		x.explain(problem)
-		if c.config.Annotate != nil {
-			extra := sdk.Result{JSON: problem.Extra}
-			c.config.Annotate(response, &extra)
-			problem.Extra = extra.JSON
-		}
+	if problem := response.problem(); problem != nil {
+		attempt.End(s.outcomeOfFailure(response.Status), response.Status)
+		s.explain(problem, response)
 		return nil, problem
 	}
 	attempt.End(sdk.Succeeded, response.Status)
 	attempt.Created(response.ID)
 	response.attempt = attempt
-	x.share.keep(call)
+	s.memory.keepUntilDone(ctx)
 	return response, nil
 }
 
-// exchange is the state of one request across its attempts.
-type exchange struct {
-	client             *Client
-	request            *Request
+// sender sends one request, with all of its retries and redirects.
+type sender struct {
+	client  *Client
+	request *Request
+	// url is the request's, or where it was redirected to.
 	url                string
 	retries, redirects int
-	renewed            bool
-	credentials        Credentials
-	chooser            Chooser
-	deadline           time.Time
-	share              share
-	// renewable says that the credentials answer a 401 by getting new ones, and
-	// reauthorize that the last attempt's 401 is worth another attempt.
-	renewable, reauthorize bool
-	// cancel hangs up on a body that does not end, and late says that it did.
+	memory             reservation
+
+	credentials Credentials
+	// triedOtherCredentials says that a 401 has had its one second chance.
+	triedOtherCredentials bool
+	// canRenew says that the credentials answer a 401 by getting new ones.
+	canRenew bool
+	// retryAfter401 says that the last try's 401 is worth another try.
+	retryAfter401 bool
+
+	// cancel hangs up on the upstream.
 	cancel context.CancelFunc
-	late   bool
-	// connected says that the last attempt of a write reached the upstream.
+	// bodyTimedOut says that cancel was called because a body did not end.
+	bodyTimedOut bool
+	// connected says that the last try of a write reached the upstream.
 	connected atomic.Bool
-	// stopped says that the transport was kept from sending a write again.
-	stopped atomic.Bool
+	// resendStopped says that the transport was kept from sending a write again.
+	resendStopped atomic.Bool
 }
 
-// outcome says what became of a request that did not succeed.
-func (x *exchange) outcome(status int) sdk.Outcome {
-	refused := status/100 == 4 || status == http.StatusNotImplemented || status == http.StatusMovedPermanently ||
-		status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect
-	if x.connected.Load() && !refused {
-		return sdk.Unknown
+// outcomeOfFailure says whether a request that did not succeed may have been applied.
+func (s *sender) outcomeOfFailure(status int) sdk.Outcome {
+	switch status {
+	case http.StatusNotImplemented, http.StatusMovedPermanently,
+		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return sdk.Failed
 	}
-	return sdk.Failed
+	if status/100 == 4 || !s.connected.Load() {
+		return sdk.Failed
+	}
+	return sdk.Unknown
 }
 
-func (x *exchange) run(ctx context.Context) (*Response, error) {
-	c := x.client
-	reads := x.request.effect == sdk.Read
+// send tries the request until there is no reason to try again.
+func (s *sender) send(ctx context.Context) (*Response, error) {
 	for {
-		x.connected.Store(false)
-		out, err := c.outgoing(ctx, x.request, x.url, x.credentials)
+		s.connected.Store(false)
+		out, err := s.outgoing(ctx)
 		if err != nil {
 			return nil, err
 		}
-		response, err := x.attempt(ctx, out)
+		response, err := s.try(ctx, out)
 		if held, ok := errors.AsType[*lockout.HeldError](err); ok {
-			if x.tryOtherCredentials(out) {
+			if s.tryOtherCredentials(out) {
 				continue
 			}
 			return nil, held.Problem()
 		}
 		var again bool
-		switch {
-		case err != nil:
-			again = reads && connectionLost(err) && x.pause(ctx, nil)
-		case response.Cut != "":
-		case response.Status == http.StatusUnauthorized:
-			again = x.reauthorize
-		case response.Status == http.StatusTooManyRequests, reads && response.Status >= 502 && response.Status <= 504:
-			again = x.pause(ctx, response.Header)
-		case response.Status/100 == 3 && reads && (out.Method == http.MethodGet || out.Method == http.MethodHead):
-			again, err = x.follow(out, response)
+		if err != nil {
+			again = s.request.isRead() && isConnectionLost(err) && s.pause(ctx, nil)
+		} else {
+			again, err = s.prepareRetry(ctx, out, response)
 		}
 		if !again {
 			return response, err
 		}
-		x.share.release()
+		s.memory.release()
 	}
+}
+
+// prepareRetry reports whether a response calls for another try, and gets ready for it.
+func (s *sender) prepareRetry(ctx context.Context, out *http.Request, response *Response) (bool, error) {
+	status := response.Status
+	isGatewayError := http.StatusBadGateway <= status && status <= http.StatusGatewayTimeout
+	mayFollow := s.request.isRead() && (out.Method == http.MethodGet || out.Method == http.MethodHead)
+	switch {
+	case response.Cut != "":
+		return false, nil
+	case status == http.StatusUnauthorized:
+		return s.retryAfter401, nil
+	case status == http.StatusTooManyRequests, isGatewayError && s.request.isRead():
+		return s.pause(ctx, response.Header), nil
+	case status/100 == 3 && mayFollow:
+		return s.follow(out, response)
+	}
+	return false, nil
 }
 
 // tryOtherCredentials reports whether other credentials may help after a 401.
 // It says so once for each request.
-func (x *exchange) tryOtherCredentials(rejected *http.Request) bool {
-	if x.renewed || !x.client.ours(rejected.URL) {
+func (s *sender) tryOtherCredentials(rejected *http.Request) bool {
+	if s.triedOtherCredentials || !s.client.isConfigured(rejected.URL) {
 		return false
 	}
-	x.renewed = true
-	if x.credentials == nil && x.chooser != nil {
-		// The spec called the operation public, and the upstream disagrees.
-		x.credentials = x.chooser.For(nil)
-		return x.credentials != nil && x.chooser.Advise(nil) == ""
+	s.triedOtherCredentials = true
+	if s.credentials != nil {
+		s.canRenew = s.credentials.Renew(rejected)
+		return s.canRenew
 	}
-	x.renewable = x.credentials != nil && x.credentials.Renew(rejected)
-	return x.renewable
+	chooser, ok := s.client.config.Credentials.(chooser)
+	if !ok {
+		return false
+	}
+	// The spec called the operation public, and the upstream disagrees.
+	s.credentials = chooser.For(nil)
+	return s.credentials != nil && chooser.Advise(nil) == ""
 }
 
-// explain adds to a refusal what the settings have to do with it.
-func (x *exchange) explain(p *sdk.Problem) {
-	if notice := x.request.route.Notice; notice != "" {
-		p.Hint += " For the person who runs this server: " + notice + "."
-	} else if x.chooser != nil && p.Status == http.StatusUnauthorized {
-		p.Hint = strings.TrimSpace(p.Hint + " " + x.chooser.Advise(x.request.security))
+// explain adds to the upstream's refusal what this server knows about it.
+func (s *sender) explain(problem *sdk.Problem, response *Response) {
+	config := &s.client.config
+	chooser, hasChooser := config.Credentials.(chooser)
+	if notice := s.request.route.notice; notice != "" {
+		problem.Hint += " For the person who runs this server: " + notice + "."
+	} else if hasChooser && problem.Status == http.StatusUnauthorized {
+		problem.Hint = strings.TrimSpace(problem.Hint + " " + chooser.Advise(s.request.security))
+	}
+	if config.Annotate != nil {
+		extra := sdk.Result{JSON: problem.Extra}
+		config.Annotate(response, &extra)
+		problem.Extra = extra.JSON
 	}
 }
 
-func (x *exchange) attempt(ctx context.Context, out *http.Request) (*Response, error) {
-	if x.request.effect != sdk.Read {
-		out = out.WithContext(httptrace.WithClientTrace(ctx, x.watchWrite()))
+// try sends the request once, and reads the answer.
+func (s *sender) try(ctx context.Context, out *http.Request) (*Response, error) {
+	if !s.request.isRead() {
+		out = out.WithContext(httptrace.WithClientTrace(ctx, s.watchWrite()))
 	}
-	in, err := x.roundTrip(ctx, out)
-	if err != nil && x.stopped.Load() {
-		return nil, &sdk.Problem{
-			Type:   "upstream_unreachable",
-			Title:  "Upstream Unreachable",
-			Status: http.StatusBadGateway,
-			Detail: "the upstream reset the HTTP/2 stream before it had answered " + x.request.method + " " + x.request.url,
-		}
-	} else if err != nil {
+	in, err := s.roundTrip(ctx, out)
+	if err != nil && s.resendStopped.Load() {
+		detail := "the upstream reset the HTTP/2 stream before it had answered " + s.request.line()
+		return nil, upstreamUnreachable(detail)
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = in.Body.Close() }()
-	return x.read(ctx, in)
+	return s.readResponse(ctx, in)
 }
 
 // watchWrite notes when a write has reached the upstream, and keeps it from
 // doing so twice. Over HTTP/2 the transport repeats any request whose stream is
 // reset for a protocol error, which does not say that it was not applied.
-func (x *exchange) watchWrite() *httptrace.ClientTrace {
-	var multiplexed, sent atomic.Bool
+func (s *sender) watchWrite() *httptrace.ClientTrace {
+	var isHTTP2, sentOverHTTP2 atomic.Bool
 	return &httptrace.ClientTrace{
 		GotConn: func(info httptrace.GotConnInfo) {
-			if sent.Load() {
-				x.stopped.Store(true)
-				x.cancel()
+			if sentOverHTTP2.Load() {
+				s.resendStopped.Store(true)
+				s.cancel()
 			}
-			conn, secure := info.Conn.(*tls.Conn)
-			multiplexed.Store(secure && conn.ConnectionState().NegotiatedProtocol == "h2")
-			x.connected.Store(true)
+			conn, isTLS := info.Conn.(*tls.Conn)
+			isHTTP2.Store(isTLS && conn.ConnectionState().NegotiatedProtocol == "h2")
+			s.connected.Store(true)
 		},
-		WroteHeaderField: func(string, []string) { sent.Store(multiplexed.Load()) },
+		WroteHeaderField: func(string, []string) { sentOverHTTP2.Store(isHTTP2.Load()) },
 	}
 }
 
-// follow points the exchange at a redirect's target. Credentials are added
-// for each attempt by origin, so they cannot follow to another.
-func (x *exchange) follow(out *http.Request, response *Response) (bool, error) {
+// follow points the sender at a redirect's target. Credentials are added for
+// each try by its origin, so they cannot follow to another.
+func (s *sender) follow(out *http.Request, response *Response) (bool, error) {
 	location := response.Header.Get("Location")
 	if location == "" {
 		return false, nil
 	}
 	target, err := out.URL.Parse(location)
-	if err != nil || target.Scheme != "http" && target.Scheme != "https" {
+	if err != nil || !httpapi.IsWebURL(target) {
 		return false, errors.New("it redirected to something that is no http or https URL")
 	}
-	x.redirects++
-	if x.redirects > maxRedirects {
-		return false, errors.New("it redirected more than " + strconv.Itoa(maxRedirects) + " times")
+	s.redirects++
+	if s.redirects > maxRedirects {
+		return false, fmt.Errorf("it redirected more than %d times", maxRedirects)
 	}
 	target.User = nil
-	x.url = target.String()
+	s.url = target.String()
 	return true, nil
 }
 
-// pause waits before another attempt, and reports whether to make one.
-func (x *exchange) pause(ctx context.Context, header http.Header) bool {
-	x.retries++
-	if x.retries >= maxAttempts {
+// pause waits before another try, and reports whether to make one.
+func (s *sender) pause(ctx context.Context, header http.Header) bool {
+	s.retries++
+	if s.retries >= maxTries {
 		return false
 	}
-	wait := firstPause << (x.retries - 1)
-	wait = max(wait/2+rand.N(wait/2), retryAfter(header))
-	if deadline, _ := ctx.Deadline(); wait > min(maxPause, time.Until(deadline)) {
+	backoff := firstPause << (s.retries - 1)
+	jittered := backoff/2 + rand.N(backoff/2)
+	wait := max(jittered, retryAfter(header))
+	if wait > min(maxPause, timeLeft(ctx)) {
 		return false
 	}
 	select {
@@ -237,10 +263,17 @@ func (x *exchange) pause(ctx context.Context, header http.Header) bool {
 	}
 }
 
+// timeLeft takes the context of a request, which always has a deadline.
+func timeLeft(ctx context.Context) time.Duration {
+	deadline, _ := ctx.Deadline()
+	return time.Until(deadline)
+}
+
 // retryAfter reads the header of that name, in seconds or as a date.
 func retryAfter(header http.Header) time.Duration {
 	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
+	seconds, err := strconv.ParseUint(value, 10, 31)
+	if err == nil || errors.Is(err, strconv.ErrRange) {
 		return time.Duration(seconds) * time.Second
 	}
 	if date, err := http.ParseTime(value); err == nil {

@@ -26,14 +26,13 @@ type Scheme struct {
 	TokenURL string
 }
 
-// SchemeKind is what a [Scheme] wants.
+// SchemeKind is what a [Scheme] wants. Zero is any other kind, which only a
+// header of the user's can satisfy.
 type SchemeKind uint8
 
 // The kinds of scheme.
 const (
-	// OtherScheme is one that only a header of the user's can satisfy.
-	OtherScheme SchemeKind = iota
-	APIKey
+	APIKey SchemeKind = iota + 1
 	BasicAuth
 	// BearerToken also stands for OAuth2 and OpenID Connect.
 	BearerToken
@@ -52,11 +51,3 @@ type Requirement struct {
 
 // Public reports whether the operation wants no credentials.
 func (s Security) Public() bool { return len(s) == 1 && len(s[0].Schemes) == 0 }
-
-// Chooser is [Credentials] that differ by operation.
-type Chooser interface {
-	// For returns the credentials for an operation's Security, or nil for none.
-	For(Security) Credentials
-	// Advise says what an operation wants, for the answer to a 401.
-	Advise(Security) string
-}

@@ -4,53 +4,45 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/internal/engine/contract"
+	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/merge"
 )
 
 // snapshot is the item as one read found it.
 type snapshot struct {
-	// item is in the form that the write takes. It is {} if it is missing.
+	// item is in the form that the write takes. It is {} if the read failed.
 	item jsontext.Value
-	etag string
-	// bare says that the item shows none of the fields that can be written.
-	bare bool
-	// missing is the failure of a read that the update goes on without.
-	missing error
+	// asRead is the item before the members by which it was read were added.
+	asRead jsontext.Value
+	etag   string
+	// readErr is the failure of a read that the update goes on without.
+	readErr error
 }
 
-func (r *snapshot) isAbsent() bool { return hasStatus(r.missing, http.StatusNotFound) }
+func (s *snapshot) isAbsent() bool { return hasStatus(s.readErr, http.StatusNotFound) }
 
-// hasStatus reports whether an error is the upstream's answer with a status.
-func hasStatus(err error, status int) bool {
-	if err == nil {
-		return false
-	}
-	problem := sdk.Failure(err)
-	return problem.Type == "upstream_error" && problem.Status == status
-}
-
-// start reads the item for a write. A create and a replacement need none.
-func (u *update) start(ctx context.Context) (*snapshot, error) {
+// readForWrite reads the item. A create and a replacement go on without it.
+func (u *update) readForWrite(ctx context.Context) (*snapshot, error) {
 	m := u.op.Merge
-	found, err := u.current(ctx)
-	mayCreate := m.Creates && (u.first == nil || u.first.missing != nil)
-	switch {
-	case err == nil:
+	found, err := u.readItem(ctx)
+	if err == nil {
 		return found, nil
-	case mayCreate && hasStatus(err, http.StatusNotFound), m.Inferred && u.replaces && ctx.Err() == nil:
-		return &snapshot{item: jsontext.Value("{}"), missing: err}, nil
 	}
-	problem := unread(err)
+	// An item that was there at Prepare and is gone at Run is not created anew.
+	wasThere := u.first != nil && u.first.readErr == nil
+	creates := m.Creates && !wasThere && hasStatus(err, http.StatusNotFound)
+	replacesUnread := m.Inferred && u.replaces && ctx.Err() == nil
+	if creates || replacesUnread {
+		return &snapshot{item: jsontext.Value("{}"), readErr: err}, nil
+	}
+	problem := readFailed(err)
 	if m.Inferred && isLasting(problem) {
 		problem.Hint += fmt.Sprintf(" To write without reading, give the whole body and %s: true; "+
 			"what it leaves out is then lost.", m.Replace[0])
@@ -58,27 +50,27 @@ func (u *update) start(ctx context.Context) (*snapshot, error) {
 	return nil, problem
 }
 
-// isLasting reports whether a read will fail again where a write may not. After
-// any other failure, advice to replace would trade a wait for a loss.
+// isLasting reports whether a read will keep failing although a write may work.
+// After any other failure it is better to wait than to replace the item.
 func isLasting(problem *sdk.Problem) bool {
 	switch problem.Status {
 	case http.StatusBadRequest, http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusNotImplemented:
 		return true
 	}
-	return problem.Type == "unexpected_response" && problem.Upstream == nil
+	return problem.Type == typeUnexpectedResponse && problem.Upstream == nil
 }
 
-// unread is the problem of an update whose read failed.
-func unread(err error) *sdk.Problem {
+// readFailed is the problem of an update whose read failed.
+func readFailed(err error) *sdk.Problem {
 	problem := sdk.Failure(err)
 	problem.Hint = strings.TrimSpace("The item could not be read, so nothing was written. " + problem.Hint)
 	return problem
 }
 
-// current reads the item, and gives it the form that the write takes.
-func (u *update) current(ctx context.Context) (*snapshot, error) {
-	if u.unnamed != nil {
-		return nil, u.unnamed
+// readItem reads the item, and gives it the form that the write takes.
+func (u *update) readItem(ctx context.Context) (*snapshot, error) {
+	if u.readErr != nil {
+		return nil, u.readErr
 	}
 	m := u.op.Merge
 	response, err := u.client.readJSON(ctx, u.read)
@@ -86,29 +78,26 @@ func (u *update) current(ctx context.Context) (*snapshot, error) {
 		return nil, err
 	}
 	if check.Crowded(response.Body) {
-		return nil, sdk.Refusedf(
-			"The item has more values than the limit of %d for an update, so it was not changed.",
-			check.MaxValues,
-		)
+		const format = "The item has more values than the limit of %d for an update, so it was not changed."
+		return nil, sdk.Refusedf(format, check.MaxValues)
 	}
 	answer := jsontext.Value(response.Body)
 	if answer.Kind() == '{' || m.readsList() {
 		answer = contract.AsObject(answer)
 	}
-	if answer, err = m.mapped(ctx, u.client, answer, true); err != nil {
+	answer, err = m.mapAnswer(ctx, u.client, answer)
+	if err != nil {
 		return nil, err
 	}
-	item, misfit := m.itemIn(answer)
+	item, misfit := m.bodyIn(answer)
 	if misfit != "" {
-		problem := notTheItem(u.read, response, "with "+misfit+", and not with the item")
-		if misfit == merge.LikeAnError {
-			problem.Upstream = echo(answer)
+		problem := unexpectedResponse(fmt.Sprintf("%s with %s, and not with the item", response.summary(), misfit))
+		if misfit == patch.LikeAnError {
+			problem.Upstream = sizeIfLong(answer)
 		}
 		return nil, problem
 	}
-	found := &snapshot{item: u.withIdentity(item), etag: response.Header.Get("ETag")}
-	found.bare = m.itemShape().IsBare(within(item, m.Wrapper))
-	return found, nil
+	return &snapshot{item: u.withIdentity(item), etag: response.Header.Get("ETag"), asRead: item}, nil
 }
 
 // readJSON sends a read whose answer must be a whole object or list.
@@ -118,80 +107,24 @@ func (c *Client) readJSON(ctx context.Context, r *Request) (*Response, error) {
 		return nil, err
 	}
 	kind := jsontext.Value(response.Body).Kind()
+	isObjectOrList := response.JSON && (kind == '{' || kind == '[')
 	isPartial := response.Status == http.StatusAccepted || response.Status == http.StatusPartialContent
-	if !response.JSON || isPartial || kind != '{' && kind != '[' {
-		return nil, notTheItem(r, response, "without the item as JSON")
+	if !isObjectOrList || isPartial {
+		return nil, unexpectedResponse(response.summary() + " without the item as JSON")
 	}
 	return response, nil
 }
 
-func notTheItem(r *Request, response *Response, how string) *sdk.Problem {
-	return &sdk.Problem{
-		Type: "unexpected_response", Title: "Unexpected Response", Status: http.StatusBadGateway,
-		Detail: fmt.Sprintf("%s %s answered %d %s", r.method, r.url, response.Status, how),
-	}
-}
-
-// readsList reports whether the read is meant to give a list, which is then
-// found under items.
-func (m *Merge) readsList() bool {
-	fromItems := slices.ContainsFunc(m.Mappings, func(mapping Mapping) bool {
-		return mapping.From == "items" || strings.HasPrefix(mapping.From, "items.")
-	})
-	return fromItems || !m.Inferred && slices.Contains(m.Shape.Members, "items")
-}
-
-// itemShape returns the shape of the item itself, inside any wrapper.
-func (m *Merge) itemShape() *merge.Shape {
-	if m.Wrapper == "" {
-		return &m.Shape
-	}
-	return m.Shape.Member(m.Wrapper)
-}
-
-// itemIn returns the item that an answer holds, in the form that the write
-// takes, or else what the answer looks like instead.
-func (m *Merge) itemIn(answer jsontext.Value) (item jsontext.Value, misfit string) {
-	shape := m.itemShape()
-	item = within(answer, m.Envelope)
-	misfit = shape.Misfit(item)
-	switch {
-	case m.Envelope != "" && merge.ReportsFailure(answer):
-		return nil, merge.LikeAnError
-	case misfit != "" && m.Envelope == "" && !merge.ReportsFailure(answer):
-		// Many specs do not mention their envelope.
-		if inner := shape.Unwrap(answer); inner != nil {
-			item, misfit = inner, ""
-		}
-	}
-	switch {
-	case misfit != "":
-		return nil, misfit
-	case m.Wrapper == "":
-		return item, ""
-	case m.Wrapper == m.Envelope:
-		return answer, ""
-	}
-	return rawjson.AppendMember(nil, m.Wrapper, item), ""
-}
-
-// within returns a member of an object, or the object if the name is empty.
-func within(object jsontext.Value, name string) jsontext.Value {
-	if name == "" {
-		return object
-	}
-	return jsontext.Value(gjson.GetBytes(object, gjson.Escape(name)).Raw)
-}
-
 // withIdentity adds the members by which the item was read, if it lacks them.
 func (u *update) withIdentity(item jsontext.Value) jsontext.Value {
-	if u.identity == nil {
+	if len(u.identity) == 0 {
 		return item
 	}
-	for _, member := range members(gjson.ParseBytes(u.op.Body.sparse().value(slices.Clone(u.identity)))) {
-		if len(within(item, member.name)) == 0 {
-			item = rawjson.AppendMember(item, member.name, jsontext.Value(member.value.Raw))
+	whole := rawjson.Parse(item)
+	for _, member := range u.identity {
+		if !whole.Has(member.Name) {
+			whole = whole.With(member.Name, member.Value)
 		}
 	}
-	return item
+	return whole.JSON()
 }

@@ -8,136 +8,174 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/merge"
 )
 
-// maxEcho is how long a value may be, in bytes, for a result to repeat it.
-const maxEcho = 200
+// A result lists its changes under one of these members.
+const (
+	changedMember     = "changed"
+	wouldChangeMember = "wouldChange"
+)
 
-// write is a merged item, ready to be sent.
-type write struct {
-	*merge.Outcome
-	from   *snapshot
-	action *Action
-	// conditional says that the update itself added If-Match or If-None-Match.
-	conditional bool
-}
-
-func (w *write) send(ctx context.Context) (*Response, error) {
-	response, err := w.action.Send(ctx)
-	if err == nil {
-		return response, nil
-	}
-	problem := sdk.Failure(err)
-	refused := problem.Status == http.StatusBadRequest || problem.Status == http.StatusInternalServerError
-	if note := w.action.op.Merge.Refusal; note != "" && refused {
-		problem.StateHint = note
-	}
-	return nil, problem
-}
-
-// settle finds out what the API kept of a write: from its answer if that shows
-// all of it, and else from one more read. It returns a notice for the caller.
-func (u *update) settle(ctx context.Context, w *write, response *Response) (notice string) {
-	const pending = "The API accepted the write and may carry it out later. " +
+// The notices of a write that the API accepted, but may not have kept.
+const (
+	pendingNotice = "The API accepted the write and may carry it out later. " +
 		"Read the item to see whether the changes under unconfirmed were made."
-	isPending := response.Status == http.StatusAccepted
-	var answer jsontext.Value
-	if response.JSON && !isPending && len(u.op.Merge.Mappings) == 0 && !check.Crowded(response.Body) {
-		answer, _ = u.op.Merge.itemIn(response.Body)
+	unreadNotice  = "The API accepted the write, but the item could not be read afterwards to see what it kept."
+	notKeptNotice = "The API accepted the write, but the item does not hold what was sent for the fields under notKept."
+)
+
+// maxRepeated is how long a value may be, in bytes, for a result to repeat it.
+const maxRepeated = 200
+
+// settle finds out what the API kept of a write, and returns a notice for the caller.
+func (u *update) settle(ctx context.Context, w *write, response *Response) (notice string) {
+	stored, notice := u.storedItem(ctx, w, response)
+	response.attempt.Changed(w.from.item, stored)
+	if stored == nil {
+		w.MarkUnconfirmed()
+		return notice
 	}
-	response.attempt.Changed(w.from.item, nil)
-	settleOn := func(item jsontext.Value) {
-		w.Settle(item)
-		response.attempt.Changed(w.from.item, item)
-	}
-	if answer != nil && !w.Doubtful() && w.ShownBy(answer) {
-		settleOn(answer)
-		return ""
-	}
-	after, err := u.current(ctx)
-	switch {
-	case isPending && (err != nil || !w.ShownBy(after.item)):
-		w.Unsettled()
-		return pending
-	case err == nil:
-		settleOn(after.item)
-	case answer != nil && !w.Doubtful():
-		settleOn(answer)
-	default:
-		w.Unsettled()
-		return "The API accepted the write, but the item could not be read afterwards to see what it kept."
-	}
+	w.Settle(stored)
 	if len(w.NotKept) > 0 {
-		return "The API accepted the write, but the item does not hold what was sent for the fields under notKept."
+		return notKeptNotice
 	}
 	return ""
 }
 
-// report adds to a result what the update did.
-func (w *write) report(result *sdk.Result, verb, notice string) *sdk.Result {
-	losses := slices.Clone(w.NotKept)
-	for i := range losses {
-		losses[i].Sent, losses[i].Now = echo(losses[i].Sent), echo(losses[i].Now)
-	}
-	added := rawjson.AppendMember(nil, verb, encodeList(echoAll(w.Changes)))
-	for _, part := range []struct {
-		name string
-		list jsontext.Value
-	}{
-		{"kept", encodeList(w.Kept)},
-		{"ignored", encodeList(w.Ignored)},
-		{"notKept", encodeList(losses)},
-		{"unconfirmed", encodeList(echoAll(w.Unconfirmed))},
-	} {
-		if len(part.list) > len("[]") {
-			added = rawjson.AppendMember(added, part.name, part.list)
+// storedItem returns the item after a write: from the write's answer if that shows
+// all of it, and else from one more read. If neither tells, it returns a notice.
+func (u *update) storedItem(ctx context.Context, w *write, response *Response) (item jsontext.Value, notice string) {
+	if response.Status == http.StatusAccepted {
+		after, err := u.readItem(ctx)
+		if err != nil || !w.ShownBy(after.item) {
+			return nil, pendingNotice
 		}
+		return after.item, ""
 	}
-	if w.from.isAbsent() {
-		added = rawjson.AppendMember(added, "createdItem", jsontext.Value("true"))
+	answered := u.answeredItem(w, response)
+	if answered != nil && w.ShownBy(answered) {
+		return answered, ""
 	}
-	if notice != "" {
-		added = rawjson.AppendMember(added, "updateNotice", rawjson.Quote(notice))
+	after, err := u.readItem(ctx)
+	switch {
+	case err == nil:
+		return after.item, ""
+	case answered != nil:
+		return answered, ""
 	}
-	// The API's own members must not pass for ours.
-	names := []string{verb, "kept", "ignored", "notKept", "unconfirmed", "createdItem", "updateNotice"}
-	clashes := slices.ContainsFunc(members(gjson.ParseBytes(result.JSON)), func(member argument) bool {
-		return slices.Contains(names, member.name)
-	})
-	if clashes {
-		result.JSON = rawjson.AppendMember(nil, "response", result.JSON)
-	}
-	for _, member := range members(gjson.ParseBytes(added)) {
-		result.Add(member.name, jsontext.Value(member.value.Raw))
-	}
-	return result
+	return nil, unreadNotice
 }
 
-// encodeList has no error, since the write has happened and nothing may fail the call.
-func encodeList[T any](list []T) jsontext.Value {
+// answeredItem returns the item in the answer to a write, if it can be believed.
+func (u *update) answeredItem(w *write, response *Response) jsontext.Value {
+	m := u.op.Merge
+	if !response.JSON || len(m.Mappings) > 0 || w.NeedsRead() || check.Crowded(response.Body) {
+		return nil
+	}
+	item, _ := m.bodyIn(response.Body)
+	// The body goes on to become the result, to which members are added in place.
+	return slices.Clone(item)
+}
+
+// result is the API's answer, with what the update did. The changes are listed
+// under the given name.
+func (w *write) result(response *Response, changesName, notice string) (*sdk.Result, error) {
+	result, err := w.action.result(response)
+	if err != nil {
+		return nil, err
+	}
+	var created, quotedNotice jsontext.Value
+	if w.from.isAbsent() {
+		created = jsontext.Value("true")
+	}
+	if notice != "" {
+		quotedNotice = rawjson.Quote(notice)
+	}
+	changes := listOrNil(briefChanges(w.Changes))
+	if changes == nil {
+		changes = rawjson.Array()
+	}
+	report := []struct {
+		name  string
+		value jsontext.Value
+	}{
+		{changesName, changes},
+		{"kept", listOrNil(w.Kept)},
+		{"ignored", listOrNil(w.Ignored)},
+		{"notKept", listOrNil(briefLosses(w.NotKept))},
+		{"unconfirmed", listOrNil(briefChanges(w.Unconfirmed))},
+		{"createdItem", created},
+		{"updateNotice", quotedNotice},
+	}
+
+	// The API's own members must not pass for ours, even for one that is left out.
+	answer := rawjson.Parse(result.JSON)
+	for _, member := range report {
+		if answer.Has(member.name) {
+			result.JSON = rawjson.AppendMember(nil, "response", result.JSON)
+			break
+		}
+	}
+	for _, member := range report {
+		if member.value != nil {
+			result.Add(member.name, member.value)
+		}
+	}
+	return result, nil
+}
+
+// listOrNil encodes a list that is not empty. It has no error, since the write
+// has happened and nothing may fail the call.
+func listOrNil[T any](list []T) jsontext.Value {
+	if len(list) == 0 {
+		return nil
+	}
 	text, _ := json.Marshal(list, jsontext.AllowInvalidUTF8(true))
 	return text
 }
 
-func echoAll(changes []sdk.Change) []sdk.Change {
-	changes = slices.Clone(changes)
-	for i := range changes {
-		changes[i].Before, changes[i].After = echo(changes[i].Before), echo(changes[i].After)
+func briefChanges(changes []sdk.Change) []sdk.Change {
+	brief := slices.Clone(changes)
+	for i, change := range brief {
+		brief[i].Before = briefValue(change.Field, change.Before)
+		brief[i].After = briefValue(change.Field, change.After)
 	}
-	return changes
+	return brief
 }
 
-// echo gives the size of a long value in its place. A part of it could be a
-// part of a secret, which masking would not recognise.
-func echo(value jsontext.Value) jsontext.Value {
-	if len(value) <= maxEcho {
-		return value
+func briefLosses(losses []patch.Loss) []patch.Loss {
+	brief := slices.Clone(losses)
+	for i, loss := range brief {
+		brief[i].Sent = briefValue(loss.Field, loss.Sent)
+		brief[i].Now = briefValue(loss.Field, loss.Now)
 	}
+	return brief
+}
+
+// briefValue returns what a result shows of a field's value. Masking tells a
+// secret by the name beside it only if that name is short, so a field with a
+// long name shows only sizes.
+func briefValue(field string, value jsontext.Value) jsontext.Value {
+	if value != nil && len(rawjson.Quote(field)) > maxRepeated {
+		return sizeOf(value)
+	}
+	return sizeIfLong(value)
+}
+
+// sizeIfLong gives the size of a long value in its place. A part of it could be a
+// part of a secret, which masking would not recognise.
+func sizeIfLong(value jsontext.Value) jsontext.Value {
+	if len(value) > maxRepeated {
+		return sizeOf(value)
+	}
+	return value
+}
+
+func sizeOf(value jsontext.Value) jsontext.Value {
 	return rawjson.Quote(fmt.Sprintf("(%d bytes)", len(value)))
 }

@@ -9,10 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/toolmill/toolmill/internal/patch"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/merge"
 )
 
 // maxWrites is how often an update is sent while others keep changing the item.
@@ -22,66 +21,66 @@ const maxWrites = 4
 // while a person decides.
 func (u *update) Run(ctx context.Context) (*sdk.Result, error) {
 	planned := u.planned.action.request
-	if planned.effect == sdk.Read {
+	if planned.isRead() {
+		// Such an operation only validates the body.
 		response, err := u.planned.send(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return u.finish(u.planned, response, "wouldChange", "")
+		return u.planned.result(response, wouldChangeMember, "")
 	}
-	unlock, err := sdk.Lock(ctx, planned.route.Base, cmp.Or(u.read, planned).item())
+	// All writes of an item have the same read, so that names the item best.
+	ofItem := cmp.Or(u.read, planned)
+	unlock, err := ofItem.lock(ctx, ofItem.path())
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	w, response, err := u.write(ctx)
+	w, response, err := u.mergeAndSend(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if u.isTrial() {
-		return u.finish(w, response, "wouldChange", "")
+	if slices.ContainsFunc(u.params.Members(), asksForDryRun) {
+		return w.result(response, wouldChangeMember, "")
 	}
 	notice := u.settle(ctx, w, response)
-	return u.finish(w, response, "changed", notice)
+	return w.result(response, changedMember, notice)
 }
 
-// isTrial reports whether the caller asked the API itself for a dry run, whose
-// answer shows a change that was not stored.
-func (u *update) isTrial() bool {
-	return slices.ContainsFunc(u.params, func(param argument) bool {
-		name := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(param.name))
-		isSet := param.value.Bool() || strings.EqualFold(param.value.Str, "all")
-		return isSet && (name == "dryrun" || name == "validateonly")
-	})
-}
-
-func (u *update) finish(w *write, response *Response, verb, notice string) (*sdk.Result, error) {
-	result, err := w.action.result(response)
-	if err != nil {
-		return nil, err
+// asksForDryRun reports whether a parameter asks the API itself for a dry run,
+// whose answer shows a change that was not stored.
+func asksForDryRun(param rawjson.Member) bool {
+	name := patch.PlainName(param.Name)
+	if name != "dryrun" && name != "validateonly" {
+		return false
 	}
-	return w.report(result, verb, notice), nil
+	return param.Value.Result().Bool() || strings.EqualFold(param.Value.Text(), "all")
 }
 
-// write merges into the item as it is now, and sends it. It starts again if the
-// API says that someone else wrote in between.
-func (u *update) write(ctx context.Context) (*write, *Response, error) {
+// mergeAndSend merges into the item as it is now, and sends it. It starts again
+// if the API says that someone else wrote in between.
+func (u *update) mergeAndSend(ctx context.Context) (*write, *Response, error) {
 	var refused *write
 	var refusal error
 	for range maxWrites {
-		w, err := u.mergeAnew(ctx, refused != nil)
+		w, err := u.mergeAgain(ctx, refused != nil)
 		if err != nil {
 			return nil, nil, err
 		}
-		if refused != nil && !w.mayFareBetter(refused, refusal) {
-			return nil, nil, refusal
+		if refused != nil && w.repeats(refused) {
+			// The item has not changed, so nobody else was the cause.
+			if !hasStatus(refusal, http.StatusPreconditionFailed) || w.from.readErr != nil {
+				return nil, nil, refusal
+			}
+			w.dropUnmatchableTag()
 		}
 		response, err := w.send(ctx)
-		overtaken := w.conditional && hasStatus(err, http.StatusPreconditionFailed)
-		if !overtaken && !hasStatus(err, http.StatusConflict) {
+		wasOvertaken := w.isConditional && hasStatus(err, http.StatusPreconditionFailed)
+		if !wasOvertaken && !hasStatus(err, http.StatusConflict) {
 			return w, response, err
 		}
-		refused, refusal = w, err
+		refused = w
+		refusal = err
 	}
 	problem := sdk.Failure(refusal)
 	problem.Hint = fmt.Sprintf("Nothing was written. The update was sent %d times, and each time "+
@@ -89,94 +88,59 @@ func (u *update) write(ctx context.Context) (*write, *Response, error) {
 	return nil, nil, problem
 }
 
-// mergeAnew reads the item and applies the patch to it. It stops if someone else
-// changed a field that this update changes, unless this update may simply win:
-// nobody approved it, and the API does not ask its writers to keep in step.
-func (u *update) mergeAnew(ctx context.Context, wasRefused bool) (*write, error) {
-	now, err := u.start(ctx)
+// mergeAgain reads the item and applies the update to it. If someone else has
+// changed one of the same fields, that is a conflict where a person approved the
+// update or the API guards against lost updates. Otherwise the last write wins.
+func (u *update) mergeAgain(ctx context.Context, wasRefused bool) (*write, error) {
+	now, err := u.readForWrite(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if u.first.isAbsent() && now.missing == nil && !u.replaces {
-		return nil, merge.Conflict([]string{"the item, by creating it"})
+	if u.first.isAbsent() && now.readErr == nil && !u.replaces {
+		return nil, patch.Conflict([]string{"the item, by creating it"})
 	}
-	w, err := u.apply(ctx, now)
+	w, err := u.newWrite(ctx, now)
 	if err != nil {
 		return nil, err
 	}
-	inStep := !u.replaces && (wasRefused || now.etag != "" || u.hasVersion(now))
-	if !inStep && !sdk.CallFrom(ctx).Approved {
+	fields := w.Differences(u.planned.Merged)
+	if len(fields) == 0 {
 		return w, nil
 	}
-	if fields := w.Differences(u.planned.Outcome); len(fields) > 0 {
-		return nil, merge.Conflict(fields)
+	apiGuards := wasRefused || now.etag != "" || hasVersion(u.op.Merge.unwrapped(now.item))
+	if sdk.CallFrom(ctx).Approved || apiGuards && !u.replaces {
+		return nil, patch.Conflict(fields)
 	}
 	return w, nil
 }
 
-// hasVersion reports whether the item has a member by which APIs tell that a
+// hasVersion reports whether an item has a member by which APIs tell that a
 // write is out of date.
-func (u *update) hasVersion(r *snapshot) bool {
-	item := gjson.ParseBytes(within(r.item, u.op.Merge.Wrapper))
-	return slices.ContainsFunc(members(item), func(member argument) bool {
-		switch strings.ToLower(strings.ReplaceAll(member.name, "_", "")) {
+func hasVersion(item *rawjson.Node) bool {
+	return slices.ContainsFunc(item.Members(), func(member rawjson.Member) bool {
+		switch patch.PlainName(member.Name) {
 		case "version", "resourceversion", "lockversion", "rowversion", "rev", "revision", "etag":
 			return true
 		case "metadata":
-			return member.value.Get("resourceVersion").Exists()
+			return member.Value.Has("resourceVersion")
 		}
 		return false
 	})
 }
 
-// mayFareBetter reports whether there is reason to send a write after an earlier
-// one was refused. Where the item has not changed, nobody else was the cause.
-func (w *write) mayFareBetter(earlier *write, refusal error) bool {
-	if w.from.etag != earlier.from.etag || !bytes.Equal(w.Body, earlier.Body) {
-		return true
-	}
-	if !hasStatus(refusal, http.StatusPreconditionFailed) || w.from.missing != nil {
-		return false
-	}
-	if isInexact(w.from.etag) && !w.action.op.Merge.NeedsIfMatch {
-		// The API gave this tag again, so it cannot match it at all.
-		w.action.request.Header.Del("If-Match")
-		w.conditional = false
-	}
-	return true
+// repeats reports whether a write has the same body and tag as an earlier one.
+func (w *write) repeats(earlier *write) bool {
+	return w.from.etag == earlier.from.etag && bytes.Equal(w.Body, earlier.Body)
 }
 
-// isInexact knows the tags that a server may refuse although they are current.
+// dropUnmatchableTag is for a tag that the API has refused, and then given again.
 // RFC 9110 lets no weak tag match, yet many APIs ask for theirs, and proxies
-// weaken a tag or add to it when they compress.
-func isInexact(etag string) bool {
-	return strings.HasPrefix(etag, "W/") || strings.HasSuffix(etag, `-gzip"`)
-}
-
-// addCondition makes a write depend on the item being as it was read. A
-// condition of the caller's or of the settings stands instead.
-func (u *update) addCondition(w *write) error {
-	request := w.action.request
-	needed := u.op.Merge.NeedsIfMatch
-	for _, name := range [...]string{"If-Match", "If-None-Match"} {
-		if request.Header.Get(name) != "" || u.client.config.Header.Get(name) != "" {
-			return nil
-		}
-	}
+// weaken a tag or add to it when they compress. The write goes without such a tag.
+func (w *write) dropUnmatchableTag() {
 	etag := w.from.etag
-	if etag == "" && needed {
-		etag = gjson.GetBytes(w.from.item, `[etag,eTag,_etag,\@odata\.etag].0`).Str
+	isInexact := strings.HasPrefix(etag, "W/") || strings.HasSuffix(etag, `-gzip"`)
+	if isInexact && !w.action.op.Merge.NeedsIfMatch {
+		w.action.request.Header.Del("If-Match")
+		w.isConditional = false
 	}
-	switch {
-	case request.effect == sdk.Read, u.replaces && !needed:
-	case w.from.isAbsent():
-		request.SetHeader("If-None-Match", "*")
-		w.conditional = true
-	case etag != "":
-		request.SetHeader("If-Match", etag)
-		w.conditional = true
-	case needed:
-		return sdk.Invalidf("If-Match", "is required, and the read of the item gave no ETag")
-	}
-	return nil
 }

@@ -1,7 +1,11 @@
 // Package mediatype tells what kind of content a media type stands for.
 package mediatype
 
-import "strings"
+import (
+	"mime"
+	"strings"
+	"unicode"
+)
 
 // These types get treatment of their own.
 const (
@@ -55,3 +59,12 @@ func IsSubscription(essence string) bool {
 
 // IsStream reports whether an essence is that of records which each stand alone.
 func IsStream(essence string) bool { return IsSubscription(essence) || IsJSONSequence(essence) }
+
+// IsValid reports whether a text is one media type that can stand in a header.
+func IsValid(text string) bool {
+	essence, _, err := mime.ParseMediaType(text)
+	if err != nil || strings.ContainsFunc(text, unicode.IsControl) {
+		return false
+	}
+	return strings.Contains(essence, "/") && !strings.Contains(essence, "*")
+}

@@ -71,6 +71,12 @@ func List(entries ...*Node) *Node {
 	return &Node{kind: '[', opened: true, entries: entries}
 }
 
+// String returns a string with that content.
+func String(content string) *Node {
+	quoted := appendQuoted(make([]byte, 0, 32), content)
+	return &Node{kind: '"', source: string(quoted), content: content}
+}
+
 // Kind returns the kind of the value, or 0 if it is absent.
 func (n *Node) Kind() jsontext.Kind {
 	if n == nil {

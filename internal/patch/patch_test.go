@@ -1,4 +1,4 @@
-package merge_test
+package patch_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
 
@@ -52,14 +53,14 @@ func page() *merge.Shape {
 	}
 }
 
-func patch(set, remove string, replace bool) *merge.Patch {
-	return merge.New(page(), merge.Update{
+func patchOf(set, remove string, replace bool) *patch.Patch {
+	return patch.New(page(), patch.Update{
 		Set: jsontext.Value(set), Remove: jsontext.Value(remove), Replace: replace,
-		SetArg: "data", RemoveArg: "remove", Secrets: []string{"pin"},
+		SetArg: "data", RemoveArg: "remove",
 	})
 }
 
-func report(o *merge.Outcome) string {
+func report(o *patch.Merged) string {
 	var parts []string
 	for _, c := range o.Changes {
 		parts = append(parts, fmt.Sprintf("%s: %s > %s", c.Field, []byte(c.Before), []byte(c.After)))
@@ -117,8 +118,6 @@ func TestAnUpdateKeepsWhatItDoesNotMention(t *testing.T) {
 			item: `{"names":[{"of":{"id":1},"n":1},{"of":{"id":1},"n":2}]}`, set: `{"names":[{"of":{"id":1},"n":1},{"of":{"id":1},"n":3}]}`,
 			body: `{"names":[{"of":{"id":1},"n":1},{"of":{"id":1},"n":3}]}`, report: "names[1].n: 2 > 3"},
 		{rule: "an undeclared member that the item has may be set", item: `{"custom":1}`, set: `{"custom":2}`, body: `{"custom":2}`, report: "custom: 1 > 2"},
-		{rule: "no change shows a secret", item: `{"pin":"1"}`, set: `{"pin":"2","tags":[{"pin":3}]}`, body: `{"pin":"2","tags":[{"pin":3}]}`,
-			report: `pin: "[toolmill:masked]" > "[toolmill:masked]"; tags:  > [{"pin":"[toolmill:masked]"}]`},
 		{rule: "a member that reads wrongly is sent as its neutral value", item: `{"flag":false}`, set: `{"flag":false}`, body: `{"flag":true}`},
 		{rule: "unless it is changed", item: `{"flag":true}`, set: `{"flag":false}`, body: `{"flag":false}`, report: "flag: true > false"},
 		{rule: "a replacement goes as given, and shows what it loses", replace: true,
@@ -126,7 +125,7 @@ func TestAnUpdateKeepsWhatItDoesNotMention(t *testing.T) {
 			report: `title: "a" > ; fields[2]: {"id":2} > ; fields (order): ["[1]","[3]"] > ["[3]","[1]"]`},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			got, err := patch(c.set, c.remove, c.replace).Apply(jsontext.Value(c.item))
+			got, err := patchOf(c.set, c.remove, c.replace).Apply(jsontext.Value(c.item))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -162,12 +161,8 @@ func TestAnUpdateThatCannotBeMeantIsRefused(t *testing.T) {
 		{set: `{"values":[{"alias":"title","culture":"en","value":2}]}`, remove: title, want: "is also being changed"},
 		{remove: title, replace: true, want: "cannot go with a replacement"},
 	} {
-		if got, err := patch(
-			c.set,
-			c.remove,
-			c.replace,
-		).Apply(jsontext.Value(item)); err == nil ||
-			!strings.Contains(err.Error(), c.want) {
+		got, err := patchOf(c.set, c.remove, c.replace).Apply(jsontext.Value(item))
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s %s: got %v and %v, want %s", c.set, c.remove, got, err, c.want)
 		}
 	}
@@ -180,13 +175,13 @@ func TestASecondApplicationMakesOnlyTheFirstOnesChange(t *testing.T) {
 		{rule: "what others changed, added and removed stays so",
 			later: `{"title":"b","pin":"1","values":[{"alias":"z","value":1},{"alias":"x","value":1}]}`,
 			want:  `{"title":"b","pin":"2","values":[{"alias":"z","value":1},{"alias":"x","value":2}]}`},
-		{rule: "the same field is a difference, a secret one too",
+		{rule: "the same field is a difference",
 			later: `{"title":"a","pin":"3","values":[{"alias":"x","value":5}]}`,
 			want:  `{"title":"a","pin":"2","values":[{"alias":"x","value":2}]}`, differences: "pin values[x].value"},
 		{rule: "an entry that is gone does not come back in part", later: `{"values":[]}`, want: "someone else changed values[x]"},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			p := patch(sentBack, "", false)
+			p := patchOf(sentBack, "", false)
 			first, err := p.Apply(jsontext.Value(item))
 			if err != nil {
 				t.Fatal(err)
@@ -198,11 +193,8 @@ func TestASecondApplicationMakesOnlyTheFirstOnesChange(t *testing.T) {
 				}
 				return
 			}
-			if got := strings.Join(
-				second.Differences(first),
-				" ",
-			); string(second.Body) != c.want ||
-				got != c.differences {
+			got := strings.Join(second.Differences(first), " ")
+			if string(second.Body) != c.want || got != c.differences {
 				t.Errorf("got %s, which differs in %q", second.Body, got)
 			}
 		})
@@ -229,7 +221,7 @@ func BenchmarkApply(b *testing.B) {
 		item, set := large(n)
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				if got, err := patch(set, "", false).Apply(item); err != nil || len(got.Changes) != 2*n {
+				if got, err := patchOf(set, "", false).Apply(item); err != nil || len(got.Changes) != 2*n {
 					b.Fatal(err)
 				}
 			}
@@ -249,15 +241,15 @@ func TestAChangeThatTheAPIIgnoredIsNotReportedAsMade(t *testing.T) {
 		{`{"open":true,"opened":1}`, `{"open":false,"opened":1,"tabs":[]}`, "opened: 0 > 1; ignored open"},
 		{`{"tabs":[{"id":"A"},{"id":"B"}]}`, `{"open":false,"opened":0,"tabs":[{"id":"a"}]}`, `tabs[A]:  > {"id":"A"}; ignored tabs[B]`},
 	} {
-		outcome, err := merge.New(shape, merge.Update{Set: jsontext.Value(c.set)}).
+		merged, err := patch.New(shape, patch.Update{Set: jsontext.Value(c.set)}).
 			Apply(jsontext.Value(`{"open":false,"opened":0,"tabs":[]}`))
-		if err != nil || outcome.Doubtful() != (c.after != "") {
-			t.Fatalf("%s: %v, %+v", c.set, err, outcome)
+		if err != nil || merged.NeedsRead() != (c.after != "") {
+			t.Fatalf("%s: %v, %+v", c.set, err, merged)
 		}
 		if c.after != "" {
-			outcome.Settle(jsontext.Value(c.after))
+			merged.Settle(jsontext.Value(c.after))
 		}
-		if got := report(outcome); got != c.want {
+		if got := report(merged); got != c.want {
 			t.Errorf("%s gave %s", c.set, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package merge_test
+package patch_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -58,22 +59,20 @@ func FuzzAMergeChangesWhatItNamesAndNothingElse(f *testing.F) {
 		if item == nil || set == nil {
 			return
 		}
-		update := merge.Update{Set: compactSet, SetArg: "data"}
-		outcome, err := merge.New(&merge.Shape{Open: true}, update).Apply(compactItem)
+		update := patch.Update{Set: compactSet, SetArg: "data"}
+		merged, err := patch.New(&merge.Shape{Open: true}, update).Apply(compactItem)
 		if err != nil {
 			return
 		}
-		got, _ := decoded(string(outcome.Body))
-		if before, _ := decoded(
-			itemText,
-		); !reflect.DeepEqual(got, laidOver(item, set)) ||
-			len(outcome.Changes) == 0 && !reflect.DeepEqual(got, before) {
-			t.Fatalf("%s over %s gave %s, reported as %q", setText, itemText, outcome.Body, report(outcome))
+		got, _ := decoded(string(merged.Body))
+		before, _ := decoded(itemText)
+		if !reflect.DeepEqual(got, laidOver(item, set)) ||
+			len(merged.Changes) == 0 && !reflect.DeepEqual(got, before) {
+			t.Fatalf("%s over %s gave %s, reported as %q", setText, itemText, merged.Body, report(merged))
 		}
-		if again, err := merge.New(&merge.Shape{Open: true}, update).
-			Apply(outcome.Body); err != nil ||
-			len(again.Changes) > 0 {
-			t.Errorf("%s changes %s a second time: %v", setText, outcome.Body, err)
+		again, err := patch.New(&merge.Shape{Open: true}, update).Apply(merged.Body)
+		if err != nil || len(again.Changes) > 0 {
+			t.Errorf("%s changes %s a second time: %v", setText, merged.Body, err)
 		}
 	})
 }
@@ -96,19 +95,19 @@ func FuzzAKeyedListKeepsTheEntriesThatAreNotNamed(f *testing.F) {
 		}
 		kept := entry(otherAlias, otherCulture, `,"value":"kept"`)
 		item := fmt.Sprintf(`{"values":[%s,%s]}`, kept, entry(alias, culture, `,"value":1`))
-		change := patch(`{"values":[`+entry(alias, culture, `,"value":2`)+`]}`, "", false)
+		change := patchOf(`{"values":[`+entry(alias, culture, `,"value":2`)+`]}`, "", false)
 		want := "2"
 		if remove {
-			change = patch("", `{"values":[`+entry(alias, culture, "")+`]}`, false)
+			change = patchOf("", `{"values":[`+entry(alias, culture, "")+`]}`, false)
 			want = "null"
 		}
-		outcome, err := change.Apply([]byte(item))
+		merged, err := change.Apply([]byte(item))
 		if err != nil && alias+culture == "" {
 			return
 		}
 		want = fmt.Sprintf(`{"values":[%s,%s]}`, kept, entry(alias, culture, `,"value":`+want))
-		if err != nil || string(outcome.Body) != want {
-			t.Fatalf("want %s, got %+v, %v", want, outcome, err)
+		if err != nil || string(merged.Body) != want {
+			t.Fatalf("want %s, got %+v, %v", want, merged, err)
 		}
 	})
 }

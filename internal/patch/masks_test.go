@@ -1,4 +1,4 @@
-package merge_test
+package patch_test
 
 import (
 	"strings"
@@ -60,9 +60,9 @@ func TestTheMaskOfAnAPIGoesBackOnlyIfTheCallerSendsIt(t *testing.T) {
 }
 
 func bodyOrError(set, item string, replace bool) string {
-	outcome, err := patch(set, "", replace).Apply(jsontext.Value(item))
+	merged, err := patchOf(set, "", replace).Apply(jsontext.Value(item))
 	if err != nil {
 		return err.Error()
 	}
-	return string(outcome.Body)
+	return string(merged.Body)
 }

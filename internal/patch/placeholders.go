@@ -1,7 +1,6 @@
-package merge
+package patch
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,12 +12,12 @@ import (
 
 // isPlaceholder reports whether a value looks like the API's own mask of a
 // secret, such as "********", "sk_****1234" or "[REDACTED]".
-func isPlaceholder(n *node) bool {
+func isPlaceholder(value *node) bool {
 	const longest = 200
-	if n == nil || n.kind != '"' || len(n.raw) > longest {
+	if !value.IsString() || len(value.Source()) > longest {
 		return false
 	}
-	text := n.text()
+	text := value.Text()
 	if text == "***" || text == "REDACTED" {
 		return true
 	}
@@ -27,55 +26,55 @@ func isPlaceholder(n *node) bool {
 		return !strings.ContainsAny(text, " \n") || strings.Trim(text, "*•0123456789- ") == ""
 	}
 	word := strings.Trim(text, "[]<>()*_$ ")
-	if len(word) > len(text)-2 {
+	isBracketed := len(word) <= len(text)-len("[]")
+	if !isBracketed {
 		return false
 	}
-	return slices.ContainsFunc([]string{"redacted", "masked", "hidden", "filtered", "secret", "encrypted"},
-		func(known string) bool { return strings.EqualFold(known, word) })
+	switch strings.ToLower(word) {
+	case "redacted", "masked", "hidden", "filtered", "secret", "encrypted":
+		return true
+	}
+	return false
 }
 
-// placeholders calls found for each placeholder in a value, with its path.
-func placeholders(n *node, path []string, found func(path []string, placeholder *node)) {
-	if isPlaceholder(n) {
-		found(path, n)
+// eachPlaceholder calls found for each placeholder in a value, with its path.
+func eachPlaceholder(value *node, path []string, found func(path []string, placeholder *node)) {
+	if isPlaceholder(value) {
+		found(path, value)
 	}
-	if isScalar(n) || n.isNull() {
-		return
+	for _, member := range value.Members() {
+		eachPlaceholder(member.Value, append(path, member.Name), found)
 	}
-	for i, kid := range n.open().kids {
-		if n.isObject() {
-			placeholders(kid, append(path, n.names[i]), found)
-		} else {
-			placeholders(kid, append(path, strconv.Itoa(i)), found)
-		}
+	for i, entry := range value.Entries() {
+		eachPlaceholder(entry, append(path, strconv.Itoa(i)), found)
 	}
+}
+
+// placeholderID tells one placeholder from another by its text and its path. The
+// entries of a list move in a merge, so positions do not count.
+func placeholderID(path []string, placeholder *node) string {
+	isPosition := func(name string) bool { return strings.Trim(name, "0123456789") == "" }
+	names := slices.DeleteFunc(slices.Clone(path), isPosition)
+	return strings.Join(append(names, placeholder.Text()), "\x00")
 }
 
 // refusePlaceholders stops a body that would send one of the API's masks back
 // without the caller having asked for that. Some APIs take the mask to mean
 // "unchanged", others store it, and leaving it out may clear the secret.
 func (p *Patch) refusePlaceholders(item, body *node) error {
-	if !mayHoldPlaceholder(item.raw) {
+	if !mayHoldPlaceholder(item.Source()) {
 		return nil
 	}
-	// The entries of a list move in a merge, so a path counts without positions.
-	identity := func(path []string, placeholder *node) string {
-		names := slices.DeleteFunc(slices.Clone(path), func(name string) bool {
-			return strings.Trim(name, "0123456789") == ""
-		})
-		return strings.Join(append(names, placeholder.text()), "\x00")
-	}
 	given := map[string]bool{}
-	placeholders(parse(cmp.Or(string(p.update.Set), "{}")), nil, func(path []string, placeholder *node) {
-		given[identity(path, placeholder)] = true
+	eachPlaceholder(p.given, nil, func(path []string, placeholder *node) {
+		given[placeholderID(path, placeholder)] = true
 	})
-	named := &Outcome{shape: p.shape, body: body}
 	var faults []sdk.FieldError
-	placeholders(body, nil, func(path []string, placeholder *node) {
-		if !given[identity(path, placeholder)] {
+	eachPlaceholder(body, nil, func(path []string, placeholder *node) {
+		if !given[placeholderID(path, placeholder)] {
 			faults = append(faults, sdk.FieldError{
-				Field:   join(p.update.SetArg, named.Field(strings.Join(path, "."))),
-				Message: "is hidden by the API itself" + spelling(placeholder) + ", so its value cannot be kept",
+				Field:   join(p.update.SetArg, p.shape.fieldAt(body, path)),
+				Message: "is hidden by the API itself" + quoteIfSafe(placeholder) + ", so its value cannot be kept",
 			})
 		}
 	})
@@ -88,9 +87,9 @@ func (p *Patch) refusePlaceholders(item, body *node) error {
 	return problem
 }
 
-// spelling quotes a placeholder, unless it shows a part of the secret.
-func spelling(placeholder *node) string {
-	text := placeholder.text()
+// quoteIfSafe quotes a placeholder, unless it shows a part of the secret.
+func quoteIfSafe(placeholder *node) string {
+	text := placeholder.Text()
 	if strings.ContainsAny(text, "*•") && strings.Trim(text, "*•") != "" {
 		return ""
 	}

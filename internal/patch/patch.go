@@ -1,0 +1,150 @@
+// Package patch applies a partial update to a JSON item, so that an API whose
+// writes replace the whole item keeps what the update does not mention.
+//
+// Digits, escapes and the order of members survive. The package sends nothing
+// and masks nothing: package rest reads, locks and writes around it, and the
+// engine masks what a call shows.
+package patch
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/engine/check"
+	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/merge"
+)
+
+// Update is what a caller asks for. Its JSON must be valid and compact.
+type Update struct {
+	// Set is an object of what changes. What it leaves out is kept.
+	Set jsontext.Value
+	// Remove is an object of keyed lists, with the keys of the entries to remove.
+	Remove jsontext.Value
+	// Replace makes Set the whole body.
+	Replace bool
+	// SetArg and RemoveArg start the names of fields in errors.
+	SetArg, RemoveArg string
+}
+
+// Patch is an update that can be applied to an item more than once: to preview
+// it, and again to the item as it is just before the write.
+//
+// The first application fixes what the change is. A field that was sent with the
+// value that it had then is no part of the change, so it does not undo what
+// others have written since. The same goes for a field sent as [sdk.Mask], which
+// stands for the item's own value.
+//
+// A Patch is not safe for concurrent use.
+type Patch struct {
+	shape  *shape
+	update Update
+	// given is the update's Set, and set is the same with its masks restored.
+	given, set *node
+	remove     *node
+
+	// The rest is what the first application learned.
+	applied bool
+	ignored []string
+	// noEffect holds the parts of set that changed nothing.
+	noEffect map[*node]bool
+	// merged holds the parts of set that were merged into an existing object.
+	merged map[*node]bool
+}
+
+// New returns the patch of an update to items of a shape.
+func New(itemShape *merge.Shape, update Update) *Patch {
+	return &Patch{
+		shape:    (*shape)(itemShape),
+		update:   update,
+		given:    cmp.Or(rawjson.Parse(update.Set), rawjson.Object()),
+		remove:   rawjson.Parse(update.Remove),
+		noEffect: map[*node]bool{},
+		merged:   map[*node]bool{},
+	}
+}
+
+// Apply merges the patch into an item, which is a compact JSON object. The error
+// is an [sdk.Problem]: invalid arguments, or a [Conflict] if something that the
+// first application changed is gone.
+func (p *Patch) Apply(item jsontext.Value) (*Merged, error) {
+	current := rawjson.Parse(item)
+	m := &merger{Patch: p, item: current}
+	if !p.applied {
+		p.set = m.restoreMasks(p.given)
+		m.checkSpelling(p.set, p.shape, p.update.SetArg)
+		m.checkRemoval(p.remove, p.shape, p.update.RemoveArg)
+	}
+	body := p.set
+	if !p.update.Replace && m.faults == nil {
+		body = m.mergeObject(current, edit{set: p.set, remove: p.remove}, p.shape, "", nil)
+	}
+	p.applied = true
+	if m.gone != nil {
+		return nil, Conflict(m.gone)
+	}
+	if m.faults != nil {
+		return nil, check.Problem(m.faults)
+	}
+
+	before := p.shape.writable(current)
+	after := p.shape.writable(body)
+	if !p.update.Replace {
+		body = p.shape.withUnchanged(before, after)
+		if err := p.refusePlaceholders(current, body); err != nil {
+			return nil, err
+		}
+	}
+	changes := diff(before, after, place{shape: p.shape})
+	return &Merged{
+		Body:    body.JSON(),
+		Changes: asPublic(changes),
+		Kept:    m.kept,
+		Ignored: p.ignored,
+		shape:   p.shape,
+		body:    body,
+		changes: changes,
+		before:  before,
+		after:   after,
+	}, nil
+}
+
+// withUnchanged returns the body to send. A member whose shape has an Unchanged
+// value is sent as that, unless the update changes it.
+func (s *shape) withUnchanged(before, after *node) *node {
+	body := after
+	for _, inner := range s.Inner {
+		if inner.Unchanged == "" || !after.Has(inner.Name) {
+			continue
+		}
+		if same(before.Member(inner.Name), after.Member(inner.Name)) {
+			body = body.With(inner.Name, rawjson.Parse(inner.Unchanged))
+		}
+	}
+	return body
+}
+
+// Conflict is the problem of an update whose fields someone else changed first.
+func Conflict(fields []string) *sdk.Problem {
+	return &sdk.Problem{
+		Type:   "conflict",
+		Title:  "Changed By Someone Else",
+		Status: http.StatusConflict,
+		Detail: "Since this update was prepared, someone else changed " + enumerate(fields) + ".",
+		Hint:   "Nothing was written. Read the item, then decide whether to call again.",
+	}
+}
+
+// enumerate lists names in a message of bounded size.
+func enumerate(names []string) string {
+	const most = 20
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
