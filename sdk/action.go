@@ -118,12 +118,12 @@ func Join(actions ...Action) Preview {
 	var all Preview
 	var targets []string
 	for _, action := range actions {
-		p := action.Preview()
-		if p.Target != "" && !slices.Contains(targets, p.Target) {
-			targets = append(targets, p.Target)
+		one := action.Preview()
+		if one.Target != "" && !slices.Contains(targets, one.Target) {
+			targets = append(targets, one.Target)
 		}
-		all.Steps = append(all.Steps, p.Steps...)
-		all.Changes = append(all.Changes, p.Changes...)
+		all.Steps = append(all.Steps, one.Steps...)
+		all.Changes = append(all.Changes, one.Changes...)
 	}
 	all.Target = strings.Join(targets, " and ")
 	return all

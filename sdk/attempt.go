@@ -40,7 +40,7 @@ const (
 type Attempt struct {
 	mu    sync.Mutex
 	taken Taken
-	// renew is that of [Path.Permit].
+	// renew, if not nil, lets the call take the step once more.
 	renew func()
 }
 

@@ -32,64 +32,86 @@ func deriveSchema(t reflect.Type, roles *Roles) string {
 	return string(d.schema(t, "", ""))
 }
 
+// schema returns the schema of the argument at a dotted path.
 func (d *deriver) schema(t reflect.Type, path string, tag reflect.StructTag) jsontext.Value {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
 	d.role(path, tag.Get("role"))
 	description := tag.Get("desc")
-	var s jsontext.Value
-	add := func(name string, value jsontext.Value) { s = rawjson.AppendMember(s, name, value) }
-	kind := func(name, least, most string) {
-		add("type", rawjson.Quote(name))
-		if v := tag.Get("min"); v != "" {
-			add(least, jsontext.Value(v))
-		}
-		if v := tag.Get("max"); v != "" {
-			add(most, jsontext.Value(v))
-		}
-	}
-	switch k := t.Kind(); {
-	case t == reflect.TypeFor[jsontext.Value]() || k == reflect.Interface:
+	var schema jsontext.Value
+	if t == reflect.TypeFor[jsontext.Value]() || t.Kind() == reflect.Interface {
 		description = strings.TrimSpace(description + " Any JSON value.")
+	} else {
+		schema = d.typeSchema(t, path, tag)
+	}
+	if description != "" {
+		schema = rawjson.AppendMember(schema, "description", rawjson.Quote(description))
+	}
+	return schema
+}
+
+// typeSchema returns the keywords that a type and its tags give.
+func (d *deriver) typeSchema(t reflect.Type, path string, tag reflect.StructTag) jsontext.Value {
+	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
-		s = jsontext.Value(`{"type":"string","format":"date-time"}`)
-	case k == reflect.String || t == reflect.TypeFor[[]byte]() || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
-		kind("string", "minLength", "maxLength")
-		if format := tag.Get("format"); format != "" {
-			add("format", rawjson.Quote(format))
-		}
-		if enum := tag.Get("enum"); enum != "" {
-			add("enum", quoteList(strings.Split(enum, ",")))
-		}
-	case k == reflect.Bool:
-		add("type", rawjson.Quote("boolean"))
-	case k >= reflect.Int && k <= reflect.Uint64:
-		kind("integer", "minimum", "maximum")
-	case k == reflect.Float32 || k == reflect.Float64:
-		kind("number", "minimum", "maximum")
-	case k == reflect.Slice || k == reflect.Array:
-		kind("array", "minItems", "maxItems")
-		inherited := fmt.Sprintf("format:%q enum:%q", tag.Get("format"), tag.Get("enum"))
-		add("items", d.schema(t.Elem(), path, reflect.StructTag(inherited)))
-	case k == reflect.Map:
-		kind("object", "minProperties", "maxProperties")
-		add("additionalProperties", (&deriver{open: d.open}).schema(t.Elem(), path, ""))
-	case k == reflect.Struct:
-		s = d.object(t, path)
+		return jsontext.Value(`{"type":"string","format":"date-time"}`)
+	case isWrittenAsString(t):
+		return stringSchema(tag)
+	case kind == reflect.Bool:
+		return jsontext.Value(`{"type":"boolean"}`)
+	case kind >= reflect.Int && kind <= reflect.Uint64:
+		return boundedSchema("integer", tag, "minimum", "maximum")
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		return boundedSchema("number", tag, "minimum", "maximum")
+	case kind == reflect.Slice || kind == reflect.Array:
+		itemTag := reflect.StructTag(fmt.Sprintf("format:%q enum:%q", tag.Get("format"), tag.Get("enum")))
+		list := boundedSchema("array", tag, "minItems", "maxItems")
+		return rawjson.AppendMember(list, "items", d.schema(t.Elem(), path, itemTag))
+	case kind == reflect.Map:
+		withoutRoles := deriver{open: d.open}
+		object := boundedSchema("object", tag, "minProperties", "maxProperties")
+		return rawjson.AppendMember(object, "additionalProperties", withoutRoles.schema(t.Elem(), path, ""))
+	case kind == reflect.Struct:
+		return d.object(t, path)
 	default:
 		panic(fmt.Sprintf("sdk: argument %s has type %s, which JSON cannot hold", path, t))
 	}
-	if description != "" {
-		add("description", rawjson.Quote(description))
+}
+
+func isWrittenAsString(t reflect.Type) bool {
+	return t.Kind() == reflect.String || t == reflect.TypeFor[[]byte]() ||
+		reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+}
+
+// boundedSchema returns the schema of a JSON type, with the tags min and max
+// under the keywords that the type has for them.
+func boundedSchema(jsonType string, tag reflect.StructTag, minKeyword, maxKeyword string) jsontext.Value {
+	schema := rawjson.AppendMember(nil, "type", rawjson.Quote(jsonType))
+	if least := tag.Get("min"); least != "" {
+		schema = rawjson.AppendMember(schema, minKeyword, jsontext.Value(least))
 	}
-	return s
+	if most := tag.Get("max"); most != "" {
+		schema = rawjson.AppendMember(schema, maxKeyword, jsontext.Value(most))
+	}
+	return schema
+}
+
+func stringSchema(tag reflect.StructTag) jsontext.Value {
+	schema := boundedSchema("string", tag, "minLength", "maxLength")
+	if format := tag.Get("format"); format != "" {
+		schema = rawjson.AppendMember(schema, "format", rawjson.Quote(format))
+	}
+	if enum := tag.Get("enum"); enum != "" {
+		schema = rawjson.AppendMember(schema, "enum", rawjson.Strings(strings.Split(enum, ",")))
+	}
+	return schema
 }
 
 func (d *deriver) object(t reflect.Type, path string) jsontext.Value {
-	s := jsontext.Value(`{"type":"object"}`)
+	object := jsontext.Value(`{"type":"object"}`)
 	if slices.Contains(d.open, t) {
-		return s
+		return object
 	}
 	d.open = append(d.open, t)
 	defer func() { d.open = d.open[:len(d.open)-1] }()
@@ -120,27 +142,24 @@ func (d *deriver) object(t reflect.Type, path string) jsontext.Value {
 			required = append(required, name)
 		}
 	}
-	s = rawjson.AppendMember(s, "properties", properties)
+	object = rawjson.AppendMember(object, "properties", properties)
 	if len(required) > 0 {
-		s = rawjson.AppendMember(s, "required", quoteList(required))
+		object = rawjson.AppendMember(object, "required", rawjson.Strings(required))
 	}
 	if closed && path != "" {
-		s = rawjson.AppendMember(s, "additionalProperties", jsontext.Value("false"))
+		object = rawjson.AppendMember(object, "additionalProperties", jsontext.Value("false"))
 	}
-	return s
+	return object
 }
 
+// role adds a path to the list of [Roles] that its tag names.
 func (d *deriver) role(path, role string) {
 	if role == "" {
 		return
 	}
 	if d.roles == nil {
-		panic(
-			fmt.Sprintf(
-				"sdk: argument %s lies within a map, where its role would not be applied; give the map the role",
-				path,
-			),
-		)
+		const advice = "give the map the role"
+		panic(fmt.Sprintf("sdk: argument %s lies within a map, where its role would not be applied; %s", path, advice))
 	}
 	var list *[]string
 	switch role {
@@ -156,13 +175,4 @@ func (d *deriver) role(path, role string) {
 		panic(fmt.Sprintf("sdk: argument %s has role %q; use id, argument, header or path", path, role))
 	}
 	*list = append(slices.Clip(*list), path)
-}
-
-func quoteList(words []string) jsontext.Value {
-	list := jsontext.Value("[")
-	for _, word := range words {
-		list = append(append(list, rawjson.Quote(word)...), ',')
-	}
-	list[len(list)-1] = ']'
-	return list
 }

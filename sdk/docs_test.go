@@ -44,10 +44,9 @@ func TestTheReadmeNamesEveryPageAndEveryLinkLeadsSomewhere(t *testing.T) {
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])
 			}
-			if _, err := os.Stat(
-				target,
-			); err != nil ||
-				match[2] != "" && !slices.Contains(anchors(read(t, target)), match[2]) {
+			_, err := os.Stat(target)
+			anchor := match[2]
+			if err != nil || anchor != "" && !slices.Contains(anchors(read(t, target)), anchor) {
 				t.Errorf("%s: %s leads nowhere", filepath.Base(page), match[0])
 			}
 		}

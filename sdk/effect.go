@@ -43,8 +43,8 @@ func (e *Effect) UnmarshalText(text []byte) error {
 
 // Within returns the lower of two limits, where zero stands for no limit.
 func (e Effect) Within(limit Effect) Effect {
-	if e == 0 || limit != 0 && limit < e {
-		return limit
+	if e == 0 || limit == 0 {
+		return max(e, limit)
 	}
-	return e
+	return min(e, limit)
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/toolmill/toolmill/sdk/app"
 )
 
-// call runs one tool as --call does. A real program has app.Server.Main instead.
-func call(tool *sdk.Tool, args string) {
-	server := app.Server{Name: "example", Catalog: sdk.Catalog{}.With(tool), Features: []app.Feature{app.Standard}}
-	server.Run(
-		context.Background(),
-		app.Process{Args: []string{"--call", tool.Name, "--call-args", args}, Stdout: os.Stdout, Stderr: os.Stderr},
-	)
+// call runs the last of the tools as --call does. A real program has app.Server.Main instead.
+func call(args string, tools ...*sdk.Tool) { callWith(nil, args, tools...) }
+
+func callWith(features []app.Feature, args string, tools ...*sdk.Tool) {
+	server := app.Server{Name: "example", Catalog: sdk.Catalog{Tools: tools}, Features: append(features, app.Standard)}
+	flags := []string{"--call", tools[len(tools)-1].Name, "--call-args", args}
+	server.Run(context.Background(), app.Process{Args: flags, Stdout: os.Stdout, Stderr: os.Stderr})
 }
 
 func ExampleFunc() {
@@ -29,7 +29,7 @@ func ExampleFunc() {
 		sdk.Tool{Name: "to-fahrenheit", Description: "Converts a temperature.", Effect: sdk.Read},
 		func(_ context.Context, in args) (converted, error) { return converted{in.Celsius*9/5 + 32}, nil },
 	)
-	call(tool, `{"celsius": 20}`)
+	call(`{"celsius": 20}`, tool)
 	// Output:
 	// {
 	//   "fahrenheit": 68
@@ -54,7 +54,7 @@ func ExamplePlanned() {
 			}), nil
 		},
 	)
-	call(tool, `{"id": "milk"}`)
+	call(`{"id": "milk"}`, tool)
 	// Output:
 	// {
 	//   "left": 0
@@ -87,4 +87,108 @@ func ExampleNewResult() {
 	result, _ := sdk.NewResult([]int{1, 2})
 	fmt.Println(result.JSON)
 	// Output: {"items":[1,2]}
+}
+
+func ExampleInvoke() {
+	type person struct {
+		Name string `json:"name"`
+	}
+	greet := sdk.Func(
+		sdk.Tool{Name: "greet", Description: "Greets a person.", Effect: sdk.Read},
+		func(_ context.Context, in person) (string, error) { return "Hello, " + in.Name, nil },
+	)
+	// The child's arguments are checked, and it is guarded and logged like any call.
+	greetOwner := sdk.Func(
+		sdk.Tool{Name: "greet-owner", Description: "Greets the owner.", Effect: sdk.Read},
+		func(ctx context.Context, _ struct{}) (*sdk.Result, error) {
+			return sdk.Invoke(ctx, "greet", person{Name: "Ann"})
+		},
+	)
+	call(`{}`, greet, greetOwner)
+	// Output:
+	// {
+	//   "value": "Hello, Ann"
+	// }
+}
+
+func ExamplePrepareTool() {
+	type note struct {
+		ID string `json:"id"`
+	}
+	deleteNote := sdk.Func(
+		sdk.Tool{Name: "delete-note", Description: "Deletes a note.", Effect: sdk.Delete},
+		func(_ context.Context, in note) (note, error) {
+			fmt.Println("deleting", in.ID)
+			return in, nil
+		},
+	)
+	// Both deletes are in this tool's preview, so one dry run or one approval covers them.
+	tidy := sdk.Planned(
+		sdk.Tool{Name: "tidy", Description: "Deletes the old notes.", Effect: sdk.Delete},
+		func(ctx context.Context, _ struct{}) (sdk.Action, error) {
+			var deletes []sdk.Action
+			for _, id := range []string{"milk", "bread"} {
+				action, err := sdk.PrepareTool(ctx, "delete-note", note{ID: id})
+				if err != nil {
+					return nil, err
+				}
+				deletes = append(deletes, action)
+			}
+			return sdk.Plan(sdk.Join(deletes...), func(ctx context.Context) (*sdk.Result, error) {
+				for _, action := range deletes {
+					if _, err := action.Run(ctx); err != nil {
+						return nil, err
+					}
+				}
+				return sdk.NewResult(map[string]int{"deleted": len(deletes)})
+			}), nil
+		},
+	)
+	call(`{}`, deleteNote, tidy)
+	// Output:
+	// deleting milk
+	// deleting bread
+	// {
+	//   "deleted": 2
+	// }
+}
+
+func ExampleProvide() {
+	type warehouse struct{ stock map[string]int }
+
+	// A feature provides the back end. It is opened when a call first uses it.
+	withWarehouse := func(a *app.App) {
+		_ = sdk.Provide(a.Backends, "", func(context.Context) (*warehouse, error) {
+			return &warehouse{stock: map[string]int{"flour": 12}}, nil
+		})
+	}
+	getStock := sdk.Func(
+		sdk.Tool{Name: "get-stock", Description: "Counts what is in stock.", Effect: sdk.Read},
+		func(ctx context.Context, _ struct{}) (map[string]int, error) {
+			w, err := sdk.Use[*warehouse](ctx)
+			if err != nil {
+				return nil, err
+			}
+			return w.stock, nil
+		},
+	)
+	callWith([]app.Feature{withWarehouse}, `{}`, getStock)
+	// Output:
+	// {
+	//   "flour": 12
+	// }
+}
+
+func ExampleUse() {
+	type warehouse struct{ town string }
+
+	// In a test, WithBackend stands in for the feature that provides the back end.
+	ctx := sdk.WithBackend(context.Background(), &warehouse{town: "Leeds"})
+	w, _ := sdk.Use[*warehouse](ctx)
+	_, err := sdk.Use[*warehouse](context.Background())
+	fmt.Println(w.town)
+	fmt.Println(err)
+	// Output:
+	// Leeds
+	// this server has no such back end
 }

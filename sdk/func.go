@@ -48,42 +48,42 @@ func Planned[In any](tool Tool, prepare func(context.Context, In) (Action, error
 		tool.Schema = deriveSchema(reflect.TypeFor[In](), &tool.Roles)
 	}
 	wholeNumbers := json.JoinUnmarshalers(
-		json.UnmarshalFunc(whole[int]),
-		json.UnmarshalFunc(whole[int32]),
-		json.UnmarshalFunc(whole[int64]),
+		json.UnmarshalFunc(readInteger[int]),
+		json.UnmarshalFunc(readInteger[int32]),
+		json.UnmarshalFunc(readInteger[int64]),
 	)
 	tool.Handler = HandlerFunc(func(ctx context.Context, args jsontext.Value) (Action, error) {
 		var in In
 		if err := json.Unmarshal(args, &in, json.WithUnmarshalers(wholeNumbers)); err != nil {
-			return nil, unfit(err)
+			return nil, decodingProblem(err)
 		}
 		return prepare(ctx, in)
 	})
 	return &tool
 }
 
-// whole reads an integer as JSON Schema defines one, which 12.0 and 1e3 are.
-func whole[T int | int32 | int64](digits []byte, into *T) error {
-	exact, ok := new(big.Rat).SetString(string(digits))
-	if !ok || !exact.IsInt() || !exact.Num().IsInt64() || int64(T(exact.Num().Int64())) != exact.Num().Int64() {
-		return errors.New("it is no whole number, or too large")
+// readInteger reads an integer as JSON Schema defines one, which 12.0 and 1e3 are.
+func readInteger[T int | int32 | int64](digits []byte, into *T) error {
+	exact, isNumber := new(big.Rat).SetString(string(digits))
+	if isNumber && exact.IsInt() && exact.Num().IsInt64() {
+		wide := exact.Num().Int64()
+		if narrow := T(wide); int64(narrow) == wide {
+			*into = narrow
+			return nil
+		}
 	}
-	*into = T(exact.Num().Int64())
-	return nil
+	return errors.New("it is no whole number, or too large")
 }
 
-// unfit is the problem of an argument that passed the schema but that its Go
-// type cannot hold.
-func unfit(err error) *Problem {
+// decodingProblem is the problem of an argument that passed the schema but that
+// its Go type cannot hold.
+func decodingProblem(err error) *Problem {
 	semantic, ok := errors.AsType[*json.SemanticError](err)
 	if !ok || semantic.Err == nil {
 		return Invalidf("arguments", "%v", err)
 	}
-	return Invalidf(
-		strings.Join(slices.Collect(semantic.JSONPointer.Tokens()), "."),
-		"cannot be used: %v",
-		semantic.Err,
-	)
+	field := strings.Join(slices.Collect(semantic.JSONPointer.Tokens()), ".")
+	return Invalidf(field, "cannot be used: %v", semantic.Err)
 }
 
 // HandlerFunc is a [Handler] that takes its arguments as JSON.

@@ -109,9 +109,10 @@ type Annotations struct {
 
 // Annotations derives the hints from the tool's effect.
 func (t *Tool) Annotations() Annotations {
+	overwrites := t.Effect == Update && !t.Additive
 	return Annotations{
 		ReadOnly:    t.Effect == Read,
-		Destructive: t.Effect == Delete || t.MayDelete || t.Effect == Update && !t.Additive,
+		Destructive: t.MaxEffect() == Delete || overwrites,
 		Idempotent:  t.Effect == Read || t.Idempotent,
 		OpenWorld:   t.OpenWorld,
 	}

@@ -48,18 +48,17 @@ func (c *call) approve(ctx context.Context) error {
 	case canAsk && c.parent != nil:
 		// The client would repeat the parent, and with it whatever that has written.
 		return sdk.Refusedf(
-			"%s must be approved, and this client cannot be asked while %s runs; that tool must declare the call with sdk.PrepareTool",
-			c.Name,
-			c.parent.Tool.Name,
+			"%s must be approved, and this client cannot be asked while %s runs; "+
+				"that tool must declare the call with sdk.PrepareTool",
+			c.Name, c.parent.Tool.Name,
 		)
 	case canAsk:
 		return c.askLater(ctx, asker, subject, invalidState)
 	case invalidState != nil:
 		return sdk.Refusedf("%s%v", invalidAnswer, invalidState)
 	case mode == approval.ApproveElicit:
-		return sdk.Refusedf(
-			"a person must approve each write (--approval elicit), and only an MCP client that supports elicitation can ask one",
-		)
+		return sdk.Refusedf("a person must approve each write (--approval elicit), " +
+			"and only an MCP client that supports elicitation can ask one")
 	default:
 		return nil
 	}
@@ -81,7 +80,9 @@ func (c *call) askNow(ctx context.Context, asker approval.Asker) error {
 	defer c.engine.waitingCalls.Add(-1)
 	bytes := c.engine.waitingBytes.Add(size)
 	defer c.engine.waitingBytes.Add(-size)
-	if calls > approval.MaxPending || calls > 1 && bytes > approval.MaxPendingBytes {
+	// One call may always wait, however large it is.
+	tooLarge := calls > 1 && bytes > approval.MaxPendingBytes
+	if calls > approval.MaxPending || tooLarge {
 		problem := sdk.Refusedf("too many calls are waiting for the user's approval")
 		problem.Status = 429
 		problem.Hint = "Nothing was changed. Call again when the user has answered."
@@ -125,8 +126,8 @@ func (e *Engine) approvalLife() time.Duration {
 }
 
 func (c *call) question() string {
-	m := c.masker(forPreview)
-	return approval.Question(c.Tool.Name, c.effect(), m.JSON(c.Args), m.Preview(c.Preview))
+	masker := c.masker(forPreview)
+	return approval.Question(c.Tool.Name, c.effect(), masker.JSON(c.Args), masker.Preview(c.Preview))
 }
 
 // size estimates the memory that a prepared call holds.

@@ -42,7 +42,7 @@ func BenchmarkCall(b *testing.B) {
 	} {
 		action := sdk.Plan(sdk.Preview{}, func(context.Context) (*sdk.Result, error) { return c.result, nil })
 		prepare := func(context.Context, jsontext.Value) (sdk.Action, error) { return action, nil }
-		e := dispatcher(b, options, &sdk.Tool{
+		e := newEngine(b, options, &sdk.Tool{
 			Name: "get", Effect: sdk.Read, Schema: pageSchema, Handler: sdk.HandlerFunc(prepare),
 			Secrets: []string{"password", "oldPassword", "newPassword"},
 		})

@@ -106,7 +106,7 @@ func (c *call) recovering(work func() error) (err error) {
 			masker := c.masker(forLog)
 			c.engine.options.Log.Error("tool panicked",
 				"tool", c.Name, "panic", masker.Text(fmt.Sprint(cause)), "stack", string(debug.Stack()))
-			err = fault("The tool failed unexpectedly; the server's log has the cause.")
+			err = internalError("The tool failed unexpectedly; the server's log has the cause.")
 		}
 	}()
 	return work()

@@ -30,7 +30,7 @@ func (c *call) newChild(name string, args jsontext.Value) (*call, error) {
 		return nil, sdk.Refusedf("%s was not invoked, because %s has been answered already", name, c.Name)
 	}
 	if c.depth() == maxDepth {
-		return nil, fault(fmt.Sprintf("Tools invoked each other more than %d deep.", maxDepth))
+		return nil, internalError(fmt.Sprintf("Tools invoked each other more than %d deep.", maxDepth))
 	}
 	// The parent may pass one of its secrets on under another name.
 	c.sharing.Do(c.shareSecrets)
@@ -123,7 +123,7 @@ func (a *childAction) Run(ctx context.Context) (*sdk.Result, error) {
 		return nil, errors.New("a tool can be invoked only during a call")
 	}
 	if a.started.Swap(true) {
-		return nil, fault(fmt.Sprintf("A prepared call of %s was run a second time.", a.name))
+		return nil, internalError(fmt.Sprintf("A prepared call of %s was run a second time.", a.name))
 	}
 	child, err := parent.newChild(a.name, a.input)
 	if err != nil {

@@ -100,7 +100,7 @@ func logging(log *strings.Builder) []dispatch.Hooks {
 
 func callParent(t *testing.T, options engine.Options, tools ...*sdk.Tool) *sdk.Result {
 	t.Helper()
-	return dispatcher(t, options, tools...).Call(t.Context(), "parent", jsontext.Value("{}"))
+	return newEngine(t, options, tools...).Call(t.Context(), "parent", jsontext.Value("{}"))
 }
 
 func TestChildrenMayRunAtTheSameTime(t *testing.T) {
@@ -141,7 +141,9 @@ func TestACallThatWasAnsweredStartsNoChild(t *testing.T) {
 }
 
 func TestAChildThatOutlivesItsParentWritesNothing(t *testing.T) {
-	admitted, answered, ended := make(chan bool), make(chan bool), make(chan error)
+	admitted := make(chan bool)
+	answered := make(chan bool)
+	ended := make(chan error)
 	s := &store{beforeWrite: func() {
 		close(admitted)
 		<-answered
@@ -182,7 +184,7 @@ func TestAParentsSecretShowsInNoRecordOfItsChild(t *testing.T) {
 	passOn := parent(func(ctx context.Context) (*sdk.Result, error) {
 		return sdk.Invoke(ctx, "echo", map[string]string{"name": "SECRET", "data": "shown"})
 	})
-	dispatcher(t, engine.Options{Hooks: logging(&log)}, passOn, echo(openSchema, sdk.Roles{})).
+	newEngine(t, engine.Options{Hooks: logging(&log)}, passOn, echo(openSchema, sdk.Roles{})).
 		Call(t.Context(), "parent", jsontext.Value(`{"answer":"SECRET"}`))
 	if strings.Contains(log.String(), "SECRET") || !strings.Contains(log.String(), "shown") {
 		t.Errorf("logged: %s", &log)
@@ -264,7 +266,7 @@ func TestAnApprovalOfAChildCoversItsArgumentsAndNoOthers(t *testing.T) {
 		return child.Run(ctx)
 	})
 	client := new(repeater)
-	client.callRepeatedly(t, dispatcher(t, engine.Options{Approval: approval.ApproveElicit}, swap, forget(&forgotten)), 2)
+	client.callRepeatedly(t, newEngine(t, engine.Options{Approval: approval.ApproveElicit}, swap, forget(&forgotten)), 2)
 	if fmt.Sprint(forgotten) != "[approved]" || !strings.Contains(client.question, `"id":"approved"`) {
 		t.Errorf("forgot %v after the question %s", forgotten, client.question)
 	}
@@ -283,7 +285,7 @@ func TestARepeatedCallRunsOnceAndKeepsTheSecretsOfItsQuestion(t *testing.T) {
 		}), nil
 	})
 	var log strings.Builder
-	e := dispatcher(t, engine.Options{Approval: approval.ApproveElicit, Hooks: logging(&log)}, inventing)
+	e := newEngine(t, engine.Options{Approval: approval.ApproveElicit, Hooks: logging(&log)}, inventing)
 	contains(t, new(repeater).callRepeatedly(t, e, 3), "used already")
 	if ran != 1 || strings.Contains(log.String(), "SECRET") || !strings.Contains(log.String(), "sets ") {
 		t.Errorf("it ran %d times, and logged %s", ran, &log)

@@ -16,7 +16,7 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-func dispatcher(t testing.TB, options engine.Options, tools ...*sdk.Tool) *engine.Engine {
+func newEngine(t testing.TB, options engine.Options, tools ...*sdk.Tool) *engine.Engine {
 	t.Helper()
 	selection, err := policy.Select(sdk.Catalog{Tools: tools}, policy.Filter{}, policy.Access{})
 	if err != nil {
@@ -60,7 +60,7 @@ const pageSchema = `{"type":"object","required":["id"],"properties":{
 const id = `"id":"0000000a-0000-0000-0000-000000000001"`
 
 func TestValidArgumentsReachTheHandlerUnchanged(t *testing.T) {
-	d := dispatcher(t, engine.Options{}, echo(pageSchema, sdk.Roles{}))
+	d := newEngine(t, engine.Options{}, echo(pageSchema, sdk.Roles{}))
 	for args, want := range map[string]string{
 		`{` + id + `,"n":9007199254740993,"free":{"z":1.10,"a":null}}`: "",
 		`{` + id + `,"when":"2027-01-02T10:00:00","code":"abc"}`:       "",
@@ -77,7 +77,7 @@ func TestValidArgumentsReachTheHandlerUnchanged(t *testing.T) {
 }
 
 func TestBadArgumentsAreAllNamed(t *testing.T) {
-	d := dispatcher(t, engine.Options{}, echo(pageSchema, sdk.Roles{}))
+	d := newEngine(t, engine.Options{}, echo(pageSchema, sdk.Roles{}))
 	for name, c := range map[string]struct {
 		args  string
 		wants []string
@@ -104,7 +104,7 @@ func TestBadArgumentsAreAllNamed(t *testing.T) {
 
 func TestStringsAreSanitizedByRole(t *testing.T) {
 	schema := `{"type":"object","properties":{"id":{},"arg":{},"header":{},"text":{}}}`
-	d := dispatcher(
+	d := newEngine(
 		t,
 		engine.Options{},
 		echo(schema, sdk.Roles{Identifier: []string{"id.path"}, Argument: []string{"arg"}, Header: []string{"header"}}),
@@ -130,7 +130,7 @@ func TestStringsAreSanitizedByRole(t *testing.T) {
 
 func TestASchemaThatCannotCompileStopsEveryCall(t *testing.T) {
 	for _, schema := range []string{`{"type":"object","properties":{"a":{"pattern":"("}}}`, `{"$ref":"other.json"}`} {
-		d := dispatcher(t, engine.Options{}, echo(schema, sdk.Roles{}))
+		d := newEngine(t, engine.Options{}, echo(schema, sdk.Roles{}))
 		contains(t, d.Call(t.Context(), "echo", nil), "internal_error", "no call can be checked")
 	}
 }
@@ -138,7 +138,7 @@ func TestASchemaThatCannotCompileStopsEveryCall(t *testing.T) {
 func TestTheFullSchemaIsCheckedWhereTheListedOneIsSimpler(t *testing.T) {
 	tool := echo(`{"type":"object","properties":{"a":{}}}`, sdk.Roles{})
 	tool.Check = `{"type":"object","properties":{"a":{"maximum":3}}}`
-	contains(t, dispatcher(t, engine.Options{}, tool).Call(t.Context(), "echo", []byte(`{"a":4}`)), "maximum")
+	contains(t, newEngine(t, engine.Options{}, tool).Call(t.Context(), "echo", []byte(`{"a":4}`)), "maximum")
 }
 
 type none struct{}
@@ -148,7 +148,7 @@ func TestAPanicValueStaysOutOfTheAnswer(t *testing.T) {
 		sdk.Tool{Name: "boom", Effect: sdk.Read},
 		func(context.Context, none) (none, error) { panic("private") },
 	)
-	result := dispatcher(t, engine.Options{}, tool).Call(t.Context(), "boom", nil)
+	result := newEngine(t, engine.Options{}, tool).Call(t.Context(), "boom", nil)
 	if result.Problem == nil || strings.Contains(string(result.JSON), "private") {
 		t.Errorf("got %s", result.JSON)
 	}
@@ -163,7 +163,7 @@ func TestCredentialsAreMaskedInEveryAnswer(t *testing.T) {
 	fails := sdk.Func(sdk.Tool{Name: "fails", Effect: sdk.Read}, func(context.Context, none) (none, error) {
 		return none{}, errors.New("bad " + secret)
 	})
-	d := dispatcher(t, options, raw, fails)
+	d := newEngine(t, options, raw, fails)
 	contains(t, d.Call(t.Context(), "raw", nil), `{"a":"is `+sdk.Mask+`.","b":"`+sdk.Mask+`","n":123456789}`)
 	if failure := d.Call(t.Context(), "fails", nil); failure.Problem.Detail != "bad "+sdk.Mask {
 		t.Errorf("got %s", failure.JSON)
@@ -178,7 +178,7 @@ func TestADryRunPreviewsWritesAndRunsReads(t *testing.T) {
 			return none{}, nil
 		})
 	}
-	d := dispatcher(t, engine.Options{DryRun: true}, tool("get", sdk.Read), tool("drop", sdk.Delete))
+	d := newEngine(t, engine.Options{DryRun: true}, tool("get", sdk.Read), tool("drop", sdk.Delete))
 	contains(
 		t,
 		d.Call(t.Context(), "drop", nil),
@@ -201,7 +201,7 @@ func TestAnActionMayNotDoMoreThanItsTool(t *testing.T) {
 		)
 		contains(
 			t,
-			dispatcher(t, engine.Options{}, tool).Call(t.Context(), "tidy", nil),
+			newEngine(t, engine.Options{}, tool).Call(t.Context(), "tidy", nil),
 			"declared to update, but this call would delete",
 		)
 	}
@@ -230,7 +230,7 @@ func TestATypedToolGetsASchemaInTheClientProfile(t *testing.T) {
 	if got := gjson.GetBytes(engine.List([]*sdk.Tool{tool}), "0.inputSchema").Raw; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	d := dispatcher(t, engine.Options{}, tool)
+	d := newEngine(t, engine.Options{}, tool)
 	contains(t, d.Call(t.Context(), "typed", []byte(`{"ids":[]}`)), `{"items":[]}`)
 	contains(t, d.Call(t.Context(), "typed", []byte(`{"ids":[],"root":{"path":".."}}`)), "root.path", "traversal")
 	contains(t, d.Call(t.Context(), "tpyed", nil), "unknown_tool", `did you mean \"typed\"`)
@@ -240,7 +240,7 @@ func TestATypedToolTakesEveryIntegerThatItsFieldHolds(t *testing.T) {
 	type args struct {
 		N int32 `json:"n"`
 	}
-	d := dispatcher(
+	d := newEngine(
 		t,
 		engine.Options{},
 		sdk.Func(

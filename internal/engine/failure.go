@@ -7,8 +7,8 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// fault is the problem of a mistake in the server's own code.
-func fault(detail string) *sdk.Problem {
+// internalError is the problem of a mistake in the server's own code.
+func internalError(detail string) *sdk.Problem {
 	return &sdk.Problem{
 		Type:   "internal_error",
 		Title:  "Internal Error",

@@ -90,7 +90,7 @@ func TestAWriteIsJudgedBeforeAnyoneIsAskedAndAgainBeforeItRuns(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			tr := new(trail)
 			outcome := func(_ context.Context, r *dispatch.Record) { *tr = append(*tr, string(r.Outcome)) }
-			d := dispatcher(t, engine.Options{
+			d := newEngine(t, engine.Options{
 				Approval: approval.ApproveElicit, Hooks: []dispatch.Hooks{{
 					Guards: []dispatch.Guard{tr.note("guard")}, Confirm: []dispatch.Guard{tr.note("confirm")},
 					Ceiling:   func(context.Context) sdk.Effect { return c.ceiling },
@@ -115,7 +115,7 @@ func TestAWriteIsJudgedBeforeAnyoneIsAskedAndAgainBeforeItRuns(t *testing.T) {
 
 func TestACeilingThatFallsWhileThePersonDecidesStopsTheWrite(t *testing.T) {
 	tr := new(trail)
-	d := dispatcher(
+	d := newEngine(
 		t,
 		engine.Options{
 			Approval: approval.ApproveAuto,
@@ -140,7 +140,7 @@ func TestACeilingThatFallsWhileThePersonDecidesStopsTheWrite(t *testing.T) {
 
 func TestTheRecordOfADelegatedCallNamesBothToolsAndHidesTheInnerSecret(t *testing.T) {
 	var r *dispatch.Record
-	d := dispatcher(t, engine.Options{Hooks: observing(func(_ context.Context, last *dispatch.Record) { r = last })},
+	d := newEngine(t, engine.Options{Hooks: observing(func(_ context.Context, last *dispatch.Record) { r = last })},
 		new(trail).request(), meta("write", sdk.Delete))
 	d.Call(
 		dispatch.WithCaller(t.Context(), dispatch.Caller{Name: "ann"}),

@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
+	"github.com/toolmill/toolmill/internal/text/toolschema"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
@@ -19,8 +20,9 @@ import (
 // as they are, which is what makes a list of hundreds of tools quick.
 func List(tools []*sdk.Tool) jsontext.Value { return AppendList(nil, tools) }
 
-// AppendList appends [List], and leaves room for the end of a message.
+// AppendList appends [List], and leaves spare capacity for the end of a message.
 func AppendList(dst []byte, tools []*sdk.Tool) []byte {
+	// envelope is about what an entry takes beside its name, description and schema.
 	const envelope = 170 + len(fieldsProperty)
 	size := len("[]}}\n")
 	for _, tool := range tools {
@@ -38,9 +40,8 @@ func AppendList(dst []byte, tools []*sdk.Tool) []byte {
 
 // Describe returns a tool's entry in the list with what else is known of it.
 func Describe(tool *sdk.Tool) jsontext.Value {
-	kinds, _ := json.Marshal(policy.Slices(tool), jsontext.AllowInvalidUTF8(true)) // Strings always encode.
 	described := rawjson.AppendMember(appendTool(nil, tool), "collection", rawjson.Quote(tool.Collection))
-	described = rawjson.AppendMember(described, "slices", kinds)
+	described = rawjson.AppendMember(described, "slices", rawjson.Strings(policy.Slices(tool)))
 	described = rawjson.AppendMember(described, "effect", rawjson.Quote(tool.Effect.String()))
 	if tool.Outline != "" {
 		described = rawjson.AppendMember(described, "returns", rawjson.Quote(tool.Outline))
@@ -55,7 +56,7 @@ const fieldsProperty = `"` + contract.FieldsArg + `":{"type":"array","items":{"t
 func AppendSchema(out []byte, tool *sdk.Tool) []byte {
 	var properties gjson.Result
 	if tool.Effect == sdk.Read && !tool.HideFields {
-		properties = gjson.Get(tool.Schema, "properties")
+		properties = toolschema.Of(tool.Schema).Keyword("properties")
 	}
 	if !properties.IsObject() {
 		return append(out, tool.Schema...)

@@ -24,6 +24,13 @@ type maskRestorer interface {
 // maxMarkErrors bounds the fields that one refusal lists.
 const maxMarkErrors = 20
 
+const (
+	holdsCut = "holds " + contract.Cut + ", so it is only part of a value; " +
+		"leave the field out, or read the rest and send all of it"
+	holdsMask = "holds " + sdk.Mask + ", which only stands for a secret; " +
+		"leave the field out, or give the real value"
+)
+
 // refuseMarks stops a write that would store a mark in place of the secret, or
 // of the rest of the value, that it stood for. It returns the fields whose
 // masks the handler will restore.
@@ -40,11 +47,11 @@ func (c *call) refuseMarks() (restored []string, err error) {
 		var message string
 		switch plain := unescaped(text); {
 		case strings.Contains(plain, contract.Cut):
-			message = "holds " + contract.Cut + ", so it is only part of a value; leave the field out, or read the rest and send all of it"
+			message = holdsCut
 		case restores && strings.Contains(text, sdk.Mask) && !rawjson.AtName(d):
 			restored = append(restored, field())
 		case strings.Contains(plain, sdk.Mask):
-			message = "holds " + sdk.Mask + ", which only stands for a secret; leave the field out, or give the real value"
+			message = holdsMask
 		}
 		if message != "" && len(refused) < maxMarkErrors {
 			refused = append(refused, sdk.FieldError{Field: field(), Message: message})
@@ -65,13 +72,11 @@ func isOnlyAboutMasks(err error, restored []string) bool {
 	if !isProblem || len(problem.Errors) == 0 || problem.Detail != "" {
 		return false
 	}
-	return !slices.ContainsFunc(
-		problem.Errors,
-		func(e sdk.FieldError) bool { return !slices.Contains(restored, e.Field) },
-	)
+	isAboutOther := func(e sdk.FieldError) bool { return !slices.Contains(restored, e.Field) }
+	return !slices.ContainsFunc(problem.Errors, isAboutOther)
 }
 
-// unescaped looks through the escapes of JSON or a URL within the text.
+// unescaped undoes the escapes of JSON and of URLs that could hide a mark in a text.
 func unescaped(text string) string {
 	var plain strings.Builder
 	for ; text != ""; text = text[1:] {

@@ -29,6 +29,11 @@ func fixed(effect sdk.Effect, preview sdk.Preview, answer string, failure error)
 		})}
 }
 
+func callFixed(t *testing.T, tool *sdk.Tool, args jsontext.Value) *sdk.Result {
+	t.Helper()
+	return newEngine(t, engine.Options{}, tool).Call(t.Context(), tool.Name, args)
+}
+
 func TestSecretFieldsAreMaskedInResults(t *testing.T) {
 	for answer, want := range map[string]string{
 		`{"password":"a","n":1.10}`:                                `{"password":"M","n":1.10}`,
@@ -42,11 +47,7 @@ func TestSecretFieldsAreMaskedInResults(t *testing.T) {
 		if want == "" {
 			want = answer
 		}
-		got := dispatcher(
-			t,
-			engine.Options{},
-			fixed(sdk.Read, sdk.Preview{}, answer, nil),
-		).Call(t.Context(), "fixed", jsontext.Value("{}"))
+		got := callFixed(t, fixed(sdk.Read, sdk.Preview{}, answer, nil), jsontext.Value("{}"))
 		shown, note := rawjson.Take(got.JSON, "toolmill:masked")
 		if strings.Contains(note.Str, "--reveal") != strings.Contains(want, "M") {
 			t.Errorf("%s gave the note %q", answer, note.Str)
@@ -67,12 +68,7 @@ func TestASecretFieldIsMaskedInAPieceOfJSON(t *testing.T) {
 	} {
 		want = strings.ReplaceAll(want, "M", sdk.Mask)
 		failure := &sdk.Problem{Detail: text, Errors: []sdk.FieldError{{Message: text}}}
-		got := dispatcher(
-			t,
-			engine.Options{},
-			fixed(sdk.Read, sdk.Preview{}, "", failure),
-		).Call(t.Context(), "fixed", jsontext.Value("{}")).
-			Problem
+		got := callFixed(t, fixed(sdk.Read, sdk.Preview{}, "", failure), jsontext.Value("{}")).Problem
 		if got.Detail != want || got.Errors[0].Message != want {
 			t.Errorf("%s gave the failure %v", text, got)
 		}
@@ -82,9 +78,7 @@ func TestASecretFieldIsMaskedInAPieceOfJSON(t *testing.T) {
 				return &sdk.Result{Media: []sdk.Media{{Type: "text/event-stream", Data: []byte(text)}}}, nil
 			},
 		)
-		if got := dispatcher(t, engine.Options{}, stream).Call(t.Context(), "stream", jsontext.Value("{}")).Media[0].Data; string(
-			got,
-		) != want {
+		if got := callFixed(t, stream, jsontext.Value("{}")).Media[0].Data; string(got) != want {
 			t.Errorf("%s gave the text %s", text, got)
 		}
 	}
@@ -130,7 +124,7 @@ func TestASecretShowsInNoPreviewFailureOrRecord(t *testing.T) {
 			observe := func(_ context.Context, r *dispatch.Record) {
 				shown += fmt.Sprintf("%s %v %v", r.Arguments, r.Preview, r.Problem)
 			}
-			d := dispatcher(
+			d := newEngine(
 				t,
 				engine.Options{DryRun: c.dryRun, Hooks: observing(observe)},
 				fixed(sdk.Update, preview, "", echoed),
@@ -156,27 +150,15 @@ func TestAWriteThatCarriesAMaskBackIsRefused(t *testing.T) {
 		args := jsontext.Value(`{"data":` + value + `}`)
 		contains(
 			t,
-			dispatcher(
-				t,
-				engine.Options{},
-				fixed(sdk.Update, sdk.Preview{}, "{}", nil),
-			).Call(t.Context(), "fixed", args),
+			callFixed(t, fixed(sdk.Update, sdk.Preview{}, "{}", nil), args),
 			`"field":"data`,
 			"only stands for a secret",
 		)
-		if got := dispatcher(
-			t,
-			engine.Options{},
-			fixed(sdk.Read, sdk.Preview{}, "{}", nil),
-		).Call(t.Context(), "fixed", args); got.Problem != nil {
+		if got := callFixed(t, fixed(sdk.Read, sdk.Preview{}, "{}", nil), args); got.Problem != nil {
 			t.Errorf("a read with %s gave %s", value, got.JSON)
 		}
 	}
-	if got := dispatcher(
-		t,
-		engine.Options{},
-		fixed(sdk.Update, sdk.Preview{}, "{}", nil),
-	).Call(t.Context(), "fixed", jsontext.Value(`{"data":"toolmill masked 100%"}`)); got.Problem != nil {
+	if got := callFixed(t, fixed(sdk.Update, sdk.Preview{}, "{}", nil), jsontext.Value(`{"data":"toolmill masked 100%"}`)); got.Problem != nil {
 		t.Errorf("plain text gave %s", got.JSON)
 	}
 }
@@ -196,7 +178,7 @@ func TestAMaskReachesAHandlerThatRestoresIt(t *testing.T) {
 			return sdk.Plan(sdk.Preview{}, func(context.Context) (*sdk.Result, error) { return nil, nil }), nil
 		})},
 	}
-	d := dispatcher(t, engine.Options{}, tool)
+	d := newEngine(t, engine.Options{}, tool)
 	d.Call(t.Context(), "merge", jsontext.Value(`{"pin":"[toolmill:masked]","toolmill:masked":"The note."}`))
 	if given != `{"pin":"[toolmill:masked]"}` {
 		t.Errorf("the handler got %q", given)

@@ -40,7 +40,7 @@ func TestACallOfAnUpdateToolThatDeletesIsJudgedAsADelete(t *testing.T) {
 			tool := user.request()
 			tool.Effect = sdk.Update
 			tool.MayDelete = c.mayDelete
-			d := dispatcher(t, engine.Options{Approval: approval.ApproveElicit}, tool)
+			d := newEngine(t, engine.Options{Approval: approval.ApproveElicit}, tool)
 			call := &sdk.Call{
 				Name: "request", Input: jsontext.Value(`{"effect":"` + c.effect + `"}`),
 				Caller: sdk.Caller{MaxEffect: c.caller}, Client: user,

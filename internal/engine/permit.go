@@ -34,10 +34,8 @@ func (c *call) Permit(ctx context.Context, step sdk.Step) (renew func(), err err
 	}
 	declared, ok := c.permit.take(step)
 	if !ok {
-		return nil, sdk.Refusedf(
-			"The tool tried a write that it had not declared, which was not sent: %s",
-			step.String(),
-		)
+		return nil, sdk.Refusedf("The tool tried a write that it had not declared, which was not sent: %s",
+			step.String())
 	}
 	// Only a step that is completed as it runs could fare better the next time.
 	if declared.Provisional && !declared.Repeats {
@@ -138,7 +136,7 @@ func covers(declared, step sdk.Step) bool {
 		return false
 	case declared.Target != "" && step.Target != declared.Target:
 		return false
-	case step.Method != declared.Method || !fills(step.URL, declared.URL):
+	case step.Method != declared.Method || !matchesPattern(step.URL, declared.URL):
 		return false
 	case !slices.Equal(step.Argv, declared.Argv):
 		return false
@@ -149,9 +147,9 @@ func covers(declared, step sdk.Step) bool {
 	}
 }
 
-// fills reports whether url is pattern with a value for each placeholder.
+// matchesPattern reports whether url is pattern with a value for each placeholder.
 // Real braces are always percent-encoded, so a brace marks a placeholder.
-func fills(url, pattern string) bool {
+func matchesPattern(url, pattern string) bool {
 	for {
 		literal, rest, found := strings.Cut(pattern, "{")
 		if !found {

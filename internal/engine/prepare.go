@@ -51,7 +51,7 @@ func (c *call) prepare(ctx context.Context) error {
 
 func (c *call) delegate(delegation *sdk.Delegation) error {
 	if len(c.Via) == maxDepth {
-		return fault(fmt.Sprintf("The call was delegated more than %d times.", maxDepth))
+		return internalError(fmt.Sprintf("The call was delegated more than %d times.", maxDepth))
 	}
 	c.Via = append(c.Via, c.Tool)
 	c.Tool = nil

@@ -26,10 +26,8 @@ func promptTool(prompt sdk.Prompt) *sdk.Tool {
 		if err := json.Unmarshal(text, &args); err != nil {
 			return nil, sdk.Invalidf("arguments", "%v", err)
 		}
-		return sdk.Plan(
-			preview,
-			func(ctx context.Context) (*sdk.Result, error) { return promptMessages(ctx, prompt, args) },
-		), nil
+		run := func(ctx context.Context) (*sdk.Result, error) { return promptMessages(ctx, prompt, args) }
+		return sdk.Plan(preview, run), nil
 	}
 	return &sdk.Tool{Name: prompt.Name, Effect: sdk.Read, Schema: promptSchema, Handler: sdk.HandlerFunc(prepare)}
 }

@@ -14,12 +14,14 @@ import (
 // masking. It reads the spec's own nodes, each once, since most schemas of
 // responses are needed for nothing else.
 type secretGraph struct {
-	doc *spec.Document
+	doc   *spec.Document
 	judge mask.Judge
 	// named are the secrets of toolmill.yaml, in small letters.
 	named   map[string]bool
 	objects map[*tree.Node]*secretObject
 	reached map[*secretObject][]secretField
+	// ofParams has the fields of parameters, which many operations share.
+	ofParams map[paramKey][]secretField
 	// reported are the fields that the report names already.
 	reported map[string]bool
 	// search counts the searches, so that each can mark what it has seen.
@@ -60,6 +62,7 @@ func newSecretGraph(doc *spec.Document, named []string) *secretGraph {
 	g := &secretGraph{
 		doc: doc, named: map[string]bool{}, reported: map[string]bool{},
 		objects: map[*tree.Node]*secretObject{}, reached: map[*secretObject][]secretField{},
+		ofParams: map[paramKey][]secretField{},
 	}
 	for _, name := range named {
 		g.named[strings.ToLower(name)] = true
@@ -110,6 +113,29 @@ func (g *secretGraph) fieldsOf(node *tree.Node, owner string) []secretField {
 		}
 	}
 	g.reached[root] = fields
+	return fields
+}
+
+// paramKey is all of a parameter on which its fields depend.
+type paramKey struct {
+	name, description string
+	schema            *tree.Node
+}
+
+// fieldsOfParam returns the fields of note that a parameter is or holds.
+func (g *secretGraph) fieldsOfParam(param *spec.Param) []secretField {
+	key := paramKey{param.Name, param.Description, param.Schema}
+	fields, known := g.ofParams[key]
+	if known {
+		return fields
+	}
+	described := mask.Field{Name: param.Name, Description: param.Description}
+	if field, matters := g.judgeField(described, param.Schema); matters {
+		field.at = param.At
+		fields = append(fields, field)
+	}
+	fields = append(fields, g.fieldsOf(param.Schema, param.Name)...)
+	g.ofParams[key] = fields
 	return fields
 }
 

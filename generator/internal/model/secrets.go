@@ -107,12 +107,7 @@ func (d *draft) fieldsOfNote() []secretField {
 		if d.doc.IsCredential(param) {
 			continue
 		}
-		described := mask.Field{Name: param.Name, Description: param.Description}
-		if field, matters := d.secrets.judgeField(described, param.Schema); matters {
-			field.at = param.At
-			fields = append(fields, field)
-		}
-		fields = append(fields, d.secrets.fieldsOf(param.Schema, param.Name)...)
+		fields = append(fields, d.secrets.fieldsOfParam(param)...)
 	}
 	return fields
 }

@@ -80,55 +80,58 @@ type held[T any] struct {
 
 // Hold keeps a value of about size bytes, and returns the signed state that
 // redeems it.
-func (p *Waitlist[T]) Hold(subject Subject, value T, size int, life time.Duration) (state string) {
-	// By the wall clock, which goes on while the machine sleeps.
+func (w *Waitlist[T]) Hold(subject Subject, value T, size int, life time.Duration) (state string) {
+	// Round makes it the time by the wall clock, which goes on while the machine sleeps.
 	now := time.Now().Round(0)
 	id := rand.Text()
 	digest := subject.digest()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for len(p.held) > 0 && (len(p.held) >= MaxPending || p.bytes+size > MaxPendingBytes || now.After(p.held[0].expires)) {
-		p.drop(0)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for len(w.held) > 0 {
+		isFull := len(w.held) >= MaxPending || w.bytes+size > MaxPendingBytes
+		if !isFull && !now.After(w.held[0].expires) {
+			break
+		}
+		w.drop(0)
 	}
-	p.held = append(p.held, held[T]{id, now.Add(life), size, value})
-	p.bytes += size
-	return p.sign(id, digest)
+	w.held = append(w.held, held[T]{id, now.Add(life), size, value})
+	w.bytes += size
+	return w.sign(id, digest)
 }
 
 // Redeem returns the value that was held under state, once. Its error says why
 // the state is no good.
-func (p *Waitlist[T]) Redeem(subject Subject, state string) (value T, err error) {
+func (w *Waitlist[T]) Redeem(subject Subject, state string) (value T, err error) {
 	id, _, _ := strings.Cut(state, ".")
 	digest := subject.digest()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !hmac.Equal([]byte(state), []byte(p.sign(id, digest))) {
-		return value, errors.New(
-			"this server did not ask it of this caller about this tool, these arguments and this target",
-		)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !hmac.Equal([]byte(state), []byte(w.sign(id, digest))) {
+		return value, errors.New("this server did not ask it of this caller " +
+			"about this tool, these arguments and this target")
 	}
-	i := slices.IndexFunc(p.held, func(h held[T]) bool { return h.id == id })
+	i := slices.IndexFunc(w.held, func(h held[T]) bool { return h.id == id })
 	if i < 0 {
 		return value, errors.New("it has been used already, or was given too late")
 	}
-	found := p.held[i]
-	p.drop(i)
+	found := w.held[i]
+	w.drop(i)
 	if time.Now().After(found.expires) {
 		return value, errors.New("it was given too late")
 	}
 	return found.value, nil
 }
 
-func (p *Waitlist[T]) drop(i int) {
-	p.bytes -= p.held[i].size
-	p.held = slices.Delete(p.held, i, i+1)
+func (w *Waitlist[T]) drop(i int) {
+	w.bytes -= w.held[i].size
+	w.held = slices.Delete(w.held, i, i+1)
 }
 
-func (p *Waitlist[T]) sign(id string, digest []byte) string {
-	if p.key == "" {
-		p.key = rand.Text() + rand.Text()
+func (w *Waitlist[T]) sign(id string, digest []byte) string {
+	if w.key == "" {
+		w.key = rand.Text() + rand.Text()
 	}
-	mac := hmac.New(sha256.New, []byte(p.key))
+	mac := hmac.New(sha256.New, []byte(w.key))
 	mac.Write(digest)
 	mac.Write([]byte(id))
 	return id + "." + hex.EncodeToString(mac.Sum(nil))

@@ -28,10 +28,9 @@ const (
 // arguments. Each value keeps to its own line, and whatever a long question
 // leaves out is marked in place and announced at the top.
 func Question(tool string, effect sdk.Effect, arguments jsontext.Value, preview sdk.Preview) string {
-	// Long strings go first, so that padding cannot hide the fields behind it.
 	var q *question
-	for _, limits := range [...][2]int{{math.MaxInt, math.MaxInt}, {2000, math.MaxInt}, {200, math.MaxInt}, {200, 4000}, {60, 300}} {
-		q = &question{maxString: limits[0], maxValue: limits[1]}
+	for _, limits := range shrinkingLimits {
+		q = &question{limits: limits}
 		q.describe(arguments, preview)
 		if q.Len() <= maxQuestion {
 			break
@@ -46,8 +45,18 @@ func Question(tool string, effect sdk.Effect, arguments jsontext.Value, preview 
 
 type question struct {
 	strings.Builder
-	maxString, maxValue int
-	cut                 bool
+	limits
+	// cut says that something was left out.
+	cut bool
+}
+
+// limits are the most bytes that are shown of one string, and of one whole value.
+type limits struct{ maxString, maxValue int }
+
+// shrinkingLimits are tried in turn until the question fits. Long strings are cut
+// first, so that padding cannot hide the fields behind it.
+var shrinkingLimits = [...]limits{
+	{math.MaxInt, math.MaxInt}, {2000, math.MaxInt}, {200, math.MaxInt}, {200, 4000}, {60, 300},
 }
 
 func (q *question) describe(arguments jsontext.Value, preview sdk.Preview) {
@@ -62,15 +71,17 @@ func (q *question) describe(arguments jsontext.Value, preview sdk.Preview) {
 		q.line("%s: %s -> %s", q.text(change.Field), q.value(change.Before), q.value(change.After))
 	}
 	// A step that is only a note says nothing of what it is given.
-	vague := len(preview.Steps) == 0
-	if !vague {
+	needsArguments := len(preview.Steps) == 0
+	if len(preview.Steps) > 0 {
 		q.heading("Requests")
 	}
 	for i, step := range preview.Steps {
 		q.step(i+1, step)
-		vague = vague || step.Method == "" && len(step.Argv) == 0
+		if step.Method == "" && len(step.Argv) == 0 {
+			needsArguments = true
+		}
 	}
-	if vague {
+	if needsArguments {
 		q.heading("Arguments")
 		q.line("%s", q.value(arguments))
 	}
@@ -108,18 +119,17 @@ func (q *question) value(value jsontext.Value) string {
 		return "(none)"
 	}
 	value = value.Clone()
-	// Formatting undoes needless escapes, which could disguise a word.
-	_ = value.Format(
-		jsontext.AllowDuplicateNames(true),
-		jsontext.AllowInvalidUTF8(true),
-	) // On failure the text is shown as it is.
-	return q.text(string(rawjson.ReplaceStrings(value, func(_ *jsontext.Decoder, quoted jsontext.Value) jsontext.Value {
+	// Formatting undoes needless escapes, which could disguise a word. If it
+	// fails, the text is shown as it is.
+	_ = value.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	shortened := rawjson.ReplaceStrings(value, func(_ *jsontext.Decoder, quoted jsontext.Value) jsontext.Value {
 		if len(quoted) <= q.maxString {
 			return nil
 		}
 		plain, _ := jsontext.AppendUnquote(nil, quoted)
 		return rawjson.Quote(q.shorten(string(plain), q.maxString))
-	})))
+	})
+	return q.text(string(shortened))
 }
 
 func (q *question) text(text string) string { return q.shorten(text, q.maxValue) }
@@ -152,7 +162,7 @@ func Visible(text string) string {
 			}
 		case r > ' ' && r < unicode.MaxASCII:
 			b.WriteByte(byte(r))
-		case r == utf8.RuneError || r == '\u2800' || !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector):
+		case isInvisible(r):
 			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
 		default:
 			b.WriteRune(r)
@@ -160,4 +170,10 @@ func Visible(text string) string {
 		text = text[size:]
 	}
 	return b.String()
+}
+
+func isInvisible(r rune) bool {
+	const brailleBlank = '\u2800'
+	return r == utf8.RuneError || r == brailleBlank || !unicode.IsPrint(r) ||
+		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }

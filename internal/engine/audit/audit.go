@@ -43,21 +43,21 @@ func (l *Log) Close() error {
 func (l *Log) Err() error { return l.lines.Err() }
 
 // Journal is a [dispatch.Hooks.Journal]. It returns once the line is on disk.
-func (l *Log) Journal(_ context.Context, r *dispatch.Record) error {
-	data, err := l.line(r).encode()
+func (l *Log) Journal(_ context.Context, record *dispatch.Record) error {
+	data, err := l.line(record).encode()
 	if err == nil {
 		err = l.lines.Commit(data)
 	}
 	if err != nil {
-		l.warnings.Error("a write was refused because the audit log cannot be written", "tool", r.Tool, "error", err)
+		l.warnings.Error("a write was refused because the audit log cannot be written", "tool", record.Tool, "error", err)
 		return sdk.Refusedf("the audit log cannot be written, and a write that cannot be recorded does not run")
 	}
 	return nil
 }
 
 // Observe is one of [dispatch.Hooks.Observers].
-func (l *Log) Observe(_ context.Context, r *dispatch.Record) {
-	line := l.line(r)
+func (l *Log) Observe(_ context.Context, record *dispatch.Record) {
+	line := l.line(record)
 	data, err := line.encode()
 	if err != nil {
 		// Arguments at the limit of nesting do not fit inside a line.
@@ -68,6 +68,6 @@ func (l *Log) Observe(_ context.Context, r *dispatch.Record) {
 	}
 	if err != nil {
 		l.warnings.Error("a call is missing from the audit log for now",
-			"tool", line.Tool, "id", r.ID, "outcome", r.Outcome, "error", err)
+			"tool", line.Tool, "id", record.ID, "outcome", record.Outcome, "error", err)
 	}
 }

@@ -53,36 +53,36 @@ type failure struct {
 // planned is the outcome of a declared step whose action has not run.
 const planned sdk.Outcome = "planned"
 
-func (l *Log) line(r *dispatch.Record) *line {
+func (l *Log) line(record *dispatch.Record) *line {
 	out := &line{
 		Format:       Format,
-		Time:         r.Began.UTC().Format("2006-01-02T15:04:05.000Z"),
-		ID:           r.ID,
-		Parent:       r.ParentID,
-		Prompt:       r.Prompt,
+		Time:         record.Began.UTC().Format("2006-01-02T15:04:05.000Z"),
+		ID:           record.ID,
+		Parent:       record.ParentID,
+		Prompt:       record.Prompt,
 		Server:       l.server,
-		Caller:       r.Caller,
-		Tool:         r.Tool[:min(len(r.Tool), maxName)],
-		Outcome:      r.Outcome,
-		Effect:       r.Effect,
-		Approved:     r.Approved,
-		Duration:     milliseconds(r.Duration),
-		Target:       r.Preview.Target,
-		Arguments:    r.Arguments,
-		Via:          r.Via,
-		ViaArguments: r.ViaArguments,
-		Changes:      r.Preview.Changes,
+		Caller:       record.Caller,
+		Tool:         record.Tool[:min(len(record.Tool), maxName)],
+		Outcome:      record.Outcome,
+		Effect:       record.Effect,
+		Approved:     record.Approved,
+		Duration:     milliseconds(record.Duration),
+		Target:       record.Preview.Target,
+		Arguments:    record.Arguments,
+		Via:          record.Via,
+		ViaArguments: record.ViaArguments,
+		Changes:      record.Preview.Changes,
 	}
-	for _, taken := range r.Taken {
+	for _, taken := range record.Taken {
 		out.Requests = append(out.Requests, request{taken, milliseconds(taken.Duration)})
 	}
-	if !r.Ran {
-		for _, step := range r.Preview.Steps {
+	if !record.Ran {
+		for _, step := range record.Preview.Steps {
 			out.Requests = append(out.Requests, request{Taken: sdk.Taken{Step: step, Outcome: planned}})
 		}
 	}
-	if r.Problem != nil {
-		problem := *r.Problem
+	if record.Problem != nil {
+		problem := *record.Problem
 		problem.Hint = ""
 		out.Error = &failure{problem.Type, problem.Status, problem.Error()}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// maxMending is how often slips are mended, since JSON within a string can hold more.
+// maxMending is how often the arguments are mended, since JSON within a string can hold more.
 const maxMending = 4
 
 // Arguments validates and sanitizes the arguments of a call, and returns them

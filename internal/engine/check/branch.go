@@ -52,7 +52,8 @@ func describeBranch(schema *jsonschema.Schema) branch {
 			b.members[name] = true
 		}
 		for _, name := range s.Required {
-			b.members[name], b.required[name] = true, true
+			b.members[name] = true
+			b.required[name] = true
 		}
 		_, describesOthers := s.AdditionalProperties.(*jsonschema.Schema)
 		b.open = b.open || describesOthers || len(s.PatternProperties) > 0

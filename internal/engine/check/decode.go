@@ -69,7 +69,9 @@ func Crowded(text jsontext.Value) bool {
 		if err != nil {
 			return false
 		}
-		if kind := token.Kind(); kind != '}' && kind != ']' && (kind != '"' || !rawjson.AtName(d)) {
+		kind := token.Kind()
+		isName := kind == '"' && rawjson.AtName(d)
+		if kind != '}' && kind != ']' && !isName {
 			values++
 		}
 	}
@@ -107,8 +109,7 @@ func (p *parser) value() (any, error) {
 		return token.String(), nil
 	case '0':
 		digits := token.String()
-		e := strings.IndexAny(digits, "eE")
-		if len(digits) > maxNumberLength || e >= 0 && len(strings.TrimLeft(digits[e+1:], "+-0")) > maxExponentDigits {
+		if len(digits) > maxNumberLength || exponentDigits(digits) > maxExponentDigits {
 			return nil, fmt.Errorf("the number at %s is past the limit of %d digits, %d of them in the exponent",
 				d.StackPointer(), maxNumberLength, maxExponentDigits)
 		}
@@ -118,6 +119,14 @@ func (p *parser) value() (any, error) {
 	default:
 		return token.Bool(), nil
 	}
+}
+
+func exponentDigits(number string) int {
+	at := strings.IndexAny(number, "eE")
+	if at < 0 {
+		return 0
+	}
+	return len(strings.TrimLeft(number[at+1:], "+-0"))
 }
 
 func (p *parser) object() (any, error) {

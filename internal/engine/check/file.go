@@ -32,11 +32,11 @@ func isBase64(text string) bool {
 	}
 	isText := utf8.Valid(data) &&
 		!strings.ContainsFunc(string(data), func(r rune) bool { return !unicode.IsPrint(r) && !unicode.IsSpace(r) })
-	return isText || strings.Contains(text, "=") || slices.ContainsFunc(strings.Split(text, "/"), isNoName)
+	return isText || strings.Contains(text, "=") || slices.ContainsFunc(strings.Split(text, "/"), isTooLongForName)
 }
 
-// isNoName knows a run of base64 that is too long for a name, and no hash in hex.
-func isNoName(run string) bool {
+// isTooLongForName knows a run of base64 that is too long for a name, and no hash in hex.
+func isTooLongForName(run string) bool {
 	const longestName = 40
 	return len(run) > longestName && strings.Trim(run, "0123456789abcdefABCDEF") != ""
 }

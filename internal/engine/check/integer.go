@@ -18,64 +18,73 @@ func (s *Schema) withPlainIntegers(args jsontext.Value) jsontext.Value {
 	if !bytes.Contains(args, []byte(".0")) {
 		return args
 	}
-	var out jsontext.Value
-	copied := 0
-	var visit func(value gjson.Result, schemas []*jsonschema.Schema)
-	visit = func(value gjson.Result, schemas []*jsonschema.Schema) {
-		switch {
-		case len(schemas) == 0:
-		case value.Type == gjson.JSON:
-			items := schemasBelow(schemas, func(s *jsonschema.Schema) *jsonschema.Schema { return s.Items2020 })
-			value.ForEach(func(name, member gjson.Result) bool {
-				if name.Type == gjson.String {
-					items = schemasBelow(schemas, func(s *jsonschema.Schema) *jsonschema.Schema {
-						additional, _ := s.AdditionalProperties.(*jsonschema.Schema)
-						return cmp.Or(s.Properties[name.Str], additional)
-					})
-				}
-				visit(member, items)
-				return true
-			})
-		case value.Type == gjson.Number:
-			whole, fraction, found := strings.Cut(value.Raw, ".")
-			if found && strings.Trim(fraction, "0") == "" && allows(schemas, "integer") && !allows(schemas, "number") {
-				out = append(out, args[copied:value.Index+len(whole)]...)
-				copied = value.Index + len(value.Raw)
-			}
-		}
-	}
-	visit(gjson.ParseBytes(args), withBranches(nil, s.compiled))
-	if out == nil {
+	r := integerRewriter{args: args}
+	r.visit(gjson.ParseBytes(args), withBranches(nil, s.compiled))
+	if r.out == nil {
 		return args
 	}
-	return append(out, args[copied:]...)
+	return append(r.out, args[r.copied:]...)
 }
 
-func schemasBelow(
-	schemas []*jsonschema.Schema,
-	pick func(*jsonschema.Schema) *jsonschema.Schema,
-) (below []*jsonschema.Schema) {
-	for _, s := range schemas {
-		below = withBranches(below, pick(s))
+// integerRewriter copies arguments without the fractions of their integers.
+type integerRewriter struct {
+	args, out jsontext.Value
+	// copied is how much of args has been dealt with.
+	copied int
+}
+
+// visit takes a value, and all the schemas that describe it.
+func (r *integerRewriter) visit(value gjson.Result, schemas []*jsonschema.Schema) {
+	switch {
+	case len(schemas) == 0:
+	case value.IsArray():
+		ofItems := itemSchemas(schemas)
+		for _, item := range value.ForEach {
+			r.visit(item, ofItems)
+		}
+	case value.IsObject():
+		for name, member := range value.ForEach {
+			r.visit(member, memberSchemas(schemas, name.Str))
+		}
+	case value.Type == gjson.Number:
+		whole, fraction, found := strings.Cut(value.Raw, ".")
+		hasZeroFraction := found && strings.Trim(fraction, "0") == ""
+		if hasZeroFraction && allows(schemas, "integer") && !allows(schemas, "number") {
+			r.out = append(r.out, r.args[r.copied:value.Index+len(whole)]...)
+			r.copied = value.Index + len(value.Raw)
+		}
 	}
-	return below
+}
+
+func itemSchemas(lists []*jsonschema.Schema) (found []*jsonschema.Schema) {
+	for _, list := range lists {
+		found = withBranches(found, list.Items2020)
+	}
+	return found
+}
+
+func memberSchemas(objects []*jsonschema.Schema, name string) (found []*jsonschema.Schema) {
+	for _, object := range objects {
+		additional, _ := object.AdditionalProperties.(*jsonschema.Schema)
+		found = withBranches(found, cmp.Or(object.Properties[name], additional))
+	}
+	return found
 }
 
 // withBranches appends schemas and all that describe the same value, each once.
 func withBranches(all []*jsonschema.Schema, schemas ...*jsonschema.Schema) []*jsonschema.Schema {
 	for _, s := range schemas {
 		if s != nil && !slices.Contains(all, s) {
-			all = withBranches(
-				append(all, s),
-				slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, anyOf(s), s.OneOf)...)
+			parts := slices.Concat([]*jsonschema.Schema{s.Ref}, s.AllOf, anyOf(s), s.OneOf)
+			all = withBranches(append(all, s), parts...)
 		}
 	}
 	return all
 }
 
-func allows(schemas []*jsonschema.Schema, name string) bool {
-	return slices.ContainsFunc(
-		schemas,
-		func(s *jsonschema.Schema) bool { return s.Types != nil && slices.Contains(s.Types.ToStrings(), name) },
-	)
+// allows reports whether any of the schemas names a JSON type.
+func allows(schemas []*jsonschema.Schema, jsonType string) bool {
+	return slices.ContainsFunc(schemas, func(s *jsonschema.Schema) bool {
+		return s.Types != nil && slices.Contains(s.Types.ToStrings(), jsonType)
+	})
 }

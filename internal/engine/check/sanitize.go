@@ -14,7 +14,7 @@ type rule func(string) string
 
 // sanitize checks every string by its role. It refuses and never rewrites.
 func sanitize(args map[string]any, roles *sdk.Roles) []sdk.FieldError {
-	w := walker{seen: map[string]bool{}}
+	var w walker
 	for _, role := range []struct {
 		paths []string
 		rule  rule
@@ -30,7 +30,7 @@ func sanitize(args map[string]any, roles *sdk.Roles) []sdk.FieldError {
 			w.along(args, path, role.rule)
 		}
 	}
-	w.everywhere(args, text)
+	w.everywhere(args, freeText)
 	return w.errs
 }
 
@@ -42,6 +42,7 @@ type walker struct {
 	seen map[string]bool
 }
 
+// place is an index into a list or, if that is -1, the name of a member.
 type place struct {
 	name  string
 	index int
@@ -59,6 +60,9 @@ func (w *walker) report(message string) {
 		field = join(field, p.name)
 	}
 	if !w.seen[field] {
+		if w.seen == nil {
+			w.seen = map[string]bool{}
+		}
 		w.seen[field] = true
 		w.errs = append(w.errs, sdk.FieldError{Field: field, Message: message})
 	}
@@ -108,14 +112,14 @@ func (w *walker) everywhere(node any, check rule) {
 	case map[string]any:
 		for name, member := range n {
 			w.push(name, -1)
-			w.report(text(name))
+			w.report(freeText(name))
 			w.everywhere(member, check)
 			w.pop()
 		}
 	}
 }
 
-func text(s string) string { return control(s, "\t\r\n") }
+func freeText(s string) string { return control(s, "\t\r\n") }
 
 func singleLine(s string) string { return control(s, "") }
 
@@ -186,4 +190,4 @@ func Argument(s string) string {
 	return Identifier(s)
 }
 
-func isHex(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'f' }
+func isHex(c byte) bool { return strings.IndexByte("0123456789abcdefABCDEF", c) >= 0 }

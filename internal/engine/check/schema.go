@@ -64,17 +64,17 @@ func (s *Schema) Validate(value jsontext.Value, prefix string) []sdk.FieldError 
 }
 
 // faults returns the leaves of the validator's tree of errors.
-func (s *Schema) faults(tree any) (found []*jsonschema.ValidationError) {
+func (s *Schema) faults(tree any) (found []*fault) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case *slowPattern:
-			found = []*jsonschema.ValidationError{{ErrorKind: r}}
+			found = []*fault{{ErrorKind: r}}
 		default:
 			panic(r)
 		}
 	}()
-	if failure, ok := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(tree)); ok {
+	if failure, ok := errors.AsType[*fault](s.compiled.Validate(tree)); ok {
 		return leaves(failure)
 	}
 	return nil

@@ -36,13 +36,13 @@ func (m *mix) LocalizedString(*message.Printer) string {
 		strings.Join(m.members, " and "))
 }
 
-func isMix(fault *jsonschema.ValidationError) bool {
-	_, is := fault.ErrorKind.(*mix)
+func isMix(wrong *fault) bool {
+	_, is := wrong.ErrorKind.(*mix)
 	return is
 }
 
-func holdsMix(fault *jsonschema.ValidationError) bool {
-	return isMix(fault) || slices.ContainsFunc(fault.Causes, holdsMix)
+func holdsMix(wrong *fault) bool {
+	return isMix(wrong) || slices.ContainsFunc(wrong.Causes, holdsMix)
 }
 
 // Validate implements [jsonschema.SchemaExt]. It tries each branch at most once.
@@ -54,15 +54,15 @@ func (u *union) Validate(ctx *jsonschema.ValidatorContext, value any) {
 			given = append(given, name)
 		}
 	}
-	failures := make([]*jsonschema.ValidationError, len(u.schemas))
+	failures := make([]*fault, len(u.schemas))
 	fits := func(i int) bool {
 		err := ctx.Validate(u.schemas[i], value, nil)
-		failures[i], _ = err.(*jsonschema.ValidationError) //nolint:errorlint // The validator wraps nothing.
+		failures[i], _ = err.(*fault) //nolint:errorlint // The validator wraps nothing.
 		return err == nil
 	}
 	// A branch that knows all that was given leaves nothing to drop.
 	var partial []int
-	var nestedMix *jsonschema.ValidationError
+	var nestedMix *fault
 	for i := range u.branches {
 		switch {
 		case !u.branches[i].covers(given):
@@ -127,7 +127,8 @@ func guardUnions(root *jsonschema.Schema) {
 	// around holds, for each anyOf, the schemas that declare members beside it.
 	around := map[*jsonschema.Schema][]*jsonschema.Schema{}
 	for _, s := range all {
-		if len(s.Properties) == 0 || s.Ref == nil && len(s.AnyOf)+len(s.AllOf) == 0 {
+		hasParts := s.Ref != nil || len(s.AnyOf)+len(s.AllOf) > 0
+		if len(s.Properties) == 0 || !hasParts {
 			continue
 		}
 		for _, inner := range withBranches(nil, s) {
@@ -136,7 +137,8 @@ func guardUnions(root *jsonschema.Schema) {
 	}
 	for _, s := range all {
 		if u := newUnion(s, around[s]); u != nil {
-			s.AnyOf, s.Extensions = nil, append(s.Extensions, u)
+			s.AnyOf = nil
+			s.Extensions = append(s.Extensions, u)
 		}
 	}
 }
@@ -196,13 +198,8 @@ func reachable(root *jsonschema.Schema) []*jsonschema.Schema {
 	for i := 0; i < len(all); i++ {
 		s := all[i]
 		additional, _ := s.AdditionalProperties.(*jsonschema.Schema)
-		inner := slices.Concat(
-			[]*jsonschema.Schema{s.Ref, s.Items2020, s.Then, s.Else, additional},
-			s.AllOf,
-			s.AnyOf,
-			s.OneOf,
-			s.PrefixItems,
-		)
+		single := []*jsonschema.Schema{s.Ref, s.Items2020, s.Then, s.Else, additional}
+		inner := slices.Concat(single, s.AllOf, s.AnyOf, s.OneOf, s.PrefixItems)
 		inner = slices.AppendSeq(inner, maps.Values(s.Properties))
 		inner = slices.AppendSeq(inner, maps.Values(s.PatternProperties))
 		inner = slices.AppendSeq(inner, maps.Values(s.DependentSchemas))

@@ -75,6 +75,12 @@ func kindOf(name string) (kind Kind, certain bool) {
 		"hitsperpage", "itemsperpage", "resultsperpage":
 		return Position, false
 	}
+	return kindByParts(name)
+}
+
+// kindByParts is [kindOf] for a name that is known only by how it starts or ends.
+func kindByParts(name string) (kind Kind, certain bool) {
+	startsWithNext := strings.HasPrefix(name, "next")
 	switch {
 	case hasPrefix(name, "hasmore", "hasnext", "moreresults", "moreitems", "morerecords", "moredata", "moreavailable"):
 		return More, true
@@ -84,14 +90,15 @@ func kindOf(name string) (kind Kind, certain bool) {
 		return Next, false
 	case strings.HasPrefix(name, "nextpage"), hasSuffix(name, "nexttoken", "nextcursor", "nextlink"),
 		strings.Contains(name, "continuation") && !strings.Contains(name, "discontinuation"),
-		strings.HasPrefix(name, "next") && hasSuffix(name, "token", "cursor", "marker", "link", "offset", "batch"):
+		startsWithNext && hasSuffix(name, "token", "cursor", "marker", "link", "offset", "batch"):
 		return Next, true
-	case strings.HasPrefix(name, "next") && hasSuffix(name, "url", "uri", "href", "id", "key", "start", "index", "position", "results"):
+	case startsWithNext && hasSuffix(name, "url", "uri", "href", "id", "key", "start", "index", "position", "results"):
 		return Next, false
 	case strings.HasPrefix(name, "remaining") && hasSuffix(name, "count", "items", "results", "records"):
 		return Remaining, false
 	case strings.Contains(name, "total") && !strings.Contains(name, "subtotal"),
-		strings.HasSuffix(name, "count") && hasPrefix(name, "item", "result", "record", "row", "hit", "match", "element", "entr"):
+		strings.HasSuffix(name, "count") &&
+			hasPrefix(name, "item", "result", "record", "row", "hit", "match", "element", "entr"):
 		return Total, false
 	}
 	return None, false

@@ -111,12 +111,11 @@ func certainOnly(members []Member) []Member {
 
 // kindOfMember classifies a member by its name, and by whether its value fits that.
 func kindOfMember(name, folded string, value gjson.Result) (kind Kind, certain bool) {
-	if name == contract.MoreMember || value.IsArray() && hasSuffix(folded, "links", "link") && hasNextLink(value) {
+	isListOfLinks := value.IsArray() && hasSuffix(folded, "links", "link")
+	if name == contract.MoreMember || isListOfLinks && hasNextLink(value) {
 		return Next, true
 	}
 	kind, certain = kindOf(folded)
-	_, notNumber := strconv.ParseUint(value.Str, 10, 63)
-	isNumber := value.Type == gjson.Number && !strings.Contains(value.Raw, ".") || notNumber == nil
 	switch {
 	case kind == None:
 	case value.IsBool() && kind == Next:
@@ -132,13 +131,22 @@ func kindOfMember(name, folded string, value gjson.Result) (kind Kind, certain b
 		if !isContainer {
 			return kind, certain
 		}
-	case isNumber, kind == Total && value.IsObject() && value.Get("value").Type == gjson.Number:
+	case isWholeNumber(value), kind == Total && value.IsObject() && value.Get("value").Type == gjson.Number:
 		return kind, false
 	case folded == "offset" && value.Type == gjson.String:
 		// An offset that is no number is a token.
 		return Next, false
 	}
 	return None, false
+}
+
+// isWholeNumber also accepts one that is written as a string.
+func isWholeNumber(value gjson.Result) bool {
+	if value.Type == gjson.Number {
+		return !strings.Contains(value.Raw, ".")
+	}
+	_, err := strconv.ParseUint(value.Str, 10, 63)
+	return err == nil
 }
 
 // hasNextLink reports whether a list of links, as in [{"rel":"next","href":…}], has a next one.
@@ -192,7 +200,8 @@ func (p Page) showsMore(m Member) bool {
 // page: those that lead past it, and those that say that nothing follows it.
 func (p Page) Ends() (ends []Member) {
 	for _, m := range p.Members {
-		if m.Kind == Next || (m.Kind == More || m.Kind == Last) && !p.showsMore(m) {
+		isFlag := m.Kind == More || m.Kind == Last
+		if m.Kind == Next || isFlag && !p.showsMore(m) {
 			ends = append(ends, m)
 		}
 	}

@@ -10,8 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolmill/toolmill/internal/text/toolschema"
+
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
@@ -20,7 +21,8 @@ import (
 )
 
 const (
-	callRead, callWrite = "call-read-tool", "call-write-tool"
+	callRead  = "call-read-tool"
+	callWrite = "call-write-tool"
 
 	defaultLimit = 8
 	maxLine      = 160
@@ -48,7 +50,8 @@ type callArgs struct {
 const callSchema = `{"type":"object","properties":{"name":{"type":"string"},` +
 	`"arguments":{"type":"object","description":"As describe-tool gives them."}},"required":["name"]}`
 
-type desk struct {
+// handlers has what the four tools do.
+type handlers struct {
 	selection *policy.Selection
 	index     func() *Index
 }
@@ -56,57 +59,54 @@ type desk struct {
 // Tools returns the tools that stand for a selection. There is none to write
 // with if it has no tool that writes. Nothing is indexed before the first search.
 func Tools(selection *policy.Selection, synonyms [][]string) []*sdk.Tool {
-	d := &desk{selection, sync.OnceValue(func() *Index { return NewIndex(selection.Tools, synonyms) })}
-	tool := func(name, schema, description string, effect sdk.Effect) sdk.Tool {
-		return sdk.Tool{
-			Name:        name,
-			Schema:      schema,
-			Description: description,
-			Effect:      effect,
-			Collection:  "discovery",
-			HideFields:  true,
-		}
+	h := &handlers{
+		selection: selection,
+		index:     sync.OnceValue(func() *Index { return NewIndex(selection.Tools, synonyms) }),
 	}
-	read := tool(callRead, callSchema, "Run a tool whose effect is read. Its arguments may include _fields.", sdk.Read)
-	write := tool(callWrite, callSchema, "Run a tool that creates, updates or deletes.", 0)
+	search := newTool("search-tools", sdk.Read, "",
+		"Find the tools for a task, best first, each with its effect and required arguments. Start here.")
+	describe := newTool("describe-tool", sdk.Read, "",
+		"Get a tool's whole description, its input schema and an outline of what it returns.")
+	read := newTool(callRead, sdk.Read, callSchema,
+		"Run a tool whose effect is read. Its arguments may include _fields.")
+	write := newTool(callWrite, 0, callSchema, "Run a tool that creates, updates or deletes.")
+
+	// Each of the last two is declared to do the most that any tool behind it does.
 	for _, inner := range selection.Tools {
-		stand := &read
+		outer := &read
 		if inner.Effect > sdk.Read {
-			stand = &write
+			outer = &write
 		}
-		stand.Effect, stand.OpenWorld = max(stand.Effect, inner.Effect), stand.OpenWorld || inner.OpenWorld
-		stand.MayDelete = stand.MayDelete || inner.MayDelete
+		outer.Effect = max(outer.Effect, inner.Effect)
+		outer.OpenWorld = outer.OpenWorld || inner.OpenWorld
+		outer.MayDelete = outer.MayDelete || inner.MayDelete
 	}
 	tools := []*sdk.Tool{
-		sdk.Func(
-			tool(
-				"search-tools",
-				"",
-				"Find the tools for a task, best first, each with its effect and required arguments. Start here.",
-				sdk.Read,
-			),
-			d.search,
-		),
-		sdk.Func(
-			tool(
-				"describe-tool",
-				"",
-				"Get a tool's whole description, its input schema and an outline of what it returns.",
-				sdk.Read,
-			),
-			d.describe,
-		),
-		sdk.Planned(read, d.call(callRead)),
+		sdk.Func(search, h.search),
+		sdk.Func(describe, h.describe),
+		sdk.Planned(read, h.call(callRead)),
 	}
 	if write.Effect == 0 {
 		return tools
 	}
-	return append(tools, sdk.Planned(write, d.call(callWrite)))
+	return append(tools, sdk.Planned(write, h.call(callWrite)))
 }
 
-func (d *desk) call(via string) func(context.Context, callArgs) (sdk.Action, error) {
+func newTool(name string, effect sdk.Effect, schema, description string) sdk.Tool {
+	return sdk.Tool{
+		Name:        name,
+		Schema:      schema,
+		Description: description,
+		Effect:      effect,
+		Collection:  "discovery",
+		HideFields:  true,
+	}
+}
+
+// call returns the handler of the tool that is named via, which delegates to another.
+func (h *handlers) call(via string) func(context.Context, callArgs) (sdk.Action, error) {
 	return func(_ context.Context, in callArgs) (sdk.Action, error) {
-		tool, err := d.selection.Find(in.Name)
+		tool, err := h.selection.Find(in.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -115,20 +115,15 @@ func (d *desk) call(via string) func(context.Context, callArgs) (sdk.Action, err
 			right = callRead
 		}
 		if via != right {
-			return nil, sdk.Invalidf(
-				"name",
-				"%s has the effect %s, so it is run with %s",
-				tool.Name,
-				tool.Effect,
-				right,
-			)
+			return nil, sdk.Invalidf("name", "%s has the effect %s, so it is run with %s",
+				tool.Name, tool.Effect, right)
 		}
 		return &sdk.Delegation{Tool: tool, Args: in.Arguments}, nil
 	}
 }
 
-func (d *desk) describe(_ context.Context, in nameArgs) (*sdk.Result, error) {
-	tool, err := d.selection.Find(in.Name)
+func (h *handlers) describe(_ context.Context, in nameArgs) (*sdk.Result, error) {
+	tool, err := h.selection.Find(in.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +137,7 @@ type hit struct {
 	Required    []string   `json:"required"`
 }
 
-type found struct {
+type searchResult struct {
 	Items []hit `json:"items"`
 	// More counts the tools of a collection that the limit left out.
 	More int `json:"more,omitzero"`
@@ -152,47 +147,45 @@ type found struct {
 	SwitchedOff []string `json:"switchedOff,omitempty"`
 }
 
-func (d *desk) search(_ context.Context, in searchArgs) (found, error) {
-	var out found
+func (h *handlers) search(_ context.Context, in searchArgs) (searchResult, error) {
+	var out searchResult
 	var tools []*sdk.Tool
 	if in.Collection != "" {
-		tools = slices.DeleteFunc(
-			slices.Clone(d.selection.Tools),
-			func(t *sdk.Tool) bool { return !strings.EqualFold(t.Collection, in.Collection) },
-		)
+		tools = slices.DeleteFunc(slices.Clone(h.selection.Tools), func(tool *sdk.Tool) bool {
+			return !strings.EqualFold(tool.Collection, in.Collection)
+		})
 		if len(tools) == 0 {
-			served := slices.Sorted(maps.Keys(d.collections().Collections))
-			return out, sdk.Invalidf(
-				"collection",
-				"is none that is served%s",
-				cmp.Or(suggest.DidYouMean(in.Collection, served), "; an empty query lists them"),
-			)
+			served := slices.Sorted(maps.Keys(h.collections().Collections))
+			advice := cmp.Or(suggest.DidYouMean(in.Collection, served), "; an empty query lists them")
+			return out, sdk.Invalidf("collection", "is none that is served%s", advice)
 		}
 	}
 	if strings.TrimSpace(in.Query) != "" {
-		tools = d.index().Search(in.Query, in.Collection, cmp.Or(in.Limit, defaultLimit))
+		tools = h.index().Search(in.Query, in.Collection, cmp.Or(in.Limit, defaultLimit))
 	} else if in.Limit > 0 && len(tools) > in.Limit {
-		tools, out.More = tools[:in.Limit], len(tools)-in.Limit
+		out.More = len(tools) - in.Limit
+		tools = tools[:in.Limit]
 	}
 	if len(tools) == 0 {
-		return d.collections(), nil
+		return h.collections(), nil
 	}
 	for _, tool := range tools {
-		h := hit{Name: tool.Name, Description: line(tool.Description), Effect: tool.Effect}
-		for _, name := range gjson.Get(tool.Schema, "required").Array() {
-			h.Required = append(h.Required, name.Str)
-		}
-		out.Items = append(out.Items, h)
+		out.Items = append(out.Items, hit{
+			Name:        tool.Name,
+			Description: summaryLine(tool.Description),
+			Effect:      tool.Effect,
+			Required:    toolschema.Of(tool.Schema).Required(),
+		})
 	}
 	return out, nil
 }
 
-func (d *desk) collections() found {
-	out := found{Collections: map[string]int{}}
-	for _, tool := range d.selection.Tools {
+func (h *handlers) collections() searchResult {
+	out := searchResult{Collections: map[string]int{}}
+	for _, tool := range h.selection.Tools {
 		out.Collections[tool.Collection]++
 	}
-	for tool := range d.selection.Hidden {
+	for tool := range h.selection.Hidden {
 		if out.Collections[tool.Collection] == 0 {
 			out.SwitchedOff = append(out.SwitchedOff, tool.Collection)
 		}
@@ -202,9 +195,9 @@ func (d *desk) collections() found {
 	return out
 }
 
-// line returns as many whole sentences of a description's first paragraph as
+// summaryLine returns as many whole sentences of a description's first paragraph as
 // fit a line, or else the start of the first.
-func line(description string) string {
+func summaryLine(description string) string {
 	text, _, _ := strings.Cut(description, "\n\n")
 	text = strings.Join(strings.Fields(text), " ")
 	if len(text) <= maxLine {

@@ -6,9 +6,12 @@ import "github.com/toolmill/toolmill/sdk"
 // platform: those words are the synonyms of toolmill.yaml.
 
 // fillers say nothing of which tool is meant.
-const fillers = `a an the this that these those it its s t of to for in on at by with from into onto as and or so but if then than
-	i we you they them their our your us me my is are was were be been being do does did has have had can could should would will
-	please want need like let just also any some there here what which who whom whose when where why how about up out not no
+const fillers = `a an the this that these those it its s t of to for in on at by with from into onto
+	as and or so but if then than
+	i we you they them their our your us me my is are was were be been being
+	do does did has have had can could should would will
+	please want need like let just also any some there here what which who whom whose when where
+	why how about up out not no
 	called named yet still really now one ones old before after since`
 
 // forms are the terms with which a name says how a thing is picked.
@@ -29,7 +32,8 @@ func intents() []intent {
 		{
 			sdk.Read,
 			"get list",
-			`show list get read view see fetch find search look check display browse inspect download count tell compare query
+			`show list get read view see fetch find search look check display browse inspect download
+			count tell compare query
 			what which who whom whose when where why how is are was were does do did has have any all`,
 		},
 		{
@@ -42,7 +46,8 @@ func intents() []intent {
 			sdk.Update,
 			"update edit set put",
 			`update change edit set modify rename replace fix adjust correct close reopen mark turn switch
-			put give grant assign move lock unlock enable disable approve save allow require bump extend reword rewrite archive hide only let permit`,
+			put give grant assign move lock unlock enable disable approve save
+			allow require bump extend reword rewrite archive hide only let permit`,
 		},
 		{
 			sdk.Delete,

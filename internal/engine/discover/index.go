@@ -7,21 +7,34 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tidwall/gjson"
+	"github.com/toolmill/toolmill/internal/text/toolschema"
 
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// A term counts by where it stands in a tool's text.
+// textPart is a part of a tool's text.
+type textPart struct {
+	// weight is what a term counts for there.
+	weight float64
+	// usualLength is the number of terms past which each counts for less.
+	usualLength float64
+}
+
+var (
+	inName      = textPart{weight: 3, usualLength: 4}
+	inSummary   = textPart{weight: 2, usualLength: 7}
+	inRest      = textPart{weight: 0.7, usualLength: 20}
+	inArguments = textPart{weight: 0.7, usualLength: 25}
+	inResponse  = textPart{weight: 0.25, usualLength: 40}
+)
+
 const (
-	inName      = 3.0
-	inSummary   = 2.0
-	inRest      = 0.7
-	inArguments = 0.7
-	inResponse  = 0.25
+	// argumentDepth is how many levels of a tool's arguments are read.
+	argumentDepth = 2
 	// ofCollection is what the collection counts for within a name.
 	ofCollection = 0.6
-	verbRarity   = 1.5
+	// verbRarity is the rarity of every verb that names an effect.
+	verbRarity = 1.5
 	// saturation is BM25's k1: how soon more of one term stops counting.
 	saturation = 1.5
 	// maxIndexed is how much of a description is read. Later text is detail.
@@ -49,37 +62,39 @@ type posting struct {
 // NewIndex indexes tools. Each group of synonyms starts with the API's own word
 // or phrase, and goes on with what people say for it.
 func NewIndex(tools []*sdk.Tool, synonyms [][]string) *Index {
-	x := &Index{tools: tools, postings: map[string][]posting{}, language: newLanguage(synonyms)}
-	t := newTally(x.language.fillers)
+	index := &Index{tools: tools, postings: map[string][]posting{}, language: newLanguage(synonyms)}
+	counter := newTally(index.language.fillers)
 	names := make([]map[string]float32, len(tools))
 	for i, tool := range tools {
-		name := t.distinct(t.termsOf(tool.Name))
-		names[i] = x.subject(name, t.termsOf(tool.Collection))
-		summary, rest := split(tool.Description)
-		t.count(name, inName, 4)
-		t.count(t.termsOf(summary), inSummary, 7)
-		t.count(t.termsOf(rest, tool.Collection), inRest, 20)
-		t.count(t.distinct(t.termsOf(argumentWords(nil, gjson.Parse(tool.Schema), 2)...)), inArguments, 25)
-		t.count(t.distinct(t.termsOf(tool.Outline)), inResponse, 40)
-		t.post(i)
+		name := counter.distinct(counter.termsOf(tool.Name))
+		names[i] = index.subject(name, counter.termsOf(tool.Collection))
+		summary, rest := splitDescription(tool.Description)
+		arguments := argumentWords(nil, toolschema.Of(tool.Schema), argumentDepth)
+		counter.count(name, inName)
+		counter.count(counter.termsOf(summary), inSummary)
+		counter.count(counter.termsOf(rest, tool.Collection), inRest)
+		counter.count(counter.distinct(counter.termsOf(arguments...)), inArguments)
+		counter.count(counter.distinct(counter.termsOf(tool.Outline)), inResponse)
+		counter.endTool(i)
 	}
-	for text, term := range t.terms {
+	for text, term := range counter.terms {
 		if term.postings != nil {
-			x.postings[text] = term.postings
+			index.postings[text] = term.postings
 		}
 	}
-	x.weigh(names)
-	x.terms = slices.Sorted(maps.Keys(x.postings))
-	return x
+	index.weigh(names)
+	index.terms = slices.Sorted(maps.Keys(index.postings))
+	return index
 }
 
 // subject weighs the terms of a name by how much they say of what it is about.
 // An effect's verbs say nothing of that, and the collection's name little.
-func (x *Index) subject(name, collection []*tallied) map[string]float32 {
+func (index *Index) subject(name, collection []*tallied) map[string]float32 {
 	weights := map[string]float32{}
 	for _, term := range name {
+		isVerb := index.language.verbs[term.text] != 0
 		switch {
-		case x.language.verbs[term.text] != 0 || x.language.forms[term.text] || strings.ContainsFunc(term.text, unicode.IsDigit):
+		case isVerb, index.language.forms[term.text], strings.ContainsFunc(term.text, unicode.IsDigit):
 		case slices.Contains(collection, term):
 			weights[term.text] = ofCollection
 		default:
@@ -90,9 +105,9 @@ func (x *Index) subject(name, collection []*tallied) map[string]float32 {
 }
 
 // argumentWords appends the names and the listed values of a schema's properties.
-func argumentWords(all []string, schema gjson.Result, depth int) []string {
-	for name, property := range schema.Get("properties").ForEach {
-		all = append(all, name.Str, property.Get("enum").Raw)
+func argumentWords(all []string, schema toolschema.Schema, depth int) []string {
+	for name, property := range schema.Properties() {
+		all = append(all, name, property.Keyword("enum").Raw)
 		if depth > 1 {
 			all = argumentWords(all, property, depth-1)
 		}
@@ -100,8 +115,8 @@ func argumentWords(all []string, schema gjson.Result, depth int) []string {
 	return all
 }
 
-// split returns a description's first sentence, and the start of the rest.
-func split(description string) (summary, rest string) {
+// splitDescription returns a description's first sentence, and the start of the rest.
+func splitDescription(description string) (summary, rest string) {
 	description = description[:min(len(description), maxIndexed)]
 	end := len(description)
 	for _, stop := range []string{". ", "\n"} {
@@ -113,30 +128,30 @@ func split(description string) (summary, rest string) {
 }
 
 // weigh makes a rare term count for more.
-func (x *Index) weigh(names []map[string]float32) {
+func (index *Index) weigh(names []map[string]float32) {
 	rarity := func(term string) float32 {
 		// An API that seldom says "post" for "create" means no more by it.
-		if x.language.verbs[term] != 0 {
+		if index.language.verbs[term] != 0 {
 			return verbRarity
 		}
-		having := float64(len(x.postings[term]))
-		return float32(math.Log(1 + (float64(len(x.tools))-having+0.5)/(having+0.5)))
+		having := float64(len(index.postings[term]))
+		return float32(math.Log(1 + (float64(len(index.tools))-having+0.5)/(having+0.5)))
 	}
-	for term, postings := range x.postings {
+	for term, postings := range index.postings {
 		r := rarity(term)
 		for i := range postings {
 			postings[i].score *= r
 		}
 	}
 	for tool, name := range names {
-		var said float32
+		var total float32
 		for _, term := range slices.Sorted(maps.Keys(name)) {
-			said += name[term] * rarity(term)
+			total += name[term] * rarity(term)
 		}
 		for term, weight := range name {
-			postings := x.postings[term]
+			postings := index.postings[term]
 			i, _ := slices.BinarySearchFunc(postings, tool, func(p posting, tool int) int { return int(p.tool) - tool })
-			postings[i].ofName = weight * rarity(term) / said
+			postings[i].ofName = weight * rarity(term) / total
 		}
 	}
 }

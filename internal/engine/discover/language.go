@@ -33,6 +33,7 @@ type language struct {
 	phrases map[string][]phrase
 }
 
+// phrase is what people say, and the terms of an API that they mean by it.
 type phrase struct {
 	said, meant []string
 	weight      float32
@@ -49,27 +50,15 @@ func newLanguage(synonyms [][]string) *language {
 		verbs:   map[string]sdk.Effect{},
 		phrases: map[string][]phrase{},
 	}
-	add := func(said, meant string, weight float32) {
-		p := phrase{meant: stems(meant), weight: weight}
-		if shape := shapeOf(said); shape != "" {
-			p.said = []string{shape}
-		} else if p.said = stems(said); len(p.said) == 0 {
-			return
-		} else if len(p.said) == 1 && strings.HasSuffix(said, "ed") {
-			// What was deleted is in the bin; what is to be deleted is not.
-			p.form = strings.ToLower(said)
-		}
-		l.phrases[p.said[0]] = append(l.phrases[p.said[0]], p)
-	}
 	for entry := range strings.Lines(strings.TrimSpace(everyday)) {
 		meant, list, _ := strings.Cut(entry, ":")
 		for said := range strings.FieldsSeq(list) {
-			add(said, meant, asEveryday)
+			l.addPhrase(said, meant, asEveryday)
 		}
 	}
 	for _, group := range synonyms {
 		for _, said := range group[min(1, len(group)):] {
-			add(said, group[0], asSynonym)
+			l.addPhrase(said, group[0], asSynonym)
 		}
 	}
 	for _, i := range intents() {
@@ -83,8 +72,23 @@ func newLanguage(synonyms [][]string) *language {
 	return l
 }
 
-// shapeOf returns what stands for all values of a word's kind, or "" if it is
-// an ordinary word.
+// addPhrase records that people say one thing where an API says another.
+func (l *language) addPhrase(said, meant string, weight float32) {
+	p := phrase{said: stems(said), meant: stems(meant), weight: weight}
+	switch shape := shapeOf(said); {
+	case shape != "":
+		p.said = []string{shape}
+	case len(p.said) == 0:
+		return
+	case len(p.said) == 1 && strings.HasSuffix(said, "ed"):
+		// "Deleted pages" asks for the recycle bin, and "delete pages" does not.
+		p.form = strings.ToLower(said)
+	}
+	l.phrases[p.said[0]] = append(l.phrases[p.said[0]], p)
+}
+
+// shapeOf returns one example that stands for all values of a kind, such as "#1"
+// for the number of an issue, or "" for an ordinary word.
 func shapeOf(word string) string {
 	word = strings.TrimRight(word, `.,?!:;"')`)
 	extension := strings.ToLower(path.Ext(word))
@@ -117,7 +121,8 @@ func (l *language) tokens(query string) (all []token) {
 		if shape != "" {
 			all = append(all, token{shape, shape, 0})
 		}
-		if shape != "" || i > 0 && (unicode.IsUpper(rune(field[0])) || field[0] == '"') {
+		looksLikeName := i > 0 && (unicode.IsUpper(rune(field[0])) || field[0] == '"')
+		if shape != "" || looksLikeName {
 			weight = asName
 		}
 		for _, word := range words(field) {
@@ -142,13 +147,17 @@ func (l *language) read(query string) (terms map[string]float32, effect sdk.Effe
 	tokens := l.tokens(query)
 	for i, t := range tokens {
 		for _, p := range l.phrases[t.term] {
-			if at := p.find(tokens, i); at != nil && (p.form == "" || p.form == t.word) {
-				mean(p.weight, p.meant...)
-				// Side by side, the words of a phrase seldom mean themselves.
-				if len(at) > 1 && at[len(at)-1] < i+len(at) {
-					for _, j := range at {
-						tokens[j].weight = min(tokens[j].weight, 2*asName)
-					}
+			at := p.find(tokens, i)
+			hasForm := p.form == "" || p.form == t.word
+			if at == nil || !hasForm {
+				continue
+			}
+			mean(p.weight, p.meant...)
+			// Side by side, the words of a phrase seldom mean themselves.
+			sideBySide := len(at) > 1 && at[len(at)-1] < i+len(at)
+			if sideBySide {
+				for _, j := range at {
+					tokens[j].weight = min(tokens[j].weight, 2*asName)
 				}
 			}
 		}
@@ -164,7 +173,11 @@ func (l *language) read(query string) (terms map[string]float32, effect sdk.Effe
 	mean(asIntent, stems(asked.verbs)...)
 	// A question about what changed does not ask for a change.
 	maps.DeleteFunc(terms, func(term string, _ float32) bool {
-		return effect != 0 && l.verbs[term] != 0 && (effect == sdk.Read) != (l.verbs[term] == sdk.Read)
+		termEffect := l.verbs[term]
+		if effect == 0 || termEffect == 0 {
+			return false
+		}
+		return (effect == sdk.Read) != (termEffect == sdk.Read)
 	})
 	return terms, effect
 }
@@ -199,10 +212,8 @@ func (p phrase) find(tokens []token, first int) []int {
 	at := []int{first}
 	for _, term := range p.said[1:] {
 		from := at[len(at)-1] + 1
-		gap := slices.IndexFunc(
-			tokens[from:min(from+maxGap+1, len(tokens))],
-			func(t token) bool { return t.term == term },
-		)
+		following := tokens[from:min(from+maxGap+1, len(tokens))]
+		gap := slices.IndexFunc(following, func(t token) bool { return t.term == term })
 		if gap < 0 {
 			return nil
 		}

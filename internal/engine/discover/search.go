@@ -23,29 +23,31 @@ const (
 
 // Search returns up to limit tools, best first. A collection that is not empty
 // narrows it.
-func (x *Index) Search(query, collection string, limit int) []*sdk.Tool {
-	terms, effect := x.language.read(query)
+func (index *Index) Search(query, collection string, limit int) []*sdk.Tool {
+	terms, effect := index.language.read(query)
 	for term, weight := range maps.Clone(terms) {
-		for _, other := range x.shortened(term) {
+		for _, other := range index.shortened(term) {
 			terms[other] = max(terms[other], weight*asShortened)
 		}
 	}
-	if !x.knows(terms) {
+	if !index.knows(terms) {
 		return nil
 	}
-	scores := make([]float32, len(x.tools))
-	named := make([]float32, len(x.tools))
+	scores := make([]float32, len(index.tools))
+	// named is the share of each tool's name that the query says.
+	named := make([]float32, len(index.tools))
 	// In order, so that rounding falls the same way each time.
 	for _, term := range slices.Sorted(maps.Keys(terms)) {
 		weight := terms[term]
-		for _, p := range x.postings[term] {
+		for _, p := range index.postings[term] {
 			scores[p.tool] += weight * p.score
 			named[p.tool] += min(1, weight/asEveryday) * p.ofName
 		}
 	}
 	var ranked []int
-	for i, tool := range x.tools {
-		if scores[i] == 0 || collection != "" && !strings.EqualFold(tool.Collection, collection) {
+	for i, tool := range index.tools {
+		inCollection := collection == "" || strings.EqualFold(tool.Collection, collection)
+		if scores[i] == 0 || !inCollection {
 			continue
 		}
 		scores[i] *= 1 + wholeName*named[i]*named[i]
@@ -62,16 +64,17 @@ func (x *Index) Search(query, collection string, limit int) []*sdk.Tool {
 	slices.SortFunc(ranked, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
 	best := make([]*sdk.Tool, min(limit, len(ranked)))
 	for i := range best {
-		best[i] = x.tools[ranked[i]]
+		best[i] = index.tools[ranked[i]]
 	}
 	return best
 }
 
 // knows reports whether a tool has a term of the query, beyond the verbs that
 // any query implies.
-func (x *Index) knows(terms map[string]float32) bool {
+func (index *Index) knows(terms map[string]float32) bool {
 	for term, weight := range terms {
-		if weight > 0 && x.postings[term] != nil && (x.language.verbs[term] == 0 || weight > asIntent) {
+		isImplied := index.language.verbs[term] != 0 && weight <= asIntent
+		if weight > 0 && !isImplied && index.postings[term] != nil {
 			return true
 		}
 	}
@@ -80,16 +83,26 @@ func (x *Index) knows(terms map[string]float32) bool {
 
 // shortened returns the terms of which a term is the start, and those that are
 // its start, as with repo and repository.
-func (x *Index) shortened(term string) (found []string) {
-	const least, most = 4, 4
-	for end := least; end < len(term)-2; end++ {
-		if x.postings[term[:end]] != nil {
+func (index *Index) shortened(term string) (found []string) {
+	const (
+		shortestStart = 4
+		shortestRest  = 3
+		mostFound     = 4
+	)
+	if len(term) < shortestStart {
+		return nil
+	}
+	for end := shortestStart; end <= len(term)-shortestRest; end++ {
+		if index.postings[term[:end]] != nil {
 			found = append(found, term[:end])
 		}
 	}
-	at, _ := slices.BinarySearch(x.terms, term)
-	for ; len(term) >= least && at < len(x.terms) && strings.HasPrefix(x.terms[at], term) && len(found) < most; at++ {
-		found = append(found, x.terms[at])
+	at, _ := slices.BinarySearch(index.terms, term)
+	for _, longer := range index.terms[at:] {
+		if len(found) >= mostFound || !strings.HasPrefix(longer, term) {
+			break
+		}
+		found = append(found, longer)
 	}
 	return found
 }

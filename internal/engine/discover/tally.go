@@ -10,7 +10,8 @@ import (
 type tally struct {
 	fillers map[string]bool
 	// spellings has the term of each word as it was written, or nil for a filler.
-	spellings, terms map[string]*tallied
+	spellings map[string]*tallied
+	terms     map[string]*tallied
 	// counted holds the terms of the current tool.
 	counted []*tallied
 	round   int
@@ -56,6 +57,7 @@ func (t *tally) termOf(word string) *tallied {
 	return t.terms[text]
 }
 
+// distinct removes the repeats from a list of terms.
 func (t *tally) distinct(terms []*tallied) []*tallied {
 	t.round++
 	return slices.DeleteFunc(terms, func(term *tallied) bool {
@@ -67,22 +69,20 @@ func (t *tally) distinct(terms []*tallied) []*tallied {
 
 // count adds the terms of one field, each for less if the field is longer
 // than is usual for it.
-func (t *tally) count(terms []*tallied, weight, usualLength float64) {
+func (t *tally) count(terms []*tallied, part textPart) {
 	for _, term := range terms {
 		if term.count == 0 {
 			t.counted = append(t.counted, term)
 		}
-		term.count += weight / (0.5 + 0.5*max(1, float64(len(terms))/usualLength))
+		term.count += part.weight / (0.5 + 0.5*max(1, float64(len(terms))/part.usualLength))
 	}
 }
 
-// post ends a tool. Tools come in order, and so do each term's postings.
-func (t *tally) post(tool int) {
+// endTool turns the counts into postings. Tools come in order, and so do each term's postings.
+func (t *tally) endTool(tool int) {
 	for _, term := range t.counted {
-		term.postings = append(
-			term.postings,
-			posting{tool: int32(tool), score: float32(term.count / (term.count + saturation))},
-		)
+		score := term.count / (term.count + saturation)
+		term.postings = append(term.postings, posting{tool: int32(tool), score: float32(score)})
 		term.count = 0
 	}
 	t.counted = t.counted[:0]

@@ -20,10 +20,12 @@ func words(text string) (all []string) {
 // spelledWords is [words] in the text's own letter case.
 func spelledWords(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		start, afterLower := -1, false
+		start := -1
+		afterLower := false
 		for i, r := range text {
 			inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-			if start >= 0 && (!inWord || afterLower && unicode.IsUpper(r)) {
+			atHump := afterLower && unicode.IsUpper(r)
+			if start >= 0 && (!inWord || atHump) {
 				if !yield(text[start:i]) {
 					return
 				}

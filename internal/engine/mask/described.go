@@ -183,8 +183,10 @@ func (f *judgedField) isPlainToken(text string, about subject) bool {
 	if speaksOfAccess(text) {
 		return false
 	}
-	return about.isID || about.lookalike || about.isWord || isAboutWork(text) || isAboutCoins(text) ||
-		mentions(text, "analyzer", "tokeniz") || f.isAmongPagingFields() || f.isAmongCoinFields()
+	isHandle := about.isID || about.lookalike || isAboutWork(text) || f.isAmongPagingFields()
+	isCoin := isAboutCoins(text) || f.isAmongCoinFields()
+	isWord := about.isWord || mentions(text, "analyzer", "tokeniz")
+	return isHandle || isCoin || isWord
 }
 
 func (f *judgedField) hasSibling(names ...string) bool {
@@ -210,7 +212,8 @@ func (f *judgedField) isPlainKey() bool {
 	text := f.text()
 	about := subjectOf(text)
 	isPair := f.isBareKey() && slices.ContainsFunc(f.Siblings, isValueName)
-	if f.Enumerated || isPair || about.isReference || about.lookalike || about.isPublic || about.isID {
+	isOtherThing := about.isReference || about.lookalike || about.isPublic || about.isID
+	if f.Enumerated || isPair || isOtherThing {
 		return true
 	}
 	if about.rank >= secret {

@@ -190,10 +190,8 @@ func FuzzMaskingKeepsJSONValid(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		m := mask.Masker{Fields: []string{"a.b"}, Reveal: []string{"c"}, Credentials: []string{"secret-value"}}
 		m.Learn(jsontext.Value(text))
-		if masked := m.JSON(
-			jsontext.Value(text),
-		); jsontext.Value(text).IsValid() &&
-			!masked.IsValid(jsontext.AllowDuplicateNames(true)) {
+		masked := m.JSON(jsontext.Value(text))
+		if jsontext.Value(text).IsValid() && !masked.IsValid(jsontext.AllowDuplicateNames(true)) {
 			t.Errorf("%s gave %s", text, masked)
 		}
 		for _, mediaType := range []string{"text/xml", "text/yaml", "text/csv"} {

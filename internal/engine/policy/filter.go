@@ -26,20 +26,21 @@ type Filter struct {
 // rules is a filter with its globs, modes and aliases resolved to names. A
 // nil include set includes everything.
 type rules struct {
-	collections, notCollections set
-	slices, notSlices           set
-	tools, notTools             set
-	maxEffect                   sdk.Effect
+	collections, excludedCollections set
+	slices, excludedSlices           set
+	tools, excludedTools             set
+	maxEffect                        sdk.Effect
 }
 
 type set map[string]bool
 
 func (s set) includes(name string) bool { return s == nil || s[name] }
 
+// hides returns why a tool is not served, or "" if it is.
 func (r *rules) hides(tool *sdk.Tool, access Access) Reason {
 	granted := func(grant string) bool { return slices.Contains(access.Grants, grant) }
 	unmet := func(anyOf []string) bool { return !slices.ContainsFunc(anyOf, granted) }
-	excluded := func(collection string) bool { return r.notCollections[collection] }
+	excluded := func(collection string) bool { return r.excludedCollections[collection] }
 	switch {
 	case excluded(tool.Collection) || slices.ContainsFunc(tool.OtherCollections, excluded):
 		return ByCollection
@@ -47,7 +48,7 @@ func (r *rules) hides(tool *sdk.Tool, access Access) Reason {
 		return ByCollection
 	case !r.slicesAllow(tool):
 		return BySlice
-	case r.notTools[tool.Name] || !r.tools.includes(tool.Name):
+	case r.excludedTools[tool.Name] || !r.tools.includes(tool.Name):
 		return ByName
 	case r.maxEffect != 0 && tool.Effect > r.maxEffect:
 		return ByEffect
@@ -66,7 +67,7 @@ func (r *rules) slicesAllow(tool *sdk.Tool) bool {
 	own := Slices(tool)
 	included := 0
 	for _, slice := range own {
-		if r.notSlices[slice] {
+		if r.excludedSlices[slice] {
 			return false
 		}
 		if r.slices.includes(slice) {
@@ -89,6 +90,7 @@ func Slices(tool *sdk.Tool) []string {
 	}
 }
 
+// resolve turns the entries of a filter into the names that they stand for.
 func resolve(catalog sdk.Catalog, f Filter) (*rules, error) {
 	var modes, collections, sliceNames vocabulary
 	for _, name := range strings.Fields("read list search tree create update delete publish move copy other") {
@@ -113,21 +115,21 @@ func resolve(catalog sdk.Catalog, f Filter) (*rules, error) {
 		return names
 	}
 	r := &rules{
-		collections: expand("collection", f.IncludeCollections, &collections, &modes),
-		slices:      expand("slice", f.IncludeSlices, &sliceNames, nil),
-		notSlices:   expand("slice", f.ExcludeSlices, &sliceNames, nil),
-		maxEffect:   f.MaxEffect,
+		collections:    expand("collection", f.IncludeCollections, &collections, &modes),
+		slices:         expand("slice", f.IncludeSlices, &sliceNames, nil),
+		excludedSlices: expand("slice", f.ExcludeSlices, &sliceNames, nil),
+		maxEffect:      f.MaxEffect,
 	}
 	if len(f.ExcludeCollections) > 0 {
 		all := allCollections(catalog.Tools)
-		r.notCollections = expand("collection", f.ExcludeCollections, all, &modes)
-		errs = append(errs, checkExcludedModes(r.notCollections, all))
+		r.excludedCollections = expand("collection", f.ExcludeCollections, all, &modes)
+		errs = append(errs, checkExcludedModes(r.excludedCollections, all))
 	}
 	if len(f.IncludeTools) > 0 {
 		r.tools = expand("tool", f.IncludeTools, toolNames(catalog.Tools), unambiguousOtherNames(catalog.Tools))
 	}
 	if len(f.ExcludeTools) > 0 {
-		r.notTools = expand("tool", f.ExcludeTools, allToolNames(catalog.Tools), nil)
+		r.excludedTools = expand("tool", f.ExcludeTools, allToolNames(catalog.Tools), nil)
 	}
 	if byMode := expand("mode", f.Modes, &modes, nil); byMode != nil {
 		maps.Copy(byMode, r.collections)
@@ -186,10 +188,8 @@ func checkExcludedModes(excluded set, known *vocabulary) error {
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(excluded)) {
 		if !slices.Contains(known.meanings[fold(name)], name) {
-			errs = append(
-				errs,
-				fmt.Errorf("an excluded mode names the collection %q, which no tool has; correct the mode", name),
-			)
+			const message = "an excluded mode names the collection %q, which no tool has; correct the mode"
+			errs = append(errs, fmt.Errorf(message, name))
 		}
 	}
 	return errors.Join(errs...)

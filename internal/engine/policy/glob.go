@@ -11,6 +11,7 @@ import (
 // need not each be tried on thousands of words. The zero value is ready for use.
 type globIndex struct {
 	words []string
+	// asked counts the globs so far.
 	asked int
 	// text indexes the words, each between two edges. starts holds the offset
 	// of the edge before each.

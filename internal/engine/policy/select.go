@@ -71,16 +71,16 @@ func Select(catalog sdk.Catalog, filter Filter, access Access) (*Selection, erro
 			s.byName[name] = tool
 		}
 	}
-	r, err := resolve(catalog, filter)
+	rules, err := resolve(catalog, filter)
 	if err != nil {
 		return nil, err
 	}
 	// A filter that lets no delete through also stops an update that would delete.
-	if !r.slicesAllow(&sdk.Tool{Effect: sdk.Delete}) && (s.MaxEffect == 0 || s.MaxEffect > sdk.Update) {
-		s.MaxEffect = sdk.Update
+	if !rules.slicesAllow(&sdk.Tool{Effect: sdk.Delete}) {
+		s.MaxEffect = s.MaxEffect.Within(sdk.Update)
 	}
 	for _, tool := range catalog.Tools {
-		if reason := r.hides(tool, access); reason != "" {
+		if reason := rules.hides(tool, access); reason != "" {
 			s.Hidden[tool] = reason
 		} else {
 			s.Tools = append(s.Tools, tool)
@@ -103,10 +103,8 @@ func (s *Selection) For(caller sdk.Caller) *Selection {
 
 func (s *Selection) withoutWriters() *Selection {
 	narrowed := *s
-	narrowed.Tools = slices.DeleteFunc(
-		slices.Clone(s.Tools),
-		func(tool *sdk.Tool) bool { return tool.Effect > sdk.Read },
-	)
+	writes := func(tool *sdk.Tool) bool { return tool.Effect > sdk.Read }
+	narrowed.Tools = slices.DeleteFunc(slices.Clone(s.Tools), writes)
 	return &narrowed
 }
 

@@ -36,8 +36,10 @@ func largestList(value gjson.Result, at jsontext.Pointer, depth int) (found json
 	}
 	if value.IsObject() && depth < maxDescent {
 		for name, member := range value.ForEach {
-			if inner, n := largestList(member, at.AppendToken(name.Str), depth+1); n > size {
-				found, size = inner, n
+			inner, innerSize := largestList(member, at.AppendToken(name.Str), depth+1)
+			if innerSize > size {
+				found = inner
+				size = innerSize
 			}
 		}
 	}

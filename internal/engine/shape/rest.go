@@ -81,15 +81,14 @@ func splitFields(entries []string) (paths []string, from *place, err error) {
 		from = &place{at: jsontext.Pointer(text[:sign]), sum: sum, query: query}
 		from.offset, err = strconv.Atoi(digits)
 		if err != nil || from.offset < 0 || !from.at.IsValid() {
-			return nil, nil, sdk.Invalidf(
-				contract.FieldsArg,
-				`holds a malformed entry; pass the "rest" of a truncated part unchanged`,
-			)
+			return nil, nil, sdk.Invalidf(contract.FieldsArg,
+				`holds a malformed entry; pass the "rest" of a truncated part unchanged`)
 		}
 	}
 	return paths, from, nil
 }
 
+// find returns the value at the place.
 func (p place) find(value gjson.Result) (gjson.Result, error) {
 	depth := 0
 	for token := range p.at.Tokens() {
@@ -100,11 +99,8 @@ func (p place) find(value gjson.Result) (gjson.Result, error) {
 		}
 		value = inner
 		if !value.Exists() {
-			return value, sdk.Invalidf(
-				contract.FieldsArg,
-				"asks for the rest of %s, which this result lacks; keep the other arguments as they were, or start again",
-				p.at,
-			)
+			return value, sdk.Invalidf(contract.FieldsArg, "asks for the rest of %s, which this result lacks; "+
+				"keep the other arguments as they were, or start again", p.at)
 		}
 	}
 	return value, nil

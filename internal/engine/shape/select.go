@@ -23,13 +23,9 @@ const maxListed = 60
 // Paths that match nothing are listed under "_unmatched", each with the fields
 // that exist where it ran out.
 func Select(object jsontext.Value, paths []string) jsontext.Value {
-	s := selector{
-		d: jsontext.NewDecoder(
-			bytes.NewBuffer(object),
-			jsontext.AllowDuplicateNames(true),
-			jsontext.AllowInvalidUTF8(true),
-		),
-	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	s := selector{decoder: decoder}
 	var start []step
 	for _, text := range append(slices.Clip(paths), contract.NextCursor) {
 		p := &pattern{text: text, segments: strings.Split(strings.TrimSpace(text), ".")}
@@ -75,13 +71,20 @@ type step struct {
 func (s step) done() bool { return s.next == len(s.segments) }
 func (s step) deep() bool { return !s.done() && s.segments[s.next] == "**" }
 
+// spells reports whether the next few segments, with their dots, are a member's name.
+func (s step) spells(name string, count int) bool {
+	end := s.next + count
+	return end <= len(s.segments) && strings.EqualFold(strings.Join(s.segments[s.next:end], "."), name)
+}
+
 // advance adds a step to a set, and the steps past any "**" that it stands at.
 func advance(steps []step, s step) []step {
 	if slices.Contains(steps, s) {
 		return steps
 	}
 	if s.next > s.reached {
-		s.reached, s.beside = s.next, nil
+		s.reached = s.next
+		s.beside = nil
 	}
 	steps = append(steps, s)
 	if s.deep() {
@@ -95,7 +98,8 @@ func into(steps []step, name string) (next []step) {
 	// A member's own name may hold dots, as in "@odata.count".
 	width := 1 + strings.Count(name, ".")
 	for _, s := range steps {
-		if !s.matched && s.next == s.reached && len(s.beside) < maxListed && !slices.Contains(s.beside, name) {
+		isFurthest := !s.matched && s.next == s.reached
+		if isFurthest && len(s.beside) < maxListed && !slices.Contains(s.beside, name) {
 			s.beside = append(s.beside, name)
 		}
 		switch {
@@ -103,7 +107,7 @@ func into(steps []step, name string) (next []step) {
 			next = advance(next, s)
 		case matches(s.segments[s.next], name):
 			next = advance(next, step{s.pattern, s.next + 1})
-		case width > 1 && s.next+width <= len(s.segments) && strings.EqualFold(strings.Join(s.segments[s.next:s.next+width], "."), name):
+		case width > 1 && s.spells(name, width):
 			next = advance(next, step{s.pattern, s.next + width})
 		}
 	}
@@ -119,7 +123,7 @@ func matches(segment, name string) bool {
 }
 
 type selector struct {
-	d        *jsontext.Decoder
+	decoder  *jsontext.Decoder
 	out      []byte
 	patterns []*pattern
 }
@@ -127,10 +131,10 @@ type selector struct {
 // value copies what the steps select of the next value, and reports whether
 // that is anything. What it writes is JSON either way.
 func (s *selector) value(steps []step) (found bool) {
-	kind := s.d.PeekKind()
+	kind := s.decoder.PeekKind()
 	switch {
 	case slices.ContainsFunc(steps, step.done):
-		raw, _ := s.d.ReadValue()
+		raw, _ := s.decoder.ReadValue()
 		s.out = append(s.out, raw...)
 		for _, st := range steps {
 			st.matched = st.matched || st.done() || !slices.ContainsFunc(steps, step.deep)
@@ -141,31 +145,32 @@ func (s *selector) value(steps []step) (found bool) {
 	case kind == '[':
 		return s.list(steps)
 	}
-	_ = s.d.SkipValue()
+	_ = s.decoder.SkipValue()
 	s.out = append(s.out, "null"...)
-	return kind == 'n' && vacant(steps)
+	return kind == 'n' && matchEmpty(steps)
 }
 
-// vacant takes null or an empty list as the answer to a path that names it:
+// matchEmpty takes null or an empty list as the answer to a path that names it:
 // the path is not wrong, and there is nothing there.
-func vacant(steps []step) (named bool) {
+func matchEmpty(steps []step) (named bool) {
 	for _, st := range steps {
 		if !slices.Contains(st.segments[:st.next+1], "**") {
-			st.matched, named = true, true
+			st.matched = true
+			named = true
 		}
 	}
 	return named
 }
 
 func (s *selector) object(steps []step) (found bool) {
-	_, _ = s.d.ReadToken()
+	_, _ = s.decoder.ReadToken()
 	s.out = append(s.out, '{')
-	for s.d.PeekKind() == '"' {
-		token, _ := s.d.ReadToken()
+	for s.decoder.PeekKind() == '"' {
+		token, _ := s.decoder.ReadToken()
 		name := token.String()
 		next := into(steps, name)
 		if len(next) == 0 {
-			_ = s.d.SkipValue()
+			_ = s.decoder.SkipValue()
 			continue
 		}
 		mark := len(s.out)
@@ -183,10 +188,10 @@ func (s *selector) object(steps []step) (found bool) {
 }
 
 func (s *selector) list(steps []step) (found bool) {
-	_, _ = s.d.ReadToken()
+	_, _ = s.decoder.ReadToken()
 	s.out = append(s.out, '[')
-	found = s.d.PeekKind() == ']' && vacant(steps)
-	for kind := s.d.PeekKind(); kind != ']' && kind != 0; kind = s.d.PeekKind() {
+	found = s.decoder.PeekKind() == ']' && matchEmpty(steps)
+	for kind := s.decoder.PeekKind(); kind != ']' && kind != 0; kind = s.decoder.PeekKind() {
 		found = s.value(steps) || found
 		s.out = append(s.out, ',')
 	}
@@ -195,6 +200,6 @@ func (s *selector) list(steps []step) (found bool) {
 }
 
 func (s *selector) close(bracket byte) {
-	_, _ = s.d.ReadToken()
+	_, _ = s.decoder.ReadToken()
 	s.out = append(bytes.TrimSuffix(s.out, []byte(",")), bracket)
 }

@@ -20,12 +20,13 @@ import (
 const (
 	// DefaultLimit stays under the 50,000 characters at which clients stop.
 	DefaultLimit = 48000
-	// MinLimit leaves room to say what was cut.
+	// MinLimit is enough to say what was cut.
 	MinLimit = 500
 	// maxPicture is what model APIs take of one image, which cannot be cut.
 	maxPicture = 3750000
 
-	maxPaths, maxPathLength = 100, 1000
+	maxPaths      = 100
+	maxPathLength = 1000
 )
 
 // Conventions is what a server's instructions say of shaping, once for all tools.
@@ -63,22 +64,23 @@ func TakeFields(args jsontext.Value) (rest jsontext.Value, paths []string, err e
 	default:
 		err = json.Unmarshal([]byte(value.String()), &paths)
 	}
-	if err != nil || len(paths) > maxPaths ||
-		slices.ContainsFunc(paths, func(p string) bool { return p == "" || len(p) > maxPathLength && !isPlace(p) }) {
-		return args, nil, sdk.Invalidf(
-			contract.FieldsArg,
-			`must be a list of at most %d dotted paths, such as ["items.id"]`,
-			maxPaths,
-		)
+	if err != nil || len(paths) > maxPaths || slices.ContainsFunc(paths, isBadPath) {
+		return args, nil, sdk.Invalidf(contract.FieldsArg,
+			`must be a list of at most %d dotted paths, such as ["items.id"]`, maxPaths)
 	}
 	return rest, paths, nil
+}
+
+func isBadPath(path string) bool {
+	return path == "" || len(path) > maxPathLength && !isPlace(path)
 }
 
 // Apply returns the shaped result, and leaves the given one as it is. It fails
 // only if a request for the rest of something cannot be met.
 func Apply(result *sdk.Result, r Request) (*sdk.Result, error) {
 	if result.Problem != nil || r.DryRun {
-		r.Fields, r.Repeatable = nil, false
+		r.Fields = nil
+		r.Repeatable = false
 	}
 	size := len(result.JSON)
 	for _, media := range result.Media {
@@ -111,9 +113,10 @@ func Apply(result *sdk.Result, r Request) (*sdk.Result, error) {
 	return &shaped, err
 }
 
+// isPicture reports whether a model takes the file as it is, so that it is never cut.
 func isPicture(m sdk.Media) bool {
-	return (strings.HasPrefix(m.Type, "image/") || strings.HasPrefix(m.Type, "audio/")) && !m.IsText() &&
-		len(m.Data) <= maxPicture
+	isImageOrSound := strings.HasPrefix(m.Type, "image/") || strings.HasPrefix(m.Type, "audio/")
+	return isImageOrSound && !m.IsText() && len(m.Data) <= maxPicture
 }
 
 // AsJSON returns a whole result as one object. Its media, if it has any, stand
@@ -130,7 +133,7 @@ func AsJSON(result *sdk.Result) jsontext.Value {
 	}
 	all := make([]content, len(result.Media))
 	for i, media := range result.Media {
-		all[i] = (content{Type: media.Type, URI: media.URI, Data: media.Data})
+		all[i] = content{Type: media.Type, URI: media.URI, Data: media.Data}
 		if media.IsText() {
 			all[i].Text = string(media.Data)
 			all[i].Data = nil

@@ -2,10 +2,10 @@ package check
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
@@ -13,8 +13,8 @@ import (
 )
 
 // mend corrects the faults that have only one reading. It returns nil if there are none.
-func mend(args jsontext.Value, tree any, faults []*jsonschema.ValidationError, tool *sdk.Tool) (mended jsontext.Value) {
-	if meant := stringified(tree, faults, &tool.Roles); len(meant) > 0 {
+func mend(args jsontext.Value, tree any, faults []*fault, tool *sdk.Tool) (mended jsontext.Value) {
+	if meant := jsonInStrings(tree, faults, &tool.Roles); len(meant) > 0 {
 		mended = rawjson.ReplaceStrings(args, func(d *jsontext.Decoder, _ jsontext.Value) jsontext.Value {
 			if rawjson.AtName(d) {
 				return nil
@@ -24,14 +24,15 @@ func mend(args jsontext.Value, tree any, faults []*jsonschema.ValidationError, t
 		args = mended
 	}
 	object, _ := tree.(map[string]any)
-	for _, fault := range faults {
-		if len(fault.InstanceLocation) != 1 {
+	for _, wrong := range faults {
+		if len(wrong.InstanceLocation) != 1 {
 			continue
 		}
-		name := fault.InstanceLocation[0]
-		if value, given := object[name]; given && value == nil && nullMeansAbsent(tool, name) {
+		name := wrong.InstanceLocation[0]
+		value, given := object[name]
+		if given && value == nil && nullMeansAbsent(tool, name) {
 			delete(object, name)
-			mended, _ = rawjson.Take(args, name)
+			mended = rawjson.Delete(args, name)
 			args = mended
 		}
 	}
@@ -45,19 +46,19 @@ func nullMeansAbsent(tool *sdk.Tool, arg string) bool {
 	return tool.Effect == sdk.Read || hasParameters && handler.IsParameter(arg)
 }
 
-// stringified finds the strings that hold the JSON that the schema wants in
+// jsonInStrings finds the strings that hold the JSON that the schema wants in
 // their place, which is how some clients send it, or that stand for a file.
-func stringified(tree any, faults []*jsonschema.ValidationError, roles *sdk.Roles) map[jsontext.Pointer]jsontext.Value {
+func jsonInStrings(tree any, faults []*fault, roles *sdk.Roles) map[jsontext.Pointer]jsontext.Value {
 	var found map[jsontext.Pointer]jsontext.Value
-	for _, fault := range faults {
-		k, ok := fault.ErrorKind.(*kind.Type)
+	for _, wrong := range faults {
+		k, ok := wrong.ErrorKind.(*kind.Type)
 		if !ok || k.Got != "string" {
 			continue
 		}
 		node := tree
 		pointer := jsontext.Pointer("")
 		path := ""
-		for _, token := range fault.InstanceLocation {
+		for _, token := range wrong.InstanceLocation {
 			if _, isList := node.([]any); !isList {
 				path += token + "."
 			}
@@ -66,9 +67,9 @@ func stringified(tree any, faults []*jsonschema.ValidationError, roles *sdk.Role
 		}
 		text, _ := node.(string)
 		value := jsontext.Value(strings.TrimSpace(text))
-		wanted := isOneOf(value, k.Want)
-		if !wanted && slices.Contains(k.Want, "object") && roles != nil &&
-			slices.Contains(roles.LocalPath, path+"path") {
+		wanted := hasOneOfTypes(value, k.Want)
+		wantsFile := slices.Contains(k.Want, "object") && slices.Contains(roles.LocalPath, path+"path")
+		if !wanted && wantsFile {
 			value = fileOf(text)
 			wanted = true
 		}
@@ -82,8 +83,8 @@ func stringified(tree any, faults []*jsonschema.ValidationError, roles *sdk.Role
 	return found
 }
 
-// isOneOf reports whether JSON text starts as a value of one of the types.
-func isOneOf(value jsontext.Value, types []string) bool {
+// hasOneOfTypes reports whether JSON text starts as a value of one of the types.
+func hasOneOfTypes(value jsontext.Value, types []string) bool {
 	switch value.Kind() {
 	case '{':
 		return slices.Contains(types, "object")
@@ -96,8 +97,22 @@ func isOneOf(value jsontext.Value, types []string) bool {
 		if strings.ContainsAny(string(value), "eE") {
 			return false
 		}
-		return slices.Contains(types, "number") || slices.Contains(types, "integer") && !slices.Contains(value, '.')
+		isWhole := !slices.Contains(value, '.')
+		return slices.Contains(types, "number") || isWhole && slices.Contains(types, "integer")
 	default:
 		return false
 	}
+}
+
+// child returns a member or an item of decoded JSON, or nil.
+func child(node any, token string) any {
+	switch n := node.(type) {
+	case map[string]any:
+		return n[token]
+	case []any:
+		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(n) {
+			return n[i]
+		}
+	}
+	return nil
 }
