@@ -20,6 +20,9 @@ type childReports struct {
 	// secretFields are those of the descendants' tools, whose steps the call shows
 	// as its own, and those given to [call.ConcealFields].
 	secretFields []string
+	// secretValues are the secrets in the arguments and requests of all relatives.
+	// Only the call that a client made keeps them.
+	secretValues map[string]bool
 	// localWrites are the writes that descendants completed without a back end.
 	localWrites []sdk.Taken
 }
@@ -37,6 +40,14 @@ func (c *call) newChild(name string, args jsontext.Value) (*call, error) {
 	child := c.engine.begin(&sdk.Call{Name: name, Input: args, Caller: c.Caller, Client: c.Client, Parent: c.Call})
 	child.parent = c
 	return child, nil
+}
+
+// root returns the call that a client made.
+func (c *call) root() *call {
+	if c.parent == nil {
+		return c
+	}
+	return c.parent.root()
 }
 
 func (c *call) depth() int {

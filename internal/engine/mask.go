@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,7 +25,12 @@ const (
 // masker returns the masker of the call as it stands.
 func (c *call) masker(to audience) mask.Masker {
 	options := &c.engine.options
-	m := mask.Masker{Fields: joined(options.Selection.Secrets, c.reportedSecretFields()), Values: c.Concealed()}
+	concealed := c.Concealed()
+	m := mask.Masker{
+		Fields:  joined(options.Selection.Secrets, c.reportedSecretFields()),
+		Values:  slices.Concat(concealed, c.sharedValues()),
+		Certain: concealed,
+	}
 	if options.Secrets != nil {
 		m.Credentials = options.Secrets()
 	}
@@ -76,7 +81,7 @@ func (c *call) shareSecrets() {
 	for tool := range c.tools {
 		c.ConcealFields(tool.Secrets)
 	}
-	c.concealValues(c.masker(forLog).Values)
+	c.shareValues(c.masker(forLog).Values)
 }
 
 // ConcealFields masks the named fields in all that the call and its ancestors show.
@@ -93,10 +98,24 @@ func (c *call) ConcealFields(names []string) {
 	}
 }
 
-func (c *call) concealValues(values []string) {
-	if len(values) > 0 {
-		sdk.Conceal(c.Context(context.Background()), values...)
+// shareValues has secrets masked by the call and all of its relatives.
+func (c *call) shareValues(values []string) {
+	reports := &c.root().fromChildren
+	reports.mu.Lock()
+	defer reports.mu.Unlock()
+	for _, value := range values {
+		if reports.secretValues == nil {
+			reports.secretValues = map[string]bool{}
+		}
+		reports.secretValues[value] = true
 	}
+}
+
+func (c *call) sharedValues() []string {
+	reports := &c.root().fromChildren
+	reports.mu.Lock()
+	defer reports.mu.Unlock()
+	return slices.Collect(maps.Keys(reports.secretValues))
 }
 
 func (c *call) reportedSecretFields() []string {

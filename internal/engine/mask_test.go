@@ -186,3 +186,11 @@ func TestAMaskReachesAHandlerThatRestoresIt(t *testing.T) {
 	contains(t, d.Call(t.Context(), "merge", jsontext.Value(`{"pin":"[toolmill:masked]","name":1}`)), `"field":"name"`)
 	contains(t, d.Call(t.Context(), "merge", jsontext.Value(`{"name":"a[toolmill:cut]"}`)), "only part of a value")
 }
+
+func TestATextThatAToolConcealsIsMaskedEvenIfItIsPlainWords(t *testing.T) {
+	tool := sdk.Func(sdk.Tool{Name: "say", Effect: sdk.Read}, func(ctx context.Context, _ struct{}) (string, error) {
+		sdk.Conceal(ctx, "open-sesame")
+		return "it is open-sesame", nil
+	})
+	contains(t, callFixed(t, tool, jsontext.Value("{}")), "it is "+sdk.Mask)
+}

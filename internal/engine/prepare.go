@@ -94,6 +94,7 @@ type prepared struct {
 	// These are the secrets that came to light while it was prepared.
 	secretFields []string
 	secretValues []string
+	concealed    []string
 }
 
 func (c *call) prepared() prepared {
@@ -101,7 +102,7 @@ func (c *call) prepared() prepared {
 		tool: c.Tool, args: c.Args, via: c.Via, backend: c.Backend,
 		action: c.Action, preview: c.Preview,
 		fields: c.fields, dryRun: c.DryRun, asRead: c.asRead,
-		secretFields: c.reportedSecretFields(), secretValues: c.Concealed(),
+		secretFields: c.reportedSecretFields(), secretValues: c.sharedValues(), concealed: c.Concealed(),
 	}
 }
 
@@ -116,5 +117,6 @@ func (c *call) takeOver(p prepared) {
 	c.DryRun = p.dryRun
 	c.asRead = p.asRead
 	c.ConcealFields(p.secretFields)
-	c.concealValues(p.secretValues)
+	c.shareValues(p.secretValues)
+	sdk.Conceal(c.Context(context.Background()), p.concealed...)
 }

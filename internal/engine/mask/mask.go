@@ -32,6 +32,9 @@ type Masker struct {
 	Credentials []string
 	// Values are the secrets of one call, which an answer or a URL may repeat.
 	Values []string
+	// Certain are those of the Values that a tool has called secret. They are masked
+	// in a successful result even if they look like ordinary words.
+	Certain []string
 
 	// wholeObjects masks all of an object that is named as a secret is.
 	wholeObjects bool

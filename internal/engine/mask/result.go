@@ -90,7 +90,8 @@ func (m *Masker) echoedIn(result *sdk.Result) Masker {
 		}
 	}
 	for _, value := range m.Values {
-		if !looksLikeWords(value) && mayShow(result, value) {
+		isDistinctive := !looksLikeWords(value) || slices.Contains(m.Certain, value)
+		if isDistinctive && mayShow(result, value) {
 			echoes.Values = append(echoes.Values, value)
 		}
 	}
