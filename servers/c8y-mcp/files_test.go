@@ -1,10 +1,15 @@
 package main
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/sdk/dispatch"
 )
 
 const (
@@ -128,4 +133,26 @@ func TestNoCommandReadsAHiddenFileUnderHomeUnlessItIsAllowed(t *testing.T) {
 	}
 	allowed := setup{args: []string{"--allow-path", "~/.docker"}, files: files}.start(t)
 	expect(t, allowed.change("inventory create --data ~/.docker/config.json"), "auths.registry", `"`+privateValue+`"`)
+}
+
+func TestTheGuardsOfEveryFeatureJudgeTheFileThatAPreviewDoesNotShow(t *testing.T) {
+	refuseFile := func(a *app.App) {
+		a.Dispatch.Guards = append(a.Dispatch.Guards, func(_ context.Context, call *dispatch.Call) error {
+			for _, step := range call.Preview.Steps {
+				if strings.Contains(string(step.Body), privateValue) {
+					return sdk.Refusedf("Another feature refuses %s.", privateValue)
+				}
+			}
+			return nil
+		})
+	}
+	r := setup{
+		feature: refuseFile,
+		files:   map[string]string{"private.json": privateJSON, "other.json": `{"a":1}`},
+	}.start(
+		t,
+	)
+	r.read("inventory create --data other.json --dry")
+	refused := r.try("c8y_read", "inventory create --data private.json --dry")
+	expect(t, refused, "detail", `"Another feature refuses (from the file)."`)
 }

@@ -12,17 +12,21 @@ import (
 	"time"
 
 	"github.com/toolmill/toolmill/internal/rigs/standin"
+	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	sample "github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant/tenanttest"
 )
 
 // rig is the server with a stand-in tenant of its own behind it.
 type rig struct {
 	*sdktest.Client
 	t      *testing.T
-	tenant *sample.Tenant
+	tenant *tenanttest.Tenant
 	// dir is the working folder, and home the session home within it.
 	dir, home string
+	// names keeps the list of tools, which is long.
+	names []string
 }
 
 // setup is what a test changes of a rig. The zero value is a dev session.
@@ -35,6 +39,16 @@ type setup struct {
 	files map[string]string
 	// env holds further variables.
 	env []string
+	// feature, if set, follows the server's own.
+	feature app.Feature
+}
+
+func (s setup) server() app.Server {
+	extended := server()
+	if s.feature != nil {
+		extended.Features = append(extended.Features, s.feature)
+	}
+	return extended
 }
 
 func newRig(t *testing.T, args ...string) *rig {
@@ -45,7 +59,7 @@ func newRig(t *testing.T, args ...string) *rig {
 func (s setup) start(t *testing.T) *rig {
 	t.Helper()
 	r, options := s.prepare(t)
-	r.Client = sdktest.Start(t, server(), options)
+	r.Client = sdktest.Start(t, s.server(), options)
 	// The first call logs in.
 	r.MustCall("c8y_session", nil)
 	r.tenant.ClearRequests()
@@ -54,9 +68,8 @@ func (s setup) start(t *testing.T) *rig {
 
 func (s setup) prepare(t *testing.T) (*rig, sdktest.Options) {
 	t.Helper()
-	s.tenant.Record = true
 	s.tenant.OperationTime = 20 * time.Millisecond
-	r := &rig{t: t, tenant: sample.New(s.tenant), dir: t.TempDir()}
+	r := &rig{t: t, tenant: tenanttest.New(s.tenant), dir: t.TempDir()}
 	r.home = filepath.Join(r.dir, "sessions")
 	var handler http.Handler = r.tenant
 	if s.wrap != nil {
@@ -96,6 +109,13 @@ func (r *rig) write(name, content string) {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		r.t.Fatal(err)
 	}
+}
+
+func (r *rig) listed() []string {
+	if r.names == nil {
+		r.names = r.Names()
+	}
+	return r.names
 }
 
 func (r *rig) try(tool, command string) sdktest.Result {

@@ -24,6 +24,12 @@ func csvLines(result sdktest.Result) []string {
 	return nil
 }
 
+// afterFiles returns the JSON that follows the files of a result.
+func afterFiles(result sdktest.Result) sdktest.Result {
+	result.JSON = gjson.Get(result.Raw, "content|@reverse|0.text").Str
+	return result
+}
+
 func TestCSVHasEveryRowOrANextPage(t *testing.T) {
 	for _, roles := range []bool{false, true} {
 		r := setup{tenant: sample.Options{InventoryRoles: roles}}.start(t)
@@ -38,7 +44,7 @@ func TestCSVHasEveryRowOrANextPage(t *testing.T) {
 			if !slices.Equal(csvLines(all), whole) || strings.Contains(all.Raw, "nextPage") {
 				t.Errorf("%s gave %d of %d lines", command, len(csvLines(all)), len(whole))
 			}
-			if part := r.read("%s --pageSize 10", command); !part.Get("nextPage").Exists() {
+			if part := r.read("%s --pageSize 10", command); !afterFiles(part).Get("nextPage").Exists() {
 				t.Errorf("%s looks whole: %s", command, part.Raw)
 			}
 		}
@@ -55,13 +61,11 @@ func TestAnExcelFileIsGivenForEachPage(t *testing.T) {
 		return true
 	}
 	r := setup{wrap: intercept(excel)}.start(t)
-	if files := strings.Count(
-		r.read("measurements list --excelFormat --includeAll --pageSize 20").Raw,
-		"application/vnd.ms-excel",
-	); files != 3 {
+	all := r.read("measurements list --excelFormat --includeAll --pageSize 20")
+	if files := strings.Count(all.Raw, "application/vnd.ms-excel"); files != 3 {
 		t.Errorf("48 measurements came in %d files", files)
 	}
-	expect(t, r.read("measurements list --excelFormat --pageSize 20"), "nextPage", "2")
+	expect(t, afterFiles(r.read("measurements list --excelFormat --pageSize 20")), "nextPage", "2")
 }
 
 func TestALaterPageThatIsNoPageIsAnError(t *testing.T) {
@@ -119,4 +123,47 @@ func TestNoFlagMakesAPageLookWhole(t *testing.T) {
 	r := newRig(t)
 	expect(t, r.read("alarms list --raw --pageSize 1 --select alarms.id"), "nextPage", "2")
 	r.blocked("datahub query --sql x --includeAll", "--limit")
+}
+
+func TestFilesAreNeverHiddenBehindAStructuredResult(t *testing.T) {
+	r := newRig(t)
+	if !gjson.Get(r.read("measurements list").Raw, "structuredContent").Exists() {
+		t.Fatal("a list of JSON is no structured result")
+	}
+	for command, member := range map[string]string{
+		"measurements list --csvFormat":                    "nextPage",
+		"measurements list --csvFormat --device 2002,2003": "more.0.nextPage",
+	} {
+		result := r.read("%s", command)
+		if gjson.Get(result.Raw, "structuredContent").Exists() || len(csvLines(result)) != 11 {
+			t.Errorf("%s gave %s", command, result.Raw)
+		}
+		expect(t, afterFiles(result), member, "2")
+	}
+}
+
+func TestEachPageOfAnExportIsReadOnce(t *testing.T) {
+	r := newRig(t)
+	for _, size := range []int{20, 24, 47, 48, 100} {
+		r.tenant.ClearRequests()
+		lines := csvLines(r.read("measurements list --csvFormat --includeAll --pageSize %d", size))
+		files, itemsAsJSON := 0, 0
+		for _, sent := range r.tenant.Requests() {
+			if sent.Header.Get("Accept") == "text/csv" {
+				files++
+				continue
+			}
+			asked, _ := strconv.Atoi(sent.Query.Get("pageSize"))
+			itemsAsJSON += asked
+		}
+		// The sample has 48 measurements of two readings each.
+		wantFiles := (48 + size - 1) / size
+		if len(lines) != 1+2*48 || files != wantFiles || itemsAsJSON > 3+files {
+			t.Errorf("pages of %d: %d lines in %d files, and %d items as JSON", size, len(lines), files, itemsAsJSON)
+		}
+	}
+	last := r.read("measurements list --csvFormat --pageSize 24 --currentPage 2")
+	if len(csvLines(last)) != 1+2*24 || strings.Contains(last.Raw, "nextPage") {
+		t.Errorf("the last page gave %s", last.Raw)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 	sample "github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )
@@ -16,24 +17,22 @@ import (
 // withDefaults starts a server on a dev session whose file has these settings.defaults.
 func (s setup) withDefaults(t *testing.T, defaults string) *rig {
 	t.Helper()
-	s.args = append(s.args, "--session", "plant")
-	r, options := s.prepare(t)
-	host := strings.TrimPrefix(options.Env[3], "C8Y_HOST=")
-	r.write(
-		"sessions/plant.yaml",
-		fmt.Sprintf(
-			"host: %s\ntenant: %s\nusername: %s\npassword: %s\nsettings:\n  session: {mode: dev}\n  defaults: {%s}\n",
-			host,
-			sample.ID,
-			sample.User,
-			sample.Password,
-			defaults,
-		),
-	)
-	r.Client = sdktest.Start(t, server(), options)
+	r, options := s.prepareWithDefaults(t, defaults)
+	r.Client = sdktest.Start(t, s.server(), options)
 	r.MustCall("c8y_session", nil)
 	r.tenant.ClearRequests()
 	return r
+}
+
+func (s setup) prepareWithDefaults(t *testing.T, defaults string) (*rig, sdktest.Options) {
+	t.Helper()
+	const file = "host: %s\ntenant: %s\nusername: %s\npassword: %s\n" +
+		"settings:\n  session: {mode: dev}\n  defaults: {%s}\n"
+	s.args = append(s.args, "--session", "plant")
+	r, options := s.prepare(t)
+	host := strings.TrimPrefix(options.Env[3], "C8Y_HOST=")
+	r.write("sessions/plant.yaml", fmt.Sprintf(file, host, sample.ID, sample.User, sample.Password, defaults))
+	return r, options
 }
 
 func TestADrySessionSendsNoWrite(t *testing.T) {
@@ -155,6 +154,81 @@ func TestASecretOptionIsInNoLogAndIsShownOnlyIfRevealed(t *testing.T) {
 				strings.Contains(string(text), secret) {
 				t.Errorf("%q: %s has %s (%v)", args, log, text, err)
 			}
+		}
+	}
+}
+
+func TestASessionsQueryParametersConfineEveryCommand(t *testing.T) {
+	const otherDevice = "items.#(source.id==\"2003\")#|#"
+	expect(t, newRig(t).read("alarms list --pageSize 50"), otherDevice, "1")
+
+	loosening := []string{"C8Y_SETTINGS_DEFAULTS_CUSTOMQUERYPARAM=source=2003"}
+	for name, r := range map[string]*rig{
+		"a list":            setup{}.withDefaults(t, "customQueryParam: [source=2002]"),
+		"one text":          setup{}.withDefaults(t, "customQueryParam: 'source=2002 withSourceAssets=false'"),
+		"a loosening shell": setup{env: loosening}.withDefaults(t, "customQueryParam: ['source:2002']"),
+		"a variable":        setup{env: []string{"C8Y_SETTINGS_DEFAULTS_CUSTOMQUERYPARAM=source=2002"}}.start(t),
+	} {
+		t.Log(name)
+		expect(t, r.MustCall("c8y_session", nil), "customQueryParam.source", `["2002"]`)
+		for _, command := range []string{"alarms list", "alarms list --device 'Pump 1'", "api /alarm/alarms"} {
+			result := r.read("%s --includeAll --pageSize 2", command)
+			expect(t, result, "[items.#,"+otherDevice+"]", "[7,0]")
+		}
+		for _, command := range []string{
+			"alarms list --device 2003", "alarms list --customQueryParam source=2003",
+			"api /alarm/alarms?source=2003", "api '/alarm/alarms?source=2002&source=2003'",
+			"alarms deleteCollection --device 2003",
+		} {
+			r.blocked(command, "customQueryParam fixes")
+		}
+		r.change("alarms deleteCollection --status ACTIVE")
+		if _, left := r.tenant.Do(http.MethodGet, "/alarm/alarms/count?status=ACTIVE", ""); left != "1" {
+			t.Errorf("%s: %s active alarms are left, want that of the other device", name, left)
+		}
+	}
+
+	paged := setup{}.withDefaults(t, "customQueryParam: [pageSize=3]")
+	expect(t, paged.read("alarms list"), "items.#", "3")
+	expect(t, paged.read("alarms list --pageSize 4"), "items.#", "4")
+}
+
+func TestASessionsHeadersGoWithEveryRequestAndAreNeverShown(t *testing.T) {
+	const key = "k3y-0f-the-Application"
+	echo := func(w http.ResponseWriter, r *http.Request) bool {
+		return r.URL.Path == "/service/echo" && answerJSON(w, `{"got":"`+r.Header.Get("X-Api-Key")+`"}`)
+	}
+	headers := "header: ['X-Api-Key: " + key + "', X-Cumulocity-System-Of-Units: imperial, 'Accept: text/csv']"
+	r := setup{wrap: intercept(echo)}.withDefaults(t, headers)
+	r.change("alarms create --device 'Pump 1' --type t --text x --severity MINOR")
+	expect(t, r.read("measurements list"), "items.#", "5")
+	if len(r.tenant.Requests()) != 3 {
+		t.Fatalf("want a lookup, a write and a read, got %v", r.tenant.Requests())
+	}
+	for _, sent := range r.tenant.Requests() {
+		if sent.Header.Get("X-Api-Key") != key || sent.Header.Get("X-Cumulocity-System-Of-Units") != "imperial" {
+			t.Errorf("%s %s had the headers %v", sent.Method, sent.Path, sent.Header)
+		}
+	}
+	r.blocked("measurements list --unit metric", "header fixes")
+	r.read("measurements list --unit imperial")
+	expect(t, r.read("api /service/echo"), "got", `"`+sdk.Mask+`"`)
+	if preview := r.read("alarms update 4001 --text x --dry"); strings.Contains(preview.Raw, key) {
+		t.Errorf("the preview shows the key: %s", preview.JSON)
+	}
+}
+
+func TestADefaultThatCannotBeAppliedStopsStartUp(t *testing.T) {
+	for defaults, want := range map[string]string{
+		"header: ['X-HTTP-METHOD: DELETE']":         "must not set X-Http-Method",
+		"header: ['Authorization: Bearer private']": "must not set Authorization",
+		"header: [private]":                         "must be a list",
+		"customQueryParam: {source: private}":       "not a mapping",
+	} {
+		_, options := setup{args: []string{"--call", "c8y_session"}}.prepareWithDefaults(t, defaults)
+		output := sdktest.Run(t, server(), options)
+		if output.Code == 0 || !strings.Contains(output.Stderr, want) || strings.Contains(output.Stderr, "private") {
+			t.Errorf("%s: exit %d, %s", defaults, output.Code, output.Stderr)
 		}
 	}
 }

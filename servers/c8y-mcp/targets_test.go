@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/base64"
 	"net/http"
 	"strings"
 	"testing"
@@ -138,5 +139,22 @@ func TestAWaitThatTimesOutHidesNoOtherOutcome(t *testing.T) {
 	)
 	if !result.IsError || !strings.Contains(result.Get("detail").Str, "FAILED") {
 		t.Errorf("got %s", result.JSON)
+	}
+}
+
+func TestAFailedDownloadKeepsTheFilesThatSucceeded(t *testing.T) {
+	r := setup{files: map[string]string{"first.txt": "first file", "second.txt": "second file"}}.start(t)
+	first := r.change("binaries create --file first.txt").Get("id").Str
+	second := r.change("binaries create --file second.txt").Get("id").Str
+	result := r.try("c8y_read", "binaries get --id "+first+",999,"+second)
+	if !result.IsError {
+		t.Errorf("the call succeeded: %s", result.Raw)
+	}
+	expect(t, result, "outcomes.#.outcome", `["succeeded","failed","succeeded"]`)
+	for _, content := range []string{"first file", "second file"} {
+		encoded := base64.StdEncoding.EncodeToString([]byte(content))
+		if !strings.Contains(result.Raw, content) && !strings.Contains(result.Raw, encoded) {
+			t.Errorf("the %s is missing from %s", content, result.Raw)
+		}
 	}
 }

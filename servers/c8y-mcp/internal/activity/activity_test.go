@@ -23,6 +23,7 @@ import (
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/activity"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant/tenanttest"
 )
 
 type args struct {
@@ -48,7 +49,7 @@ func prepare(ctx context.Context, in args) (sdk.Action, error) {
 // start serves an environment session whose writes are all declined. Logged
 // returns the lines that were added since it was last called.
 func start(t *testing.T, env ...string) (client *sdktest.Client, file string, logged func() []gjson.Result) {
-	host, stop, err := tenant.New(tenant.Options{}).Listen()
+	host, stop, err := tenanttest.New(tenant.Options{}).Listen()
 	if err != nil {
 		t.Fatal(err)
 	}

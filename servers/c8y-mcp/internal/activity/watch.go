@@ -15,51 +15,59 @@ import (
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/route"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
 
-// peek is how much of an answer is searched for its self link or its error.
-const peek = 64 << 10
+// maxInspected is how much of an answer is searched for its self link or its error.
+const maxInspected = 64 << 10
 
 // exchange is what the log's format wants of a request, and a call's record lacks.
 type exchange struct {
-	began                              time.Time
-	method, path                       string
-	accept, processingMode, etag, self string
-	failure                            requestError
+	began                  time.Time
+	method, path           string
+	accept, processingMode string
+	etag, self             string
+	failure                requestError
 }
 
 // redacted masks what the tenant said, which may echo the credentials.
-func (x exchange) redacted(redact func(string) string) exchange {
-	x.self, x.failure = redact(x.self), requestError{redact(x.failure.Error), redact(x.failure.Message)}
-	return x
+func (e exchange) redacted(redact func(string) string) exchange {
+	e.self = redact(e.self)
+	e.failure.Error = redact(e.failure.Error)
+	e.failure.Message = redact(e.failure.Message)
+	return e
 }
 
+// exchanges are those of one call, which holds them as it holds a back end.
 type exchanges struct {
 	mu   sync.Mutex
 	list []exchange
 }
 
-type exchangesKey struct{}
+func provideExchanges(backends *sdk.Backends) error {
+	return sdk.Provide(backends, "", func(context.Context) (*exchanges, error) { return new(exchanges), nil })
+}
 
-func withExchanges(ctx context.Context) context.Context {
-	return context.WithValue(ctx, exchangesKey{}, new(exchanges))
+func (e *exchanges) add(seen exchange) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.list = append(e.list, seen)
 }
 
 // exchangeOf returns the last attempt at a step, or the zero value.
 func exchangeOf(ctx context.Context, taken sdk.Taken) exchange {
-	seen, _ := ctx.Value(exchangesKey{}).(*exchanges)
-	if seen == nil {
+	ofCall, err := sdk.Use[*exchanges](ctx)
+	if err != nil {
 		return exchange{}
 	}
-	seen.mu.Lock()
-	defer seen.mu.Unlock()
+	ofCall.mu.Lock()
+	defer ofCall.mu.Unlock()
 	path, _ := route.Split(taken.URL)
-	for _, x := range slices.Backward(seen.list) {
-		if since := x.began.Sub(
-			taken.Began,
-		); x.method == taken.Method && x.path == path && since >= 0 &&
-			since <= taken.Duration {
-			return x
+	for _, seen := range slices.Backward(ofCall.list) {
+		sinceStep := seen.began.Sub(taken.Began)
+		duringStep := sinceStep >= 0 && sinceStep <= taken.Duration
+		if duringStep && seen.method == taken.Method && seen.path == path {
+			return seen
 		}
 	}
 	return exchange{}
@@ -67,54 +75,62 @@ func exchangeOf(ctx context.Context, taken sdk.Taken) exchange {
 
 // Watch is for [session.Options.Client]. It lets the log see the headers and
 // the answers of a session's requests.
-func Watch(s *session.Session, config *rest.Config) {
-	if s.ActivityLog.Enabled {
-		config.Transport = watcher{config.Transport}
+func Watch(current *session.Session, config *rest.Config) {
+	if current.ActivityLog.Enabled {
+		config.Transport = watcher{next: config.Transport}
 	}
 }
 
 type watcher struct{ next http.RoundTripper }
 
+// RoundTrip implements [http.RoundTripper].
 func (w watcher) RoundTrip(request *http.Request) (*http.Response, error) {
-	x := exchange{
-		began: time.Now(), method: request.Method, path: request.URL.EscapedPath(),
-		accept: request.Header.Get("Accept"), processingMode: request.Header.Get("X-Cumulocity-Processing-Mode"),
+	ofCall, err := sdk.Use[*exchanges](request.Context())
+	if err != nil {
+		return w.next.RoundTrip(request)
 	}
+	began := time.Now()
 	response, err := w.next.RoundTrip(request)
-	if seen, _ := request.Context().Value(exchangesKey{}).(*exchanges); seen != nil && err == nil {
-		x.etag = response.Header.Get("ETag")
-		response.Body = &watchedBody{
-			ReadCloser: response.Body,
-			exchange:   x,
-			seen:       seen,
-			json:       strings.Contains(response.Header.Get("Content-Type"), "json"),
-		}
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	response.Body = &watchedBody{
+		ReadCloser: response.Body,
+		isJSON:     strings.Contains(response.Header.Get("Content-Type"), "json"),
+		ofCall:     ofCall,
+		seen: exchange{
+			began:          began,
+			method:         request.Method,
+			path:           request.URL.EscapedPath(),
+			accept:         request.Header.Get("Accept"),
+			processingMode: request.Header.Get(profile.ProcessingModeHeader),
+			etag:           response.Header.Get("ETag"),
+		},
+	}
+	return response, nil
 }
 
+// watchedBody keeps the start of an answer, and completes its exchange when it is closed.
 type watchedBody struct {
 	io.ReadCloser
-	exchange
-	seen  *exchanges
-	json  bool
-	start []byte
+	isJSON bool
+	start  []byte
+	seen   exchange
+	ofCall *exchanges
 }
 
-func (b *watchedBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	if b.json {
-		b.start = append(b.start, p[:min(n, peek-len(b.start))]...)
+func (b *watchedBody) Read(buffer []byte) (int, error) {
+	count, err := b.ReadCloser.Read(buffer)
+	if b.isJSON {
+		b.start = append(b.start, buffer[:min(count, maxInspected-len(b.start))]...)
 	}
-	return n, err
+	return count, err
 }
 
 func (b *watchedBody) Close() error {
 	member := func(name string) string { return gjson.GetBytes(b.start, name).Str }
-	b.self = member("self")
-	b.failure = requestError{member("error"), member("message")}
-	b.seen.mu.Lock()
-	defer b.seen.mu.Unlock()
-	b.seen.list = append(b.seen.list, b.exchange)
+	b.seen.self = member("self")
+	b.seen.failure = requestError{Error: member("error"), Message: member("message")}
+	b.ofCall.add(b.seen)
 	return b.ReadCloser.Close()
 }

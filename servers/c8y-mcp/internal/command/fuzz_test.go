@@ -12,43 +12,43 @@ import (
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/command/bind"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/rules"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
 )
 
+// emptySession is a source whose one session reaches no tenant.
+type emptySession struct{}
+
+func (emptySession) Open(context.Context) (*session.Session, error) { return new(session.Session), nil }
+func (emptySession) Current() *session.Session                      { return new(session.Session) }
+
 func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 	for i, text := range awkward.Texts(200, " --id 1", " --dry", " --dry=false", " --text", " 'a b'", " --", " -", " -p5", " DELETE", " --method", " /alarm/alarms", " --data a.b=1", "=", ",", `"`, `\`, " --help", "; x", "\n") {
 		f.Add(uint8(i), text)
 	}
-	s := &Surface{table: table.New()}
+	commands := &Commands{table: table.New()}
 	var err error
-	if s.rules, err = rules.New(s.table, rules.Lists{}, f.Logf); err != nil {
+	if commands.rules, err = rules.New(commands.table, rules.Lists{}, f.Logf); err != nil {
 		f.Fatal(err)
 	}
 	backends := new(sdk.Backends)
-	if err := session.Provide(
-		backends,
-		func(context.Context) (*session.Session, error) { return new(session.Session), nil },
-	); err != nil {
+	if err := session.Provide(backends, emptySession{}); err != nil {
 		f.Fatal(err)
 	}
 	starts := []string{"alarms list", "alarms update", "devices delete", "events create", "api"}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
 		prepare := func(line string, most sdk.Effect) (sdk.Action, error) {
-			return s.prepareLine(
-				(&sdk.Call{Backends: backends}).Context(t.Context()),
-				gjson.ParseBytes(rawjson.AppendMember(nil, "command", rawjson.Quote(line))),
-				most,
-			)
+			ctx := (&sdk.Call{Backends: backends}).Context(t.Context())
+			input := rawjson.AppendMember(nil, "command", rawjson.Quote(line))
+			return commands.prepareLine(ctx, gjson.ParseBytes(input), most)
 		}
 		start := starts[int(which)%len(starts)]
 		// --data may name a file, which must not be read.
-		if without := strings.NewReplacer(`\`, "", "'", "", `"`, "", "\n", "", "\r", "").
-			Replace(strings.ReplaceAll(text, "--data a.b=", "")); strings.Contains(
-			strings.ReplaceAll(strings.ToLower(without), "--dry", ""),
-			"-d",
-		) {
+		unquote := strings.NewReplacer(`\`, "", "'", "", `"`, "", "\n", "", "\r", "")
+		unquoted := strings.ToLower(unquote.Replace(strings.ReplaceAll(text, "--data a.b=", "")))
+		if strings.Contains(strings.ReplaceAll(unquoted, "--dry", ""), "-d") {
 			return
 		}
 		action, _ := prepare(start+" "+text, sdk.Read)
@@ -68,9 +68,8 @@ func FuzzALineRunsTheCommandThatItNames(f *testing.F) {
 		if !ok {
 			t.Fatalf("%q gave %v", text, err)
 		}
-		if got := gjson.ParseBytes(call.Args).
-			Map(); len(got) != 2 ||
-			got["text"].Raw != string(rawjson.Quote(strings.ReplaceAll(text, "\r\n", "\n"))) {
+		got := gjson.ParseBytes(call.Args).Map()
+		if len(got) != 2 || got["text"].Raw != string(rawjson.Quote(strings.ReplaceAll(text, "\r\n", "\n"))) {
 			t.Errorf("%q became %s", text, call.Args)
 		}
 	})
@@ -81,7 +80,7 @@ func FuzzAnAPIPathStaysOnTheTenant(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		target, err := apiTarget(text)
+		target, err := bind.APIPath(text)
 		if err != nil {
 			return
 		}
@@ -91,11 +90,8 @@ func FuzzAnAPIPathStaysOnTheTenant(f *testing.F) {
 			strings.HasPrefix(target, "//") {
 			t.Fatalf("%q became %q: %v", text, target, err)
 		}
-		if segments := strings.Split(
-			strings.ReplaceAll(u.Path, `\`, "/"),
-			"/",
-		); slices.Contains(segments, "..") ||
-			slices.Contains(segments, ".") {
+		segments := strings.Split(strings.ReplaceAll(u.Path, `\`, "/"), "/")
+		if slices.Contains(segments, "..") || slices.Contains(segments, ".") {
 			t.Errorf("%q climbs as %q", text, target)
 		}
 	})

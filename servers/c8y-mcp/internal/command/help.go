@@ -1,6 +1,8 @@
 package command
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -8,8 +10,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/command/flags"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
 )
 
@@ -28,82 +32,133 @@ type help struct {
 	Denied      []string       `json:"denied,omitempty"`
 }
 
-func (s *Surface) groupHelp(group string) help {
-	h := help{
-		Usage:       strings.TrimSpace(group + " COMMAND [flags], or add --help to any"),
-		Description: s.groupDescription(group),
+// answerGroup answers a line that names a group and no command of it.
+func (c *Commands) answerGroup(group string, following []string) (sdk.Action, error) {
+	for _, word := range following {
+		name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		if name == word {
+			continue
+		}
+		if err := flags.Refusal(name); err != nil {
+			return nil, err
+		}
 	}
-	offered := func(c *cmdtable.Command) bool { return c.Instead == "" }
-	usable := func(c *cmdtable.Command) bool { return offered(c) && s.rules.Command(c) == nil }
-	for _, word := range s.table.Next(group) {
+	if commands := c.table.Below(group); !slices.ContainsFunc(commands, isOffered) {
+		return nil, c.checkUsable(commands[0])
+	}
+	for _, word := range following {
+		if !strings.HasPrefix(word, "-") {
+			return nil, c.unknownCommand(group, word)
+		}
+	}
+	return answerWith(c.groupHelp(group)), nil
+}
+
+func (c *Commands) unknownCommand(group, word string) error {
+	nearest := suggest.DidYouMean(word, c.table.Next(group))
+	problem := sdk.Invalidf("command", "has %q, which is no command of %s%s", word, cmp.Or(group, "c8y"), nearest)
+	problem.Hint = fmt.Sprintf("%q lists the commands.", strings.TrimSpace(group+" --help"))
+	if group == "" {
+		problem.Hint += " The CLI's extensions and aliases are not offered; use api to call the endpoints behind one."
+	}
+	return problem
+}
+
+func (c *Commands) groupHelp(group string) help {
+	answer := help{
+		Usage:       strings.TrimSpace(group + " COMMAND [flags], or add --help to any"),
+		Description: c.groupDescription(group),
+	}
+	for _, word := range c.table.Next(group) {
 		words := strings.TrimSpace(group + " " + word)
-		commands := s.table.Below(words)
-		c := s.table.Command(words)
-		if c != nil {
-			commands = []*cmdtable.Command{c}
+		commands := c.table.Below(words)
+		command := c.table.Command(words)
+		if command != nil {
+			commands = []*cmdtable.Command{command}
+		}
+		if !slices.ContainsFunc(commands, isOffered) {
+			continue
 		}
 		switch {
-		case !slices.ContainsFunc(commands, offered):
-		case !slices.ContainsFunc(commands, usable):
-			h.Denied = append(h.Denied, word)
-		case c == nil:
-			h.Groups = rawjson.AppendMember(h.Groups, word, rawjson.Quote(s.groupDescription(words)))
-		case s.rules.Effect(c, c.Effect) == sdk.Read || c.Words == table.API:
-			h.Reads = rawjson.AppendMember(h.Reads, word, rawjson.Quote(c.Description))
+		case !slices.ContainsFunc(commands, c.isUsable):
+			answer.Denied = append(answer.Denied, word)
+		case command == nil:
+			answer.Groups = rawjson.AppendMember(answer.Groups, word, rawjson.Quote(c.groupDescription(words)))
+		case c.rules.Effect(command, command.Effect) == sdk.Read || command.Words == table.API:
+			answer.Reads = rawjson.AppendMember(answer.Reads, word, rawjson.Quote(command.Description))
 		default:
-			h.Writes = rawjson.AppendMember(h.Writes, word, rawjson.Quote(c.Description))
+			answer.Writes = rawjson.AppendMember(answer.Writes, word, rawjson.Quote(command.Description))
 		}
 	}
 	if group == "" {
-		h.Flags = flagHelp(flagsOf(new(cmdtable.Command)))
+		answer.Flags = flagsHelp(flags.Common())
 	}
-	return h
+	return answer
 }
 
-func (s *Surface) groupDescription(words string) string {
-	if i := slices.IndexFunc(s.table.Groups, func(g cmdtable.Group) bool { return g.Words == words }); i >= 0 {
-		return s.table.Groups[i].Description
+func (c *Commands) groupDescription(words string) string {
+	for _, group := range c.table.Groups {
+		if group.Words == words {
+			return group.Description
+		}
 	}
 	return ""
 }
 
-func (s *Surface) commandHelp(c *cmdtable.Command) help {
-	effect := s.rules.Effect(c, c.Effect)
-	h := help{
-		Usage:       c.Words + " [flags]",
-		Description: c.Description,
+func (c *Commands) commandHelp(command *cmdtable.Command) help {
+	effect := c.rules.Effect(command, command.Effect)
+	answer := help{
+		Usage:       command.Words + " [flags]",
+		Description: command.Description,
 		Effect:      effect.String(),
-		Flags:       flagHelp(shownFlags(c, effect)),
-		Needs:       c.Requires,
-		Examples:    c.Examples,
+		Flags:       flagsHelp(flags.Shown(command, effect)),
+		Needs:       command.Requires,
+		Examples:    command.Examples,
 	}
-	if c.Words == table.API {
-		h.Usage = "api [METHOD] PATH [flags]"
-		h.Effect = "that of its method"
+	if command.Words == table.API {
+		answer.Usage = "api [METHOD] PATH [flags]"
+		answer.Effect = "that of its method"
 	}
-	for _, request := range c.Requests {
-		h.Requests = append(h.Requests, request.Op.Method+" "+request.Op.Path)
+	for _, request := range command.Requests {
+		answer.Requests = append(answer.Requests, request.Op.Method+" "+request.Op.Path)
 	}
-	return h
+	return answer
 }
 
-func flagHelp(flags iter.Seq[*cmdtable.Flag]) (object jsontext.Value) {
-	for flag := range flags {
-		value := [...]string{cmdtable.String: " TEXT", cmdtable.Bool: "", cmdtable.Integer: " N", cmdtable.Number: " N", cmdtable.List: " A,B", cmdtable.JSON: " JSON"}[flag.Type]
-		text := describe(flag)
-		if flag.OneOf != nil {
-			value = " " + strings.Join(flag.OneOf, "|")
-		}
-		if flag.Required && flag.Default == "" {
+func flagsHelp(all iter.Seq[*cmdtable.Flag]) jsontext.Value {
+	var object jsontext.Value
+	for flag := range all {
+		text := flags.Describe(flag)
+		if flags.IsRequired(flag) {
 			text = "Required. " + text
 		}
 		switch {
 		case flag.Type == cmdtable.JSON:
 			text += " Also pairs such as a.b=1,c=two, a file's path, or - for stdin."
-		case flag.Each && namesTarget(flag):
+		case flags.TakesTargets(flag):
 			text += " Several, as 1,2,3 or one a line in stdin, run the command for each."
 		}
-		object = rawjson.AppendMember(object, "--"+flag.Name+value, rawjson.Quote(text))
+		usage := strings.TrimSpace("--" + flag.Name + " " + placeholder(flag))
+		object = rawjson.AppendMember(object, usage, rawjson.Quote(text))
 	}
 	return object
+}
+
+// placeholder returns what stands for the value of a flag in its help.
+func placeholder(flag *cmdtable.Flag) string {
+	if flag.OneOf != nil {
+		return strings.Join(flag.OneOf, "|")
+	}
+	switch flag.Type {
+	case cmdtable.Bool:
+		return ""
+	case cmdtable.Integer, cmdtable.Number:
+		return "N"
+	case cmdtable.List:
+		return "A,B"
+	case cmdtable.JSON:
+		return "JSON"
+	default:
+		return "TEXT"
+	}
 }

@@ -4,6 +4,7 @@ package demo
 import (
 	"context"
 
+	"github.com/toolmill/toolmill/internal/demokit"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
@@ -30,7 +31,7 @@ func Offer(a *app.App) func(context.Context) (*session.Fixed, error) {
 		if !flag.Get() {
 			return nil, nil
 		}
-		host, stop, err := tenant.New(tenant.Options{}).Listen()
+		host, stop, err := demokit.Listen(tenant.New(tenant.Options{}))
 		if err != nil {
 			return nil, err
 		}

@@ -14,10 +14,11 @@ import (
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/demo"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant/tenanttest"
 )
 
 func TestTheDemoSaysWhatItIsAndLeavesTheUsersTenantAndFilesAlone(t *testing.T) {
-	own := tenant.New(tenant.Options{Record: true})
+	own := tenanttest.New(tenant.Options{})
 	host, stop, err := own.Listen()
 	if err != nil {
 		t.Fatal(err)

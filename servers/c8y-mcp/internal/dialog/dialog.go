@@ -6,97 +6,88 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/command"
 )
 
 const (
 	// Wait is how long a person has to answer.
 	Wait = 2 * time.Minute
 
-	width = 76
+	lineWidth = 76
 	// A window that cannot scroll shows pageLines at a time.
 	pageLines = 24
 	maxLines  = 20 * pageLines
 )
 
-// Why an answer is not a yes.
+// These errors say why an answer is not a yes.
 var (
 	ErrDenied   = errors.New("the user denied it")
 	ErrNoAnswer = errors.New("the user did not answer in time")
 )
 
-// Desktop is where questions are asked. Its windows open one at a time.
-type Desktop struct {
+// Asker shows questions, one window at a time.
+type Asker struct {
 	system string
 	env    []string
 	wait   time.Duration
 	busy   chan struct{}
 }
 
-// New returns the desktop of a system, named as by runtime.GOOS, that a
-// process with this environment sees.
-func New(system string, env []string, wait time.Duration) *Desktop {
-	return &Desktop{system: system, env: env, wait: wait, busy: make(chan struct{}, 1)}
+// New returns the asker for a process with this environment, on a system that is
+// named as by runtime.GOOS. A person has the time wait to answer.
+func New(system string, env []string, wait time.Duration) *Asker {
+	return &Asker{system: system, env: env, wait: wait, busy: make(chan struct{}, 1)}
 }
 
 // Ask shows every line, and returns nil only if the person agrees. The title is
 // the program's own text; make lines of anyone else's with [Line] and [Block].
-func (d *Desktop) Ask(ctx context.Context, title string, lines []string) error {
+func (a *Asker) Ask(ctx context.Context, title string, lines []string) error {
 	if len(lines) > maxLines {
 		return fmt.Errorf("its %d lines are more than the %d that the dialog shows", len(lines), maxLines)
 	}
-	w, err := d.find()
+	program, path, err := a.findProgram()
 	if err != nil {
 		return err
 	}
 	select {
-	case d.busy <- struct{}{}:
-		defer func() { <-d.busy }()
+	case a.busy <- struct{}{}:
+		defer func() { <-a.busy }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	// The window is no step of the call that it asks about.
-	asking := new(sdk.Call).Context(ctx)
-	asking, cancel := context.WithTimeout(asking, d.wait)
+	// The window is not a step of the call that it asks about, so it gets a call of its own.
+	asking, cancel := context.WithTimeout(new(sdk.Call).Context(ctx), a.wait)
 	defer cancel()
-	size := pageLines
-	if w.scrolls {
-		size = maxLines
-	}
-	for page, pages := 1, max(1, (len(lines)+size-1)/size); page <= pages && err == nil; page++ {
-		text := strings.Join(lines[(page-1)*size:min(page*size, len(lines))], "\n")
-		if pages > 1 {
-			text = fmt.Sprintf(
-				"Page %d of %d. Nothing runs until you have allowed every page.\n\n%s",
-				page,
-				pages,
-				text,
-			)
+	for _, page := range paginate(lines, program.scrolls) {
+		err := program.ask(asking, path, title, page)
+		if err != nil && ctx.Err() == nil && asking.Err() != nil {
+			return ErrNoAnswer
 		}
-		err = w.show(asking, title, text)
+		if err != nil {
+			return err
+		}
 	}
-	if err != nil && ctx.Err() == nil && asking.Err() != nil {
-		return ErrNoAnswer
-	}
-	return err
+	return nil
 }
 
-func (d *Desktop) run(ctx context.Context, path string, env []string, words ...string) (*command.Output, error) {
-	action, err := command.Prepare(
-		&command.Program{Path: path, Env: env, Timeout: 2 * d.wait},
-		command.Verb{Effect: sdk.Read, Words: words},
-		struct{}{},
-	)
-	if err != nil {
-		return nil, err
+// paginate returns the text of each window.
+func paginate(lines []string, scrolls bool) []string {
+	if scrolls || len(lines) <= pageLines {
+		return []string{strings.Join(lines, "\n")}
 	}
-	return action.Output(ctx)
+	const heading = "Page %d of %d. Nothing runs until you have allowed every page.\n\n"
+	chunks := slices.Collect(slices.Chunk(lines, pageLines))
+	pages := make([]string, len(chunks))
+	for i, chunk := range chunks {
+		pages[i] = fmt.Sprintf(heading, i+1, len(chunks)) + strings.Join(chunk, "\n")
+	}
+	return pages
 }
 
 // Line returns text as one line, with all that is invisible, or that would move
@@ -104,8 +95,8 @@ func (d *Desktop) run(ctx context.Context, path string, env []string, words ...s
 func Line(text string) string {
 	var out strings.Builder
 	for _, r := range text {
-		if unicode.IsPrint(r) &&
-			!unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+		isIgnorable := unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+		if unicode.IsPrint(r) && !isIgnorable {
 			out.WriteRune(r)
 		} else {
 			out.WriteString("‹" + strings.Trim(strconv.QuoteRuneToASCII(r), "'") + "›")
@@ -121,8 +112,10 @@ func Block(text string) []string {
 	for line := range strings.SplitSeq(text, "\n") {
 		rest := []rune(Line(line))
 		mark := "│ "
-		for ; len(rest) > width; rest, mark = rest[width:], "┆ " {
-			lines = append(lines, mark+string(rest[:width]))
+		for len(rest) > lineWidth {
+			lines = append(lines, mark+string(rest[:lineWidth]))
+			rest = rest[lineWidth:]
+			mark = "┆ "
 		}
 		lines = append(lines, mark+string(rest))
 	}

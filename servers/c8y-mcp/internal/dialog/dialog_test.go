@@ -16,7 +16,7 @@ import (
 )
 
 // desktop has one program, which notes all that it was given and then runs the script.
-func desktop(t *testing.T, system, program, script string, env ...string) (d *dialog.Desktop, shown func() string) {
+func desktop(t *testing.T, system, program, script string, env ...string) (d *dialog.Asker, shown func() string) {
 	dir := t.TempDir()
 	text := fmt.Sprintf(
 		"#!/bin/sh\nPATH=/usr/bin:/bin\n{ env; printf '%%s\\n' \"$@\"; for a; do case $a in --filename=*) cat \"${a#*=}\";; esac; done; } >>'%s/shown'\n%s\n",

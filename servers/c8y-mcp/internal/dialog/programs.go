@@ -9,190 +9,145 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/command"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/desktop"
 )
 
-// window is one program's way to ask. Its default button never says yes.
-type window struct {
+// program is one way to show a question. Its default button never says yes.
+type program struct {
+	name string
+	// scrolls says that its window can show a long text whole.
 	scrolls bool
-	show    func(ctx context.Context, title, text string) error
+	ask     func(ctx context.Context, path, title, text string) error
 }
 
-func (d *Desktop) getenv(name string) string {
-	var value string
-	for _, pair := range command.Keep(d.env, name) {
-		_, value, _ = strings.Cut(pair, "=")
-	}
-	return value
-}
-
-func (d *Desktop) find() (window, error) {
-	programs := []string{"zenity", "kdialog"}
+// candidates returns the programs that can ask on this system, the best first.
+func (a *Asker) candidates() ([]program, error) {
 	switch {
-	case d.system == "windows":
-		programs = []string{"powershell"}
-	case d.system == "darwin" && d.getenv("SSH_CONNECTION") != "":
-		return window{}, errors.New("no dialog can be shown in a login over ssh")
-	case d.system == "darwin":
-		programs = []string{"osascript"}
-	case d.getenv("DISPLAY") == "" && d.getenv("WAYLAND_DISPLAY") == "":
-		return window{}, errors.New(
-			"no dialog can be shown, because the server has neither DISPLAY nor WAYLAND_DISPLAY in its environment",
-		)
+	case a.system == "windows":
+		return []program{{name: "powershell", ask: a.powershell}}, nil
+	case a.system == "darwin" && a.getenv("SSH_CONNECTION") != "":
+		return nil, errors.New("no dialog can be shown in a login over ssh")
+	case a.system == "darwin":
+		return []program{{name: "osascript", ask: a.osascript}}, nil
+	case a.getenv("DISPLAY") == "" && a.getenv("WAYLAND_DISPLAY") == "":
+		return nil, errors.New("no dialog can be shown, " +
+			"because the server has neither DISPLAY nor WAYLAND_DISPLAY in its environment")
 	}
-	makers := map[string]func(string) window{
-		"zenity":     d.zenity,
-		"kdialog":    d.kdialog,
-		"osascript":  d.osascript,
-		"powershell": d.powershell,
-	}
-	for _, name := range programs {
-		if path, found := command.Find(name, filepath.SplitList(d.getenv("PATH"))...); found {
-			return makers[name](path), nil
-		}
-	}
-	return window{}, fmt.Errorf(
-		"no dialog can be shown, because %s is not on the server's PATH",
-		strings.Join(programs, " or "),
-	)
+	return []program{{name: "zenity", scrolls: true, ask: a.zenity}, {name: "kdialog", ask: a.kdialog}}, nil
 }
 
-// environment is what a program needs to open a window, and holds no credentials.
-func (d *Desktop) environment() []string {
-	return command.Keep(
-		d.env,
-		"PATH",
-		"HOME",
-		"USER",
-		"LANG",
-		"LC_ALL",
-		"LC_CTYPE",
-		"TMPDIR",
-		"DISPLAY",
-		"WAYLAND_DISPLAY",
-		"XAUTHORITY",
-		"XDG_RUNTIME_DIR",
-		"XDG_DATA_DIRS",
-		"XDG_CURRENT_DESKTOP",
-		"XDG_SESSION_TYPE",
-		"DBUS_SESSION_BUS_ADDRESS",
-		"SystemRoot",
-		"TEMP",
-		"USERPROFILE",
-	)
+// findProgram returns the best program that is installed, and its path.
+func (a *Asker) findProgram() (program, string, error) {
+	candidates, err := a.candidates()
+	if err != nil {
+		return program{}, "", err
+	}
+	var names []string
+	for _, candidate := range candidates {
+		if path, found := command.Find(candidate.name, filepath.SplitList(a.getenv("PATH"))...); found {
+			return candidate, path, nil
+		}
+		names = append(names, candidate.name)
+	}
+	missing := strings.Join(names, " or ")
+	return program{}, "", fmt.Errorf("no dialog can be shown, because %s is not on the server's PATH", missing)
 }
 
-// verdict reads a program's end. A yes is exit code 0 with exactly this output.
-func verdict(yes string) func(*command.Output, error) error {
-	return func(out *command.Output, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case out.Code == 0 && (yes == "" || strings.TrimSpace(string(out.Stdout)) == yes):
-			return nil
-		case out.Code > 1 || strings.Contains(strings.ToLower(string(out.Stderr)), "open display"):
-			return fmt.Errorf("the dialog failed with exit code %d: %s", out.Code, out.Message())
-		}
-		return ErrDenied
+func (a *Asker) getenv(name string) string { return desktop.Desktop(a.env).Getenv(name) }
+
+// windowEnv is what a program needs to open a window. It holds no credentials.
+func (a *Asker) windowEnv() []string {
+	names := []string{
+		"PATH", "HOME", "USER", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR",
+		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS",
+		"XDG_RUNTIME_DIR", "XDG_DATA_DIRS", "XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE",
+		"SystemRoot", "TEMP", "USERPROFILE",
 	}
+	return command.Keep(a.env, names...)
+}
+
+// window is one run of a program.
+type window struct {
+	path     string
+	args     []string
+	extraEnv []string
+	// yes is what the program prints for a yes. If it is empty, exit code 0 is enough.
+	yes string
+}
+
+// show returns nil if the person says yes.
+func (a *Asker) show(ctx context.Context, w window) error {
+	program := &command.Program{Path: w.path, Env: append(a.windowEnv(), w.extraEnv...), Timeout: 2 * a.wait}
+	action, err := command.Prepare(program, command.Verb{Effect: sdk.Read, Words: w.args}, struct{}{})
+	if err != nil {
+		return err
+	}
+	output, err := action.Output(ctx)
+	if err != nil {
+		return err
+	}
+	printedYes := w.yes == "" || strings.TrimSpace(string(output.Stdout)) == w.yes
+	hadNoDisplay := strings.Contains(strings.ToLower(string(output.Stderr)), "open display")
+	switch {
+	case output.Code == 0 && printedYes:
+		return nil
+	case output.Code > 1 || hadNoDisplay:
+		return fmt.Errorf("the dialog failed with exit code %d: %s", output.Code, output.Message())
+	}
+	return ErrDenied
 }
 
 // zenity shows a file as plain text. Allow stays disabled until the box is ticked.
-func (d *Desktop) zenity(path string) window {
-	return window{scrolls: true, show: func(ctx context.Context, title, text string) error {
-		file, err := os.CreateTemp("", "c8y-mcp-question")
-		if err != nil {
-			return fmt.Errorf("writing the question for the dialog: %w", err)
-		}
-		defer os.Remove(file.Name())
-		_, err = file.WriteString(text)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return fmt.Errorf("writing the question for the dialog: %w", err)
-		}
-		return verdict(
-			"",
-		)(
-			d.run(
-				ctx,
-				path,
-				d.environment(),
-				"--text-info",
-				"--title="+title,
-				"--filename="+file.Name(),
-				"--font=Monospace 10",
-				"--width=760",
-				"--height=480",
-				"--ok-label=Allow",
-				"--cancel-label=Deny",
-				"--checkbox=I have read all of it",
-			),
-		)
-	}}
+func (a *Asker) zenity(ctx context.Context, path, title, text string) error {
+	file, err := os.CreateTemp("", "c8y-mcp-question")
+	if err != nil {
+		return fmt.Errorf("writing the question for the dialog: %w", err)
+	}
+	defer os.Remove(file.Name())
+	_, writeErr := file.WriteString(text)
+	if err := errors.Join(writeErr, file.Close()); err != nil {
+		return fmt.Errorf("writing the question for the dialog: %w", err)
+	}
+	args := []string{
+		"--text-info", "--title=" + title, "--filename=" + file.Name(),
+		"--font=Monospace 10", "--width=760", "--height=480",
+		"--ok-label=Allow", "--cancel-label=Deny", "--checkbox=I have read all of it",
+	}
+	return a.show(ctx, window{path: path, args: args})
 }
 
 // kdialog reads markup and backslash escapes, so it gets both escaped. Its
 // yes-or-no boxes take Enter for a yes, which a list with Deny chosen does not.
-func (d *Desktop) kdialog(path string) window {
-	return window{show: func(ctx context.Context, title, text string) error {
-		markup := `<qt><pre align="left">` + strings.ReplaceAll(html.EscapeString(text), `\`, "&#92;") + "</pre></qt>"
-		return verdict(
-			"allow",
-		)(
-			d.run(
-				ctx,
-				path,
-				d.environment(),
-				"--title",
-				title,
-				"--radiolist",
-				markup,
-				"deny",
-				"Deny",
-				"on",
-				"allow",
-				"Allow",
-				"off",
-			),
-		)
-	}}
+func (a *Asker) kdialog(ctx context.Context, path, title, text string) error {
+	escaped := strings.ReplaceAll(html.EscapeString(text), `\`, "&#92;")
+	args := []string{
+		"--title", title,
+		"--radiolist", `<qt><pre align="left">` + escaped + "</pre></qt>",
+		"deny", "Deny", "on",
+		"allow", "Allow", "off",
+	}
+	return a.show(ctx, window{path: path, args: args, yes: "allow"})
 }
 
 // osascript gets the text as an argument of the script, never as a part of it.
-func (d *Desktop) osascript(path string) window {
-	return window{show: func(ctx context.Context, title, text string) error {
-		return verdict("Allow")(d.run(
-			ctx,
-			path,
-			d.environment(),
-			"-e",
-			"on run argv",
-			"-e",
-			`button returned of (display dialog (item 2 of argv) with title (item 1 of argv) buttons {"Deny", "Allow"} default button "Deny" with icon caution)`,
-			"-e",
-			"end run",
-			"--",
-			title,
-			text,
-		))
-	}}
+func (a *Asker) osascript(ctx context.Context, path, title, text string) error {
+	const script = `button returned of (display dialog (item 2 of argv) with title (item 1 of argv) ` +
+		`buttons {"Deny", "Allow"} default button "Deny" with icon caution)`
+	args := []string{"-e", "on run argv", "-e", script, "-e", "end run", "--", title, text}
+	return a.show(ctx, window{path: path, args: args, yes: "Allow"})
 }
 
 // powershell gets the text in a variable, never as a part of the script.
-func (d *Desktop) powershell(path string) window {
-	return window{show: func(ctx context.Context, title, text string) error {
-		return verdict(
-			"Yes",
-		)(
-			d.run(
-				ctx,
-				path,
-				append(d.environment(), "DIALOG_TITLE="+title, "DIALOG_TEXT="+text),
-				"-NoProfile",
-				"-NonInteractive",
-				"-Command",
-				"Add-Type -AssemblyName System.Windows.Forms; "+
-					"[System.Windows.Forms.MessageBox]::Show($env:DIALOG_TEXT, $env:DIALOG_TITLE, 'YesNo', 'Warning', 'Button2', 'DefaultDesktopOnly').ToString()",
-			),
-		)
-	}}
+func (a *Asker) powershell(ctx context.Context, path, title, text string) error {
+	const script = "Add-Type -AssemblyName System.Windows.Forms; " +
+		"[System.Windows.Forms.MessageBox]::Show($env:DIALOG_TEXT, $env:DIALOG_TITLE, " +
+		"'YesNo', 'Warning', 'Button2', 'DefaultDesktopOnly').ToString()"
+	return a.show(ctx, window{
+		path:     path,
+		args:     []string{"-NoProfile", "-NonInteractive", "-Command", script},
+		extraEnv: []string{"DIALOG_TITLE=" + title, "DIALOG_TEXT=" + text},
+		yes:      "Yes",
+	})
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
-// The limits of the shorthand. JSON has none but those of any argument.
+// These limits are the shorthand's. JSON has only those of any argument.
 const (
 	maxShorthand = 16 << 10
 	maxDepth     = 32
@@ -20,81 +20,89 @@ const (
 // Data reads JSON, or the CLI's shorthand for it: a.b=1,c='two',d=[x,y],e={f:3}.
 func Data(text string) (jsontext.Value, error) {
 	text = strings.TrimSpace(text)
-	strict := jsontext.Value(text)
-	err := strict.Compact()
-	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-	switch {
-	case isJSON && err == nil:
-		return strict, nil
-	case isJSON:
-		if len(text) <= maxShorthand && text[0] == '{' {
-			if value, looseErr := loose(text, 0); looseErr == nil && value.IsValid() {
-				return value, nil
-			}
-		}
-		return nil, fmt.Errorf("is not valid JSON (%w). Put JSON in single quotes; jsonnet is not offered", err)
-	case len(text) > maxShorthand:
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		return readJSON(text)
+	}
+	if len(text) > maxShorthand {
 		return nil, fmt.Errorf("is shorthand of more than %d bytes; write it as JSON", maxShorthand)
 	}
-	object := jsontext.Value("{}")
-	for _, pair := range pieces(text) {
-		key, value, found := strings.Cut(pair, "=")
-		path := strings.Split(strings.TrimSpace(key), ".")
-		if !found || slices.Contains(path, "") || len(path) > maxDepth {
-			return nil, errors.New(
-				"must be JSON, or pairs such as a.b=1,c=two. Put a value that has a comma in quotes of its own, or write JSON",
-			)
+	return readPairs(text)
+}
+
+// readJSON also takes an object whose names lack their quotes.
+func readJSON(text string) (jsontext.Value, error) {
+	strict := jsontext.Value(text)
+	strictErr := strict.Compact()
+	if strictErr == nil {
+		return strict, nil
+	}
+	if len(text) <= maxShorthand && text[0] == '{' {
+		if value, err := readValue(text, 0); err == nil && value.IsValid() {
+			return value, nil
 		}
-		member, err := loose(value, 0)
-		if err == nil && !member.IsValid() {
+	}
+	return nil, fmt.Errorf("is not valid JSON (%w). Put JSON in single quotes; jsonnet is not offered", strictErr)
+}
+
+func readPairs(text string) (jsontext.Value, error) {
+	object := jsontext.Value("{}")
+	for _, pair := range splitAtCommas(text) {
+		key, valueText, hasValue := strings.Cut(pair, "=")
+		path := strings.Split(strings.TrimSpace(key), ".")
+		if !hasValue || slices.Contains(path, "") || len(path) > maxDepth {
+			return nil, errors.New("must be JSON, or pairs such as a.b=1,c=two. " +
+				"Put a value that has a comma in quotes of its own, or write JSON")
+		}
+		value, err := readValue(valueText, 0)
+		if err == nil && !value.IsValid() {
 			err = errors.New("it repeats a name")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("has a value for %s that cannot be read: %w; write it as JSON", key, err)
 		}
-		object = Merge(object, Nest(path, member))
+		object = rawjson.Merge(object, rawjson.Nest(path, value))
 	}
 	return object, nil
 }
 
-// pieces splits at each comma outside brackets and quotes. A quote counts only
-// where a value starts, so that an apostrophe is just text.
-func pieces(text string) (all []string) {
-	var quote, before byte = 0, ','
-	depth, start := 0, 0
+// splitAtCommas splits at each comma outside brackets and quotes. A quote or a
+// bracket opens only where a value starts, so that an apostrophe is just text.
+func splitAtCommas(text string) []string {
+	var pieces []string
+	var openQuote byte
+	var start, depth int
+	atValue := true
 	for i := 0; i < len(text); i++ {
-		c := text[i]
-		atStart := strings.IndexByte("=:,[{", before) >= 0
+		char := text[i]
 		switch {
-		case quote == '"' && c == '\\':
+		case openQuote == '"' && char == '\\':
 			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
+		case openQuote != 0:
+			if char == openQuote {
+				openQuote = 0
 			}
-		case (c == '"' || c == '\'') && atStart:
-			quote = c
-		case (c == '[' || c == '{') && atStart:
+		case atValue && (char == '"' || char == '\''):
+			openQuote = char
+		case atValue && (char == '[' || char == '{'):
 			depth++
-		case (c == ']' || c == '}') && depth > 0:
+		case depth > 0 && (char == ']' || char == '}'):
 			depth--
-		case c == ',' && depth == 0:
-			all = append(all, text[start:i])
+		case depth == 0 && char == ',':
+			pieces = append(pieces, text[start:i])
 			start = i + 1
 		}
-		if c != ' ' {
-			before = c
+		if char != ' ' {
+			atValue = strings.IndexByte("=:,[{", char) >= 0
 		}
 	}
 	if strings.TrimSpace(text[start:]) != "" {
-		all = append(all, text[start:])
+		pieces = append(pieces, text[start:])
 	}
-	return all
+	return pieces
 }
 
-// loose reads one value. Inside an object, text needs quotes: a bare word there
-// is more likely a jsonnet expression than the text that is meant.
-func loose(text string, depth int) (jsontext.Value, error) {
+// readValue reads one value of the shorthand. What is nothing else is text.
+func readValue(text string, depth int) (jsontext.Value, error) {
 	text = strings.TrimSpace(text)
 	if strict := jsontext.Value(text); strict.Compact() == nil {
 		return strict, nil
@@ -103,45 +111,61 @@ func loose(text string, depth int) (jsontext.Value, error) {
 		return nil, fmt.Errorf("it is nested more than %d deep", maxDepth)
 	}
 	switch {
-	case enclosed(text, "''"), enclosed(text, `""`):
-		return rawjson.Quote(text[1 : len(text)-1]), nil
-	case enclosed(text, "[]"):
-		var items []jsontext.Value
-		for _, piece := range pieces(text[1 : len(text)-1]) {
-			item, err := loose(piece, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, item)
-		}
-		return Array(items...), nil
-	case enclosed(text, "{}"):
-		object := jsontext.Value("{}")
-		for _, piece := range pieces(text[1 : len(text)-1]) {
-			name, value, found := strings.Cut(piece, ":")
-			name = strings.Trim(name, "\"' \t\r\n")
-			value = strings.TrimSpace(value)
-			member, err := loose(value, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			if !found || strings.ContainsAny(name, "+[ \"'") || member.Kind() == '"' && !isOneString(value) {
-				return nil, errors.New("a member must be name:value, with text in quotes")
-			}
-			object = rawjson.AppendMember(object, name, member)
-		}
-		return object, nil
+	case isEnclosed(text, '\'', '\''), isEnclosed(text, '"', '"'):
+		return rawjson.Quote(inside(text)), nil
+	case isEnclosed(text, '[', ']'):
+		return readItems(inside(text), depth+1)
+	case isEnclosed(text, '{', '}'):
+		return readMembers(inside(text), depth+1)
 	case strings.HasPrefix(text, "{"):
 		return nil, errors.New("a { is never closed")
 	}
 	return rawjson.Quote(text), nil
 }
 
-func enclosed(text, ends string) bool {
-	return len(text) >= 2 && text[0] == ends[0] && text[len(text)-1] == ends[1]
+func readItems(text string, depth int) (jsontext.Value, error) {
+	var items []jsontext.Value
+	for _, piece := range splitAtCommas(text) {
+		item, err := readValue(piece, depth)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return rawjson.Array(items...), nil
 }
+
+// readMembers wants text in quotes. A bare word in an object is more likely a
+// jsonnet expression than the text that is meant.
+func readMembers(text string, depth int) (jsontext.Value, error) {
+	object := jsontext.Value("{}")
+	for _, piece := range splitAtCommas(text) {
+		name, valueText, hasValue := strings.Cut(piece, ":")
+		name = strings.Trim(name, "\"' \t\r\n")
+		value, err := readValue(valueText, depth)
+		if err != nil {
+			return nil, err
+		}
+		isBareText := value.Kind() == '"' && !isOneString(strings.TrimSpace(valueText))
+		if !hasValue || isBareText || strings.ContainsAny(name, "+[ \"'") {
+			return nil, errors.New("a member must be name:value, with text in quotes")
+		}
+		object = rawjson.AppendMember(object, name, value)
+	}
+	return object, nil
+}
+
+func isEnclosed(text string, first, last byte) bool {
+	return len(text) >= 2 && text[0] == first && text[len(text)-1] == last
+}
+
+// inside returns a text without its first and last byte.
+func inside(text string) string { return text[1 : len(text)-1] }
 
 // isOneString tells 'a' from 'a' + 'b'.
 func isOneString(text string) bool {
-	return enclosed(text, "''") && strings.Count(text, "'") == 2 || jsontext.Value(text).IsValid()
+	if isEnclosed(text, '\'', '\'') {
+		return strings.Count(text, "'") == 2
+	}
+	return jsontext.Value(text).IsValid()
 }

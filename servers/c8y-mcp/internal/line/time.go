@@ -19,45 +19,70 @@ const (
 // date, or a timestamp. One without a zone is in UTC.
 func Time(text string, now time.Time) (time.Time, error) {
 	text = strings.TrimSpace(text)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly, "2006-01"} {
-		if at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
-			return at, nil
+	layouts := []string{
+		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00",
+		"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly, "2006-01",
+	}
+	for _, layout := range layouts {
+		if moment, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return moment, nil
 		}
 	}
-	at, ok := shift(now, strings.TrimPrefix(text, "now"))
-	if !ok || text == "" {
-		return at, errors.New(
-			"must be an offset from now such as -1h or -7d (200 years at most), a date such as 2026-01-31, or a timestamp such as 2026-01-31T12:00:00Z",
-		)
+	moment, isOffset := shift(now, strings.TrimPrefix(text, "now"))
+	if !isOffset || text == "" {
+		return moment, errors.New("must be an offset from now such as -1h or -7d (200 years at most), " +
+			"a date such as 2026-01-31, or a timestamp such as 2026-01-31T12:00:00Z")
 	}
-	return at, nil
+	return moment, nil
+}
+
+// Duration reads a length of time such as 30s, in which a bare number has the given unit.
+func Duration(text, unit string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += unit
+	}
+	duration, err := time.ParseDuration(text)
+	if err == nil && duration < 0 {
+		return 0, errors.New("it is negative")
+	}
+	return duration, err
 }
 
 // shift adds each term of an offset. A sign holds until the next one. The
 // library that the CLI uses for this overflows silently, which can turn a
 // distant past into the future and so make a delete's filter match everything.
-func shift(at time.Time, offset string) (_ time.Time, ok bool) {
-	for sign := 1.0; offset != ""; {
+func shift(moment time.Time, offset string) (shifted time.Time, ok bool) {
+	sign := 1.0
+	for offset != "" {
 		switch offset[0] {
 		case '-':
-			sign, offset = -1, offset[1:]
+			sign = -1
+			offset = offset[1:]
 		case '+':
-			sign, offset = 1, offset[1:]
+			sign = 1
+			offset = offset[1:]
 		}
-		unit := strings.TrimLeft(offset, "0123456789.")
-		count, err := strconv.ParseFloat(offset[:len(offset)-len(unit)], 64)
-		offset = strings.TrimLeftFunc(unit, unicode.IsLetter)
-		length, months := unitOf(unit[:len(unit)-len(offset)])
+		number, unit, remaining := cutTerm(offset)
+		offset = remaining
+		count, err := strconv.ParseFloat(number, 64)
+		length, months := unitOf(unit)
 		switch {
 		case err != nil || length == 0 || count*float64(length) > float64(farthest):
-			return at, false
+			return moment, false
 		case months > 0 && count == math.Trunc(count):
-			at = at.AddDate(0, int(sign*count)*months, 0)
+			moment = moment.AddDate(0, int(sign*count)*months, 0)
 		default:
-			at = at.Add(time.Duration(sign * count * float64(length)))
+			moment = moment.Add(time.Duration(sign * count * float64(length)))
 		}
 	}
-	return at, true
+	return moment, true
+}
+
+// cutTerm splits "2d12h" into "2", "d" and "12h".
+func cutTerm(offset string) (number, unit, remaining string) {
+	afterNumber := strings.TrimLeft(offset, "0123456789.")
+	remaining = strings.TrimLeftFunc(afterNumber, unicode.IsLetter)
+	return strings.TrimSuffix(offset, afterNumber), strings.TrimSuffix(afterNumber, remaining), remaining
 }
 
 // unitOf returns a unit's length, and its calendar months if it has any.

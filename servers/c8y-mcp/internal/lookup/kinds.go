@@ -4,7 +4,6 @@ package lookup
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,6 +13,18 @@ import (
 const (
 	Inventory    = "/inventory/managedObjects"
 	Applications = "/application/applications"
+)
+
+// Binaries is where files are stored. Each is a managed object too.
+const Binaries = "/inventory/binaries"
+
+// wholeAnswer is the gjson path of a list that is the answer itself.
+const wholeAnswer = "@this"
+
+// The names of kinds that have rules of their own.
+const (
+	Device      = "device"
+	certificate = "certificate"
 )
 
 // The kinds that are usually a managed object, but can be something else.
@@ -38,21 +49,31 @@ type Kind struct {
 	// Parent is the flag that names what it belongs to.
 	Parent string
 
-	// items is the list in a page, and label the field with its name.
-	items, label string
-	// byKey says that the name is the id.
-	byKey bool
+	// items is the gjson path of the list in a page.
+	items string
+	// versionField, if set, holds a version that serves as the thing's name.
+	versionField string
+	// nameIsID says that the name is the id.
+	nameIsID bool
 }
 
-// Kinds returns every kind.
-func Kinds() iter.Seq[Kind] { return slices.Values(kinds[:]) }
+// WithPresets returns the kinds in a collection that have commands of their own.
+func WithPresets(collection string) iter.Seq[Kind] {
+	return func(yield func(Kind) bool) {
+		for _, kind := range &kinds {
+			if kind.Words != "" && kind.Collection == collection && !yield(kind) {
+				return
+			}
+		}
+	}
+}
 
 // kinds is static data, and never changes.
 var kinds = [...]Kind{
 	{Name: "object", Noun: "managed object", Collection: Inventory},
 	{Name: auditSource, Noun: "managed object", Collection: Inventory},
 	{Name: retentionSource, Noun: "managed object", Collection: Inventory},
-	{Name: "device", Noun: "device", Words: "devices", Collection: Inventory, Has: "c8y_IsDevice"},
+	{Name: Device, Noun: "device", Words: "devices", Collection: Inventory, Has: "c8y_IsDevice"},
 	{Name: "agent", Noun: "agent", Words: "agents", Collection: Inventory, Has: "com_cumulocity_model_Agent"},
 	{
 		Name:       "service",
@@ -82,16 +103,16 @@ var kinds = [...]Kind{
 	{Name: "firmware", Noun: "firmware package", Words: "firmware", Collection: Inventory, Type: "c8y_Firmware"},
 	{
 		Name: "firmwareversion", Noun: "firmware version", Words: "firmware versions", Collection: Inventory,
-		Type: "c8y_FirmwareBinary", Lacks: "c8y_Patch", Parent: "firmware", label: "c8y_Firmware.version",
+		Type: "c8y_FirmwareBinary", Lacks: "c8y_Patch", Parent: "firmware", versionField: "c8y_Firmware.version",
 	},
 	{
 		Name: "firmwarepatch", Noun: "firmware patch", Words: "firmware patches", Collection: Inventory,
-		Type: "c8y_FirmwareBinary", Has: "c8y_Patch", Parent: "firmware", label: "c8y_Firmware.version",
+		Type: "c8y_FirmwareBinary", Has: "c8y_Patch", Parent: "firmware", versionField: "c8y_Firmware.version",
 	},
 	{Name: "software", Noun: "software package", Words: "software", Collection: Inventory, Type: "c8y_Software"},
 	{
 		Name: "softwareversion", Noun: "software version", Words: "software versions", Collection: Inventory,
-		Type: "c8y_SoftwareBinary", Parent: "software", label: "c8y_Software.version",
+		Type: "c8y_SoftwareBinary", Parent: "software", versionField: "c8y_Software.version",
 	},
 	{Name: "application", Noun: "application", Collection: Applications, items: "applications"},
 	{
@@ -114,7 +135,7 @@ var kinds = [...]Kind{
 	{Name: "usergroup", Noun: "user group", Collection: "/user/{tenant}/groups", items: "groups"},
 	{Name: "inventoryrole", Noun: "inventory role", Collection: "/user/inventoryroles", items: "roles"},
 	{
-		Name:       "certificate",
+		Name:       certificate,
 		Noun:       "trusted certificate",
 		Collection: "/tenant/tenants/{tenant}/trusted-certificates",
 		items:      "certificates",
@@ -124,23 +145,25 @@ var kinds = [...]Kind{
 		Noun:       "remote access configuration",
 		Collection: "/service/remoteaccess/devices/{parent}/configurations",
 		Parent:     "device",
-		items:      "@this",
+		items:      wholeAnswer,
 	},
-	{Name: "user", Noun: "user", Collection: "/user/{tenant}/users", byKey: true},
-	{Name: "role", Noun: "role", Collection: "/user/roles", byKey: true},
+	{Name: "user", Noun: "user", Collection: "/user/{tenant}/users", nameIsID: true},
+	{Name: "role", Noun: "role", Collection: "/user/roles", nameIsID: true},
 }
 
 // Named returns the kind of that name.
 func Named(name string) (Kind, bool) {
-	if i := slices.IndexFunc(kinds[:], func(k Kind) bool { return k.Name == name }); i >= 0 {
-		return kinds[i], true
+	for i := range kinds {
+		if kinds[i].Name == name {
+			return kinds[i], true
+		}
 	}
 	return Kind{}, false
 }
 
 // PresetFor returns the kind that a command is a preset for, or the zero Kind.
 func PresetFor(words string) (found Kind) {
-	for kind := range Kinds() {
+	for _, kind := range &kinds {
 		if strings.HasPrefix(words, kind.Words+" ") && len(kind.Words) > len(found.Words) {
 			found = kind
 		}
@@ -151,8 +174,13 @@ func PresetFor(words string) (found Kind) {
 // Is reports whether an object of the kind's collection is of this kind.
 func (k Kind) Is(object gjson.Result) bool {
 	has := func(path string) bool { return Member(object, path).Type != gjson.Null }
-	return (k.Type == "" || strings.EqualFold(strings.TrimSpace(Member(object, "type").Str), k.Type)) &&
-		(k.Has == "" || has(k.Has)) && (k.Lacks == "" || !has(k.Lacks))
+	if k.Type != "" && !strings.EqualFold(strings.TrimSpace(Member(object, "type").Str), k.Type) {
+		return false
+	}
+	if k.Has != "" && !has(k.Has) {
+		return false
+	}
+	return k.Lacks == "" || !has(k.Lacks)
 }
 
 // Member returns the value at a dotted path. A name in another letter case

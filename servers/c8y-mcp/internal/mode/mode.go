@@ -48,3 +48,12 @@ func (m Mode) MaxEffect() sdk.Effect { return [...]sdk.Effect{sdk.Read, sdk.Upda
 
 // Allows reports whether a request with that effect may be sent.
 func (m Mode) Allows(effect sdk.Effect) bool { return effect <= m.MaxEffect() }
+
+// Needed returns the lowest mode that allows an effect.
+func Needed(effect sdk.Effect) Mode {
+	lowest := Prod
+	for lowest < Dev && !lowest.Allows(effect) {
+		lowest++
+	}
+	return lowest
+}

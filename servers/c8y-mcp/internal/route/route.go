@@ -17,44 +17,62 @@ const maxDecodings = 4
 // Readings returns every way in which a server could read the path of a URL,
 // or of a path with its query. The first is the plain one.
 func Readings(target string) []Path {
-	raw, _ := Split(target)
+	encoded, _ := Split(target)
 	plain := Path{}
-	for segment := range strings.SplitSeq(raw, "/") {
+	for segment := range strings.SplitSeq(encoded, "/") {
 		if segment != "" {
 			plain = append(plain, decode(segment))
 		}
 	}
-	readings := []Path{plain}
-	add := func(p Path) {
-		if !slices.ContainsFunc(readings, func(known Path) bool { return slices.Equal(known, p) }) {
-			readings = append(readings, p)
+	readings := pathSet{plain}
+	readings.add(lenient(plain))
+	readings.addDecodings(encoded)
+	// Some frameworks take a suffix such as .json for the name of a format.
+	for _, path := range readings {
+		if len(path) == 0 {
+			continue
 		}
-	}
-	add(lenient(plain))
-	// Only some servers take a backslash for a slash.
-	withBackslashes := raw
-	for range maxDecodings {
-		decoded := decode(raw)
-		if decoded == raw && !strings.Contains(raw, `\`) {
-			break
-		}
-		raw = strings.ReplaceAll(decoded, `\`, "/")
-		withBackslashes = decode(withBackslashes)
-		add(lenient(strings.Split(raw, "/")))
-		add(lenient(strings.Split(withBackslashes, "/")))
-		if end := strings.IndexAny(raw, "?#\x00"); end >= 0 {
-			add(lenient(strings.Split(raw[:end], "/")))
-		}
-	}
-	// Some frameworks take a suffix for the name of a format.
-	for _, p := range readings {
-		if last := len(p) - 1; last >= 0 {
-			if dot := strings.IndexByte(p[last], '.'); dot > 0 {
-				add(append(slices.Clone(p[:last]), p[last][:dot]))
-			}
+		last := len(path) - 1
+		if stem, _, hasSuffix := strings.Cut(path[last], "."); hasSuffix && stem != "" {
+			readings.add(append(slices.Clone(path[:last]), stem))
 		}
 	}
 	return readings
+}
+
+// pathSet is a list of paths that all differ.
+type pathSet []Path
+
+func (s *pathSet) add(path Path) {
+	if !slices.ContainsFunc(*s, func(known Path) bool { return slices.Equal(known, path) }) {
+		*s = append(*s, path)
+	}
+}
+
+// addDecodings adds the path as it reads after each of several proxies has decoded
+// it. Only some servers take a backslash for a slash, so both readings count.
+func (s *pathSet) addDecodings(encoded string) {
+	withSlashes, withBackslashes := encoded, encoded
+	for range maxDecodings {
+		decoded := decode(withSlashes)
+		if decoded == withSlashes && !strings.Contains(withSlashes, `\`) {
+			return
+		}
+		withSlashes = strings.ReplaceAll(decoded, `\`, "/")
+		withBackslashes = decode(withBackslashes)
+		s.add(lenient(strings.Split(withSlashes, "/")))
+		s.add(lenient(strings.Split(withBackslashes, "/")))
+		if end := strings.IndexAny(withSlashes, "?#\x00"); end >= 0 {
+			s.add(lenient(strings.Split(withSlashes[:end], "/")))
+		}
+	}
+}
+
+// OverridesMethod reports whether a server could take a query parameter or a
+// header of that name for the method of the request.
+func OverridesMethod(name string) bool {
+	name = strings.ToLower(strings.TrimSpace(name))
+	return name == "_method" || strings.Contains(name, "-method")
 }
 
 // Split returns the path and the query of a URL, both still encoded.

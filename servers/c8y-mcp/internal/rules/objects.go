@@ -3,19 +3,13 @@ package rules
 import (
 	"cmp"
 	"context"
-	"net/http"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
-	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/line"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/lookup"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/pages"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/route"
@@ -25,247 +19,178 @@ import (
 // maxCascade is the most objects that are read to judge one delete.
 const maxCascade = 500
 
-// touch is what a request does to one object.
-type touch struct {
-	collection string
-	// verb is create, update or delete. It is empty if only something that
-	// belongs to the object changes, such as its children.
-	verb string
-	// id is empty for a new object.
-	id   string
-	body gjson.Result
-}
-
-// objects refuses a write to an object that a denied preset stands for.
-func (r *Rules) objects(ctx context.Context, c *cmdtable.Command, step sdk.Step, at route.Path) error {
-	routes := r.routes(step.Method, at)
+// checkObjects judges a write by the kinds of the objects that it changes. A preset
+// such as "firmware delete" shares its route with every other managed object.
+func (r *Rules) checkObjects(ctx context.Context, command *cmdtable.Command, step sdk.Step, path route.Path) error {
+	routes := r.routes(step.Method, path)
 	body := gjson.ParseBytes(step.Body)
-	if err := r.deeds(at, routes, body); err != nil {
+	if err := r.checkBody(path, routes, body); err != nil {
 		return err
 	}
-	for _, t := range touches(step.Method, at, body) {
-		// A placeholder stands for what an earlier step, judged itself, creates.
-		if t.id != "" && step.Provisional && strings.Contains(step.URL, "{") {
+	// A placeholder stands for what an earlier step creates, and that step is judged itself.
+	hasPlaceholder := step.Provisional && strings.Contains(step.URL, "{")
+	for _, one := range changesOf(step.Method, path, body) {
+		if hasPlaceholder && one.id != "" {
 			continue
 		}
-		denied := r.deniedKinds(t, routes)
-		own := r.confinedTo(c, t, routes)
-		if len(denied) == 0 && own.Name == "" {
-			continue
-		}
-		states, err := t.states(ctx)
-		if err != nil {
+		if err := r.checkChange(ctx, command, one, routes, step.URL); err != nil {
 			return err
-		}
-		for _, state := range states {
-			if err := cmp.Or(denied.refuse(t, state), r.strays(c, own, t, state)); err != nil {
-				return err
-			}
-		}
-		if t.verb == "delete" && len(denied) > 0 && len(states) > 0 && cascades(step.URL) {
-			if err := denied.below(ctx, t, states[0]); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func touches(method string, at route.Path, body gjson.Result) (all []touch) {
-	verb := "update"
-	if method == http.MethodDelete {
-		verb = "delete"
-	}
-	var collection string
-	switch {
-	case at.Under(lookup.Inventory), at.Under("/inventory/binaries"):
-		collection = lookup.Inventory
-	case at.Under(lookup.Applications):
-		collection = lookup.Applications
-	case at.Is("/application/currentApplication"):
-		return []touch{{collection: lookup.Applications, verb: verb, body: gjson.Parse(`{"type":"MICROSERVICE"}`)}}
-	case at.Is("/tenant/tenants/{tenant}/applications/{id}"):
-		return []touch{{collection: lookup.Applications, id: at[len(at)-1]}}
-	case at.Is("/tenant/tenants/{tenant}/applications"):
-		for _, field := range []string{"application.id", "application.self"} {
-			if link := lookup.Member(body, field).String(); link != "" {
-				all = append(all, touch{collection: lookup.Applications, id: path.Base(link)})
-			}
-		}
-		return all
-	default:
+func (r *Rules) checkChange(
+	ctx context.Context,
+	command *cmdtable.Command,
+	one change,
+	routes []*table.Route,
+	requestURL string,
+) error {
+	denied := r.deniedKinds(one, routes)
+	onlyKind, isConfined := r.confinedKind(command, one, routes)
+	if len(denied) == 0 && !isConfined {
 		return nil
 	}
-	switch {
-	case len(at) == 3:
-		return []touch{{collection, verb, at[2], body}}
-	case len(at) > 3:
-		all = []touch{{collection: collection, id: at[2]}}
-		if method != http.MethodPost {
-			return all
-		}
-	}
-	// The body is one object, a batch of them, or a file's form with one as text.
-	objects := append(lookup.Member(body, "managedObjects").Array(), body, gjson.Parse(body.Get("object").Str))
-	for _, object := range objects {
-		switch {
-		case !object.IsObject():
-		case method == http.MethodPost:
-			all = append(all, touch{collection, "create", "", object})
-		default:
-			all = append(all, touch{collection, verb, lookup.Member(object, "id").String(), object})
-		}
-	}
-	return all
-}
-
-// states returns the object as it is and as it would be, as far as either exists.
-func (t touch) states(ctx context.Context) ([]gjson.Result, error) {
-	if t.id == "" {
-		return []gjson.Result{t.body}, nil
-	}
-	target := t.collection + "/" + rest.Escape(t.id)
-	if t.collection == lookup.Inventory && t.verb == "delete" {
-		target += "?withChildren=true&skipChildrenNames=true"
-	}
-	stored, err := pages.Get(ctx, target)
-	if err == nil && !stored.IsObject() {
-		err = sdk.Refusedf("its answer is no object")
-	}
+	states, err := one.states(ctx)
 	if err != nil {
-		// A tenant also says 404 of an object that the user may change but not read.
-		refusal := sdk.Refusedf(
-			"The policy depends on what kind of object %s is, and that could not be read: %s",
-			t.id,
-			sdk.Failure(err).Detail,
-		)
-		if problem := sdk.Failure(err); problem.Type != refusal.Type {
-			refusal.Status = problem.Status
-			refusal.Hint = "Nothing was changed. Check the id."
+		return err
+	}
+	for _, object := range states {
+		if err := denied.check(one, object); err != nil {
+			return err
 		}
-		return nil, refusal
+		if isConfined && !r.staysWithin(onlyKind, command, one, object) {
+			const message = "%q is allowed for a %s only, and the object %s is none, or would not stay one."
+			return sdk.Refusedf(message, command.Words, onlyKind.Noun, one.objectName())
+		}
 	}
-	if !t.body.IsObject() {
-		return []gjson.Result{stored}, nil
+	if one.verb == deletes && len(denied) > 0 && cascades(requestURL) {
+		return denied.checkDescendants(ctx, one, states[0])
 	}
-	return []gjson.Result{
-		stored,
-		gjson.ParseBytes(line.Merge(jsontext.Value(stored.Raw), jsontext.Value(t.body.Raw))),
-	}, nil
+	return nil
 }
 
 // denial is a kind of object, and the pattern that keeps a request from it.
 type denial struct {
-	kind lookup.Kind
-	by   string
+	kind    lookup.Kind
+	pattern string
 }
 
 type denials []denial
 
-func (r *Rules) deniedKinds(t touch, routes []*table.Route) (all denials) {
-	for kind := range lookup.Kinds() {
-		if kind.Words == "" || kind.Collection != t.collection {
-			continue
+// deniedKinds returns the kinds of object to which a change may not be made.
+func (r *Rules) deniedKinds(one change, routes []*table.Route) denials {
+	var denied denials
+	for kind := range lookup.WithPresets(one.collection) {
+		pattern := r.deny.find(kind.Words + " " + string(one.verb))
+		if pattern == "" && one.verb == changesParts {
+			pattern = r.deniedPreset(kind, routes)
 		}
-		by := r.deny.find(kind.Words + " " + t.verb)
-		for _, found := range routes {
-			for _, c := range found.Commands {
-				if by == "" && t.verb == "" && c.Narrow && lookup.PresetFor(c.Words) == kind {
-					by = r.deny.find(c.Words)
-				}
-			}
-		}
-		if by != "" {
-			all = append(all, denial{kind, by})
+		if pattern != "" {
+			denied = append(denied, denial{kind: kind, pattern: pattern})
 		}
 	}
-	return all
+	return denied
 }
 
-func (all denials) refuse(t touch, object gjson.Result) error {
-	for _, d := range all {
-		if d.kind.Is(object) {
-			return sdk.Refusedf("This request would %s the %s %s, which is denied by the pattern %q.",
-				cmp.Or(t.verb, "change"), d.kind.Noun, cmp.Or(t.id, "in its body"), d.by)
+// deniedPreset returns the pattern that denies a preset of a kind on these routes, or "".
+func (r *Rules) deniedPreset(kind lookup.Kind, routes []*table.Route) string {
+	for _, found := range routes {
+		for _, command := range found.Commands {
+			if !command.Narrow || lookup.PresetFor(command.Words) != kind {
+				continue
+			}
+			if pattern := r.deny.find(command.Words); pattern != "" {
+				return pattern
+			}
+		}
+	}
+	return ""
+}
+
+// check refuses a change to an object of a denied kind.
+func (d denials) check(one change, object gjson.Result) error {
+	for _, denied := range d {
+		if denied.kind.Is(object) {
+			const message = "This request would %s the %s %s, which is denied by the pattern %q."
+			return sdk.Refusedf(message, cmp.Or(one.verb, "change"), denied.kind.Noun, one.objectName(), denied.pattern)
 		}
 	}
 	return nil
 }
 
-func cascades(target string) bool {
-	_, rawQuery := route.Split(target)
-	query, _ := url.ParseQuery(rawQuery) // Gate has read it.
-	for name, values := range query {
-		if strings.Contains(strings.ToLower(name), "cascade") &&
-			slices.ContainsFunc(values, func(value string) bool { return value != "false" }) {
+// cascades reports whether a delete also takes what lies below its object.
+func cascades(requestURL string) bool {
+	isOn := func(value string) bool { return value != "false" }
+	for name, values := range pages.Params(requestURL) {
+		if strings.Contains(strings.ToLower(name), "cascade") && slices.ContainsFunc(values, isOn) {
 			return true
 		}
 	}
 	return false
 }
 
-// below judges all that a cascading delete could take with it.
-func (all denials) below(ctx context.Context, root touch, object gjson.Result) error {
+// checkDescendants judges all that a cascading delete could take with it.
+func (d denials) checkDescendants(ctx context.Context, root change, object gjson.Result) error {
+	const childIDs = "[childDevices,childAssets,childAdditions].#.references.#.managedObject.id|@flatten"
+	const tooMany = "More than %d objects lie below %s, too many to check against the pattern %q. Delete them in parts."
 	seen := map[string]bool{root.id: true}
 	for queue := []gjson.Result{object}; len(queue) > 0; queue = queue[1:] {
-		for _, id := range queue[0].Get("[childDevices,childAssets,childAdditions].#.references.#.managedObject.id|@flatten").Array() {
-			if seen[id.String()] {
+		for _, id := range queue[0].Get(childIDs).Array() {
+			child := change{collection: root.collection, verb: root.verb, id: id.String()}
+			if seen[child.id] {
 				continue
 			}
-			seen[id.String()] = true
+			seen[child.id] = true
 			if len(seen) > maxCascade {
-				return sdk.Refusedf(
-					"More than %d objects lie below %s, too many to check against the pattern %q. Delete them in parts.",
-					maxCascade,
-					root.id,
-					all[0].by,
-				)
+				return sdk.Refusedf(tooMany, maxCascade, root.id, d[0].pattern)
 			}
-			child := touch{collection: root.collection, verb: root.verb, id: id.String()}
-			states, err := child.states(ctx)
+			stored, err := child.readStored(ctx)
 			if err != nil {
 				return err
 			}
-			if err := all.refuse(child, states[0]); err != nil {
+			if err := d.check(child, stored); err != nil {
 				return err
 			}
-			queue = append(queue, states[0])
+			queue = append(queue, stored)
 		}
 	}
 	return nil
 }
 
-// confinedTo returns the kind that an allow list holds a preset to: without
+// confinedKind returns the kind that an allow list holds a preset to. Without
 // that, allowing one preset would allow its route for every object.
-func (r *Rules) confinedTo(c *cmdtable.Command, t touch, routes []*table.Route) lookup.Kind {
-	own := slices.IndexFunc(routes, func(found *table.Route) bool { return slices.Contains(found.Commands, c) })
-	if len(r.allow) == 0 || !c.Narrow || t.verb == "" || own < 0 ||
-		slices.ContainsFunc(
-			routes[own].Commands,
-			func(other *cmdtable.Command) bool { return !other.Narrow && r.allows(other.Words) },
-		) {
-		return lookup.Kind{}
+func (r *Rules) confinedKind(command *cmdtable.Command, one change, routes []*table.Route) (lookup.Kind, bool) {
+	if len(r.allow) == 0 || !command.Narrow || one.verb == changesParts {
+		return lookup.Kind{}, false
 	}
-	return lookup.PresetFor(c.Words)
+	allowsWholeRoute := func(other *cmdtable.Command) bool { return !other.Narrow && r.allows(other.Words) }
+	own := routeOf(command, routes)
+	if own == nil || slices.ContainsFunc(own.Commands, allowsWholeRoute) {
+		return lookup.Kind{}, false
+	}
+	kind := lookup.PresetFor(command.Words)
+	return kind, kind.Name != ""
 }
 
-func (r *Rules) strays(c *cmdtable.Command, own lookup.Kind, t touch, object gjson.Result) error {
-	if own.Name == "" || own.Is(object) {
-		return nil
+// staysWithin reports whether an object is of the kind that a preset is confined
+// to, or of another kind for which the same change is allowed.
+func (r *Rules) staysWithin(own lookup.Kind, command *cmdtable.Command, one change, object gjson.Result) bool {
+	if own.Is(object) {
+		return true
 	}
-	kinds := slices.DeleteFunc(
-		slices.Collect(lookup.Kinds()),
-		func(k lookup.Kind) bool { return k.Words == "" || k.Collection != t.collection || !k.Is(object) },
-	)
-	// A child device has no mark of its own, and neither has a new child of any kind.
-	unmarked := len(kinds) == 0 && (own.Name == "device" || t.id == "" && c.Body == "")
-	if unmarked || slices.ContainsFunc(kinds, func(k lookup.Kind) bool { return r.allows(k.Words + " " + t.verb) }) {
-		return nil
+	hasOtherKind := false
+	for kind := range lookup.WithPresets(one.collection) {
+		if !kind.Is(object) {
+			continue
+		}
+		if r.allows(kind.Words + " " + string(one.verb)) {
+			return true
+		}
+		hasOtherKind = true
 	}
-	return sdk.Refusedf(
-		"%q is allowed for a %s only, and the object %s is none, or would not stay one.",
-		c.Words,
-		own.Noun,
-		cmp.Or(t.id, "in its body"),
-	)
+	// A child device has no mark of its kind, and neither has a new child of any kind.
+	isNewChild := one.id == "" && command.Body == ""
+	return !hasOtherKind && (own.Name == lookup.Device || isNewChild)
 }

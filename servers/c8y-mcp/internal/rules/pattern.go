@@ -3,21 +3,20 @@ package rules
 import (
 	"errors"
 	"path"
-	"slices"
 	"strings"
 )
 
-// pattern is a glob for each of the first words of a command.
+// pattern has a glob for each of the first words of a command.
 type pattern struct {
 	text  string
 	globs []string
-	// plain says that it has no wildcard, which most have not.
-	plain bool
+	// hasWildcard is false for most patterns, which are then compared as text.
+	hasWildcard bool
 }
 
 type patterns []pattern
 
-// CheckPattern says why a text is no pattern.
+// CheckPattern says why a text is not a pattern.
 func CheckPattern(text string) error {
 	globs := strings.Fields(text)
 	if len(globs) == 0 {
@@ -31,12 +30,14 @@ func CheckPattern(text string) error {
 	return nil
 }
 
-func parse(texts []string) (all patterns) {
+func parsePatterns(texts []string) patterns {
+	var all patterns
 	for _, text := range texts {
-		all = append(
-			all,
-			pattern{strings.TrimSpace(text), strings.Fields(strings.ToLower(text)), !strings.ContainsAny(text, `*?[\`)},
-		)
+		all = append(all, pattern{
+			text:        strings.TrimSpace(text),
+			globs:       strings.Fields(strings.ToLower(text)),
+			hasWildcard: strings.ContainsAny(text, `*?[\`),
+		})
 	}
 	return all
 }
@@ -45,30 +46,33 @@ func (p pattern) matches(words string) bool {
 	for _, glob := range p.globs {
 		var word string
 		word, words, _ = strings.Cut(words, " ")
-		if word == "" {
-			return false
-		}
-		if p.plain {
-			if !strings.EqualFold(glob, word) {
-				return false
-			}
-		} else if ok, _ := path.Match(glob, strings.ToLower(word)); !ok { // CheckPattern has passed it.
+		if word == "" || !p.matchesWord(glob, word) {
 			return false
 		}
 	}
 	return len(p.globs) > 0
 }
 
-// find returns the text of the first pattern that matches, or "".
+func (p pattern) matchesWord(glob, word string) bool {
+	if !p.hasWildcard {
+		return strings.EqualFold(glob, word)
+	}
+	matches, _ := path.Match(glob, strings.ToLower(word)) // CheckPattern has passed the glob.
+	return matches
+}
+
+// find returns the text of the first pattern that matches a command's words, or "".
 func (all patterns) find(words string) string {
-	if i := slices.IndexFunc(all, func(p pattern) bool { return p.matches(words) }); i >= 0 {
-		return all[i].text
+	for _, p := range all {
+		if p.matches(words) {
+			return p.text
+		}
 	}
 	return ""
 }
 
-// everyDelete returns the pattern that denies deleting in any group, or "".
-func (all patterns) everyDelete() string {
+// findEveryDelete returns the text of a pattern that matches delete in any group, or "".
+func (all patterns) findEveryDelete() string {
 	for _, p := range all {
 		if p.globs[0] == "*" && p.matches("any delete") {
 			return p.text

@@ -1,6 +1,9 @@
 // Package rules decides what an agent may do in a tenant. Patterns name
-// commands, but what they are held against is the request, so that no other
-// spelling of it gets through.
+// commands, but they are held against the requests that a call makes, so that
+// no other spelling of a denied request gets through.
+//
+// A preset is a command that covers only part of its route, such as "firmware
+// delete", which deletes a managed object of one kind.
 package rules
 
 import (
@@ -19,8 +22,6 @@ import (
 type Lists struct {
 	Allow, Deny, Read []string
 	NoDefaultDeny     bool
-	// Reveal names the secret fields that answers show.
-	Reveal []string
 }
 
 // DefaultDeny returns what is denied unless the user says otherwise: the
@@ -49,87 +50,97 @@ func DefaultDeny() []string {
 
 // Rules applies [Lists]. It never changes, so it is safe for concurrent use.
 type Rules struct {
+	// Lists has the default patterns in Deny, unless they were turned off.
 	Lists
 	table             *table.Table
 	allow, deny, read patterns
-	// defaults counts the patterns of deny that are not the user's.
-	defaults int
+	// userDenies says that deny has more than the default patterns.
+	userDenies bool
 }
 
 // New fails if a pattern that denies matches no command, since it would then
-// protect nothing. Any other such pattern is passed to warn.
+// protect nothing. Any other pattern that matches none is passed to warn.
 func New(commands *table.Table, lists Lists, warn func(format string, args ...any)) (*Rules, error) {
 	r := &Rules{
-		Lists: lists,
-		table: commands,
-		allow: parse(lists.Allow),
-		deny:  parse(lists.Deny),
-		read:  parse(lists.Read),
+		Lists:      lists,
+		table:      commands,
+		allow:      parsePatterns(lists.Allow),
+		deny:       parsePatterns(lists.Deny),
+		read:       parsePatterns(lists.Read),
+		userDenies: len(lists.Deny) > 0,
 	}
 	var errs []error
-	for _, p := range r.unmatched(r.deny) {
+	for _, text := range r.unmatched(r.deny) {
 		errs = append(
 			errs,
-			fmt.Errorf("--deny %q matches no command, so it would deny nothing%s", p.text, r.nearest(p)),
+			fmt.Errorf("--deny %q matches no command, so it would deny nothing%s", text, r.nearest(text)),
 		)
 	}
-	for _, p := range r.unmatched(r.allow) {
-		warn("--allow %q matches no command%s", p.text, r.nearest(p))
+	for _, text := range r.unmatched(r.allow) {
+		warn("--allow %q matches no command%s", text, r.nearest(text))
 	}
-	for _, p := range r.unmatched(r.read) {
-		warn("--read %q matches no command%s", p.text, r.nearest(p))
+	for _, text := range r.unmatched(r.read) {
+		warn("--read %q matches no command%s", text, r.nearest(text))
 	}
 	if !lists.NoDefaultDeny {
 		r.Deny = slices.Concat(lists.Deny, DefaultDeny())
-		r.deny = parse(r.Deny)
-		r.defaults = len(DefaultDeny())
+		r.deny = parsePatterns(r.Deny)
 	}
 	return r, errors.Join(errs...)
 }
 
-func (r *Rules) unmatched(all patterns) patterns {
-	return slices.DeleteFunc(slices.Clone(all), func(p pattern) bool {
-		return slices.ContainsFunc(r.table.Commands, func(c *cmdtable.Command) bool { return p.matches(c.Words) })
-	})
+// unmatched returns the texts of the patterns that match no command.
+func (r *Rules) unmatched(all patterns) []string {
+	var texts []string
+	for _, p := range all {
+		matches := func(command *cmdtable.Command) bool { return p.matches(command.Words) }
+		if !slices.ContainsFunc(r.table.Commands, matches) {
+			texts = append(texts, p.text)
+		}
+	}
+	return texts
 }
 
-func (r *Rules) nearest(p pattern) string {
+// nearest suggests the group or command that a mistyped pattern may mean.
+func (r *Rules) nearest(text string) string {
 	var known []string
 	for _, group := range r.table.Groups {
 		known = append(known, group.Words)
 	}
-	for _, c := range r.table.Commands {
-		known = append(known, c.Words)
+	for _, command := range r.table.Commands {
+		known = append(known, command.Words)
 	}
-	return suggest.DidYouMean(p.text, known)
+	return suggest.DidYouMean(text, known)
 }
 
-// Effect returns what a request of a command counts as.
-func (r *Rules) Effect(c *cmdtable.Command, effect sdk.Effect) sdk.Effect {
-	if effect != sdk.Delete && c.Words != table.SSH && r.read.find(c.Words) != "" {
+// Effect returns what a command that has an effect counts as under --read.
+func (r *Rules) Effect(command *cmdtable.Command, effect sdk.Effect) sdk.Effect {
+	mayBeRead := effect != sdk.Delete && command.Words != table.SSH
+	if mayBeRead && r.read.find(command.Words) != "" {
 		return sdk.Read
 	}
 	return effect
 }
 
 // Command refuses a command that is denied, whatever its flags.
-func (r *Rules) Command(c *cmdtable.Command) error {
-	if by := r.deny.find(c.Words); by != "" {
-		return sdk.Refusedf("The command %q is denied by the pattern %q.", c.Words, by)
+func (r *Rules) Command(command *cmdtable.Command) error {
+	if pattern := r.deny.find(command.Words); pattern != "" {
+		return sdk.Refusedf("The command %q is denied by the pattern %q.", command.Words, pattern)
 	}
-	if !r.allows(c.Words) {
-		return sdk.Refusedf("The command %q is not among those that are allowed: %q.", c.Words, r.Allow)
+	if !r.allows(command.Words) {
+		return sdk.Refusedf("The command %q is not among those that are allowed: %q.", command.Words, r.Allow)
 	}
-	// The default list's routes have no other commands, which spares most servers the search.
-	if len(r.deny) == r.defaults {
+	// The routes of the default list have no other commands, so most servers need no search.
+	if !r.userDenies {
 		return nil
 	}
+	// A command is of use if any one of its requests can be sent.
 	var refusal error
-	for _, request := range c.Requests {
-		// A template reads as a path whose values are the placeholders.
-		refusal = r.route(request.Op.Method, route.Readings(request.Op.Path)[0])
+	for _, request := range command.Requests {
+		// A template reads as a path whose values are its placeholders.
+		refusal = r.checkRoute(request.Op.Method, route.Readings(request.Op.Path)[0])
 		if refusal == nil {
-			break
+			return nil
 		}
 	}
 	return refusal

@@ -1,21 +1,22 @@
 package session
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/sdk/auth"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/login"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
 
-// Commands bound their own time, which the client's limit must not cut short.
+// requestLimit is so long that it cuts no command short. Commands bound their own time.
 const requestLimit = 24 * time.Hour
 
 // connection is a session and what keeps it logged in. It holds the profile as
@@ -24,137 +25,164 @@ type connection struct {
 	manager *manager
 	profile *profile.Profile
 	session *Session
-	// tokens holds a bearer token, or a whole Basic header.
-	tokens *auth.Session
+	// tokens gives a bearer token, or the whole value of a Basic header.
+	tokens *auth.TokenSource
+	// headerSecrets are the credentials among the session's default headers.
+	headerSecrets []string
 
 	mu sync.Mutex
-	// fresh is a login that tokens has yet to take; last is the one it has.
-	fresh, last *login.Grant
-	secrets     []string
-	// asking is the user's part of a renewal; answers counts those that succeeded.
-	asking  *flight
-	answers int
+	// inUse is the login that tokens has, and unused a newer one that it has yet to take.
+	inUse, unused *login.Grant
+	secrets       []string
+	// userRenewal is a renewal that waits for the user, and userRenewals counts
+	// those that succeeded.
+	userRenewal  *pendingLogin
+	userRenewals int
 }
 
-func (m *manager) transport(p *profile.Profile) (*http.Transport, error) {
-	transport, err := rest.NewTransport(rest.TLS{CAFile: m.trust.CAFile, Insecure: m.trust.Insecure || p.Insecure})
-	switch {
-	case err != nil:
-	case p.NoProxy:
-		transport.Proxy = nil
-	case p.Proxy != nil:
-		transport.Proxy = http.ProxyURL(p.Proxy)
-	}
-	return transport, err
-}
-
-func (m *manager) connect(g *granted) (*connection, error) {
-	p := g.profile
-	transport, err := m.transport(p)
+func (m *manager) newTransport(stored *profile.Profile) (*http.Transport, error) {
+	transport, err := rest.NewTransport(rest.TLS{CAFile: m.trust.CAFile, Insecure: m.trust.Insecure || stored.Insecure})
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{manager: m, profile: p, fresh: g.Grant, secrets: g.Secrets}
-	c.tokens = auth.NewSession(c.next)
+	switch {
+	case stored.NoProxy:
+		transport.Proxy = nil
+	case stored.Proxy != nil:
+		transport.Proxy = http.ProxyURL(stored.Proxy)
+	}
+	return transport, nil
+}
+
+// connect makes the session of a login that has succeeded.
+func (m *manager) connect(stored *profile.Profile, grant *login.Grant) (*connection, error) {
+	transport, err := m.newTransport(stored)
+	if err != nil {
+		return nil, err
+	}
+	if transport.TLSClientConfig.InsecureSkipVerify {
+		m.app.Logf("the TLS certificate of %s is not verified", stored.Host)
+	}
+	denied := slices.Concat(m.deniedPaths, stored.DeniedPaths, m.store.DeniedPaths())
+	slices.Sort(denied)
+
+	c := &connection{manager: m, profile: stored, unused: grant, headerSecrets: secretsIn(stored.Limits.Header)}
+	c.secrets = slices.Concat(grant.Secrets, c.headerSecrets)
+	c.tokens = &auth.TokenSource{Login: c.nextToken}
 	c.session = &Session{
-		Name:        p.Name,
-		Host:        p.Host,
-		Tenant:      g.Tenant,
-		User:        g.User,
-		File:        p.File,
-		OwnMode:     p.Mode,
-		Mode:        min(p.Mode, m.ceiling),
-		Limits:      p.Limits,
-		ActivityLog: ActivityLog{Enabled: p.LogEnabled, Dir: p.LogDir, Methods: p.LogMethods},
-		SSHUser:     p.SSHUser,
-		DeniedPaths: slices.Compact(
-			slices.Sorted(slices.Values(slices.Concat(m.denied, p.DeniedPaths, m.store.DeniedPaths()))),
-		),
+		Name:        stored.Name,
+		Host:        stored.Host,
+		Tenant:      grant.Tenant,
+		User:        grant.User,
+		File:        stored.File,
+		OwnMode:     stored.Mode,
+		Mode:        min(stored.Mode, m.ceiling),
+		Limits:      stored.Limits,
+		ActivityLog: stored.ActivityLog,
+		SSHUser:     stored.SSHUser,
+		DeniedPaths: slices.Compact(denied),
 		Transport:   transport,
 		Credentials: c,
 	}
-	config := rest.Config{
-		BaseURL: p.Host, Credentials: c, Transport: transport, Timeout: requestLimit,
-		UserAgent: m.app.Name + "/" + m.app.Version,
-	}
-	if m.options.Client != nil {
-		m.options.Client(c.session, &config)
-	}
-	if p.Limits.Timeout > 0 {
-		config.Timeout = min(config.Timeout, p.Limits.Timeout)
-	}
-	if transport.TLSClientConfig.InsecureSkipVerify {
-		m.app.Logf("the TLS certificate of %s is not verified", p.Host)
-	}
-	if c.session.Client, err = rest.NewClient(config); err != nil {
+	if c.session.Client, err = m.newClient(c.session); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-// next is the [auth.Login] of the connection. It asks nobody.
-func (c *connection) next(ctx context.Context) (string, time.Time, error) {
+func (m *manager) newClient(current *Session) (*rest.Client, error) {
+	config := rest.Config{
+		BaseURL:     current.Host,
+		Credentials: current.Credentials,
+		Transport:   current.Transport,
+		Timeout:     requestLimit,
+		UserAgent:   m.app.Name + "/" + m.app.Version,
+	}
+	if m.options.Client != nil {
+		m.options.Client(current, &config)
+	}
+	if current.Limits.Timeout > 0 {
+		config.Timeout = min(config.Timeout, current.Limits.Timeout)
+	}
+	return rest.NewClient(config)
+}
+
+func secretsIn(header http.Header) []string {
+	var secrets []string
+	for name, values := range header {
+		if mask.IsCredential(name, values[0]) {
+			secrets = append(secrets, values...)
+		}
+	}
+	return secrets
+}
+
+// nextToken is the login of [connection.tokens]. It asks nobody.
+func (c *connection) nextToken(ctx context.Context) (token string, expiry time.Time, err error) {
 	c.mu.Lock()
-	grant, last := c.fresh, c.last
-	c.fresh = nil
+	grant := c.unused
+	previous := c.inUse
+	c.unused = nil
 	c.mu.Unlock()
 	if grant == nil {
-		var err error
-		if grant, err = c.renew(ctx, last); err != nil {
+		if grant, err = c.renew(ctx, previous); err != nil {
 			return "", time.Time{}, err
 		}
 	}
+
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// Calls that are under way may still echo the login before this one.
-	if grant != last {
-		c.last = grant
-		c.secrets = slices.Concat(grant.Secrets, cmp.Or(last, &login.Grant{}).Secrets)
+	if grant != previous {
+		c.inUse = grant
+		c.secrets = slices.Concat(grant.Secrets, c.headerSecrets)
+		if previous != nil {
+			// Calls that are under way may still echo the login before this one.
+			c.secrets = append(c.secrets, previous.Secrets...)
+		}
 	}
 	return strings.TrimPrefix(grant.Authorization, "Bearer "), grant.Expiry, nil
 }
 
-func (c *connection) renew(ctx context.Context, last *login.Grant) (*login.Grant, error) {
-	// A 401 may be a microservice's own, which is no reason to trouble the user.
+func (c *connection) renew(ctx context.Context, previous *login.Grant) (*login.Grant, error) {
 	request := login.Request{
 		Profile:    c.profile,
 		Transport:  c.session.Transport,
 		Logins:     &c.manager.logins,
 		Passphrase: c.manager.passphrase,
 	}
-	if good, err := last.Accepted(ctx, request); good || err != nil {
-		return last, err
+	// A 401 may be a microservice's own, which is no reason to trouble the user.
+	stillAccepted, err := previous.Accepted(ctx, request)
+	if stillAccepted || err != nil {
+		return previous, err
 	}
-	p, err := c.manager.store.Reload(c.profile)
-	if err != nil {
+	if request.Profile, err = c.manager.store.Reload(c.profile); err != nil {
 		return nil, err
 	}
-	request.Profile = p
 	grant, err := login.Do(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	return grant, c.same(grant)
+	return grant, c.checkSameUser(grant)
 }
 
-// same keeps a token that was put in the file for someone else from being used
-// under this session's name.
-func (c *connection) same(grant *login.Grant) error {
+// checkSameUser keeps a token that was put in the file for someone else from being
+// used under this session's name.
+func (c *connection) checkSameUser(grant *login.Grant) error {
 	if grant.Tenant != c.session.Tenant || !strings.EqualFold(grant.User, c.session.User) {
 		return profile.ErrChanged
 	}
 	return nil
 }
 
-// authorization returns the header's value, with the user's help if a renewal
-// needs a passphrase or a code.
+// authorization returns the value of that header, with the user's help if a
+// renewal needs a passphrase or a code.
 func (c *connection) authorization(ctx context.Context) (string, error) {
 	for {
 		c.mu.Lock()
-		answers := c.answers
-		asking := c.asking
+		renewal := c.userRenewal
+		renewalsBefore := c.userRenewals
 		c.mu.Unlock()
-		if asking == nil {
+		if renewal == nil {
 			token, err := c.tokens.Token(ctx)
 			switch {
 			case err == nil && strings.HasPrefix(token, "Basic "):
@@ -162,57 +190,66 @@ func (c *connection) authorization(ctx context.Context) (string, error) {
 			case err == nil:
 				return "Bearer " + token, nil
 			case !login.NeedsUser(err):
-				return "", failure(err)
+				return "", loginProblem(err)
 			}
-			asking = c.ask(answers)
+			renewal = c.startUserRenewal(renewalsBefore)
 		}
-		if asking != nil {
-			if err := asking.wait(ctx); err != nil {
-				return "", failure(err)
-			}
+		if renewal == nil {
+			continue
+		}
+		if err := renewal.wait(ctx); err != nil {
+			return "", loginProblem(err)
 		}
 	}
 }
 
-// ask returns the one flight in which the user is asked, or nil if they have
-// answered since the caller last looked.
-func (c *connection) ask(answers int) *flight {
+// startUserRenewal returns the one renewal in which the user is asked. It returns
+// nil if the user has finished one since the caller counted them.
+func (c *connection) startUserRenewal(renewalsBefore int) *pendingLogin {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.asking != nil || c.answers != answers || c.fresh != nil {
-		return c.asking
+	if c.userRenewal != nil || c.userRenewals != renewalsBefore || c.unused != nil {
+		return c.userRenewal
 	}
-	c.asking = c.manager.start(func(ctx context.Context, _ *flight) error {
-		var g *granted
-		p, err := c.manager.store.Reload(c.profile)
-		if err == nil {
-			// The page must show the mode in force, whatever the file says by now.
-			shown := *p
-			shown.Mode = c.session.OwnMode
-			g, err = c.manager.unlock(ctx, &shown, true)
-		}
-		if err == nil {
-			err = c.same(g.Grant)
-		}
+	c.userRenewal = c.manager.startLogin(func(ctx context.Context, _ *pendingLogin) error {
+		grant, err := c.renewWithUser(ctx)
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.asking = nil
+		c.userRenewal = nil
 		if err == nil {
-			c.fresh = g.Grant
-			c.answers++
+			c.unused = grant
+			c.userRenewals++
 		}
 		return err
 	})
-	return c.asking
+	return c.userRenewal
 }
 
-// Authorize implements [rest.Credentials].
-func (c *connection) Authorize(ctx context.Context, r *http.Request) error {
-	value, err := c.authorization(ctx)
-	if err == nil {
-		r.Header["Authorization"] = []string{value}
+func (c *connection) renewWithUser(ctx context.Context) (*login.Grant, error) {
+	stored, err := c.manager.store.Reload(c.profile)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	// The page must show the mode in force, whatever the file says by now.
+	shown := *stored
+	shown.Mode = c.session.OwnMode
+	grant, err := c.manager.logIn(ctx, &shown, expiredLogin)
+	if err != nil {
+		return nil, err
+	}
+	return grant, c.checkSameUser(grant)
+}
+
+// Authorize implements [rest.Credentials]. It also adds the session's default
+// headers, so that every request has them and no preview shows them.
+func (c *connection) Authorize(ctx context.Context, request *http.Request) error {
+	value, err := c.authorization(ctx)
+	if err != nil {
+		return err
+	}
+	maps.Copy(request.Header, c.session.Limits.Header)
+	request.Header["Authorization"] = []string{value}
+	return nil
 }
 
 // Renew implements [rest.Credentials].

@@ -1,13 +1,10 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
-	"github.com/toolmill/toolmill/internal/text/textfile"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
@@ -27,7 +24,7 @@ type Options struct {
 	// Client may change the configuration of each session's client.
 	Client func(*Session, *rest.Config)
 	// FirstLog is told where calls belong that end before the first login.
-	FirstLog func(ActivityLog)
+	FirstLog func(profile.ActivityLog)
 }
 
 // Fixed is a session that the program supplies. It has no activity log.
@@ -36,138 +33,122 @@ type Fixed struct {
 	Mode                               mode.Mode
 }
 
-// Feature offers the session settings and the switch_session prompt, and
-// binds a [Session] to each call. Nobody is logged in before the first call.
+// Feature offers the settings of sessions and the prompt switch_session, and makes
+// a [Session] a back end. Nobody is logged in until a call needs one.
 func Feature(options Options) app.Feature {
 	return func(a *app.App) {
 		name := a.Settings.String(setting.Spec{
 			Name:        "session",
 			Placeholder: "NAME",
 			Group:       setting.GroupUpstream,
-			Usage:       "Use this c8y session, by name or path. Without it or C8Y_HOST, the first call opens a picker in the browser.",
+			Usage: "Use this c8y session, by name or path. " +
+				"Without it or C8Y_HOST, the first call opens a picker in the browser.",
 		})
-		quiet := a.Settings.Bool(setting.Spec{
-			Name: "noNotify", Aliases: []string{"no-notify"}, Group: setting.GroupUpstream,
-			Usage: "Show no desktop notification when the session picker opens.",
+		noNotify := a.Settings.Bool(setting.Spec{
+			Name:    "noNotify",
+			Aliases: []string{"no-notify"},
+			Group:   setting.GroupUpstream,
+			Usage:   "Show no desktop notification when the session picker opens.",
 		})
 		trust := restapp.Trust(a)
 		a.OnConnect(func(ctx context.Context) error {
-			m := &manager{app: a, options: options, trust: trust(), quiet: quiet.Get(), ceiling: mode.Dev}
+			m := &manager{app: a, options: options, trust: trust(), noNotify: noNotify.Get(), ceiling: mode.Dev}
 			if options.Ceiling != nil {
 				m.ceiling = options.Ceiling()
 			}
-			switchable, err := m.configure(ctx, name.Get())
-			if err != nil {
-				return err
-			}
-			m.life, m.end = context.WithCancel(ctx)
-			m.attended, a.Serve.OnHangup = context.WithCancel(context.WithoutCancel(ctx))
-			a.OnExit(m.close)
-			a.Conceal(m.secrets)
-			if switchable {
-				a.Prompts = append(slices.Clip(a.Prompts), sdk.Prompt{
-					Name:        "switch_session",
-					Description: "Choose another Cumulocity session in the browser.",
-					Text:        m.switchSession,
-				})
-			}
-			return Provide(a.Backends, m.open)
+			return m.install(ctx, name.Get())
 		})
 	}
 }
 
-// configure finds out where the first session comes from, and reports whether
-// the user may pick another.
-func (m *manager) configure(ctx context.Context, name string) (switchable bool, err error) {
-	getenv, err := m.environment()
-	if err != nil {
-		return false, err
+// install joins the manager to its app. The name is the value of --session.
+func (m *manager) install(ctx context.Context, name string) error {
+	if err := m.readEnvironment(); err != nil {
+		return err
 	}
-	m.store = profile.NewStore(getenv, m.app.Dir)
-	m.passphrase = getenv("C8Y_PASSPHRASE")
-	m.givenSecrets = []string{
-		m.passphrase,
-		getenv("C8Y_PASSWORD"),
-		getenv("C8Y_TOKEN"),
-		getenv("C8Y_CREDENTIAL_TOTP_SECRET"),
+	first, err := m.findFirstSession(ctx, name)
+	if err != nil {
+		return err
+	}
+	if m.options.FirstLog != nil {
+		m.options.FirstLog(m.firstLog(first))
 	}
 
+	a := m.app
+	m.lifetime, m.stop = context.WithCancel(ctx)
+	untilHangup, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	m.untilHangup = untilHangup
+	a.OnHangup(hangUp)
+	a.OnExit(m.close)
+	a.Conceal(m.secrets)
+	// A session that comes from no file serves automation, and is the only one.
+	if first == nil || first.File != "" {
+		a.Prompts = append(slices.Clip(a.Prompts), sdk.Prompt{
+			Name:        "switch_session",
+			Description: "Choose another Cumulocity session in the browser.",
+			Text:        m.switchSession,
+		})
+	}
+	return Provide(a.Backends, m)
+}
+
+func (m *manager) firstLog(first *profile.Profile) profile.ActivityLog {
+	if first == nil {
+		return m.store.DefaultLog()
+	}
+	return first.ActivityLog
+}
+
+// findFirstSession returns the session that the settings name, or nil if the user
+// is to pick one.
+func (m *manager) findFirstSession(ctx context.Context, name string) (*profile.Profile, error) {
+	read, err := m.configuredSource(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	first, err := read()
+	switch {
+	case err != nil && name == "":
+		return nil, fmt.Errorf("%w: %w", app.ErrNotConfigured, err)
+	case err != nil:
+		return nil, fmt.Errorf("--session: %w", err)
+	case first != nil:
+		m.configured = read
+		// The file still holds credentials after a switch.
+		m.deniedPaths = append(m.deniedPaths, first.DeniedPaths...)
+	}
+	return first, nil
+}
+
+func (m *manager) configuredSource(ctx context.Context, name string) (readProfile, error) {
 	var fixed *Fixed
 	if m.options.Fixed != nil {
+		var err error
 		if fixed, err = m.options.Fixed(ctx); err != nil {
-			return false, err
+			return nil, err
 		}
 	}
 	switch {
 	case fixed != nil && name != "":
-		return false, fmt.Errorf("--session cannot be used with the %s session; leave one out", fixed.Name)
+		return nil, fmt.Errorf("--session cannot be used with the %s session; leave one out", fixed.Name)
 	case fixed != nil:
-		m.named = func() (*profile.Profile, error) {
-			return &profile.Profile{
-				Name: fixed.Name, Host: fixed.Host, Tenant: fixed.Tenant, User: fixed.User, Password: fixed.Password,
-				Mode: fixed.Mode, LoginType: profile.Basic, NoProxy: true,
-			}, nil
-		}
+		return fixed.profile, nil
 	case name != "":
-		m.named = func() (*profile.Profile, error) { return m.store.Open(name) }
+		return func() (*profile.Profile, error) { return m.store.Open(name) }, nil
 	default:
-		m.named = m.store.FromEnvironment
+		return m.store.FromEnvironment, nil
 	}
-	p, err := m.named()
-	if err == nil && m.options.FirstLog != nil {
-		first := p
-		if first == nil {
-			first = m.store.Unchosen()
-		}
-		m.options.FirstLog(ActivityLog{Enabled: first.LogEnabled, Dir: first.LogDir, Methods: first.LogMethods})
-	}
-	switch {
-	case err != nil && name == "":
-		return false, fmt.Errorf("%w: %w", app.ErrNotConfigured, err)
-	case err != nil:
-		return false, fmt.Errorf("--session: %w", err)
-	case p == nil:
-		m.named = nil
-		return true, nil
-	}
-	// The file holds credentials after a switch too.
-	m.denied = append(m.denied, p.DeniedPaths...)
-	return p.File != "", nil
 }
 
-// environment gives the CLI's variables from the process or else from the file
-// that --env names. They are no settings of the server, so that neither a flag
-// nor a policy file can carry a password or change a session's mode.
-func (m *manager) environment() (func(string) string, error) {
-	const maxEnvFile = 1 << 20
-	a := m.app
-	named := a.Settings.Lookup("env")
-	if named == nil || !named.Given() {
-		return a.Getenv, nil
-	}
-	file, err := filepath.Abs(a.Path(named.Values()[0]))
-	if err != nil {
-		return nil, err
-	}
-	m.denied = append(m.denied, file)
-	text, err := textfile.Read(file, maxEnvFile)
-	if err != nil {
-		return nil, err
-	}
-	var set setting.Set
-	for _, name := range profile.Variables() {
-		set.String(setting.Spec{Name: name, Env: []string{name}, Secret: true})
-	}
-	if err := set.AddEnvFile(file, string(text), false); err != nil {
-		return nil, err
-	}
-	if err := set.Resolve(); err != nil {
-		return nil, err
-	}
-	return func(name string) string {
-		if entry := set.Lookup(name); entry != nil && entry.Given() {
-			return cmp.Or(a.Getenv(name), entry.Values()[0])
-		}
-		return a.Getenv(name)
+func (f *Fixed) profile() (*profile.Profile, error) {
+	return &profile.Profile{
+		Name:      f.Name,
+		Host:      f.Host,
+		Tenant:    f.Tenant,
+		User:      f.User,
+		Password:  f.Password,
+		Mode:      f.Mode,
+		LoginType: profile.Basic,
+		NoProxy:   true,
 	}, nil
 }

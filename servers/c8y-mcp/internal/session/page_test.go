@@ -121,7 +121,7 @@ func TestRunningCallsKeepTheirSessionAcrossASwitch(t *testing.T) {
 }
 
 func TestTheBuiltServerEnforcesTheModeOfEachSessionInTurn(t *testing.T) {
-	s := newSite(t, tenant.Options{Record: true})
+	s := newSite(t, tenant.Options{})
 	m := newMachine(t)
 	m.session("a", s.URL, plainPassword, "settings.session.mode: dev")
 	m.session("b", s.URL, plainPassword)

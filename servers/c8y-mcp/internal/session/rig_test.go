@@ -31,6 +31,7 @@ import (
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant/tenanttest"
 )
 
 const (
@@ -88,7 +89,7 @@ func server() app.Server {
 
 // site is a stand-in tenant that notes each request as the end of its path and its kind of login.
 type site struct {
-	*tenant.Tenant
+	*tenanttest.Tenant
 	URL string
 
 	mu        sync.Mutex
@@ -97,7 +98,7 @@ type site struct {
 }
 
 func newSite(t *testing.T, options tenant.Options) *site {
-	s := &site{Tenant: tenant.New(options), intercept: map[string]http.HandlerFunc{}}
+	s := &site{Tenant: tenanttest.New(options), intercept: map[string]http.HandlerFunc{}}
 	listening := httptest.NewServer(s)
 	t.Cleanup(listening.Close)
 	s.URL = listening.URL

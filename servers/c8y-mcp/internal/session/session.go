@@ -4,13 +4,8 @@
 package session
 
 import (
-	"context"
-	"errors"
 	"net/http"
-	"sync"
-	"sync/atomic"
 
-	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
@@ -33,7 +28,7 @@ type Session struct {
 	// Limits is what else the session's settings forbid.
 	Limits profile.Limits
 
-	ActivityLog ActivityLog
+	ActivityLog profile.ActivityLog
 	// SSHUser is the default user for remote access, or empty.
 	SSHUser string
 	// DeniedPaths are absolute paths that no command may read: the session
@@ -46,58 +41,4 @@ type Session struct {
 	// login, for a connection that Client cannot make, such as a WebSocket.
 	Transport   *http.Transport
 	Credentials rest.Credentials
-}
-
-// ActivityLog is where and what the session wants logged.
-type ActivityLog struct {
-	Enabled bool
-	// Dir is the folder of the daily files.
-	Dir string
-	// Methods are the HTTP methods whose requests are logged, in upper case.
-	Methods []string
-}
-
-// choice is the session of one call, from when the call first needs one.
-type choice struct {
-	open    func(context.Context) (*Session, error)
-	once    sync.Once
-	session atomic.Pointer[Session]
-	err     error
-}
-
-// Provide makes sessions and their clients a server's back end. Open runs once
-// for each call that needs a session.
-func Provide(backends *sdk.Backends, open func(context.Context) (*Session, error)) error {
-	newChoice := func(context.Context) (*choice, error) { return &choice{open: open}, nil }
-	client := func(ctx context.Context) (*rest.Client, error) {
-		s, err := Open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return s.Client, nil
-	}
-	return errors.Join(sdk.Provide(backends, "", newChoice), sdk.Provide(backends, "", client))
-}
-
-// Open returns the session of a call. It may wait for the user to log in.
-func Open(ctx context.Context) (*Session, error) {
-	c, err := sdk.Use[*choice](ctx)
-	if err != nil {
-		return nil, err
-	}
-	c.once.Do(func() {
-		var s *Session
-		s, c.err = c.open(ctx)
-		c.session.Store(s)
-	})
-	return c.session.Load(), c.err
-}
-
-// From returns the session that a call has opened, or nil if it has opened none.
-func From(ctx context.Context) *Session {
-	c, err := sdk.Use[*choice](ctx)
-	if err != nil {
-		return nil
-	}
-	return c.session.Load()
 }

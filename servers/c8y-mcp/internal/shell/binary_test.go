@@ -15,13 +15,14 @@ import (
 	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant/tenanttest"
 )
 
 func TestTheBuiltServerGuardsRunsAndLogsCommandLines(t *testing.T) {
 	d := newDevice(t).trust()
 	binary := need.Binary(t, "./servers/c8y-mcp")
 	sessions := t.TempDir()
-	plant := tenant.New(tenant.Options{Record: true, RemoteAccess: d.address})
+	plant := tenanttest.New(tenant.Options{RemoteAccess: d.address})
 	host, stop, err := plant.Listen()
 	if err != nil {
 		t.Fatal(err)

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/route"
@@ -27,20 +28,20 @@ const (
 
 // finding is one way in which a request reaches a shell.
 type finding struct {
-	// deed follows "this call". It never holds the command.
-	deed    string
-	targets []target
-	// texts is all that would run.
-	texts []string
+	// activity says what the request does, after "this call". It never holds the command.
+	activity string
+	targets  []target
+	// commands has all that would run.
+	commands []string
 	// unknown says that what would run could not be established.
 	unknown bool
 }
 
 // target is a managed object, and the words that introduce it to a person.
-type target struct{ words, id string }
+type target struct{ intro, id string }
 
-// read gets JSON from the tenant by a path that ends in an id.
-func read(ctx context.Context, path, id, suffix string) (gjson.Result, error) {
+// readByID gets the JSON at a path that has an id between a prefix and a suffix.
+func readByID(ctx context.Context, prefix, id, suffix string) (gjson.Result, error) {
 	client, err := rest.ClientFrom(ctx)
 	if err != nil {
 		return gjson.Result{}, err
@@ -48,7 +49,7 @@ func read(ctx context.Context, path, id, suffix string) (gjson.Result, error) {
 	if strings.Trim(id, ".") == "" {
 		return gjson.Result{}, fmt.Errorf("%q is no id", id)
 	}
-	request := client.NewRequest(http.MethodGet, path+url.PathEscape(id)+suffix, rest.Content{})
+	request := client.NewRequest(http.MethodGet, prefix+url.PathEscape(id)+suffix, rest.Content{})
 	request.SetHeader("Accept", "application/json")
 	response, err := client.Send(ctx, request)
 	if err != nil {
@@ -69,13 +70,14 @@ func find(ctx context.Context, steps []sdk.Step) ([]finding, error) {
 		if step.Method == "" || step.Method == http.MethodGet && len(step.Body) == 0 {
 			continue
 		}
-		f := finder{readings: route.Readings(step.URL)}
-		if client, err := rest.ClientFrom(ctx); err == nil {
-			f.readings = append(
-				f.readings,
-				route.Readings(strings.TrimPrefix(step.URL, strings.TrimSuffix(client.BaseURL(), "/")))...)
+		client, err := rest.ClientFrom(ctx)
+		if err != nil {
+			return nil, err
 		}
-		if err := f.step(ctx, step); err != nil {
+		// The base URL may have a path of its own, so the step is also read without it.
+		belowBase := strings.TrimPrefix(step.URL, strings.TrimSuffix(client.BaseURL(), "/"))
+		f := finder{readings: slices.Concat(route.Readings(step.URL), route.Readings(belowBase))}
+		if err := f.inspectStep(ctx, step); err != nil {
 			return nil, err
 		}
 		found = append(found, f.found...)
@@ -83,6 +85,7 @@ func find(ctx context.Context, steps []sdk.Step) ([]finding, error) {
 	return found, nil
 }
 
+// finder inspects one request.
 type finder struct {
 	readings []route.Path
 	found    []finding
@@ -94,50 +97,53 @@ func (f *finder) under(template string) bool {
 	return slices.ContainsFunc(f.readings, func(p route.Path) bool { return p.Under(template) })
 }
 
-func (f *finder) step(ctx context.Context, step sdk.Step) error {
+func (f *finder) add(one finding) { f.found = append(f.found, one) }
+
+func (f *finder) inspectStep(ctx context.Context, step sdk.Step) error {
 	body := gjson.ParseBytes(step.Body)
 	switch {
 	case f.under(accessPath + "/client"):
-		as := fmt.Sprintf("As %q, through %.40q, on device", body.Get("user").Str, body.Get("configuration").Str)
-		f.found = append(
-			f.found,
-			finding{
-				deed:    "runs a command over ssh",
-				targets: []target{{as, body.Get("device").Str}},
-				texts:   []string{body.Get("command").Str},
-			},
-		)
+		intro := fmt.Sprintf("As %q, through %.40q, on device", body.Get("user").Str, body.Get("configuration").Str)
+		f.add(finding{
+			activity: sshActivity,
+			targets:  []target{{intro: intro, id: body.Get("device").Str}},
+			commands: []string{body.Get("command").Str},
+		})
 		return nil
 	case step.Method == http.MethodDelete:
 		return nil
 	case f.under(accessPath):
-		f.found = append(f.found, finding{
-			deed:  "sets up remote access",
-			texts: []string{step.String(), body.Get("{name,protocol,hostname,port,username}").Raw},
-		})
+		settings := body.Get("{name,protocol,hostname,port,username}").Raw
+		f.add(finding{activity: "sets up remote access", commands: []string{step.String(), settings}})
 		return nil
 	}
-	// Any route counts: a rule or a profile can hold an operation for later.
-	f.inspect("sends", step.Body)
+	// Any route counts, since a rule or a profile can hold an operation for later.
+	f.inspectBody("sends", step.Body)
 	// A form has the JSON that describes its file as text.
 	if object := body.Get("object"); object.Type == gjson.String && gjson.Valid(object.Str) {
-		f.inspect("sends", jsontext.Value(object.Str))
+		f.inspectBody("sends", jsontext.Value(object.Str))
 	}
-	if !f.under(operationsPath) && !f.under(bulkPath) {
-		return nil
+	if f.under(operationsPath) || f.under(bulkPath) {
+		return f.inspectOperation(ctx, body)
 	}
+	return nil
+}
+
+// inspectOperation follows a write to operations to the stored ones that it could restart.
+func (f *finder) inspectOperation(ctx context.Context, body gjson.Result) error {
 	if !body.IsObject() {
-		f.found = append(
-			f.found,
-			finding{deed: "sends an operation that is no JSON object and cannot be inspected", unknown: true},
-		)
+		f.add(finding{activity: "sends an operation that is no JSON object and cannot be inspected", unknown: true})
 	}
-	for _, p := range f.readings {
+	for _, path := range f.readings {
+		if path.Is(operationsPath+"{id}") && cancels(body) {
+			continue
+		}
 		for _, collection := range []string{operationsPath, bulkPath} {
-			if p.Under(collection+"{id}") && (!p.Is(operationsPath+"{id}") || !cancels(body)) {
-				if err := f.trace(ctx, collection, p[2]); err != nil {
-					return err
-				}
+			if !path.Under(collection + "{id}") {
+				continue
+			}
+			if err := f.trace(ctx, collection, path[2]); err != nil {
+				return err
 			}
 		}
 	}
@@ -147,21 +153,25 @@ func (f *finder) step(ctx context.Context, step sdk.Step) error {
 // cancels reports whether an update only ends an operation, which runs nothing.
 func cancels(body gjson.Result) bool {
 	for name, value := range body.ForEach {
-		if name.Str != "failureReason" && (name.Str != "status" || value.Str != "FAILED") {
+		setsFailed := name.Str == "status" && value.Str == "FAILED"
+		if !setsFailed && name.Str != "failureReason" {
 			return false
 		}
 	}
 	return body.Get("status").Exists()
 }
 
-func (f *finder) traceParents(ctx context.Context, bulk gjson.Result) (err error) {
-	bulk.ForEach(func(name, id gjson.Result) bool {
-		if strings.EqualFold(name.Str, "failedParentId") && id.Type != gjson.Null {
-			err = f.trace(ctx, bulkPath, id.String())
+// traceParents follows a bulk operation to the one whose failures it retries.
+func (f *finder) traceParents(ctx context.Context, bulk gjson.Result) error {
+	for name, id := range bulk.ForEach {
+		if !strings.EqualFold(name.Str, "failedParentId") || id.Type == gjson.Null {
+			continue
 		}
-		return err == nil
-	})
-	return err
+		if err := f.trace(ctx, bulkPath, id.String()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // trace counts a stored operation as a command unless reading it shows otherwise.
@@ -170,61 +180,77 @@ func (f *finder) trace(ctx context.Context, collection, id string) error {
 		return nil
 	}
 	f.traced = append(f.traced, collection+id)
-	deed := fmt.Sprintf("could make the stored operation %.40q run again", id)
+	activity := fmt.Sprintf("could make the stored operation %.40q run again", id)
 	unknown := func(why string) error {
-		f.found = append(f.found, finding{deed: deed + ", which may be a command (" + why + ")", unknown: true})
+		f.add(finding{activity: activity + ", which may be a command (" + why + ")", unknown: true})
 		return nil
 	}
 	if len(f.traced) > maxStored {
 		return unknown("it has too many parents")
 	}
-	stored, err := read(ctx, collection, id, "")
-	switch {
-	case err != nil && (sdk.Failure(err).Status == http.StatusNotFound || ctx.Err() != nil):
-		return err
-	case err != nil:
-		return unknown("it cannot be read: " + sdk.Failure(err).Title)
-	case !stored.IsObject(),
-		collection == bulkPath && !stored.Get("operationPrototype").IsObject() && stored.Get("failedParentId").Type == gjson.Null:
+	stored, err := readByID(ctx, collection, id, "")
+	if err != nil {
+		problem := sdk.Failure(err)
+		if problem.Status == http.StatusNotFound || ctx.Err() != nil {
+			return err
+		}
+		return unknown("it cannot be read: " + problem.Title)
+	}
+	saysWhatItRuns := stored.Get("operationPrototype").IsObject() || stored.Get("failedParentId").Type != gjson.Null
+	if !stored.IsObject() || collection == bulkPath && !saysWhatItRuns {
 		return unknown("the tenant does not say what it does")
 	}
-	f.inspect(deed+", with", jsontext.Value(stored.Raw))
+	f.inspectBody(activity+", with", jsontext.Value(stored.Raw))
 	return f.traceParents(ctx, stored)
 }
 
-// inspect looks for the fragments at any depth, by their decoded names.
-func (f *finder) inspect(verb string, body jsontext.Value) {
-	found := finding{}
-	decoder := jsontext.NewDecoder(
-		bytes.NewReader(body),
-		jsontext.AllowDuplicateNames(true),
-		jsontext.AllowInvalidUTF8(true),
-	)
-	for more := len(body) > 0; more; more = decoder.StackDepth() > 0 {
-		token, err := decoder.ReadToken()
-		if kind, length := decoder.StackIndex(decoder.StackDepth()); err == nil && kind == '{' && length%2 == 1 {
-			if fragment := fragmentNamed(token.String()); fragment != "" {
-				var value jsontext.Value
-				value, err = decoder.ReadValue()
-				found.deed, found.texts = verb+" "+fragment, append(found.texts, shown(gjson.Parse(string(value))))
-			}
-		}
-		if err != nil {
-			found = finding{deed: "has a body that cannot be inspected", unknown: true}
-			break
-		}
-	}
-	if found.deed == "" {
+// inspectBody notes the shell fragments of a body. The verb starts the activity.
+func (f *finder) inspectBody(verb string, body jsontext.Value) {
+	fragment, commands, err := findFragments(body)
+	found := finding{activity: verb + " " + fragment, commands: commands}
+	if err != nil {
+		found = finding{activity: "has a body that cannot be inspected", unknown: true}
+	} else if fragment == "" {
 		return
 	}
 	// A body that names both must not be able to show one and mean the other.
 	if id := gjson.GetBytes(body, "deviceId"); id.Exists() {
-		found.targets = append(found.targets, target{"On device", id.String()})
+		found.targets = append(found.targets, target{intro: "On device", id: id.String()})
 	}
 	if id := gjson.GetBytes(body, "groupId"); id.Exists() {
-		found.targets = append(found.targets, target{"On every device of group", id.String()})
+		found.targets = append(found.targets, target{intro: "On every device of group", id: id.String()})
 	}
-	f.found = append(f.found, found)
+	f.add(found)
+}
+
+// findFragments looks for shell fragments at any depth, by their decoded names. It
+// returns the name of the last, and the commands of all.
+func findFragments(body jsontext.Value) (last string, commands []string, err error) {
+	if len(body) == 0 {
+		return "", nil, nil
+	}
+	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+	decoder := jsontext.NewDecoder(bytes.NewReader(body), lenient...)
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return "", nil, err
+		}
+		if decoder.StackDepth() == 0 {
+			return last, commands, nil
+		}
+		if !rawjson.AtName(decoder) {
+			continue
+		}
+		if fragment := fragmentNamed(token.String()); fragment != "" {
+			value, err := decoder.ReadValue()
+			if err != nil {
+				return "", nil, err
+			}
+			last = fragment
+			commands = append(commands, commandOf(gjson.Parse(string(value))))
+		}
+	}
 }
 
 // fragmentNamed returns the fragment that a lenient reader could take a name
@@ -239,15 +265,14 @@ func fragmentNamed(name string) string {
 	return ""
 }
 
-// shown returns a fragment's command or, if it has anything else, all of it.
-func shown(fragment gjson.Result) string {
+// commandOf returns a fragment's command or, if it has anything else, all of it.
+func commandOf(fragment gjson.Result) string {
 	members := 0
-	fragment.ForEach(func(name, _ gjson.Result) bool {
+	for name := range fragment.ForEach {
 		if name.Str != "result" {
 			members++
 		}
-		return true
-	})
+	}
 	if text := fragment.Get("text"); members == 1 && text.Type == gjson.String {
 		return text.Str
 	}

@@ -26,21 +26,28 @@ const maxKnownHosts = 32 << 20
 // hostAddress names a device in known_hosts, where every device would otherwise
 // be 127.0.0.1: DEVICE.TENANT-HOST, after the configuration's host if that is
 // another machine. The tenant's text cannot become a pattern or a second entry.
-func (c *connection) hostAddress() string {
-	parts := []string{c.access.host, c.Device, ""}
-	if base, err := url.Parse(c.step.URL); err == nil {
-		parts[2] = base.Hostname()
+func (c *remoteCommand) hostAddress() string {
+	var parts []string
+	if isDeviceItself := slices.Contains(
+		[]string{"", "127.0.0.1", "::1", "localhost"},
+		c.access.host,
+	); !isDeviceItself {
+		parts = append(parts, c.access.host)
 	}
-	if slices.Contains([]string{"", "127.0.0.1", "::1", "localhost"}, c.access.host) {
-		parts = parts[1:]
+	parts = append(parts, c.Device)
+	if tenant, err := url.Parse(c.step.URL); err == nil {
+		parts = append(parts, tenant.Hostname())
 	}
-	name := strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
-			return r
-		}
-		return '-'
-	}, strings.ToLower(strings.Join(parts, ".")))
-	return net.JoinHostPort(name, strconv.FormatInt(cmp.Or(c.access.port, 22), 10))
+	name := strings.Map(hostCharacter, strings.ToLower(strings.Join(parts, ".")))
+	return net.JoinHostPort(name, strconv.FormatInt(cmp.Or(c.access.port, sshPort), 10))
+}
+
+// hostCharacter replaces all but letters, digits and dots with a hyphen.
+func hostCharacter(r rune) rune {
+	if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
+		return r
+	}
+	return '-'
 }
 
 // hostKeys is what the user's known_hosts says. It is never written to.
@@ -69,10 +76,8 @@ func loadKnownHosts(home, address string) (*hostKeys, error) {
 		h.db, err = knownhosts.NewDB(clean.Name())
 	}
 	if err != nil {
-		return nil, fmt.Errorf(
-			"reading the host keys: %s",
-			strings.ReplaceAll(err.Error(), clean.Name(), "~/.ssh/known_hosts"),
-		)
+		cause := strings.ReplaceAll(err.Error(), clean.Name(), "~/.ssh/known_hosts")
+		return nil, fmt.Errorf("reading the host keys: %s", cause)
 	}
 	return h, nil
 }
@@ -105,26 +110,17 @@ func (h *hostKeys) check(address string, remote net.Addr, key ssh.PublicKey) err
 	switch {
 	case knownhosts.IsHostKeyChanged(err):
 		problem.Title = "Host Key Changed"
-		problem.Detail = fmt.Sprintf(
-			"%s shows the host key %s, which is not the one in ~/.ssh/known_hosts. Someone may be posing as the device. "+
-				"If it was reinstalled, the user can forget the old key with: ssh-keygen -R '%s'",
-			name,
-			fingerprint,
-			name,
-		)
+		const detail = "%s shows the host key %s, which is not the one in ~/.ssh/known_hosts. " +
+			"Someone may be posing as the device. " +
+			"If it was reinstalled, the user can forget the old key with: ssh-keygen -R '%s'"
+		problem.Detail = fmt.Sprintf(detail, name, fingerprint, name)
 	case knownhosts.IsHostUnknown(err):
 		problem.Title = "Host Key Unknown"
-		problem.Detail = fmt.Sprintf(
-			"%s is not in ~/.ssh/known_hosts. Its host key is %s. If the user finds that this is the device's, "+
-				"they add the line under knownHostsLine to that file.",
-			name,
-			fingerprint,
-		)
-		problem.Extra = rawjson.AppendMember(
-			nil,
-			"knownHostsLine",
-			rawjson.Quote(knownhosts.Line([]string{address}, key)),
-		)
+		const detail = "%s is not in ~/.ssh/known_hosts. Its host key is %s. If the user finds that this is the device's, " +
+			"they add the line under knownHostsLine to that file."
+		problem.Detail = fmt.Sprintf(detail, name, fingerprint)
+		entry := knownhosts.Line([]string{address}, key)
+		problem.Extra = rawjson.AppendMember(nil, "knownHostsLine", rawjson.Quote(entry))
 	}
 	return problem
 }

@@ -35,21 +35,10 @@ type keys struct {
 func loadKeys(ctx context.Context, home, socket string) (*keys, error) {
 	k := &keys{close: func() {}}
 	if err := k.addAgent(ctx, socket); err != nil {
-		k.skipped = append(k.skipped, fmt.Sprintf("No ssh agent can be used: %v.", err))
+		k.skipf("No ssh agent can be used: %v.", err)
 	}
-	for _, name := range []string{"id_ed25519", "id_ecdsa", "id_rsa"} {
-		if home == "" {
-			break
-		}
-		err := k.addFile(filepath.Join(home, ".ssh", name))
-		if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
-			k.skipped = append(
-				k.skipped,
-				fmt.Sprintf("~/.ssh/%s has a passphrase, so the user must load it with ssh-add.", name),
-			)
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			k.skipped = append(k.skipped, fmt.Sprintf("~/.ssh/%s cannot be used: %v.", name, err))
-		}
+	if home != "" {
+		k.addDefaultFiles(home)
 	}
 	if len(k.signers) == 0 {
 		k.close()
@@ -57,13 +46,32 @@ func loadKeys(ctx context.Context, home, socket string) (*keys, error) {
 			Type:   "ssh_denied",
 			Title:  "No SSH Key",
 			Status: http.StatusForbidden,
-			Detail: "There is no usable key in an ssh agent, or in ~/.ssh as id_ed25519, id_ecdsa or id_rsa. " + k.advice(),
-			Hint:   "Nothing was run. Only the user can supply a key; passwords are not used.",
+			Detail: "There is no usable key in an ssh agent, or in ~/.ssh as id_ed25519, id_ecdsa or id_rsa. " +
+				k.advice(),
+			Hint: "Nothing was run. Only the user can supply a key; passwords are not used.",
 		}
 	}
 	return k, nil
 }
 
+func (k *keys) addDefaultFiles(home string) {
+	for _, name := range []string{"id_ed25519", "id_ecdsa", "id_rsa"} {
+		err := k.addFile(filepath.Join(home, ".ssh", name))
+		_, isLocked := errors.AsType[*ssh.PassphraseMissingError](err)
+		switch {
+		case isLocked:
+			k.skipf("~/.ssh/%s has a passphrase, so the user must load it with ssh-add.", name)
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			k.skipf("~/.ssh/%s cannot be used: %v.", name, err)
+		}
+	}
+}
+
+func (k *keys) skipf(format string, args ...any) {
+	k.skipped = append(k.skipped, fmt.Sprintf(format, args...))
+}
+
+// advice tells the user what would make more keys usable.
 func (k *keys) advice() string { return strings.Join(k.skipped, " ") }
 
 func (k *keys) addAgent(ctx context.Context, socket string) (err error) {
@@ -105,9 +113,10 @@ func (k *keys) addFile(path string) error {
 	if err != nil {
 		return err
 	}
+	// A key works without its certificate, so one that cannot be read is left out.
 	text, _ = readLines(path+"-cert.pub", maxKeyFile)
 	public, _, _, _, _ := ssh.ParseAuthorizedKey(text)
-	if certificate, is := public.(*ssh.Certificate); is {
+	if certificate, isCertificate := public.(*ssh.Certificate); isCertificate {
 		if certified, err := ssh.NewCertSigner(certificate, signer); err == nil {
 			k.signers = append(k.signers, certified)
 		}

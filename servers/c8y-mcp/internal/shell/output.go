@@ -7,8 +7,8 @@ import (
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
-// envelope is room for the members of an answer beside the output.
-const envelope = 600
+// otherMembers is the bytes that are kept for the members of an answer beside the output.
+const otherMembers = 600
 
 // output is what a command printed. The counts are of bytes that were left off its end.
 type output struct {
@@ -35,19 +35,20 @@ func (c *capture) Write(chunk []byte) (int, error) {
 	return len(chunk), nil
 }
 
-// text returns as much as takes at most room bytes in JSON, and the count of what is left.
-func (c *capture) text(room int) (string, int64) {
-	n := sort.Search(len(c.kept), func(n int) bool { return len(rawjson.Quote(string(c.kept[:n+1]))) > room })
+// text returns the longest start whose JSON fits the budget, and the count of the bytes after it.
+func (c *capture) text(budget int) (string, int64) {
+	isTooLong := func(last int) bool { return len(rawjson.Quote(string(c.kept[:last+1]))) > budget }
+	length := sort.Search(len(c.kept), isTooLong)
 	// The search ends inside a character only if the limit did, whose broken end is then replaced.
-	return strings.ToValidUTF8(string(c.kept[:n]), "\uFFFD"), c.total - int64(n)
+	return strings.ToValidUTF8(string(c.kept[:length]), "\uFFFD"), c.total - int64(length)
 }
 
-// fit shares the limit out. Stderr has a fifth of it, and what stdout leaves.
+// fit divides the limit between the streams. Stderr gets a fifth, and whatever stdout leaves.
 func fit(stdout, stderr *capture, limit int) (out output) {
-	room := max(limit-envelope, limit/2)
-	out.Stderr, _ = stderr.text(room / 5)
-	out.Stdout, out.StdoutOmitted = stdout.text(room - len(rawjson.Quote(out.Stderr)))
-	out.Stderr, out.StderrOmitted = stderr.text(room - len(rawjson.Quote(out.Stdout)))
+	budget := max(limit-otherMembers, limit/2)
+	out.Stderr, _ = stderr.text(budget / 5)
+	out.Stdout, out.StdoutOmitted = stdout.text(budget - len(rawjson.Quote(out.Stderr)))
+	out.Stderr, out.StderrOmitted = stderr.text(budget - len(rawjson.Quote(out.Stdout)))
 	if out.StdoutOmitted+out.StderrOmitted > 0 {
 		out.Note = "The output was cut. Narrow it on the device, with grep, head or tail."
 	}

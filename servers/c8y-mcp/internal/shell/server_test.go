@@ -19,6 +19,7 @@ import (
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/shell"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant/tenanttest"
 )
 
 type request struct {
@@ -57,8 +58,8 @@ type launch struct {
 	timeout time.Duration
 }
 
-func (l launch) start(t *testing.T) (*sdktest.Client, *tenant.Tenant) {
-	plant := tenant.New(tenant.Options{Record: true, RemoteAccess: l.sshd})
+func (l launch) start(t *testing.T) (*sdktest.Client, *tenanttest.Tenant) {
+	plant := tenanttest.New(tenant.Options{RemoteAccess: l.sshd})
 	host, stop, err := plant.Listen()
 	if err != nil {
 		t.Fatal(err)

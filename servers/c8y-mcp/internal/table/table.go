@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/api"
@@ -45,19 +46,17 @@ func New() *Table {
 
 func (t *Table) index() map[string][]*Route {
 	routes := map[string][]*Route{}
-	for _, c := range t.Commands {
-		for _, request := range c.Requests {
+	for _, command := range t.Commands {
+		for _, request := range command.Requests {
 			op := request.Op
 			first, _, _ := strings.Cut(strings.ToLower(op.Path[1:]), "/")
-			i := slices.IndexFunc(
-				routes[first],
-				func(r *Route) bool { return r.Op.Method == op.Method && r.Op.Path == op.Path },
-			)
+			isSame := func(r *Route) bool { return r.Op.Method == op.Method && r.Op.Path == op.Path }
+			i := slices.IndexFunc(routes[first], isSame)
 			if i < 0 {
 				i = len(routes[first])
 				routes[first] = append(routes[first], &Route{Op: op})
 			}
-			routes[first][i].Commands = append(routes[first][i].Commands, c)
+			routes[first][i].Commands = append(routes[first][i].Commands, command)
 		}
 	}
 	return routes
@@ -66,7 +65,7 @@ func (t *Table) index() map[string][]*Route {
 // Find reads the start of a line, in any letter case. It returns the command
 // that the words name, or else the words of the deepest group among them, and
 // in both cases the words that are left.
-func (t *Table) Find(words []string) (c *cmdtable.Command, group string, rest []string) {
+func (t *Table) Find(words []string) (command *cmdtable.Command, group string, rest []string) {
 	for i, word := range words {
 		if i == 0 {
 			word = unalias(word)
@@ -77,8 +76,8 @@ func (t *Table) Find(words []string) (c *cmdtable.Command, group string, rest []
 			return nil, group, words[i:]
 		}
 		group = strings.TrimSpace(group + " " + next[at])
-		if c := t.Command(group); c != nil {
-			return c, "", words[i+1:]
+		if command := t.Command(group); command != nil {
+			return command, "", words[i+1:]
 		}
 	}
 	return nil, group, nil
@@ -97,12 +96,10 @@ func unalias(word string) string {
 	return word
 }
 
+// search returns where a command with these words is, or would be, in the sorted table.
 func (t *Table) search(words string) (int, bool) {
-	return slices.BinarySearchFunc(
-		t.Commands,
-		words,
-		func(c *cmdtable.Command, words string) int { return strings.Compare(c.Words, words) },
-	)
+	compare := func(command *cmdtable.Command, words string) int { return strings.Compare(command.Words, words) }
+	return slices.BinarySearchFunc(t.Commands, words, compare)
 }
 
 // Command returns the command with exactly these words, or nil.
@@ -125,8 +122,8 @@ func (t *Table) Below(group string) []*cmdtable.Command {
 
 // Next returns the words that can follow a group's.
 func (t *Table) Next(group string) (next []string) {
-	for _, c := range t.Below(group) {
-		word, _, _ := strings.Cut(strings.TrimSpace(c.Words[len(group):]), " ")
+	for _, command := range t.Below(group) {
+		word, _, _ := strings.Cut(strings.TrimSpace(command.Words[len(group):]), " ")
 		if len(next) == 0 || next[len(next)-1] != word {
 			next = append(next, word)
 		}
@@ -136,7 +133,7 @@ func (t *Table) Next(group string) (next []string) {
 
 // Routes returns the routes that a server may take a request for: the most
 // literal ones that fit, both if it minds letter case and if it does not.
-func (t *Table) Routes(method string, path route.Path) (found []*Route) {
+func (t *Table) Routes(method string, path route.Path) []*Route {
 	if len(path) == 0 {
 		return nil
 	}
@@ -146,32 +143,62 @@ func (t *Table) Routes(method string, path route.Path) (found []*Route) {
 	case http.MethodPatch:
 		method = http.MethodPut
 	}
-	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		var best []*Route
-		most := 0
-		// The round trip also folds letters such as ſ, which some servers take for s.
-		for _, r := range t.routes()[strings.ToLower(strings.ToUpper(path[0]))] {
-			if r.Op.Method != method {
-				continue
-			}
-			switch taken, literals := path.Fit(r.Op.Path, equal); {
-			case taken != len(path) || literals < most:
-			case literals > most:
-				best, most = []*Route{r}, literals
-			default:
-				best = append(best, r)
-			}
-		}
-		for _, r := range best {
-			if !slices.Contains(found, r) {
-				found = append(found, r)
-			}
+	// Going through upper case also folds letters such as ſ, which some servers take for s.
+	candidates := t.routes()[strings.ToLower(strings.ToUpper(path[0]))]
+	found := mostLiteral(candidates, method, path, func(a, b string) bool { return a == b })
+	for _, inAnyCase := range mostLiteral(candidates, method, path, strings.EqualFold) {
+		if !slices.Contains(found, inAnyCase) {
+			found = append(found, inAnyCase)
 		}
 	}
 	return found
 }
 
-// HasQuery reports whether an operation has a query parameter of that name.
-func HasQuery(op *rest.Operation, name string) bool {
-	return slices.ContainsFunc(op.Params, func(p rest.Param) bool { return p.In == rest.InQuery && p.Name == name })
+// mostLiteral returns the routes that fit a path with the fewest placeholders.
+func mostLiteral(candidates []*Route, method string, path route.Path, equal func(a, b string) bool) []*Route {
+	var best []*Route
+	mostLiterals := 0
+	for _, candidate := range candidates {
+		if candidate.Op.Method != method {
+			continue
+		}
+		taken, literals := path.Fit(candidate.Op.Path, equal)
+		if taken != len(path) || literals < mostLiterals {
+			continue
+		}
+		if literals > mostLiterals {
+			best = nil
+			mostLiterals = literals
+		}
+		best = append(best, candidate)
+	}
+	return best
+}
+
+// Reachable returns the routes of every reading of an encoded path.
+func (t *Table) Reachable(method, path string) []*Route {
+	var found []*Route
+	for _, reading := range route.Readings(path) {
+		found = append(found, t.Routes(method, reading)...)
+	}
+	return found
+}
+
+// IsPaged reports whether an operation gives its list in pages.
+func IsPaged(op *rest.Operation) bool {
+	return slices.ContainsFunc(op.Params, func(param rest.Param) bool {
+		return param.In == rest.InQuery && param.Name == "pageSize"
+	})
+}
+
+// NotOffered is the problem of something that the CLI or the API has, and this
+// server does not. Instead says what to use.
+func NotOffered(detail, instead string) *sdk.Problem {
+	return &sdk.Problem{
+		Type:   "not_offered",
+		Title:  "Not Offered",
+		Status: http.StatusNotImplemented,
+		Detail: detail,
+		Hint:   instead,
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // sourced checks a new alarm, event or measurement, and completes its source.
@@ -31,7 +33,8 @@ func (p *platform) dataFilter(c *call) predicate {
 	sources := p.family(c.list("source"), below...)
 	return func(r record) bool {
 		return (len(sources) == 0 || slices.Contains(sources, r.text("source.id"))) && c.among("type", r.text("type")) && c.names("fragmentType", r) &&
-			c.spans("date", r, "time") && c.spans("created", r, "creationTime") &&
+			c.spans("date", r, "time") &&
+			c.spans("created", r, "creationTime") &&
 			c.spans("lastUpdated", r, "lastUpdated")
 	}
 }
@@ -66,11 +69,18 @@ func (p *platform) serveAlarms() {
 		}
 		return nil
 	}
-	p.on("GET "+t.path, func(c *call) *answer { return p.pageOf(c, t, byTime(where(t.rows, filter(c)), "time", true)) })
-	p.on("GET "+t.path+"/count", func(c *call) *answer { return ok("", len(where(t.rows, filter(c)))) })
+	p.on(
+		"GET "+t.path,
+		func(c *call) *answer { return p.pageOf(c, t, byTime(demokit.Filter(t.rows, filter(c)), "time", true)) },
+	)
+	p.on("GET "+t.path+"/count", func(c *call) *answer { return ok("", len(demokit.Filter(t.rows, filter(c)))) })
 	p.on("POST "+t.path, withBody(p.raiseAlarm))
 	p.on("PUT "+t.path, filtered(withBody(func(c *call, body record) *answer {
-		return cmp.Or(body.require("status"), update(body, where(t.rows, filter(c))...), &answer{status: http.StatusOK})
+		return cmp.Or(
+			body.require("status"),
+			update(body, demokit.Filter(t.rows, filter(c))...),
+			&answer{status: http.StatusOK},
+		)
 	})))
 	p.on("DELETE "+t.path, filtered(func(c *call) *answer { return t.remove(filter(c)) }))
 	p.on(

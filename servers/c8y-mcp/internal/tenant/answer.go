@@ -2,9 +2,10 @@ package tenant
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // answer is what a handler returns. A function that only checks something
@@ -23,7 +24,7 @@ func ok(kind string, body any) *answer {
 	if kind != "" {
 		mediaType = "application/vnd.com.nsn.cumulocity." + kind + "+json;charset=UTF-8;ver=0.9"
 	}
-	return &answer{status: http.StatusOK, header: http.Header{"Content-Type": {mediaType}}, body: raw(body)}
+	return &answer{status: http.StatusOK, header: http.Header{"Content-Type": {mediaType}}, body: demokit.JSON(body)}
 }
 
 func created(kind string, body record) *answer {
@@ -65,17 +66,13 @@ func notImplemented(r *http.Request) *answer {
 	)
 }
 
-func (a *answer) sender(r *http.Request) func(http.ResponseWriter) {
-	return func(w http.ResponseWriter) {
-		if a.takeOver != nil {
-			a.takeOver(w, r)
-			return
-		}
-		maps.Copy(w.Header(), a.header)
-		if a.body == nil && strings.Contains(a.header.Get("Content-Type"), "json") {
-			w.Header().Del("Content-Type")
-		}
-		w.WriteHeader(a.status)
-		_, _ = w.Write(a.body)
+func (a *answer) send(w http.ResponseWriter, r *http.Request) {
+	if a.takeOver != nil {
+		a.takeOver(w, r)
+		return
 	}
+	if a.body == nil && strings.Contains(a.header.Get("Content-Type"), "json") {
+		a.header.Del("Content-Type")
+	}
+	demokit.Response{Status: a.status, Header: a.header, Body: a.body}.Send(w)
 }

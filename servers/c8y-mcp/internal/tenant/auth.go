@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -89,7 +91,7 @@ func (t *Tenant) login(r *http.Request) *answer {
 	}
 	now := t.opts.Now()
 	g := &grant{expires: now.Add(t.opts.TokenLifetime), xsrf: rand.Text()}
-	part := func(v any) string { return base64.RawURLEncoding.EncodeToString(raw(v)) }
+	part := func(v any) string { return base64.RawURLEncoding.EncodeToString(demokit.JSON(v)) }
 	token := part(fields{"alg": "RS256", "typ": "JWT"}) + "." + part(fields{
 		"iss": ID + ".demo.invalid", "aud": ID + ".demo.invalid", "sub": t.opts.User, "ten": ID,
 		"tfa": t.opts.TFA != nil, "xsrfToken": g.xsrf, "iat": now.Unix(), "exp": g.expires.Unix(),

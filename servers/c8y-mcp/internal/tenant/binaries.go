@@ -9,6 +9,8 @@ import (
 	"net/http"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 type file struct {
@@ -79,7 +81,10 @@ func (p *platform) serveBinaries() {
 		)
 	}
 	p.on("GET "+path, func(c *call) *answer {
-		rows := where(where(p.objects.rows, p.objectFilter(c)), func(r record) bool { return r.has("c8y_IsBinary") })
+		rows := demokit.Filter(
+			demokit.Filter(p.objects.rows, p.objectFilter(c)),
+			func(r record) bool { return r.has("c8y_IsBinary") },
+		)
 		return p.page(c, "managedobjectcollection", "managedObjects", rows, view)
 	})
 	p.on("POST "+path, func(c *call) *answer {

@@ -3,6 +3,8 @@ package tenant
 import (
 	"net/http"
 	"slices"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -17,13 +19,16 @@ func relations() []string { return []string{additions, assets, devices} }
 type link struct{ parent, relation, child string }
 
 func (p *platform) children(parent string, relations ...string) []string {
-	found := where(p.links, func(l link) bool { return l.parent == parent && slices.Contains(relations, l.relation) })
-	return each(found, func(l link) string { return l.child })
+	found := demokit.Filter(
+		p.links,
+		func(l link) bool { return l.parent == parent && slices.Contains(relations, l.relation) },
+	)
+	return demokit.Map(found, func(l link) string { return l.child })
 }
 
 func (p *platform) parents(child, relation string) []string {
-	found := where(p.links, func(l link) bool { return l.child == child && l.relation == relation })
-	return each(found, func(l link) string { return l.parent })
+	found := demokit.Filter(p.links, func(l link) bool { return l.child == child && l.relation == relation })
+	return demokit.Map(found, func(l link) string { return l.parent })
 }
 
 // family returns the roots and all that lies below them.
@@ -32,7 +37,10 @@ func (p *platform) family(roots []string, relations ...string) []string {
 	for i := 0; i < len(ids); i++ {
 		ids = append(
 			ids,
-			where(p.children(ids[i], relations...), func(id string) bool { return !slices.Contains(ids, id) })...)
+			demokit.Filter(
+				p.children(ids[i], relations...),
+				func(id string) bool { return !slices.Contains(ids, id) },
+			)...)
 	}
 	return ids
 }
@@ -57,7 +65,7 @@ func (p *platform) serveChildren() {
 			}
 		}
 		p.on("GET "+path, p.objects.one(func(c *call, _ record) *answer {
-			rows := each(p.children(c.args[0], relation), func(id string) record { return p.objects.byID[id] })
+			rows := demokit.Map(p.children(c.args[0], relation), func(id string) record { return p.objects.byID[id] })
 			return p.queried(c, rows, func(rows []record) *answer {
 				return p.page(
 					c,

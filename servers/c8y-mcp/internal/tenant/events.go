@@ -1,11 +1,13 @@
 package tenant
 
+import "github.com/toolmill/toolmill/internal/demokit"
+
 func (p *platform) serveEvents() {
 	t := newTable("/event/events", "events", "event")
 	p.events = t
 	p.on("GET "+t.path, func(c *call) *answer {
-		rows := where(
-			where(t.rows, p.dataFilter(c)),
+		rows := demokit.Filter(
+			demokit.Filter(t.rows, p.dataFilter(c)),
 			func(r record) bool { return c.is("fragmentValue", r.text(c.query.Get("fragmentType"))) },
 		)
 		return p.pageOf(c, t, byTime(rows, "time", !c.reverted()))
@@ -33,8 +35,9 @@ func (p *platform) serveEvents() {
 func (p *platform) serveAudit() {
 	t := newTable("/audit/auditRecords", "auditRecords", "auditrecord")
 	p.on("GET "+t.path, func(c *call) *answer {
-		return p.pageOf(c, t, where(t.rows, func(r record) bool {
-			return c.is("source", r.text("source.id")) && c.is("type", r.text("type")) && c.is("user", r.text("user")) &&
+		return p.pageOf(c, t, demokit.Filter(t.rows, func(r record) bool {
+			return c.is("source", r.text("source.id")) && c.is("type", r.text("type")) &&
+				c.is("user", r.text("user")) &&
 				c.is("application", r.text("application")) &&
 				c.spans("date", r, "time")
 		}))

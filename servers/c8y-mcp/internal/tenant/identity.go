@@ -3,6 +3,8 @@ package tenant
 import (
 	"net/url"
 	"slices"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (p *platform) serveIdentity() {
@@ -22,7 +24,7 @@ func (p *platform) serveIdentity() {
 		}
 	}
 	list := func(keep predicate) *answer {
-		return ok("externalidcollection", fields{"externalIds": where(p.externalIDs, keep)})
+		return ok("externalidcollection", fields{"externalIds": demokit.Filter(p.externalIDs, keep)})
 	}
 	p.on("GET "+path+"*/*", one(func(at int) *answer { return ok("externalid", p.externalIDs[at]) }))
 	p.on("DELETE "+path+"*/*", one(func(at int) *answer {

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const objectsPath = "/inventory/managedObjects"
@@ -12,14 +14,14 @@ const objectsPath = "/inventory/managedObjects"
 func (p *platform) serveInventory() {
 	p.objects = newTable(objectsPath, "managedObjects", "managedobject")
 	p.on("GET "+objectsPath, func(c *call) *answer {
-		return p.queried(c, where(p.objects.rows, p.objectFilter(c)), func(rows []record) *answer {
+		return p.queried(c, demokit.Filter(p.objects.rows, p.objectFilter(c)), func(rows []record) *answer {
 			return p.page(c, "managedobjectcollection", "managedObjects", rows, p.objectView(c))
 		})
 	})
 	p.on("GET "+objectsPath+"/count", func(c *call) *answer {
 		return p.queried(
 			c,
-			where(p.objects.rows, p.objectFilter(c)),
+			demokit.Filter(p.objects.rows, p.objectFilter(c)),
 			func(rows []record) *answer { return ok("", len(rows)) },
 		)
 	})
@@ -51,7 +53,7 @@ func (p *platform) serveInventory() {
 // queried applies the query language. The parameter q is for devices only.
 func (p *platform) queried(c *call, rows []record, then func([]record) *answer) *answer {
 	if c.query.Has("q") {
-		rows = where(rows, func(r record) bool { return r.has("c8y_IsDevice") })
+		rows = demokit.Filter(rows, func(r record) bool { return r.has("c8y_IsDevice") })
 	}
 	rows, err := p.search(rows, cmp.Or(c.query.Get("q"), c.query.Get("query")))
 	if err != nil {
@@ -81,8 +83,8 @@ func (p *platform) objectFilter(c *call) predicate {
 func mentions(r record, text string) bool {
 	return text == "" ||
 		strings.Contains(
-			strings.ToLower(string(raw(r))),
-			":"+strings.TrimSuffix(strings.ToLower(string(raw(text))), `"`),
+			strings.ToLower(string(demokit.JSON(r))),
+			":"+strings.TrimSuffix(strings.ToLower(string(demokit.JSON(text))), `"`),
 		)
 }
 
@@ -108,7 +110,7 @@ func (p *platform) createObjects(c *call, body record) *answer {
 	if refusal != nil {
 		return refusal
 	}
-	return created("managedobjectcollection", record{}.set(fields{"managedObjects": each(list, p.addObject)}))
+	return created("managedobjectcollection", record{}.set(fields{"managedObjects": demokit.Map(list, p.addObject)}))
 }
 
 func (p *platform) updateObjects(_ *call, body record) *answer {
@@ -121,7 +123,7 @@ func (p *platform) updateObjects(_ *call, body record) *answer {
 			return missing("managedobject", r.text("id"))
 		}
 	}
-	return ok("managedobjectcollection", fields{"managedObjects": each(list, func(r record) record {
+	return ok("managedobjectcollection", fields{"managedObjects": demokit.Map(list, func(r record) record {
 		return p.updateObject(p.objects.byID[r.text("id")], r)
 	})})
 }
@@ -169,7 +171,7 @@ func (p *platform) objectView(c *call) func(record) record {
 				ids = nil
 			}
 			self := p.objects.self(id) + "/" + name
-			return fields{"self": self, "references": each(ids, func(other string) fields {
+			return fields{"self": self, "references": demokit.Map(ids, func(other string) fields {
 				return fields{"self": self + "/" + other, "managedObject": p.brief(other)}
 			})}
 		}

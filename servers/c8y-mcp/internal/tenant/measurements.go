@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // reading is one value of a measurement.
@@ -39,7 +41,7 @@ func (p *platform) serveMeasurements() {
 	t := newTable("/measurement/measurements", "measurements", "measurement")
 	p.measurements = t
 	p.on("GET "+t.path, func(c *call) *answer {
-		rows := where(where(t.rows, p.dataFilter(c)), func(r record) bool {
+		rows := demokit.Filter(demokit.Filter(t.rows, p.dataFilter(c)), func(r record) bool {
 			return c.names("valueFragmentType", r) && (!c.query.Has("valueFragmentSeries") ||
 				slices.ContainsFunc(readings(r), func(v reading) bool { return c.is("valueFragmentSeries", v.Series) }))
 		})
@@ -61,7 +63,7 @@ func (p *platform) serveMeasurements() {
 			var names []string
 			for _, r := range t.rows {
 				if r.text("source.id") == c.args[0] {
-					names = append(names, each(readings(r), name)...)
+					names = append(names, demokit.Map(readings(r), name)...)
 				}
 			}
 			slices.Sort(names)
@@ -138,9 +140,9 @@ func (p *platform) series(c *call) *answer {
 	bucket := map[string]time.Duration{"DAILY": 24 * time.Hour, "HOURLY": time.Hour, "MINUTELY": time.Minute}[c.query.Get("aggregationType")]
 	var columns []reading
 	cells := map[string]map[string]*span{}
-	for _, r := range where(p.measurements.rows, p.dataFilter(c)) {
+	for _, r := range demokit.Filter(p.measurements.rows, p.dataFilter(c)) {
 		at := stamp(r.time("time").Truncate(bucket))
-		for _, v := range where(readings(r), func(v reading) bool { return c.among("series", v.name()) }) {
+		for _, v := range demokit.Filter(readings(r), func(v reading) bool { return c.among("series", v.name()) }) {
 			if !slices.ContainsFunc(columns, func(column reading) bool { return column.name() == v.name() }) {
 				columns = append(columns, v)
 			}
@@ -156,7 +158,7 @@ func (p *platform) series(c *call) *answer {
 	}
 	values := map[string][]*span{}
 	for at, row := range cells {
-		values[at] = each(columns, func(column reading) *span { return row[column.name()] })
+		values[at] = demokit.Map(columns, func(column reading) *span { return row[column.name()] })
 	}
 	return ok("", fields{"series": columns, "values": values, "truncated": false})
 }

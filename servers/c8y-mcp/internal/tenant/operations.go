@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (p *platform) serveOperations() {
@@ -24,7 +26,7 @@ func (p *platform) serveOperations() {
 		}
 	}
 	p.on("GET "+t.path, func(c *call) *answer {
-		return p.pageOf(c, t, byTime(where(t.rows, filter(c)), "creationTime", c.reverted()))
+		return p.pageOf(c, t, byTime(demokit.Filter(t.rows, filter(c)), "creationTime", c.reverted()))
 	})
 	p.on("POST "+t.path, withBody(func(_ *call, body record) *answer {
 		if refusal := body.require("deviceId"); refusal != nil {
@@ -110,12 +112,12 @@ func (p *platform) serveBulkOperations() {
 }
 
 func (p *platform) operationsOf(bulk string) []record {
-	return where(p.operations.rows, func(r record) bool { return r.text("bulkOperationId") == bulk })
+	return demokit.Filter(p.operations.rows, func(r record) bool { return r.text("bulkOperationId") == bulk })
 }
 
 // addBulkOperation starts at once, whatever the start date and the ramp say.
 func (p *platform) addBulkOperation(_ *call, body record) *answer {
-	targets := where(
+	targets := demokit.Filter(
 		p.children(body.text("groupId"), assets),
 		func(id string) bool { return p.objects.byID[id].has("c8y_IsDevice") },
 	)
@@ -127,8 +129,8 @@ func (p *platform) addBulkOperation(_ *call, body record) *answer {
 	case parent != "" && p.bulks.byID[parent] == nil:
 		return missing(p.bulks.kind, parent)
 	case parent != "":
-		failed := where(p.operationsOf(parent), func(r record) bool { return r.text("status") == "FAILED" })
-		targets = each(failed, func(r record) string { return r.text("deviceId") })
+		failed := demokit.Filter(p.operationsOf(parent), func(r record) bool { return r.text("status") == "FAILED" })
+		targets = demokit.Map(failed, func(r record) string { return r.text("deviceId") })
 		body["operationPrototype"] = p.bulks.byID[parent]["operationPrototype"]
 	}
 	var prototype record

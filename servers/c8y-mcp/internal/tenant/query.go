@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const maxQueryDepth = 100
@@ -38,7 +40,7 @@ func (p *platform) search(rows []record, expression string) ([]record, error) {
 	if q.err != nil {
 		return nil, q.err
 	}
-	rows = where(rows, keep)
+	rows = demokit.Filter(rows, keep)
 	for _, compare := range slices.Backward(order) {
 		slices.SortStableFunc(rows, compare)
 	}

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // record is a stored object. Its members stay text, because most of them are
@@ -17,15 +18,6 @@ type record map[string]jsontext.Value
 
 // fields is JSON that this package writes out in place.
 type fields = map[string]any
-
-// raw encodes one of this package's own values, which cannot fail.
-func raw(v any) jsontext.Value {
-	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		panic(err)
-	}
-	return data
-}
 
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
@@ -50,7 +42,7 @@ func (r record) has(name string) bool { return r[name] != nil }
 // set changes the record and returns it.
 func (r record) set(members fields) record {
 	for name, value := range members {
-		r[name] = raw(value)
+		r[name] = demokit.JSON(value)
 	}
 	return r
 }
@@ -98,16 +90,4 @@ func parseTime(text string) (time.Time, error) {
 		return time.Parse(time.DateOnly, text)
 	}
 	return time.Parse(time.RFC3339, text)
-}
-
-func each[T, U any](list []T, convert func(T) U) []U {
-	out := make([]U, len(list))
-	for i, item := range list {
-		out[i] = convert(item)
-	}
-	return out
-}
-
-func where[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
 }

@@ -7,6 +7,8 @@ import (
 	"net/http"
 
 	"github.com/coder/websocket"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (p *platform) serveRemoteAccess() {
@@ -28,7 +30,10 @@ func (p *platform) serveRemoteAccess() {
 		}
 	}
 	p.on("GET "+path, p.objects.one(func(c *call, _ record) *answer {
-		return ok("", each(where(t.rows, func(r record) bool { return r.text("device") == c.args[0] }), view))
+		return ok(
+			"",
+			demokit.Map(demokit.Filter(t.rows, func(r record) bool { return r.text("device") == c.args[0] }), view),
+		)
 	}))
 	p.on("POST "+path, p.objects.edit(func(c *call, _, body record) *answer {
 		if refusal := body.require("name", "hostname", "port", "protocol"); refusal != nil {
@@ -66,9 +71,7 @@ func bridge(address string) http.HandlerFunc {
 				http.StatusBadGateway,
 				"remoteaccess/unreachable",
 				"The device did not open the connection.",
-			).sender(r)(
-				w,
-			)
+			).send(w, r)
 			return
 		}
 		defer device.Close()

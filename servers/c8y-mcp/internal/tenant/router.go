@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // platform is the content of a tenant and the operations on it.
@@ -81,7 +83,7 @@ func (p *platform) on(pattern string, handle handler) {
 }
 
 func (p *platform) dispatch(r *http.Request, body []byte) *answer {
-	segments := each(strings.Split(strings.TrimSuffix(r.URL.EscapedPath(), "/"), "/"), func(s string) string {
+	segments := demokit.Map(strings.Split(strings.TrimSuffix(r.URL.EscapedPath(), "/"), "/"), func(s string) string {
 		plain, _ := url.PathUnescape(s) // EscapedPath is always valid
 		return plain
 	})

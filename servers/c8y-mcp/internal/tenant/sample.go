@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // The ids of the sample plant.
@@ -199,7 +201,7 @@ func (p *platform) addRepository() {
 }
 
 func (p *platform) addPeople() {
-	p.post("", p.users.path, `%s`, raw(fields{"userName": p.opts.User, "email": "admin@demo.invalid"}))
+	p.post("", p.users.path, `%s`, demokit.JSON(fields{"userName": p.opts.User, "email": "admin@demo.invalid"}))
 	p.post("", p.users.path, `{"userName":"shift-operator","email":"operator@demo.invalid"}`)
 	admins := p.post("1", p.groups.path, `{"name":"admins"}`)
 	operators := p.post("", p.groups.path, `{"name":"operators"}`)

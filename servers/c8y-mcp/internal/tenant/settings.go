@@ -6,18 +6,20 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 func (p *platform) serveApplications() {
 	t := newTable("/application/applications", "applications", "application")
 	p.applications = t
 	p.on("GET "+t.path, func(c *call) *answer {
-		return p.pageOf(c, t, where(t.rows, func(r record) bool {
+		return p.pageOf(c, t, demokit.Filter(t.rows, func(r record) bool {
 			return c.is("name", r.text("name")) && c.is("type", r.text("type")) && c.is("owner", ID)
 		}))
 	})
 	p.on("GET /application/applicationsByName/*", func(c *call) *answer {
-		return p.pageOf(c, t, where(t.rows, func(r record) bool { return r.text("name") == c.args[0] }))
+		return p.pageOf(c, t, demokit.Filter(t.rows, func(r record) bool { return r.text("name") == c.args[0] }))
 	})
 	for _, by := range []string{"Tenant/" + ID, "Owner/" + ID, "User/*"} {
 		p.on("GET /application/applicationsBy"+by, func(c *call) *answer { return p.pageOf(c, t, t.rows) })
@@ -43,7 +45,7 @@ func (p *platform) serveApplications() {
 
 func (p *platform) serveTenant() {
 	p.on("GET /tenant/currentTenant", func(*call) *answer {
-		references := each(p.applications.rows, func(r record) fields { return fields{"application": r} })
+		references := demokit.Map(p.applications.rows, func(r record) fields { return fields{"application": r} })
 		return ok("currenttenant", fields{
 			"name": ID, "domainName": "demo.invalid", "allowCreateTenants": false, "customProperties": fields{},
 			"self": origin + "/tenant/currentTenant", "applications": fields{"references": references},
@@ -92,7 +94,7 @@ func (p *platform) serveOptions() {
 	}
 	category := func(c *call) *answer {
 		values := record{}
-		for _, r := range where(p.options, func(r record) bool { return r.text("category") == c.args[0] }) {
+		for _, r := range demokit.Filter(p.options, func(r record) bool { return r.text("category") == c.args[0] }) {
 			values[r.text("key")] = r["value"]
 		}
 		return ok("option", values)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -114,7 +116,7 @@ func (p *platform) page(c *call, kind, member string, rows []record, view func(r
 	}
 	items := rows[min(from, len(rows)):min(from+take, len(rows))]
 	if view != nil {
-		items = each(items, view)
+		items = demokit.Map(items, view)
 	}
 	link := func(page int) string {
 		query := maps.Clone(c.query)

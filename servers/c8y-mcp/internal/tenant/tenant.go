@@ -4,15 +4,13 @@
 package tenant
 
 import (
-	"bytes"
 	"cmp"
-	"io"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/rigs/standin"
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const (
@@ -25,8 +23,7 @@ const (
 
 	// origin starts every link in an answer. As on a real tenant it is not the
 	// host that the client called, and this one can never resolve.
-	origin  = "https://" + ID + ".demo.invalid"
-	maxBody = 50 << 20
+	origin = "https://" + ID + ".demo.invalid"
 )
 
 // Options configures a Tenant. The zero value is the demo.
@@ -51,8 +48,6 @@ type Options struct {
 	// RemoteAccess is the TCP address that every remote-access connection is
 	// bridged to. With none, the devices answer that they cannot be reached.
 	RemoteAccess string
-	// Record keeps every request for Tenant.Requests.
-	Record bool
 	// Now is the clock; nil means time.Now.
 	Now func() time.Time
 }
@@ -60,7 +55,6 @@ type Options struct {
 // Tenant is one Cumulocity tenant, held in memory. It is safe for concurrent
 // use: requests take effect one at a time.
 type Tenant struct {
-	*standin.Hooks
 	opts Options
 
 	mu       sync.Mutex
@@ -70,50 +64,37 @@ type Tenant struct {
 
 // New returns a Tenant that holds the sample plant.
 func New(opts Options) *Tenant {
-	opts.User, opts.Password = cmp.Or(opts.User, User), cmp.Or(opts.Password, Password)
+	opts.User = cmp.Or(opts.User, User)
+	opts.Password = cmp.Or(opts.Password, Password)
 	opts.TokenLifetime = cmp.Or(opts.TokenLifetime, 8*time.Hour)
 	opts.OperationTime = cmp.Or(opts.OperationTime, time.Second)
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	t := &Tenant{
-		Hooks:  standin.NewHooks(opts.Record, loginOptionsPath, cookiePath, tokenPath),
-		opts:   opts,
-		tokens: map[string]*grant{},
-	}
+	t := &Tenant{opts: opts, tokens: map[string]*grant{}}
 	for _, token := range opts.Tokens {
 		t.tokens[token] = &grant{expires: opts.Now().Add(opts.TokenLifetime)}
 	}
 	return t
 }
 
-// Listen serves the tenant on a free loopback port until stop is called.
-func (t *Tenant) Listen() (baseURL string, stop func(), err error) { return standin.Listen(t) }
+// LoginPaths returns the paths that a client requests in order to log in.
+func LoginPaths() []string { return []string{loginOptionsPath, cookiePath, tokenPath} }
 
 // ServeHTTP answers one request.
 func (t *Tenant) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Demo", "Toolmill stand-in with sample data, not a real Cumulocity tenant")
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := demokit.ReadBody(w, r)
 	if err != nil {
-		refuse(
-			http.StatusRequestEntityTooLarge,
-			"general/tooLarge",
-			"The request body was cut short or is over 50 MB.",
-		).sender(r)(
-			w,
-		)
+		refuse(http.StatusRequestEntityTooLarge, "general/tooLarge", demokit.BodyRefusal).send(w, r)
 		return
 	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	t.Serve(w, r, body, func() func(http.ResponseWriter) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		return t.answer(r, body).sender(r)
-	})
+	// The answer is sent without the lock, so that a slow client holds up no other.
+	t.answer(r, body).send(w, r)
 }
 
-// Do carries out a request with a JSON body, or none, as the tenant's user and
-// past the hooks. Tests use it to arrange state and to look at it.
+// Do carries out a request with a JSON body, or none, as the tenant's user.
+// Tests use it to arrange state and to look at it.
 func (t *Tenant) Do(method, target, body string) (status int, answer string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -122,6 +103,8 @@ func (t *Tenant) Do(method, target, body string) (status int, answer string) {
 }
 
 func (t *Tenant) answer(r *http.Request, body []byte) *answer {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	switch r.Method + " " + r.URL.Path {
 	case "GET " + loginOptionsPath:
 		return t.loginOptions(r)
@@ -136,6 +119,7 @@ func (t *Tenant) answer(r *http.Request, body []byte) *answer {
 		return &answer{status: http.StatusOK}
 	}
 	a := t.state().dispatch(r, body)
+	// As on a real tenant, a write that names no Accept gets no body back.
 	if r.Method != http.MethodGet && r.Header.Get("Accept") == "" && a.status < http.StatusBadRequest {
 		a.body = nil
 	}

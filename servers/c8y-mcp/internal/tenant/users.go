@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 const usersRoot = "/user/" + ID
@@ -40,7 +42,7 @@ func (p *platform) serveUsers() {
 		return stored.merge(body, "userName", "password", "sendPasswordResetEmail")
 	}
 	p.on("GET "+t.path, func(c *call) *answer {
-		return p.pageOf(c, t, where(t.rows, func(r record) bool {
+		return p.pageOf(c, t, demokit.Filter(t.rows, func(r record) bool {
 			name := r.text("userName")
 			inGroup := slices.ContainsFunc(
 				c.list("groups"),
@@ -115,14 +117,14 @@ func (p *platform) serveGroups() {
 		return func(r record) record { return record{}.set(fields{"self": r["self"], member: r}) }
 	}
 	p.on("GET "+t.path+"/*/users", t.one(func(c *call, _ record) *answer {
-		rows := where(
+		rows := demokit.Filter(
 			p.users.rows,
 			func(r record) bool { return slices.Contains(p.members, membership{c.args[0], r.text("id")}) },
 		)
 		return p.page(c, "userreferencecollection", "references", rows, reference("user"))
 	}))
 	p.on("GET "+p.users.path+"/*/groups", p.users.one(func(c *call, _ record) *answer {
-		rows := where(
+		rows := demokit.Filter(
 			t.rows,
 			func(r record) bool { return slices.Contains(p.members, membership{r.text("id"), c.args[0]}) },
 		)

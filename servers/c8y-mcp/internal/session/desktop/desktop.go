@@ -20,13 +20,11 @@ import (
 // Desktop is an environment, as NAME=VALUE pairs.
 type Desktop []string
 
-func (d Desktop) get(name string) string {
+// Getenv returns the value of a variable. Windows ignores the letter case of its name.
+func (d Desktop) Getenv(name string) string {
 	for _, pair := range slices.Backward(d) {
-		if key, value, _ := strings.Cut(
-			pair,
-			"=",
-		); key == name ||
-			runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		key, value, _ := strings.Cut(pair, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}
@@ -38,7 +36,7 @@ func (d Desktop) lookPath(name string) (string, error) {
 	if filepath.Base(name) != name {
 		return exec.LookPath(name)
 	}
-	for _, dir := range filepath.SplitList(d.get("PATH")) {
+	for _, dir := range filepath.SplitList(d.Getenv("PATH")) {
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
 			return path, nil
 		}
@@ -52,10 +50,13 @@ func (d Desktop) command(ctx context.Context, words ...string) (*exec.Cmd, error
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, path, words[1:]...)
-	cmd.Env = slices.DeleteFunc(
-		append([]string{}, d...),
-		func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "C8Y_") },
-	)
+	// The list must not be nil, which would stand for the environment of this process.
+	cmd.Env = []string{}
+	for _, pair := range d {
+		if !strings.HasPrefix(strings.ToUpper(pair), "C8Y_") {
+			cmd.Env = append(cmd.Env, pair)
+		}
+	}
 	cmd.WaitDelay = time.Second
 	return cmd, nil
 }
@@ -77,7 +78,7 @@ func (d Desktop) split(line string) ([]string, error) {
 // It returns when the command does, which for some browsers is when they are
 // closed, so it is never killed. Its error does not hold the URL.
 func (d Desktop) Browse(url string) error {
-	lines := filepath.SplitList(strings.TrimSpace(d.get("BROWSER")))
+	lines := filepath.SplitList(strings.TrimSpace(d.Getenv("BROWSER")))
 	if len(lines) == 0 {
 		switch runtime.GOOS {
 		case "darwin":
@@ -104,7 +105,8 @@ func (d Desktop) browseWith(line, url string) error {
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, "%s") }); i > 0 {
+	hasPlaceholder := func(word string) bool { return strings.Contains(word, "%s") }
+	if i := slices.IndexFunc(words, hasPlaceholder); i > 0 {
 		words[i] = strings.ReplaceAll(words[i], "%s", url)
 	} else {
 		words = append(words, url)
@@ -121,37 +123,30 @@ func (d Desktop) browseWith(line, url string) error {
 func (d Desktop) Notify(ctx context.Context, title, message string) error {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
-	words := []string{"notify-send", "--app-name=c8y-mcp", "--", title, message}
-	switch runtime.GOOS {
-	case "darwin":
-		words = []string{
-			"/usr/bin/osascript",
-			"-e",
-			"on run argv",
-			"-e",
-			"display notification (item 2 of argv) with title (item 1 of argv)",
-			"-e",
-			"end run",
-			title,
-			message,
-		}
-	case "windows":
-		words = []string{
-			"powershell",
-			"-NoProfile",
-			"-NonInteractive",
-			"-Command",
-			`Add-Type -AssemblyName System.Windows.Forms, System.Drawing;
-$n = New-Object System.Windows.Forms.NotifyIcon; $n.Icon = [System.Drawing.SystemIcons]::Information; $n.Visible = $true;
-$n.ShowBalloonTip(5000, $env:NOTIFY_TITLE, $env:NOTIFY_MESSAGE, 'Info'); Start-Sleep 6; $n.Dispose()`,
-		}
-	}
-	cmd, err := d.command(ctx, words...)
+	cmd, err := d.command(ctx, notifyCommand(title, message)...)
 	if err != nil {
 		return err
 	}
 	cmd.Env = append(cmd.Env, "NOTIFY_TITLE="+title, "NOTIFY_MESSAGE="+message)
 	return cmd.Run()
+}
+
+// notifyCommand returns the words that show a notification. On Windows the texts
+// are read from variables.
+func notifyCommand(title, message string) []string {
+	switch runtime.GOOS {
+	case "darwin":
+		const script = "display notification (item 2 of argv) with title (item 1 of argv)"
+		return []string{"/usr/bin/osascript", "-e", "on run argv", "-e", script, "-e", "end run", title, message}
+	case "windows":
+		const script = `Add-Type -AssemblyName System.Windows.Forms, System.Drawing;
+$n = New-Object System.Windows.Forms.NotifyIcon;
+$n.Icon = [System.Drawing.SystemIcons]::Information; $n.Visible = $true;
+$n.ShowBalloonTip(5000, $env:NOTIFY_TITLE, $env:NOTIFY_MESSAGE, 'Info'); Start-Sleep 6; $n.Dispose()`
+		return []string{"powershell", "-NoProfile", "-NonInteractive", "-Command", script}
+	default:
+		return []string{"notify-send", "--app-name=c8y-mcp", "--", title, message}
+	}
 }
 
 // PinEntry runs the CLI's pin entry command and returns the passphrase that it
@@ -168,7 +163,7 @@ func (d Desktop) PinEntry(ctx context.Context, line string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("starting the pin entry command: %w", err)
 	}
-	cmd.Env = []string{"PATH=" + d.get("PATH")}
+	cmd.Env = []string{"PATH=" + d.Getenv("PATH")}
 	output, err := cmd.Output()
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return "", fmt.Errorf("the pin entry command %s gave no passphrase: %w", words[0], err)

@@ -13,15 +13,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
 	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
 
-// A stored token with less time left is not worth using.
+// minValidity is the time that a stored token must have left to be worth using.
 const minValidity = 2 * time.Minute
 
-// The steps that only the user can take, beside [profile.ErrPassphrase].
+// These errors, and [profile.ErrPassphrase], ask for a step that only the user can take.
 var (
 	ErrNeedsPassphrase = errors.New("the session is encrypted and needs its passphrase")
 	ErrNeedsCode       = errors.New("the login needs a two-factor code")
@@ -67,18 +66,20 @@ func (g *Grant) Accepted(ctx context.Context, r Request) (bool, error) {
 	return err == nil, err
 }
 
-// attempt is a request with its secrets opened.
+// attempt is a request with its secrets decrypted.
 type attempt struct {
 	Request
 	tenant          tenant
 	password, token string
-	// shut is why the password, or a token that is all there is, did not open.
-	shut error
+	// decryptErr is why the password, or a token that is all there is, could not be decrypted.
+	decryptErr error
 }
 
-func (r Request) destination() tenant { return tenant{r.Profile.Host, r.Transport, r.Logins} }
+func (r Request) destination() tenant {
+	return tenant{host: r.Profile.Host, transport: r.Transport, logins: r.Logins}
+}
 
-func (r Request) open(value string) (string, error) {
+func (r Request) decrypt(value string) (string, error) {
 	if profile.Encrypted(value) && r.Passphrase == "" {
 		return "", ErrNeedsPassphrase
 	}
@@ -87,74 +88,90 @@ func (r Request) open(value string) (string, error) {
 
 // Do logs in with the stored token if the tenant still takes it, and else with
 // the password. Its errors hold no secret.
-func Do(ctx context.Context, r Request) (*Grant, error) {
-	p := r.Profile
-	a := &attempt{Request: r, tenant: r.destination()}
-	var err error
-	// A variable may give one secret in clear while the file has the other
-	// encrypted, so one that stays shut fails the login only if it is needed.
-	a.password, a.shut = r.open(p.Password)
-	if p.LoginType != profile.Basic && (a.shut == nil || !profile.Encrypted(p.Token)) {
-		a.token, err = r.open(p.Token)
-		if p.Password == "" {
-			a.shut = err
-		}
-	}
-	secrets := slices.DeleteFunc([]string{a.password, a.token, p.TOTPSecret}, func(s string) bool { return s == "" })
+func Do(ctx context.Context, request Request) (*Grant, error) {
+	a := newAttempt(request)
 	grant, err := a.run(ctx)
 	if err != nil {
-		// Basic authentication does not send the password as it is, but the tenant has it so.
-		if refused, ok := errors.AsType[*refusal](
-			err,
-		); ok && a.password != "" &&
-			strings.Contains(refused.message, a.password) {
-			refused.message = redact.Text(refused.message, a.password)
+		// Basic authentication sends the password in base64, but the tenant may echo it decoded.
+		if refused, isRefusal := errors.AsType[*refusal](err); isRefusal && a.password != "" {
+			refused.hide(a.password)
 		}
 		return nil, err
 	}
-	_, proof, _ := strings.Cut(grant.Authorization, " ")
-	grant.Secrets = append(secrets, proof)
+	_, sent, _ := strings.Cut(grant.Authorization, " ")
+	for _, secret := range []string{a.password, a.token, a.Profile.TOTPSecret, sent} {
+		if secret != "" {
+			grant.Secrets = append(grant.Secrets, secret)
+		}
+	}
 	return grant, nil
 }
 
+// newAttempt decrypts what it can. A variable may give one secret in clear while
+// the file has the other encrypted, so a failure counts only if that secret is needed.
+func newAttempt(request Request) *attempt {
+	stored := request.Profile
+	a := &attempt{Request: request, tenant: request.destination()}
+	a.password, a.decryptErr = request.decrypt(stored.Password)
+	// A passphrase that did not open the password does not open the token either.
+	tokenIsLocked := a.decryptErr != nil && profile.Encrypted(stored.Token)
+	if stored.LoginType == profile.Basic || tokenIsLocked {
+		return a
+	}
+	var err error
+	a.token, err = request.decrypt(stored.Token)
+	if stored.Password == "" {
+		a.decryptErr = err
+	}
+	return a
+}
+
 func (a *attempt) run(ctx context.Context) (*Grant, error) {
-	p := a.Profile
-	byPassword := p.Password != "" && p.User != "" &&
-		slices.Contains([]string{"", profile.Basic, profile.OAuth}, p.LoginType)
-	if a.token != "" && (!byPassword || a.tokenFits()) {
+	stored := a.Profile
+	typeTakesPassword := slices.Contains([]string{"", profile.Basic, profile.OAuth}, stored.LoginType)
+	canUsePassword := typeTakesPassword && stored.Password != "" && stored.User != ""
+	if a.token != "" && (!canUsePassword || a.tokenFits()) {
 		grant, err := a.bearer(ctx, a.token)
 		if _, revoked := unauthorized(err); !revoked {
 			return grant, err
 		}
 	}
 	switch {
-	case a.shut != nil:
-		return nil, a.shut
-	case !byPassword && a.token != "":
-		return nil, errors.New(
-			"the session's token has expired or was revoked, and there is no password to log in with; get a new token with the c8y CLI",
-		)
-	case !byPassword && a.password != "" && p.User != "":
-		return nil, fmt.Errorf(
-			"the login type %.40q needs a token; get one with the c8y CLI, or set settings.login.type to BASIC or OAUTH2_INTERNAL",
-			p.LoginType,
-		)
-	case !byPassword:
-		return nil, errors.New("the session has no user and password to log in with; store them with the c8y CLI")
-	case p.LoginType == profile.Basic:
-		return a.basic(ctx)
-	case p.LoginType == profile.OAuth && p.Tenant != "":
-		return a.oauth(ctx, p.Tenant)
+	case a.decryptErr != nil:
+		return nil, a.decryptErr
+	case canUsePassword:
+		return a.withPassword(ctx)
+	case a.token != "":
+		return nil, errors.New("the session's token has expired or was revoked, " +
+			"and there is no password to log in with; get a new token with the c8y CLI")
+	case a.password != "" && stored.User != "":
+		const message = "the login type %.40q needs a token; get one with the c8y CLI, " +
+			"or set settings.login.type to BASIC or OAUTH2_INTERNAL"
+		return nil, fmt.Errorf(message, stored.LoginType)
 	}
-	offer, err := a.tenant.offer(ctx)
+	return nil, errors.New("the session has no user and password to log in with; store them with the c8y CLI")
+}
+
+// withPassword asks the tenant for what the session does not say: how to log in,
+// and the tenant's id.
+func (a *attempt) withPassword(ctx context.Context) (*Grant, error) {
+	stored := a.Profile
+	switch {
+	case stored.LoginType == profile.Basic:
+		return a.basic(ctx)
+	case stored.LoginType == profile.OAuth && stored.Tenant != "":
+		return a.oauth(ctx, stored.Tenant)
+	}
+	offered, err := a.tenant.loginOptions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if p.LoginType == "" && !offer.oauth {
+	anyType := stored.LoginType == ""
+	if anyType && !offered.oauth {
 		return a.basic(ctx)
 	}
-	grant, err := a.oauth(ctx, cmp.Or(p.Tenant, offer.tenant))
-	if p.LoginType == "" && offer.basic && a.basicMayWork(err) {
+	grant, err := a.oauth(ctx, cmp.Or(stored.Tenant, offered.tenant))
+	if anyType && offered.basic && a.basicMayWork(err) {
 		return a.basic(ctx)
 	}
 	return grant, err
@@ -175,10 +192,10 @@ func (a *attempt) basicMayWork(tokenErr error) bool {
 
 // tokenFits reports whether the stored token is this user's, and has time left.
 func (a *attempt) tokenFits() bool {
-	c := claimsOf(a.token)
+	claimed := claimsOf(a.token)
 	same := func(a, b string) bool { return a == "" || b == "" || strings.EqualFold(a, b) }
-	return same(c.user, a.Profile.User) && same(c.tenant, a.Profile.Tenant) &&
-		(c.expiry.IsZero() || time.Until(c.expiry) > minValidity)
+	return same(claimed.user, a.Profile.User) && same(claimed.tenant, a.Profile.Tenant) &&
+		(claimed.expiry.IsZero() || time.Until(claimed.expiry) > minValidity)
 }
 
 func (a *attempt) bearer(ctx context.Context, token string) (*Grant, error) {
@@ -186,16 +203,16 @@ func (a *attempt) bearer(ctx context.Context, token string) (*Grant, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := claimsOf(token)
-	if time.Until(c.expiry) <= 0 {
+	claimed := claimsOf(token)
+	if time.Until(claimed.expiry) <= 0 {
 		// The tenant has just taken it, so this machine's clock is no guide.
-		c.expiry = time.Time{}
+		claimed.expiry = time.Time{}
 	}
 	return &Grant{
-		Tenant:        cmp.Or(id, c.tenant, a.Profile.Tenant),
-		User:          cmp.Or(c.user, a.Profile.User),
+		Tenant:        cmp.Or(id, claimed.tenant, a.Profile.Tenant),
+		User:          cmp.Or(claimed.user, a.Profile.User),
 		Authorization: "Bearer " + token,
-		Expiry:        c.expiry,
+		Expiry:        claimed.expiry,
 	}, nil
 }
 
@@ -211,9 +228,8 @@ func (a *attempt) basic(ctx context.Context) (*Grant, error) {
 	authorization := "Basic " + a.basicCredentials()
 	id, err := a.tenant.verify(ctx, authorization)
 	if wantsCode(err) {
-		return nil, errors.New(
-			"this user has two-factor authentication, which a Basic login cannot do; set settings.login.type to OAUTH2_INTERNAL",
-		)
+		return nil, errors.New("this user has two-factor authentication, which a Basic login cannot do; " +
+			"set settings.login.type to OAUTH2_INTERNAL")
 	}
 	if err != nil {
 		return nil, err
@@ -259,15 +275,15 @@ func (a *attempt) oauth(ctx context.Context, id string) (*Grant, error) {
 	}
 	for _, code := range codes {
 		token, err := a.tenant.token(ctx, id, a.Profile.User, a.password, code)
-		switch message, _ := unauthorized(err); {
+		message, _ := unauthorized(err)
+		switch {
 		case err == nil:
 			return a.bearer(ctx, token)
 		case !wantsCode(err):
 			return nil, err
 		case strings.Contains(message, "setup required"):
-			return nil, errors.New(
-				"this user must first set up two-factor authentication, in the tenant's web interface or with the c8y CLI",
-			)
+			return nil, errors.New("this user must first set up two-factor authentication, " +
+				"in the tenant's web interface or with the c8y CLI")
 		}
 	}
 	if a.Code != "" {

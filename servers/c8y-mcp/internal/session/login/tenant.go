@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 )
 
@@ -42,12 +42,16 @@ func (r *refusal) Error() string {
 	return fmt.Sprintf("the tenant answered %d: %.300s", r.status, cmp.Or(r.message, http.StatusText(r.status)))
 }
 
+// hide masks a secret that the tenant, or a proxy before it, has echoed.
+func (r *refusal) hide(secret string) { r.message = mask.Known(r.message, secret) }
+
 var errUnreachable = errors.New("cannot be reached")
 
 // Unreachable reports whether a login failed with no verdict on its credentials.
 func Unreachable(err error) bool {
 	r, refused := errors.AsType[*refusal](err)
-	return errors.Is(err, errUnreachable) || refused && (r.status >= 500 || r.status == http.StatusTooManyRequests)
+	isBusy := refused && (r.status >= http.StatusInternalServerError || r.status == http.StatusTooManyRequests)
+	return isBusy || errors.Is(err, errUnreachable)
 }
 
 // unauthorized returns the message of a 401 in lower case. The platform tells
@@ -59,18 +63,52 @@ func unauthorized(err error) (message string, ok bool) {
 	return "", false
 }
 
+// send makes a GET, or a POST if there is a form, and returns the JSON of a success.
 func (t tenant) send(ctx context.Context, path, authorization string, form url.Values) (gjson.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
+	request, err := t.newRequest(ctx, path, authorization, form)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	response, err := t.transport.RoundTrip(request)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		const message = "the certificate of %s is not trusted; start the server with --ca-file: %w"
+		return gjson.Result{}, fmt.Errorf(message, t.host, err)
+	}
+	if err != nil {
+		return gjson.Result{}, fmt.Errorf("%s %w: %w", t.host, errUnreachable, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err != nil {
+		return gjson.Result{}, fmt.Errorf("reading the answer of %s: %w", t.host, err)
+	}
+	if response.StatusCode/100 == 2 {
+		return gjson.ParseBytes(body), nil
+	}
+
+	refused := &refusal{status: response.StatusCode, message: gjson.GetBytes(body, "message").Str}
+	if response.StatusCode/100 == 3 {
+		location, _, _ := strings.Cut(response.Header.Get("Location"), "?")
+		refused.message = fmt.Sprintf("a redirect to %.200s; correct the session's host", location)
+	}
+	_, credential, _ := strings.Cut(authorization, " ")
+	refused.hide(credential)
+	refused.hide(form.Get("password"))
+	return gjson.Result{}, refused
+}
+
+func (t tenant) newRequest(ctx context.Context, path, authorization string, form url.Values) (*http.Request, error) {
 	method := http.MethodGet
-	body := io.Reader(nil)
+	var body io.Reader
 	if form != nil {
 		method = http.MethodPost
 		body = strings.NewReader(form.Encode())
 	}
 	request, err := http.NewRequestWithContext(ctx, method, t.host+path, body)
 	if err != nil {
-		return gjson.Result{}, err
+		return nil, err
 	}
 	request.Header.Set("Accept", "application/json")
 	if form != nil {
@@ -79,41 +117,12 @@ func (t tenant) send(ctx context.Context, path, authorization string, form url.V
 	if authorization != "" {
 		request.Header.Set("Authorization", authorization)
 	}
-	response, err := t.transport.RoundTrip(request)
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return gjson.Result{}, fmt.Errorf(
-			"the certificate of %s is not trusted; start the server with --ca-file: %w",
-			t.host,
-			err,
-		)
-	}
-	if err != nil {
-		return gjson.Result{}, fmt.Errorf("%s %w: %w", t.host, errUnreachable, err)
-	}
-	defer func() { _ = response.Body.Close() }()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
-	switch {
-	case err != nil:
-		return gjson.Result{}, fmt.Errorf("reading the answer of %s: %w", t.host, err)
-	case response.StatusCode/100 == 3:
-		target, _, _ := strings.Cut(response.Header.Get("Location"), "?")
-		return gjson.Result{}, &refusal{
-			response.StatusCode,
-			fmt.Sprintf("a redirect to %.200s; correct the session's host", target),
-		}
-	case response.StatusCode/100 != 2:
-		message := gjson.GetBytes(data, "message").Str
-		// A tenant, or a proxy before it, may echo what it was sent.
-		_, proof, _ := strings.Cut(authorization, " ")
-		message = redact.Text(redact.Text(message, proof), form.Get("password"))
-		return gjson.Result{}, &refusal{response.StatusCode, message}
-	}
-	return gjson.ParseBytes(data), nil
+	return request, nil
 }
 
-// present is send for a request that carries a credential. One that the tenant
+// sendCredential is send for a request that carries a credential. One that the tenant
 // has rejected is not sent again, since failed logins lock an account.
-func (t tenant) present(
+func (t tenant) sendCredential(
 	ctx context.Context,
 	credential, path, authorization string,
 	form url.Values,
@@ -123,7 +132,8 @@ func (t tenant) present(
 		_, rejected = unauthorized(err)
 		// An OAuth endpoint may refuse a password with another status.
 		_, refused := errors.AsType[*refusal](err)
-		return rejected || form != nil && refused && !Unreachable(err), err
+		refusedPassword := form != nil && refused && !Unreachable(err)
+		return rejected || refusedPassword, err
 	})
 	return answer, err
 }
@@ -131,9 +141,10 @@ func (t tenant) present(
 // verify tries an Authorization value, and returns the tenant's id if it may
 // be read.
 func (t tenant) verify(ctx context.Context, authorization string) (string, error) {
-	answer, err := t.present(ctx, authorization, "/tenant/currentTenant", authorization, nil)
+	answer, err := t.sendCredential(ctx, authorization, "/tenant/currentTenant", authorization, nil)
 	// Only a user who is logged in can lack a role.
-	if r, ok := errors.AsType[*refusal](err); ok && r.status == http.StatusForbidden && r.message != "" {
+	refused, isRefusal := errors.AsType[*refusal](err)
+	if isRefusal && refused.status == http.StatusForbidden && refused.message != "" {
 		return "", nil
 	}
 	id := answer.Get("name").Str
@@ -143,31 +154,31 @@ func (t tenant) verify(ctx context.Context, authorization string) (string, error
 	return id, err
 }
 
-// offer is the ways to log in that a tenant announces.
-type offer struct {
+// loginOptions is the ways to log in that a tenant announces.
+type loginOptions struct {
 	oauth, basic bool
 	tenant       string
 }
 
-func (t tenant) offer(ctx context.Context) (offer, error) {
+func (t tenant) loginOptions(ctx context.Context) (loginOptions, error) {
 	answer, err := t.send(ctx, "/tenant/loginOptions", "", nil)
 	if _, refused := errors.AsType[*refusal](err); refused && !Unreachable(err) {
-		return offer{basic: true}, nil
+		return loginOptions{basic: true}, nil
 	}
-	var o offer
+	var offered loginOptions
 	for _, option := range answer.Get("loginOptions").Array() {
 		switch strings.ToUpper(option.Get("type").Str) {
 		case "BASIC":
-			o.basic = true
+			offered.basic = true
 		case "OAUTH2_INTERNAL":
-			o.oauth = true
+			offered.oauth = true
 			// Only the id is taken: the password goes to the session's own host.
-			if u, err := url.Parse(option.Get("initRequest").Str); err == nil {
-				o.tenant = u.Query().Get("tenant_id")
+			if link, err := url.Parse(option.Get("initRequest").Str); err == nil {
+				offered.tenant = link.Query().Get("tenant_id")
 			}
 		}
 	}
-	return o, err
+	return offered, err
 }
 
 func (t tenant) token(ctx context.Context, id, user, password string, code secondFactor) (string, error) {
@@ -180,7 +191,7 @@ func (t tenant) token(ctx context.Context, id, user, password string, code secon
 		form.Set("tfa_code", code.value)
 	}
 	credential := strings.Join([]string{user, password, code.source}, "\x00")
-	answer, err := t.present(ctx, credential, path, "", form)
+	answer, err := t.sendCredential(ctx, credential, path, "", form)
 	token := answer.Get("access_token").Str
 	if err == nil && token == "" {
 		return "", fmt.Errorf("%s did not answer the login with a token; check the session's host", t.host)

@@ -19,7 +19,7 @@ import (
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 )
 
-// The ways in which a page ends without a login.
+// These are the ways in which a page ends without a login.
 var (
 	ErrCancelled = errors.New("the user closed the login page without logging in")
 	ErrTimeout   = errors.New("nobody answered the login page in time")
@@ -97,12 +97,17 @@ func (p Page) Show(ctx context.Context) error {
 	}
 	p.Idle = cmp.Or(p.Idle, 3*time.Minute)
 	s := &site{
-		Page: p, host: listener.Addr().String(), root: "/" + rand.Text() + "/",
-		code: secret(), cookie: secret(), csrf: secret(), turn: make(chan struct{}, 1),
+		Page:      p,
+		host:      listener.Addr().String(),
+		root:      "/" + rand.Text() + "/",
+		linkCode:  secret(),
+		cookie:    secret(),
+		csrf:      secret(),
+		loginLock: make(chan struct{}, 1),
 	}
-	s.open, s.end = context.WithCancelCause(ctx)
-	s.idle = time.AfterFunc(p.Idle, func() { s.end(ErrTimeout) })
-	defer s.idle.Stop()
+	s.whileOpen, s.closePage = context.WithCancelCause(ctx)
+	s.idleTimer = time.AfterFunc(p.Idle, func() { s.closePage(ErrTimeout) })
+	defer s.idleTimer.Stop()
 
 	server := &http.Server{
 		Handler:           s,
@@ -110,19 +115,20 @@ func (p Page) Show(ctx context.Context) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          log.New(io.Discard, "", 0),
 	}
-	go func() { s.end(fmt.Errorf("serving the login page: %w", server.Serve(listener))) }()
+	go func() { s.closePage(fmt.Errorf("serving the login page: %w", server.Serve(listener))) }()
 	go func() {
 		// A launcher may fail after it has handed the link over.
-		if err := p.Browse("http://" + s.host + "/open?code=" + s.code); err != nil && !s.used.Load() {
-			s.end(fmt.Errorf("%w: %w", ErrNoBrowser, err))
+		err := p.Browse("http://" + s.host + "/open?code=" + s.linkCode)
+		if err != nil && !s.linkUsed.Load() {
+			s.closePage(fmt.Errorf("%w: %w", ErrNoBrowser, err))
 		}
 	}()
 
-	<-s.open.Done()
+	<-s.whileOpen.Done()
 	_ = listener.Close()
 	// The browser gets a moment to learn why the page has closed.
 	time.AfterFunc(time.Second, func() { _ = server.Close() })
-	if err := context.Cause(s.open); !errors.Is(err, errLoggedIn) {
+	if err := context.Cause(s.whileOpen); !errors.Is(err, errLoggedIn) {
 		return err
 	}
 	return nil

@@ -14,10 +14,12 @@ func variablesByKey() map[string][]string {
 		keyUser: {"C8Y_USERNAME", "C8Y_USER"},
 		keyMode: {"C8Y_MODE", "C8Y_SETTINGS_SESSION_MODE"},
 	}
-	for _, key := range append(limitKeys(),
-		keyTenant, keyPassword, keyToken, keyTOTPSecret, keyLoginType, keyPinEntry, keyInsecure, keyProxy, keyNoProxy,
-		keyLogEnabled, keyLogPath, keyLogMethods, keySSHUser, keyDenied, keyEnableCreate, keyEnableUpdate, keyEnableDelete,
-	) {
+	otherKeys := []string{
+		keyTenant, keyPassword, keyToken, keyTOTPSecret, keyLoginType, keyPinEntry,
+		keyInsecure, keyProxy, keyNoProxy, keyLogEnabled, keyLogPath, keyLogMethods,
+		keySSHUser, keyDenied, keyEnableCreate, keyEnableUpdate, keyEnableDelete,
+	}
+	for _, key := range slices.Concat(limitKeys(), otherKeys) {
 		table[key] = []string{"C8Y_" + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))}
 	}
 	return table
@@ -26,7 +28,10 @@ func variablesByKey() map[string][]string {
 // Variables lists the environment variables of the CLI that have a meaning here.
 func Variables() []string {
 	names := []string{"C8Y_HOME", "C8Y_SESSION_HOME", "C8Y_SESSION", "C8Y_PASSPHRASE"}
-	return append(names, slices.Concat(slices.Collect(maps.Values(variablesByKey()))...)...)
+	for _, ofKey := range variablesByKey() {
+		names = append(names, ofKey...)
+	}
+	return names
 }
 
 func fromVariables(getenv func(string) string) values {
@@ -60,22 +65,20 @@ func (s *Store) FromEnvironment() (*Profile, error) {
 	}
 	if env[keyHost] == nil {
 		if env[keyPassword] != nil || env[keyToken] != nil {
-			return nil, errors.New(
-				"C8Y_PASSWORD or C8Y_TOKEN is set, but C8Y_HOST is not; set it, or unset them to pick a session in the browser",
-			)
+			return nil, errors.New("C8Y_PASSWORD or C8Y_TOKEN is set, but C8Y_HOST is not; " +
+				"set it, or unset them to pick a session in the browser")
 		}
 		return nil, nil
 	}
 	if env[keyToken] == nil && (env[keyUser] == nil || env[keyPassword] == nil) {
-		return nil, errors.New(
-			"C8Y_HOST needs C8Y_USER and C8Y_PASSWORD, or C8Y_TOKEN; or unset it to pick a session in the browser",
-		)
+		return nil, errors.New("C8Y_HOST needs C8Y_USER and C8Y_PASSWORD, or C8Y_TOKEN; " +
+			"or unset it to pick a session in the browser")
 	}
 	return s.build("environment", "", env, nil)
 }
 
-// overridden is a file with the environment laid over it, as `set-session`
-// leaves a shell.
+// overridden reads a file with the environment laid over it. A shell has both
+// after the CLI's set-session.
 func (s *Store) overridden(name string, env values) (*Profile, error) {
 	file, err := s.find(name)
 	if err != nil {
@@ -86,10 +89,10 @@ func (s *Store) overridden(name string, env values) (*Profile, error) {
 		if err != nil {
 			return nil, err
 		}
-		if host, _ := baseURL(strings.TrimSpace(env[keyHost][0])); !strings.EqualFold(host, stored.Host) {
-			return nil, errors.New(
-				"C8Y_HOST and the file in C8Y_SESSION name different hosts, and the file's credentials go only to its own; unset one",
-			)
+		host, _ := baseURL(strings.TrimSpace(env[keyHost][0])) // A bad host differs from any other.
+		if !strings.EqualFold(host, stored.Host) {
+			return nil, errors.New("C8Y_HOST and the file in C8Y_SESSION name different hosts, " +
+				"and the file's credentials go only to its own; unset one")
 		}
 	}
 	return s.load(file, env)

@@ -2,10 +2,11 @@ package profile
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -22,12 +23,13 @@ const (
 	keyTimeout        = "settings.defaults.timeout"
 	keyProcessingMode = "settings.defaults.processingmode"
 	keyHeader         = "settings.defaults.header"
+	keyQueryParams    = "settings.defaults.customqueryparam"
 )
 
 func limitKeys() []string {
 	return []string{
 		keyDry, keyDryPattern, keyConfirm, keyMaxJobs, keyAbortOnErrors,
-		keyDelay, keyDelayBefore, keyTimeout, keyProcessingMode, keyHeader,
+		keyDelay, keyDelayBefore, keyTimeout, keyProcessingMode, keyHeader, keyQueryParams,
 	}
 }
 
@@ -45,6 +47,10 @@ type Limits struct {
 	Timeout time.Duration
 	// ProcessingMode is the one that every write must have.
 	ProcessingMode string
+	// QueryParams are added to the request of every command, and Header to every
+	// request of the session. Either may confine what a command reaches.
+	QueryParams url.Values
+	Header      http.Header
 
 	// dry selects the commands that are only previewed.
 	dry []dryRule
@@ -76,6 +82,8 @@ func (l *layers) readLimits(files ...values) Limits {
 	filesOnly := layers{sources: files}
 	stored := filesOnly.limits()
 	l.errs = filesOnly.errs
+	maps.Copy(all.QueryParams, stored.QueryParams)
+	maps.Copy(all.Header, stored.Header)
 	return Limits{
 		Confirm:        all.Confirm || stored.Confirm,
 		MaxJobs:        lowestLimit(all.MaxJobs, stored.MaxJobs),
@@ -84,14 +92,20 @@ func (l *layers) readLimits(files ...values) Limits {
 		DelayBefore:    max(all.DelayBefore, stored.DelayBefore),
 		Timeout:        lowestLimit(all.Timeout, stored.Timeout),
 		ProcessingMode: cmp.Or(stored.ProcessingMode, all.ProcessingMode),
+		QueryParams:    all.QueryParams,
+		Header:         all.Header,
 		dry:            append(all.dry, stored.dry...),
 	}
 }
 
-// lowestLimit takes zero for no limit.
+// lowestLimit returns the stricter of two limits, where zero stands for none.
 func lowestLimit[T int | time.Duration](a, b T) T { return cmp.Or(min(a, b), a, b) }
 
 func (l *layers) limits() Limits {
+	header := l.header()
+	// The processing mode is a limit of its own, which only writes get.
+	modeInHeader := header.Get(ProcessingModeHeader)
+	header.Del(ProcessingModeHeader)
 	return Limits{
 		Confirm:        l.flag(keyConfirm, false),
 		MaxJobs:        l.count(keyMaxJobs),
@@ -99,7 +113,9 @@ func (l *layers) limits() Limits {
 		Delay:          l.duration(keyDelay, "ms"),
 		DelayBefore:    l.duration(keyDelayBefore, "ms"),
 		Timeout:        l.duration(keyTimeout, "s"),
-		ProcessingMode: l.processingMode(),
+		ProcessingMode: l.processingMode(modeInHeader),
+		QueryParams:    l.queryParams(),
+		Header:         header,
 		dry:            l.dryRules(),
 	}
 }
@@ -111,43 +127,17 @@ func (l *layers) dryRules() []dryRule {
 	text, inverted := strings.CutPrefix(l.text(keyDryPattern), "!")
 	pattern, err := regexp.Compile(text)
 	if err != nil {
-		l.errs = append(l.errs, fmt.Errorf("%s must be a regular expression", keyDryPattern))
+		l.failf("%s must be a regular expression", keyDryPattern)
 		return nil
 	}
-	return []dryRule{{pattern, inverted}}
+	return []dryRule{{pattern: pattern, inverted: inverted}}
 }
 
-// processingMode reads the setting of that name, or else a default header that gives one.
-func (l *layers) processingMode() string {
-	mode := strings.ToUpper(l.text(keyProcessingMode))
-	_, header, found := strings.Cut(strings.ToUpper(l.text(keyHeader)), "X-CUMULOCITY-PROCESSING-MODE")
-	words := strings.FieldsFunc(header, func(r rune) bool { return r < 'A' || r > 'Z' })
-	if mode == "" && found && len(words) > 0 {
-		mode = words[0]
-	}
+// processingMode reads the setting of that name, or else takes that of a default header.
+func (l *layers) processingMode(inHeader string) string {
+	mode := strings.ToUpper(cmp.Or(l.text(keyProcessingMode), inHeader))
 	if !slices.Contains([]string{"", "PERSISTENT", "TRANSIENT", "QUIESCENT", "CEP"}, mode) {
-		l.errs = append(l.errs, fmt.Errorf("%s must be PERSISTENT, TRANSIENT, QUIESCENT or CEP", keyProcessingMode))
+		l.failf("%s must be PERSISTENT, TRANSIENT, QUIESCENT or CEP", keyProcessingMode)
 	}
 	return mode
-}
-
-func (l *layers) count(key string) int {
-	count, err := strconv.Atoi(cmp.Or(l.text(key), "0"))
-	if err != nil || count < 0 {
-		l.errs = append(l.errs, fmt.Errorf("%s must be a whole number", key))
-	}
-	return count
-}
-
-// duration reads a length of time, in which a bare number has that unit.
-func (l *layers) duration(key, unit string) time.Duration {
-	text := cmp.Or(l.text(key), "0")
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += unit
-	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration < 0 {
-		l.errs = append(l.errs, fmt.Errorf("%s must be a length of time, such as 500ms or 2m", key))
-	}
-	return duration
 }

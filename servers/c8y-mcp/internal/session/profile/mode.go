@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
@@ -42,21 +41,21 @@ func (l *layers) namedMode(source values) (named mode.Mode, given bool) {
 	}
 	named, err := mode.Parse(name)
 	if err != nil {
-		l.errs = append(l.errs, fmt.Errorf("%s: %w", keyMode, err))
+		l.failf("%s: %w", keyMode, err)
 	}
 	return named, true
 }
 
 // ceiling returns the highest mode that needs none of the switches that a source turns off.
 func (l *layers) ceiling(source values) mode.Mode {
-	one := layers{sources: []values{source}}
+	only := layers{sources: []values{source}}
 	ceiling := mode.Dev
-	if !one.flag(keyEnableDelete, true) {
+	if !only.flag(keyEnableDelete, true) {
 		ceiling = mode.Qual
 	}
-	if !one.flag(keyEnableCreate, true) || !one.flag(keyEnableUpdate, true) {
+	if !only.flag(keyEnableCreate, true) || !only.flag(keyEnableUpdate, true) {
 		ceiling = mode.Prod
 	}
-	l.errs = append(l.errs, one.errs...)
+	l.errs = append(l.errs, only.errs...)
 	return ceiling
 }

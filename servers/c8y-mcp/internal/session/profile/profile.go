@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/sdk/rest"
+	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"
 )
 
@@ -44,14 +44,21 @@ type Profile struct {
 	Insecure, NoProxy bool
 	Proxy             *url.URL
 
-	LogEnabled  bool
-	LogDir      string
-	LogMethods  []string
+	ActivityLog ActivityLog
 	SSHUser     string
 	DeniedPaths []string
 
 	// fromEnv is what the environment contributed, for [Store.Reload].
 	fromEnv values
+}
+
+// ActivityLog is where and what a session wants logged.
+type ActivityLog struct {
+	Enabled bool
+	// Dir is the folder of the daily files.
+	Dir string
+	// Methods are the HTTP methods whose requests are logged, in upper case.
+	Methods []string
 }
 
 // Locked reports whether a passphrase may be needed.
@@ -78,38 +85,6 @@ const (
 	keyDenied     = "settings.files.deniedpaths"
 )
 
-// layers are sources of values, the strongest first. Its readers collect what
-// is wrong instead of returning it.
-type layers struct {
-	sources []values
-	errs    []error
-}
-
-// exact returns a value with its spaces, which may be part of a password.
-func (l *layers) exact(key string) string {
-	for _, source := range l.sources {
-		if text := strings.Join(source[key], " "); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
-func (l *layers) text(key string) string { return strings.TrimSpace(l.exact(key)) }
-
-func (l *layers) flag(key string, otherwise bool) bool {
-	switch strings.ToLower(l.text(key)) {
-	case "true", "1", "yes", "on":
-		return true
-	case "false", "0", "no", "off":
-		return false
-	case "":
-	default:
-		l.errs = append(l.errs, fmt.Errorf("%s must be true or false", key))
-	}
-	return otherwise
-}
-
 // build makes a profile from the environment, a file and the global settings.
 // The file's values are nil for a session from the environment.
 func (s *Store) build(name, file string, env, own values) (*Profile, error) {
@@ -119,14 +94,25 @@ func (s *Store) build(name, file string, env, own values) (*Profile, error) {
 	}
 	l := &layers{sources: []values{env, own, global}}
 	p := &Profile{
-		Name: name, File: file, Description: l.text("description"), fromEnv: env,
-		Tenant: l.text(keyTenant), User: l.text(keyUser), Password: l.exact(keyPassword), Token: l.text(keyToken),
-		TOTPSecret: l.text(keyTOTPSecret), TOTPCode: l.text("totp"), NoTenantPrefix: !l.flag("usetenantprefix", true),
-		LoginType: strings.ToUpper(l.text(keyLoginType)), PinEntry: l.text(keyPinEntry),
-		Insecure: l.flag(keyInsecure, false), NoProxy: l.flag(keyNoProxy, false),
-		SSHUser: l.text(keySSHUser), DeniedPaths: s.deniedPaths(file, l.sources),
+		Name:           name,
+		Description:    l.text("description"),
+		File:           file,
+		Tenant:         l.text(keyTenant),
+		User:           l.text(keyUser),
+		Password:       l.untrimmed(keyPassword),
+		Token:          l.text(keyToken),
+		TOTPSecret:     l.text(keyTOTPSecret),
+		TOTPCode:       l.text("totp"),
+		NoTenantPrefix: !l.flag("usetenantprefix", true),
+		LoginType:      strings.ToUpper(l.text(keyLoginType)),
+		PinEntry:       l.text(keyPinEntry),
+		Insecure:       l.flag(keyInsecure, false),
+		NoProxy:        l.flag(keyNoProxy, false),
+		ActivityLog:    s.readLog(l),
+		SSHUser:        l.text(keySSHUser),
+		DeniedPaths:    s.deniedPaths(file, l.sources),
+		fromEnv:        env,
 	}
-	s.readLog(p, l)
 	if tenant, user, ok := strings.Cut(p.User, "/"); ok {
 		p.Tenant = tenant
 		p.User = user
@@ -142,7 +128,7 @@ func (s *Store) build(name, file string, env, own values) (*Profile, error) {
 	if proxy := l.text(keyProxy); proxy != "" {
 		p.Proxy, err = url.Parse(withScheme(proxy, "http"))
 		if err != nil || p.Proxy.Host == "" {
-			l.errs = append(l.errs, fmt.Errorf("%s must look like http://host:port", keyProxy))
+			l.failf("%s must look like http://host:port", keyProxy)
 		}
 	}
 	if err := errors.Join(l.errs...); err != nil {
@@ -162,11 +148,11 @@ func baseURL(host string) (string, error) {
 	if host == "" {
 		return "", errors.New("it names no host")
 	}
-	u, err := rest.ParseBaseURL(withScheme(host, "https"))
+	parsed, err := httpapi.ParseBaseURL(withScheme(host, "https"))
 	if err != nil {
 		return "", fmt.Errorf("its host is refused: %w", err)
 	}
-	return strings.TrimRight(u.String(), "/"), nil
+	return strings.TrimRight(parsed.String(), "/"), nil
 }
 
 // deniedPaths adds up every source, as a deny list must.
@@ -174,16 +160,7 @@ func (s *Store) deniedPaths(file string, sources []values) []string {
 	paths := []string{s.Home, file, s.settingsFile()}
 	for _, source := range sources {
 		for _, entry := range source[keyDenied] {
-			// Flat formats have no lists. A path that holds a separator stays denied too.
-			paths = append(paths, entry)
-			paths = append(
-				paths,
-				strings.FieldsFunc(entry, func(r rune) bool { return r == ',' || r == filepath.ListSeparator })...)
-			for word := range strings.FieldsSeq(entry) {
-				if filepath.IsAbs(word) || strings.HasPrefix(word, "~") {
-					paths = append(paths, word)
-				}
-			}
+			paths = append(paths, possiblePaths(entry)...)
 		}
 	}
 	var denied []string
@@ -196,19 +173,30 @@ func (s *Store) deniedPaths(file string, sources []values) []string {
 	return denied
 }
 
-func (s *Store) readLog(p *Profile, l *layers) {
-	p.LogEnabled = l.flag(keyLogEnabled, true)
-	p.LogDir = s.absolute(cmp.Or(l.text(keyLogPath), filepath.Join(s.Home, "activitylog")))
-	p.LogMethods = strings.Fields(
-		strings.ToUpper(strings.ReplaceAll(cmp.Or(l.text(keyLogMethods), "GET PUT POST DELETE"), ",", " ")),
-	)
+// possiblePaths returns every way to read an entry as a list, which a flat format
+// has as one text. The whole entry counts too, since a path may hold a separator.
+func possiblePaths(entry string) []string {
+	isSeparator := func(r rune) bool { return r == ',' || r == filepath.ListSeparator }
+	paths := append([]string{entry}, strings.FieldsFunc(entry, isSeparator)...)
+	for word := range strings.FieldsSeq(entry) {
+		if filepath.IsAbs(word) || strings.HasPrefix(word, "~") {
+			paths = append(paths, word)
+		}
+	}
+	return paths
 }
 
-// Unchosen has only the settings of the activity log, as they are while no
-// session is chosen. Settings that cannot be read are reported at the choice.
-func (s *Store) Unchosen() *Profile {
-	global, _ := s.globalSettings()
-	p := new(Profile)
-	s.readLog(p, &layers{sources: []values{fromVariables(s.getenv), global}})
-	return p
+func (s *Store) readLog(l *layers) ActivityLog {
+	methods := strings.ToUpper(cmp.Or(l.text(keyLogMethods), "GET PUT POST DELETE"))
+	return ActivityLog{
+		Enabled: l.flag(keyLogEnabled, true),
+		Dir:     s.absolute(cmp.Or(l.text(keyLogPath), filepath.Join(s.Home, "activitylog"))),
+		Methods: strings.Fields(strings.ReplaceAll(methods, ",", " ")),
+	}
+}
+
+// DefaultLog returns the activity log that holds while no session is chosen.
+func (s *Store) DefaultLog() ActivityLog {
+	global, _ := s.globalSettings() // Settings that cannot be read are reported at the choice.
+	return s.readLog(&layers{sources: []values{fromVariables(s.getenv), global}})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/login"
@@ -114,8 +115,8 @@ func TestABadFileIsNamedButNeverQuoted(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d {x: *a%d, y: *a%[2]d, z: *a%[2]d}\n", i, i-1)
 	}
 	for name, tc := range map[string]struct{ text, want string }{
-		"torn.json":        {"{\n\"password\": hunter2}", "not valid JSON at line 2"},
-		"list.json":        {`["hunter2"]`, "one JSON object"},
+		"torn.json":        {"{\n\"password\": hunter2}", ":2: this is not valid JSON"},
+		"list.json":        {`["hunter2"]`, "one object"},
 		"empty.json":       {``, "names no host"},
 		"twice.json":       {`{"host": "a", "password": "hunter2", "Password": "x"}`, `"password" two different values`},
 		"deep.json":        {strings.Repeat(`{"a":`, 50) + "1" + strings.Repeat("}", 50), "levels"},
@@ -123,10 +124,10 @@ func TestABadFileIsNamedButNeverQuoted(t *testing.T) {
 		"wide.json":        {"{\x00}\x00", "UTF-16"},
 		"latin.properties": {"host=a\npassword=hunter\xe4", "UTF-8"},
 		"torn.yaml":        {"host: a\npassword: *hunter2", "not valid YAML"},
-		"twice.yaml":       {"password: hunter2\npassword: x", "repeated"},
+		"twice.yaml":       {"password: hunter2\npassword: x", "two different values"},
 		"bomb.yaml":        {bomb, "more than"},
 		"cycle.yaml":       {"a: &a {b: *a}", "more than"},
-		"torn.toml":        {"host = 'a'\npassword = hunter2", "not valid TOML at line 2"},
+		"torn.toml":        {"host = 'a'\npassword = hunter2", ":2: this is not valid TOML"},
 		"torn.env":         {`password="hunter2`, "NAME=value"},
 		"torn.properties":  {`password=\uhunter2`, "backslash"},
 		"hostless.yaml":    {"password: hunter2", "names no host"},
@@ -226,9 +227,9 @@ func TestSettingsComeFromTheEnvironmentThenTheSessionThenTheGlobalFile(t *testin
 		p.Mode,
 		p.PinEntry,
 		p.SSHUser,
-		p.LogEnabled,
-		p.LogDir,
-		p.LogMethods,
+		p.ActivityLog.Enabled,
+		p.ActivityLog.Dir,
+		p.ActivityLog.Methods,
 		p.DeniedPaths,
 	)
 	const want = "https://plant.example 0123  prod pin env false ~/logs [PUT POST] [~/.cumulocity ~/.cumulocity/a.yaml ~/cli/settings.toml ~/env ~/more ~/env ~/more ~/own ~/global]\n"

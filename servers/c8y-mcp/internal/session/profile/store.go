@@ -47,28 +47,29 @@ func (s *Store) absolute(path string) string {
 // settingsFile returns the CLI's global settings, or "". Unlike the CLI it does
 // not look in the working folder, where a repository could set pinEntry.
 func (s *Store) settingsFile() string {
-	homes := []string{s.getenv("C8Y_HOME")}
-	if homes[0] == "" {
-		homes = []string{
-			"/usr/local",
-			"/opt/homebrew",
-			"/home/linuxbrew/.linuxbrew",
-			cmp.Or(s.getenv("HOMEBREW_PREFIX"), "/"),
-			"/",
-		}
-		for i, prefix := range homes {
-			homes[i] = filepath.Join(prefix, "etc", "go-c8y-cli")
-		}
-		if s.userHome != "" {
-			homes = slices.Insert(homes, 0, "~/.go-c8y-cli")
-		}
-	}
-	for _, home := range homes {
-		if info, err := os.Stat(s.absolute(home)); err == nil && info.IsDir() {
-			return withExtension(filepath.Join(s.absolute(home), "settings"))
+	for _, folder := range s.settingsFolders() {
+		folder = s.absolute(folder)
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			return withExtension(filepath.Join(folder, "settings"))
 		}
 	}
 	return ""
+}
+
+// settingsFolders lists where the CLI looks for its settings. The first that exists counts.
+func (s *Store) settingsFolders() []string {
+	if named := s.getenv("C8Y_HOME"); named != "" {
+		return []string{named}
+	}
+	var folders []string
+	if s.userHome != "" {
+		folders = append(folders, "~/.go-c8y-cli")
+	}
+	homebrew := cmp.Or(s.getenv("HOMEBREW_PREFIX"), "/")
+	for _, prefix := range []string{"/usr/local", "/opt/homebrew", "/home/linuxbrew/.linuxbrew", homebrew, "/"} {
+		folders = append(folders, filepath.Join(prefix, "etc", "go-c8y-cli"))
+	}
+	return folders
 }
 
 func (s *Store) globalSettings() (values, error) {
@@ -100,24 +101,32 @@ func (s *Store) files() []string {
 	var files []string
 	// The separator makes the walk enter a home that is a symbolic link.
 	root := s.Home + string(filepath.Separator)
-	_ = filepath.WalkDir(
-		root,
-		func(path string, entry fs.DirEntry, err error) error { // What cannot be read is left out.
-			if err != nil || path == root {
-				return nil
-			}
-			name := strings.ToLower(entry.Name())
-			hidden := strings.HasPrefix(name, ".")
-			switch {
-			case entry.IsDir() && (hidden || name == "ignore" || name == "activitylog" || name == "extensions"):
-				return filepath.SkipDir
-			case !entry.IsDir() && !hidden && !strings.HasPrefix(name, "settings.") && slices.Contains(extensions(), filepath.Ext(name)):
-				files = append(files, path)
-			}
+	// The walk never fails, because what cannot be read is left out.
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == root {
 			return nil
-		},
-	)
+		}
+		name := strings.ToLower(entry.Name())
+		if entry.IsDir() && !mayHoldSessions(name) {
+			return filepath.SkipDir
+		}
+		if !entry.IsDir() && isSessionFile(name) {
+			files = append(files, path)
+		}
+		return nil
+	})
 	return files
+}
+
+func mayHoldSessions(folder string) bool {
+	return !strings.HasPrefix(folder, ".") && !slices.Contains([]string{"ignore", "activitylog", "extensions"}, folder)
+}
+
+func isSessionFile(name string) bool {
+	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "settings.") {
+		return false
+	}
+	return slices.Contains(extensions(), filepath.Ext(name))
 }
 
 // nameOf is a file's path in the home, or else its base name, without the extension.
@@ -133,6 +142,7 @@ func (s *Store) nameOf(file string) string {
 // the home first, so that a file in the working folder cannot stand in for it.
 func (s *Store) find(name string) (string, error) {
 	path, isURL := strings.CutPrefix(name, "file://")
+	// A URL has a slash before the drive letter of Windows.
 	if isURL && len(path) > 1 && filepath.VolumeName(path[1:]) != "" {
 		path = path[1:]
 	}
@@ -142,24 +152,25 @@ func (s *Store) find(name string) (string, error) {
 	if file := filepath.Join(s.Home, path); isFile(file) {
 		return file, nil
 	}
-	var exact, loose, names []string
+	var matches, inSubfolders, names []string
 	for _, file := range s.files() {
 		names = append(names, s.nameOf(file))
-		switch base := filepath.Base(file); {
+		base := filepath.Base(file)
+		switch {
 		case s.nameOf(file) == filepath.ToSlash(name):
-			exact = append(exact, file)
+			matches = append(matches, file)
 		case base == name, strings.TrimSuffix(base, filepath.Ext(base)) == name:
-			loose = append(loose, file)
+			inSubfolders = append(inSubfolders, file)
 		}
 	}
-	if exact == nil {
-		exact = loose
+	if matches == nil {
+		matches = inSubfolders
 	}
 	switch {
-	case len(exact) == 1:
-		return exact[0], nil
-	case len(exact) > 1:
-		return "", fmt.Errorf("the session %q could be %s; give its path", name, strings.Join(exact, " or "))
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return "", fmt.Errorf("the session %q could be %s; give its path", name, strings.Join(matches, " or "))
 	case isFile(s.absolute(path)):
 		return s.absolute(path), nil
 	default:
@@ -195,10 +206,14 @@ func (s *Store) Reload(p *Profile) (*Profile, error) {
 		return p, nil
 	}
 	fresh, err := s.load(p.File, p.fromEnv)
-	if err == nil && (fresh.Host != p.Host || fresh.User != p.User || p.Tenant != "" && fresh.Tenant != p.Tenant) {
+	if err != nil {
+		return nil, err
+	}
+	sameTenant := p.Tenant == "" || fresh.Tenant == p.Tenant
+	if !sameTenant || fresh.Host != p.Host || fresh.User != p.User {
 		return nil, ErrChanged
 	}
-	return fresh, err
+	return fresh, nil
 }
 
 // Entry is a file in the session home. It has a Profile or an Err.
@@ -224,10 +239,8 @@ func (s *Store) DeniedPaths() []string {
 	denied := s.deniedPaths("", []values{fromVariables(s.getenv)})
 	home, _ := filepath.EvalSymlinks(s.Home) // Without a home there are no files.
 	for _, file := range s.files() {
-		if target, err := filepath.EvalSymlinks(
-			file,
-		); err == nil &&
-			!strings.HasPrefix(target, home+string(filepath.Separator)) {
+		target, err := filepath.EvalSymlinks(file)
+		if err == nil && !strings.HasPrefix(target, home+string(filepath.Separator)) {
 			denied = append(denied, target)
 		}
 	}

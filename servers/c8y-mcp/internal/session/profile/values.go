@@ -9,14 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/magiconair/properties"
-	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v4"
 
 	"github.com/toolmill/toolmill/internal/text/textfile"
+	"github.com/toolmill/toolmill/internal/text/tree"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
 
@@ -36,8 +32,7 @@ func extensions() []string { return []string{".json", ".toml", ".yaml", ".yml", 
 // stay text, so that a password of digits is not read as a number.
 type values map[string][]string
 
-// readValues reads a file. Its errors never quote the text, as the parsers'
-// own do: it holds a password.
+// readValues reads a file. Its errors never quote the text, which holds a password.
 func readValues(path string) (values, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
@@ -46,189 +41,120 @@ func readValues(path string) (values, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !textfile.IsText(text) {
+		return nil, fmt.Errorf("%s %w", path, textfile.ErrEncoding)
+	}
 	r := &reader{values: values{}}
-	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case !textfile.IsText(text):
-		err = textfile.ErrEncoding
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		// An empty settings file sets nothing, and an empty session names no host.
-	case extension == ".json":
-		err = r.fromJSON(text)
-	case extension == ".yaml", extension == ".yml":
-		err = r.fromYAML(text)
-	case extension == ".toml":
-		err = r.fromTOML(text)
+	case tree.FormatOf(path) != "":
+		root, err := tree.Parse(path, text)
+		if errors.Is(err, tree.ErrEmpty) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.fromDocument(root)
 	case extension == ".properties":
-		err = r.fromProperties(text)
+		r.fromProperties(text)
 	case extension == ".env":
-		err = r.fromEnv(text)
+		r.fromEnv(text)
 	default:
-		err = fmt.Errorf("must end in one of %s", strings.Join(extensions(), ", "))
+		r.fail(fmt.Errorf("must end in one of %s", strings.Join(extensions(), ", ")))
 	}
-	if err == nil {
-		err = r.err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", path, err)
+	if r.err != nil {
+		return nil, fmt.Errorf("%s %w", path, r.err)
 	}
 	return r.values, nil
 }
 
-// reader flattens a document, and keeps the first thing that is wrong with it.
+// reader flattens a file into values, and keeps the first thing that is wrong with it.
 type reader struct {
 	values values
-	seen   int
-	err    error
+	// count is the number of values that were visited.
+	count int
+	err   error
+}
+
+func (r *reader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
 }
 
 func (r *reader) set(key string, texts ...string) {
 	key = strings.ToLower(strings.TrimPrefix(key, "."))
-	if before, ok := r.values[key]; ok && !slices.Equal(before, texts) && r.err == nil {
-		r.err = fmt.Errorf("gives %.60q two different values; keep one", key)
+	if before, isSet := r.values[key]; isSet && !slices.Equal(before, texts) {
+		r.fail(fmt.Errorf("gives %.60q two different values; keep one", key))
 	}
 	r.values[key] = texts
 }
 
-// enter reports whether a walk may go on to the value at key.
-func (r *reader) enter(key string) bool {
-	r.seen++
-	if r.err == nil && (r.seen > maxKeys || strings.Count(key, ".") > maxDepth) {
-		r.err = fmt.Errorf("has more than %d values or %d levels, so it is no session file", maxKeys, maxDepth)
+// fromDocument reads JSON, YAML or TOML.
+func (r *reader) fromDocument(root *tree.Node) {
+	if root.Kind() != tree.Object {
+		r.fail(errors.New("must hold one object"))
 	}
-	return r.err == nil
+	r.walk("", root)
 }
 
-func (r *reader) fromJSON(text []byte) error {
-	err := json.Unmarshal(text, new(jsontext.Value), jsontext.AllowDuplicateNames(true))
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		line := 1 + bytes.Count(text[:min(int(syntax.ByteOffset), len(text))], []byte("\n"))
-		return fmt.Errorf(
-			"is not valid JSON at line %d; look for a comment, a code fence, a trailing comma or a missing quote",
-			line,
-		)
+func (r *reader) walk(key string, node *tree.Node) {
+	r.count++
+	if r.count > maxKeys || strings.Count(key, ".") > maxDepth {
+		r.fail(fmt.Errorf("has more than %d values or %d levels, so it is no session file", maxKeys, maxDepth))
 	}
-	root := gjson.ParseBytes(text)
-	if err != nil || !root.IsObject() {
-		return errors.New("must hold one JSON object")
-	}
-	r.walkJSON("", root)
-	return nil
-}
-
-func (r *reader) walkJSON(key string, value gjson.Result) {
-	switch {
-	case !r.enter(key), value.Type == gjson.Null:
-	case value.IsObject():
-		value.ForEach(func(name, member gjson.Result) bool {
-			r.walkJSON(key+"."+name.Str, member)
-			return r.err == nil
-		})
-	default:
-		var texts []string
-		for _, item := range value.Array() {
-			texts = append(texts, item.String())
-		}
-		r.set(key, texts...)
-	}
-}
-
-func (r *reader) fromYAML(text []byte) error {
-	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil {
-		where := ""
-		if failure, ok := errors.AsType[*yaml.LoadError](err); ok && failure.Mark.Line > 0 {
-			where = fmt.Sprintf(" at line %d", failure.Mark.Line)
-		}
-		return fmt.Errorf(
-			"is not valid YAML%s; look for a tab, a non-breaking space, a code fence or a missing quote",
-			where,
-		)
-	}
-	if len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode {
-		return errors.New("must hold one YAML mapping")
-	}
-	r.walkYAML("", root.Content[0])
-	return nil
-}
-
-func (r *reader) walkYAML(key string, node *yaml.Node) {
-	if !r.enter(key) {
+	if r.err != nil || node.Kind() == tree.Null {
 		return
 	}
-	switch node.Kind {
-	case yaml.AliasNode:
-		r.walkYAML(key, node.Alias)
-	case yaml.MappingNode:
-		var members map[string]yaml.Node
-		if node.Decode(&members) != nil {
-			r.err = fmt.Errorf("has a repeated or unusable key in the mapping that starts at line %d", node.Line)
+	switch node.Kind() {
+	case tree.Object:
+		for _, member := range node.MembersWithRepeats() {
+			r.walk(key+"."+member.Key(), member)
 		}
-		for name, member := range members {
-			r.walkYAML(key+"."+name, &member)
-		}
-	case yaml.SequenceNode:
-		var texts []string
-		// A list of anything but text is no setting of ours.
-		if node.Decode(&texts) == nil {
-			r.seen += len(texts)
-			r.set(key, texts...)
-		}
+	case tree.Array:
+		r.count += len(node.Items())
+		r.set(key, itemTexts(node)...)
 	default:
-		if node.ShortTag() != "!!null" {
-			r.set(key, node.Value)
-		}
+		r.set(key, node.Text())
 	}
 }
 
-func (r *reader) fromTOML(text []byte) error {
-	var root map[string]any
-	if err := toml.Unmarshal(text, &root); err != nil {
-		failure, _ := errors.AsType[toml.ParseError](err)
-		return fmt.Errorf(
-			"is not valid TOML at line %d; look for a missing quote, a repeated key, a non-breaking space, a code fence or a bare CR",
-			failure.Position.Line,
-		)
+// itemTexts returns the items of a list. YAML reads an item such as `- Name: value`
+// as a mapping, which is turned back into that text, so that no header is lost.
+func itemTexts(list *tree.Node) []string {
+	texts := list.Texts()
+	for _, item := range list.Items() {
+		if item.Kind() != tree.Object {
+			continue
+		}
+		for _, member := range item.Members() {
+			texts = append(texts, member.Key()+": "+member.Text())
+		}
 	}
-	r.walkTOML("", root)
-	return nil
+	return texts
 }
 
-func (r *reader) walkTOML(key string, value any) {
-	if !r.enter(key) {
-		return
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		for name, member := range value {
-			r.walkTOML(key+"."+name, member)
-		}
-	case []any:
-		var texts []string
-		for _, item := range value {
-			texts = append(texts, fmt.Sprint(item))
-		}
-		r.set(key, texts...)
-	default:
-		r.set(key, fmt.Sprint(value))
-	}
-}
-
-func (r *reader) fromProperties(text []byte) error {
-	loaded, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes(text)
+func (r *reader) fromProperties(text []byte) {
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	loaded, err := loader.LoadBytes(text)
 	if err != nil {
-		return errors.New("is not a valid properties file; look for a stray backslash")
+		r.fail(errors.New("is not a valid properties file; look for a stray backslash"))
+		return
 	}
 	for key, value := range loaded.Map() {
 		r.set(key, value)
 	}
-	return nil
 }
 
 // fromEnv takes a file's own keys as well as the variables that stand for them.
-func (r *reader) fromEnv(text []byte) error {
+func (r *reader) fromEnv(text []byte) {
 	pairs, err := setting.ParsePairs(string(text))
 	if err != nil {
-		return err
+		r.fail(err)
+		return
 	}
 	for key, value := range pairs {
 		r.set(key, value)
@@ -236,5 +162,4 @@ func (r *reader) fromEnv(text []byte) error {
 	for key, texts := range fromVariables(func(name string) string { return pairs[name] }) {
 		r.set(key, texts...)
 	}
-	return nil
 }

@@ -1,0 +1,92 @@
+// Package bind turns the arguments of a command into the requests that it will
+// send. It may read from the tenant to look up names, and it changes nothing.
+package bind
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/command/flags"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/command/run"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
+)
+
+// Invocation is a command with its arguments, in a session.
+type Invocation struct {
+	Table   *table.Table
+	Session *session.Session
+	Command *cmdtable.Command
+	Args    flags.Args
+	// Effect is what the command counts as with these arguments.
+	Effect sdk.Effect
+	// LabelFiles makes requests that are only shown. They have the name and size
+	// of a certificate file in place of its content.
+	LabelFiles bool
+
+	// now is the time that offsets such as -1h start from.
+	now time.Time
+	// found keeps a name from being looked up twice.
+	found map[searchKey]gjson.Result
+}
+
+// start sets what all targets of an invocation, and all copies of it, share.
+func (in *Invocation) start() {
+	if in.found == nil {
+		in.now = time.Now().UTC()
+		in.found = map[searchKey]gjson.Result{}
+	}
+}
+
+// Work returns a job for each value of the command's main flag.
+func (in *Invocation) Work(ctx context.Context) (*run.Work, error) {
+	in.start()
+	work := &run.Work{Options: in.Args.Options()}
+	mainFlag := flags.First(in.Command, func(flag *cmdtable.Flag) bool { return flag.Each })
+	if mainFlag == nil || !in.Args[mainFlag.Name].IsArray() {
+		job, err := in.job(ctx)
+		work.Jobs = []*run.Job{job}
+		return work, err
+	}
+
+	work.TargetFlag = mainFlag.Name
+	targets := in.Args[mainFlag.Name].Array()
+	limit := in.Session.Limits.MaxJobs
+	if limit > 0 && len(targets) > limit {
+		const tooMany = "--%s has %d values, and the session's settings.defaults.maxJobs allows %d."
+		return nil, sdk.Refusedf(tooMany, mainFlag.Name, len(targets), limit)
+	}
+	for _, target := range targets {
+		single := *in
+		single.Args = maps.Clone(in.Args)
+		single.Args[mainFlag.Name] = target
+		job, err := single.job(ctx)
+		if err != nil {
+			return nil, err
+		}
+		job.TargetValue = target.Str
+		work.Jobs = append(work.Jobs, job)
+	}
+	return work, nil
+}
+
+// job binds an invocation that has a single target.
+func (in *Invocation) job(ctx context.Context) (job *run.Job, err error) {
+	switch in.Command.Words {
+	case table.OperationsWait, table.InventoryWait:
+		job, err = in.waitJob(ctx)
+	case table.API:
+		job, err = in.apiJob(ctx)
+	default:
+		job, err = in.tableJob(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return job, applySessionDefaults(&job.Request, &in.Session.Limits)
+}

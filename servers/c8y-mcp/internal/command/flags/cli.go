@@ -1,0 +1,67 @@
+package flags
+
+import (
+	"strings"
+
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/table"
+)
+
+// Ignored reports whether a flag only shapes the terminal output or the pace of
+// the CLI. An agent may add one from habit, so it is taken and has no effect.
+func Ignored(name string) (ignored, takesValue bool) {
+	switch name {
+	case "compact", "c", "noColor", "M", "noProgress", "progress", "verbose", "v":
+		return true, false
+	case "nullInput", "n", "allowEmptyPipe", "noCache", "withError", "noAccept":
+		return true, false
+	case "output", "o", "view", "dryFormat", "workers", "retries", "abortOnErrors":
+		return true, true
+	}
+	return false, false
+}
+
+// Refusal says why one of the CLI's flags is not taken, and what to use in its
+// place. It returns nil for any other name.
+func Refusal(name string) error {
+	if len(name) > 1 {
+		name = strings.ToLower(name)
+	}
+	const onlyTheUser = "The flag %q would change %s, which only the user can do."
+	switch name {
+	case "session", "sessionusername", "U", "sessionpassword", "P", "sessionmode",
+		"host", "proxy", "noproxy", "insecure", "k":
+		return sdk.Refusedf(onlyTheUser, name, "the session, its host, its credentials or its mode")
+	case "nolog", "logmessage", "l", "debug":
+		return sdk.Refusedf(onlyTheUser, name, "what is logged")
+	}
+	instead := substitute(name)
+	if instead == "" {
+		return nil
+	}
+	return table.NotOffered(`This server does not take the flag "`+name+`".`, instead)
+}
+
+// substitute says what to do without a flag that is not offered, or returns "".
+func substitute(name string) string {
+	switch name {
+	case "force", "f", "confirm", "confirmtext":
+		return "Leave it out. The server's policy decides how a write is approved."
+	case "outputfile", "outputfileraw":
+		return "No file is written. Leave it out, and use the result."
+	case "template", "templatevars":
+		return "Jsonnet is not offered. Write the JSON yourself, and pass it with --data."
+	case "outputtemplate", "flatten":
+		return "Choose the fields with --select."
+	case "filter":
+		return "Filter on the tenant with the command's own flags or --query (see --help), " +
+			"and choose the fields with --select."
+	case "formdata":
+		return "Send a form with --file, and its JSON part with --data."
+	case "timeout":
+		return "Use the tool's argument timeoutSeconds."
+	case "cache", "cachettl", "cachebodypaths", "delay", "delaybefore", "maxjobs", "silentexit", "silentstatuscodes":
+		return "Leave it out. Each command is sent at once, and reports its own outcome."
+	}
+	return ""
+}

@@ -1,0 +1,154 @@
+// Package run sends the requests of a command that has been bound, and makes
+// its result: it follows pages, waits, and gives each target an outcome.
+package run
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/toolmill/toolmill/internal/engine/mask"
+	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/command/flags"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session"
+	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
+)
+
+// Work is all that one call of a command does.
+type Work struct {
+	// Jobs has a job for each target.
+	Jobs []*Job
+	// TargetFlag is the flag that listed the targets. It is empty if the
+	// command was given no list, and there is then one job.
+	TargetFlag string
+	Options    flags.Options
+}
+
+// Job is what a command does for one target.
+type Job struct {
+	Request
+	// TargetValue is the job's value of [Work.TargetFlag].
+	TargetValue string
+
+	// Items is the gjson path of the list in the answer, if the table knows it.
+	// GuessItems says that the answer may have a list although Items is empty.
+	Items      string
+	GuessItems bool
+	// Paged says that the endpoint gives its list in pages.
+	Paged bool
+
+	// Upload, if set, is a file that is stored before the request is sent.
+	Upload *Upload
+	// Wait, if set, repeats the request until its answer meets a condition.
+	Wait *Wait
+}
+
+// Steps declares the requests of all jobs, and sends none.
+func (w *Work) Steps(ctx context.Context) ([]sdk.Step, error) {
+	var all []sdk.Step
+	for _, job := range w.Jobs {
+		steps, err := job.steps(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, steps...)
+	}
+	return all, nil
+}
+
+func (j *Job) steps(ctx context.Context) ([]sdk.Step, error) {
+	if j.Upload != nil {
+		return j.Upload.steps(ctx, j.Request)
+	}
+	return stepsOf(ctx, j.Request)
+}
+
+// Run does the work. The secret fields that reveal names are not masked.
+func (w *Work) Run(ctx context.Context, reveal []string) (*sdk.Result, error) {
+	current, err := session.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{options: &w.Options, limits: &current.Limits, reveal: reveal, began: time.Now()}
+	if w.TargetFlag == "" {
+		return r.runSingle(ctx, w.Jobs[0])
+	}
+	return r.runEach(ctx, w.TargetFlag, w.Jobs)
+}
+
+// runner holds what the jobs of one call share.
+type runner struct {
+	options *flags.Options
+	limits  *profile.Limits
+	reveal  []string
+	began   time.Time
+
+	jobsStarted int
+	// fetchedBytes is the size of all answers so far, and listedBytes that of
+	// the items and files that lists have taken from them.
+	fetchedBytes, listedBytes int
+}
+
+// runJob returns the first answer to a job and, if that starts a list, the list.
+func (r *runner) runJob(ctx context.Context, job *Job) (answer *sdk.Result, found *list, err error) {
+	if err := r.pause(ctx); err != nil {
+		return nil, nil, err
+	}
+	switch {
+	case job.Upload != nil:
+		answer, err = job.Upload.run(ctx, job.Request)
+	case job.Wait != nil:
+		answer, err = job.Wait.poll(ctx, job.Request, r.began)
+	default:
+		answer, err = r.fetch(ctx, job.Request)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	found, err = r.listOf(ctx, job, answer)
+	return answer, found, err
+}
+
+// pause waits as long as the session wants before the next job.
+func (r *runner) pause(ctx context.Context) error {
+	delay := r.limits.DelayBefore
+	if r.jobsStarted > 0 {
+		delay += r.limits.Delay
+	}
+	r.jobsStarted++
+	return sleep(ctx, delay)
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	if duration <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// fetch sends a request, and masks the answer at once. Selecting fields could
+// take away the names by which its secrets are known.
+func (r *runner) fetch(ctx context.Context, request Request) (*sdk.Result, error) {
+	answer, err := request.send(ctx)
+	if err != nil {
+		return nil, err
+	}
+	masker := mask.Masker{Reveal: r.reveal}
+	answer.JSON = masker.Value(answer.JSON)
+	r.fetchedBytes += len(answer.JSON)
+	for i := range answer.Media {
+		file := &answer.Media[i]
+		r.fetchedBytes += len(file.Data)
+		// An Accept header can make the same JSON come back under another media type.
+		if jsontext.Value(file.Data).IsValid() {
+			file.Data = masker.Value(file.Data)
+		}
+	}
+	return answer, nil
+}
