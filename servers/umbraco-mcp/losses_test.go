@@ -1,9 +1,11 @@
 package main
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/demo"
 )
 
@@ -139,4 +141,24 @@ func TestASensitivePropertyIsRefusedToAUserWithoutAccessBeforeAnythingIsSaved(t 
 
 	user.NoSensitiveData = false
 	wantWords(t, w.MustCall("get-member", byID(demo.MemberID)).JSON, "Spelt", "A regular", demo.MemberGroupID)
+}
+
+func TestReadingBackANewPageTakesNoUploadOrEmptyValueForALoss(t *testing.T) {
+	w := newWorkbench(t, nil)
+	w.addProperty("document", demo.PageTypeID, "stars", "Demo.Rating")
+	w.addProperty("document", demo.PageTypeID, "file", "UploadField")
+	newPage := func(stars string) string {
+		values := []string{
+			entry("stars", stars),
+			entry("file", `{"temporaryFileId":"`+w.temporaryFile()+`"}`),
+			entry("title", "null"),
+		}
+		return `{"documentTypeId":"` + demo.PageTypeID + `","name":"N","values":[` + strings.Join(values, ",") + `]}`
+	}
+	lost := w.MustCall("create-document", newPage(`"five"`))
+	wantSameSet(t, "the losses", gjsonStrings(lost.Get("notKept.#.field")), []string{"values[stars]"})
+
+	w.site.Inject(standin.Fault{Method: http.MethodGet, Path: "/document/", Status: http.StatusForbidden})
+	unread := w.MustCall("create-document", newPage("5"))
+	wantWords(t, unread.Get("unconfirmed").Raw, "values[stars]")
 }

@@ -6,11 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/values"
 )
 
@@ -105,11 +108,11 @@ func patched(item, request jsontext.Value) (itemState, error) {
 	type patchRequest struct {
 		Operations []values.Operation `json:"operations"`
 	}
-	patch, err := decode[patchRequest](request)
+	body, err := decode[patchRequest](request)
 	if err != nil {
 		return itemState{}, err
 	}
-	for i, operation := range patch.Operations {
+	for i, operation := range body.Operations {
 		item, err = operation.Apply(item)
 		if err != nil {
 			return itemState{}, sdk.Invalidf(fmt.Sprintf("operations.%d", i), "%v", err)
@@ -124,11 +127,15 @@ func patched(item, request jsontext.Value) (itemState, error) {
 
 // withReadBack is for a create or a patch that has a value of an unknown editor.
 // Neither is a merging update, so nothing else would see that Umbraco dropped the
-// value. The item is read after the write.
+// value. The item is read after the write and judged by the merge's own rules.
 // A create has no id yet, and takes it from the result.
 func (w *contentWrite) withReadBack(action sdk.Action, id string) (sdk.Action, error) {
-	if len(w.unchecked) == 0 || onlyValidates(action) {
+	if !w.hasUnknownEditor || onlyValidates(action) {
 		return action, nil
+	}
+	merged, err := w.asReplacement()
+	if err != nil {
+		return nil, err
 	}
 	return sdk.Plan(action.Preview(), func(ctx context.Context) (*sdk.Result, error) {
 		result, err := action.Run(ctx)
@@ -138,23 +145,31 @@ func (w *contentWrite) withReadBack(action sdk.Action, id string) (sdk.Action, e
 		if id == "" {
 			id = gjson.GetBytes(result.JSON, "id").Str
 		}
-		stored, err := readByID[itemState](ctx, w.kind.read, id)
+		stored, err := readByID[jsontext.Value](ctx, w.kind.read, id)
 		if err != nil {
 			// The write has happened, so the call must not fail and invite a repeat.
-			addFields(result, "unconfirmed", convert(w.unchecked, (*values.Place).Path))
+			addFields(result, "unconfirmed", convert(merged.Changes, func(c sdk.Change) string { return c.Field }))
 			return result, nil
 		}
-		index := values.NewIndex(stored.Values)
-		var lost []string
-		for _, sent := range w.unchecked {
-			now := index.At(sent)
-			if now == nil || now.IsEmpty() {
-				lost = append(lost, sent.Path())
-			}
-		}
-		addFields(result, "notKept", lost)
+		merged.Settle(stored)
+		addFields(result, "notKept", convert(merged.NotKept, func(loss patch.Loss) string { return loss.Field }))
 		return result, nil
 	}), nil
+}
+
+// asReplacement describes the write as an update that replaces the item's values.
+func (w *contentWrite) asReplacement() (*patch.Merged, error) {
+	before, err := json.Marshal(editedContent{Values: convert(w.before.Values, modelOf)})
+	if err != nil {
+		return nil, err
+	}
+	after, err := json.Marshal(editedContent{Values: convert(w.after.Values, modelOf)})
+	if err != nil {
+		return nil, err
+	}
+	// Every kind of content has its values in the shape that a document has.
+	shape := &api.PutDocumentByID.Op.Merge.Shape
+	return patch.New(shape, patch.Update{Set: after, Replace: true}).Apply(before)
 }
 
 // addFields adds a list of {"field": ...} to a result, unless there are no fields.

@@ -32,8 +32,8 @@ type contentWrite struct {
 	uploads []*values.Place
 	// notes describes the new blocks and translations that the call's own expose leaves out.
 	notes []string
-	// unchecked holds the new values whose editor is not known.
-	unchecked []*values.Place
+	// hasUnknownEditor says that the shape of a new value could not be checked.
+	hasUnknownEditor bool
 	// hasSensitive says that a new value is one that only some users may set.
 	hasSensitive bool
 }
@@ -118,7 +118,7 @@ func (w *contentWrite) checkValue(ctx context.Context, place *values.Place) erro
 	shape, known := values.ShapeOf(editor)
 	switch {
 	case !known:
-		w.unchecked = append(w.unchecked, place)
+		w.hasUnknownEditor = true
 	case !shape.Fits(place.Value):
 		w.fail(place, "must be %s, because its editor is %s", shape.Description, editor)
 	case values.HoldsBlocks(editor):
