@@ -86,9 +86,9 @@ var vocabulary = sync.OnceValue(func() map[string]class {
 		master admin root account license licence activation stream streaming unlock recovery
 		session symmetric aes ssl tls consumer secondary security token pass ingestion
 		ingest instrumentation registration enrollment provisioning pairing developer storage
-		write wpa wep totp otp transit webhook`)
+		write wpa wep totp otp transit`)
 	add(doubtfulKeyWord, `primary client app application service server subscription integration
-		deploy deployment device validation verification certificate cert rsa product`)
+		deploy deployment device validation verification certificate cert rsa product webhook`)
 	add(plainKeyWord, `project idempotency idempotence partition sort row range cache object tag
 		lookup foreign parent issue space group field attribute property resource routing
 		correlation locale language country region tenant organization org site team workspace
