@@ -12,7 +12,8 @@ import (
 const (
 	privateFile   = 0o600
 	privateFolder = 0o700
-	// maxLockPause is the longest pause between two tries of the lock.
+	// The pause between two tries of the lock doubles from the first to the second.
+	minLockPause = 50 * time.Microsecond
 	maxLockPause = 5 * time.Millisecond
 )
 
@@ -23,9 +24,12 @@ type file struct {
 	path    string
 	options Options
 
-	open   *os.File
-	fd     uintptr
+	open *os.File
+	fd   uintptr
+	// opened is what the file was when it was opened.
 	opened fs.FileInfo
+	// sizeAfterWrite is the size that our last write gave the open file, or zero.
+	sizeAfterWrite int64
 }
 
 // append adds whole lines or nothing.
@@ -55,7 +59,9 @@ func (f *file) append(lines []byte, durable bool, wait time.Duration) (err error
 	if err == nil && durable {
 		err = f.open.Sync()
 	}
-	if err != nil && written > 0 {
+	if err == nil {
+		f.sizeAfterWrite = info.Size() + int64(written)
+	} else if written > 0 {
 		f.takeBack(int64(written))
 	}
 	return err
@@ -64,11 +70,12 @@ func (f *file) append(lines []byte, durable bool, wait time.Duration) (err error
 // endsInMidLine reports whether a writer has left part of a line, as one does
 // that is killed while it writes.
 func (f *file) endsInMidLine(size int64) bool {
-	last := []byte{'\n'}
-	if size > 0 {
-		_, _ = f.open.ReadAt(last, size-1)
+	if size == 0 || size == f.sizeAfterWrite {
+		return false
 	}
-	return last[0] != '\n'
+	var last [1]byte
+	_, err := f.open.ReadAt(last[:], size-1)
+	return err == nil && last[0] != '\n'
 }
 
 // takeBack removes the bytes just written, unless a program that takes no lock
@@ -86,40 +93,43 @@ func (f *file) takeBack(written int64) {
 
 // lock takes the file that has the path now, for this process alone.
 func (f *file) lock(deadline time.Time) (fs.FileInfo, error) {
-	for pause := 50 * time.Microsecond; ; pause = min(2*pause, maxLockPause) {
-		reused := f.open != nil
-		if !reused {
-			if err := f.reopen(); err != nil {
-				return nil, err
-			}
+	for pause := minLockPause; ; pause = min(2*pause, maxLockPause) {
+		info, err := f.tryLock()
+		if info != nil || err != nil {
+			return info, err
 		}
-		locked, err := tryLock(f.fd)
+		if time.Now().After(deadline) {
+			// The next try then finds the new file, if this one is rotated away.
+			return nil, errors.Join(ErrLocked, f.close())
+		}
+		time.Sleep(pause)
+	}
+}
+
+// tryLock returns neither information nor an error if another process has the lock.
+func (f *file) tryLock() (fs.FileInfo, error) {
+	if f.open != nil {
+		locked, err := tryLockDescriptor(f.fd)
+		if err == nil && !locked {
+			return nil, nil
+		}
 		if locked {
 			info, err := os.Stat(f.path)
 			if err == nil && os.SameFile(info, f.opened) {
 				return info, nil
 			}
-			if !reused {
-				// It was renamed only just now, or its path is a name for a stream.
-				return f.lockedInfo()
-			}
 		}
-		switch {
-		case err != nil && !reused:
-			return nil, errors.Join(err, f.close())
-		case err != nil, locked:
-			_ = f.close() // It was rotated or removed, and its lines were written.
-		case time.Now().After(deadline):
-			// The next try then finds the new file, if this one is rotated away.
-			return nil, errors.Join(ErrLocked, f.close())
-		default:
-			time.Sleep(pause)
-		}
+		_ = f.close() // It was rotated or removed, and its lines have been written.
 	}
-}
 
-func (f *file) lockedInfo() (fs.FileInfo, error) {
-	info, err := f.open.Stat()
+	if err := f.reopen(); err != nil {
+		return nil, err
+	}
+	locked, err := tryLockDescriptor(f.fd)
+	var info fs.FileInfo
+	if locked {
+		info, err = f.open.Stat()
+	}
 	if err != nil {
 		return nil, errors.Join(err, f.close())
 	}
@@ -136,11 +146,13 @@ func (f *file) reopen() error {
 	if err != nil {
 		return err
 	}
-	if f.opened, err = open.Stat(); err != nil {
+	f.opened, err = open.Stat()
+	if err != nil {
 		return errors.Join(err, open.Close())
 	}
 	f.open = open
 	f.fd = open.Fd()
+	f.sizeAfterWrite = 0
 	return nil
 }
 
@@ -150,17 +162,17 @@ func (f *file) unlock() error {
 	if !canRenameOpenFiles || !f.opened.Mode().IsRegular() {
 		return f.close()
 	}
-	return unlock(f.fd)
+	return unlockDescriptor(f.fd)
 }
 
-// close also unlocks. It does so itself, as a child that is starting may hold a
-// copy of the descriptor.
+// close unlocks the file and closes it. Closing alone would not unlock it while
+// a child process that is starting holds a copy of the descriptor.
 func (f *file) close() error {
 	open := f.open
 	if open == nil {
 		return nil
 	}
-	_ = unlock(f.fd)
+	_ = unlockDescriptor(f.fd)
 	f.open = nil
 	return open.Close()
 }

@@ -19,7 +19,7 @@ import (
 const (
 	// lockWait is how long a write waits for another process to unlock the file.
 	lockWait = 2 * time.Second
-	// writeWait is how long a caller waits for its lines, the lock included.
+	// writeWait is how long callers wait for a batch, the lock included.
 	writeWait = 5 * time.Second
 	// maxBacklog bounds the bytes that are kept while the file cannot be written,
 	// and retryPause is how often they are tried again.
@@ -62,8 +62,12 @@ type batch struct {
 	lines []byte
 	// durable asks for a flush to disk, and closing for the file to be closed.
 	durable, closing bool
-	done             chan struct{}
-	err              error
+
+	// settled is closed once err is set. That happens when the write ends, or
+	// when it has taken too long and overdue is set.
+	settled chan struct{}
+	err     error
+	overdue bool
 }
 
 // New returns a log that opens the file, with the mode 0600, at its first line.
@@ -80,8 +84,8 @@ func (l *Log) Open() error {
 // Append adds lines, of which the last ends in a line break too. If it fails,
 // they are kept in memory, up to a limit, until the file can be written again.
 func (l *Log) Append(lines []byte) error {
-	pending, err := l.submit(batch{lines: lines})
-	if err != nil && !pending {
+	stillWriting, err := l.submit(batch{lines: lines})
+	if err != nil && !stillWriting {
 		l.keep(lines)
 	}
 	return err
@@ -116,44 +120,33 @@ func (l *Log) Close() error {
 }
 
 // submit adds to the next batch and waits for it. Callers that wait together
-// share one write and one flush. Pending says that the write may yet happen.
-func (l *Log) submit(more batch) (pending bool, err error) {
+// share one write and one flush. If the write takes too long, submit returns
+// while it goes on, and stillWriting says so.
+func (l *Log) submit(more batch) (stillWriting bool, err error) {
 	l.mu.Lock()
 	if errors.Is(l.err, ErrStuck) {
 		l.mu.Unlock()
 		return false, ErrStuck
 	}
-	b := l.next
-	if b == nil {
-		b = &batch{done: make(chan struct{})}
-		l.next = b
+	if l.next == nil {
+		l.next = &batch{settled: make(chan struct{})}
 		// A system call cannot be given up, so no caller makes one itself.
-		go l.flush(b)
+		go l.flush(l.next)
 	}
+	b := l.next
 	b.lines = append(b.lines, more.lines...)
 	b.durable = b.durable || more.durable
 	b.closing = b.closing || more.closing
 	l.mu.Unlock()
 
-	timeout := time.NewTimer(writeWait)
-	defer timeout.Stop()
-	select {
-	case <-b.done:
-		return false, b.err
-	case <-timeout.C:
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	select {
-	case <-b.done:
-		return false, b.err
-	default:
-		l.err = ErrStuck
-		return true, ErrStuck
-	}
+	<-b.settled
+	return b.overdue, b.err
 }
 
+// flush writes a batch, with the backlog ahead of it.
 func (l *Log) flush(b *batch) {
+	deadline := time.AfterFunc(writeWait, func() { l.giveUpOn(b) })
+	defer deadline.Stop()
 	// Calls that are about to finish can then join the batch.
 	runtime.Gosched()
 	l.writing.Lock()
@@ -162,34 +155,54 @@ func (l *Log) flush(b *batch) {
 	l.mu.Lock()
 	l.next = nil
 	lines := b.lines
-	kept := len(l.backlog)
-	if kept > 0 {
+	fromBacklog := len(l.backlog)
+	if fromBacklog > 0 {
 		lines = slices.Concat(l.backlog, lines)
 	}
 	wait := lockWait
 	if errors.Is(l.err, ErrLocked) {
-		// One wait has shown that the lock is not held for a moment only.
+		// The last wait showed that the lock is held for long, so none is made again.
 		wait = 0
 	}
 	l.mu.Unlock()
 
+	var err error
 	if len(lines) > 0 || !b.closing {
-		b.err = l.file.append(lines, b.durable, wait)
+		err = l.file.append(lines, b.durable, wait)
 	}
-	written := b.err == nil
+	written := err == nil
 	if b.closing {
-		b.err = errors.Join(b.err, l.file.close())
+		err = errors.Join(err, l.file.close())
 	}
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.err = b.err
-	if written && kept > 0 {
-		l.backlog = bytes.Clone(l.backlog[min(kept, len(l.backlog)):])
+	l.err = err
+	if written && fromBacklog > 0 {
+		// Meanwhile the backlog may have grown, or been dropped by Close.
+		l.backlog = bytes.Clone(l.backlog[min(fromBacklog, len(l.backlog)):])
 	}
-	close(b.done)
+	if !b.overdue {
+		b.err = err
+		close(b.settled)
+	}
 }
 
+// giveUpOn lets the callers of a batch go on without waiting for its write.
+func (l *Log) giveUpOn(b *batch) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	select {
+	case <-b.settled:
+	default:
+		l.err = ErrStuck
+		b.err = ErrStuck
+		b.overdue = true
+		close(b.settled)
+	}
+}
+
+// keep adds lines to the backlog, unless that is full.
 func (l *Log) keep(lines []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -11,8 +11,8 @@ import (
 
 const canRenameOpenFiles = true
 
-// tryLock takes the exclusive lock if it is free.
-func tryLock(fd uintptr) (bool, error) {
+// tryLockDescriptor takes the exclusive lock if it is free.
+func tryLockDescriptor(fd uintptr) (bool, error) {
 	err := unix.Flock(int(fd), unix.LOCK_EX|unix.LOCK_NB)
 	if errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.EINTR) {
 		return false, nil
@@ -20,4 +20,6 @@ func tryLock(fd uintptr) (bool, error) {
 	return err == nil, os.NewSyscallError("flock", err)
 }
 
-func unlock(fd uintptr) error { return os.NewSyscallError("flock", unix.Flock(int(fd), unix.LOCK_UN)) }
+func unlockDescriptor(fd uintptr) error {
+	return os.NewSyscallError("flock", unix.Flock(int(fd), unix.LOCK_UN))
+}

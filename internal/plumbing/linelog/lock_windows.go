@@ -12,8 +12,8 @@ const canRenameOpenFiles = false
 // allBytes is each half of the length of the range that is locked.
 const allBytes = ^uint32(0)
 
-// tryLock takes the exclusive lock if it is free.
-func tryLock(fd uintptr) (bool, error) {
+// tryLockDescriptor takes the exclusive lock if it is free.
+func tryLockDescriptor(fd uintptr) (bool, error) {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	err := windows.LockFileEx(windows.Handle(fd), flags, 0, allBytes, allBytes, new(windows.Overlapped))
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
@@ -22,7 +22,7 @@ func tryLock(fd uintptr) (bool, error) {
 	return err == nil, os.NewSyscallError("LockFileEx", err)
 }
 
-func unlock(fd uintptr) error {
+func unlockDescriptor(fd uintptr) error {
 	err := windows.UnlockFileEx(windows.Handle(fd), 0, allBytes, allBytes, new(windows.Overlapped))
 	return os.NewSyscallError("UnlockFileEx", err)
 }

@@ -33,7 +33,7 @@ func TestARejectedLoginWaitsUntilItChangesOrTheWaitIsOver(t *testing.T) {
 		if !tried("b", true) {
 			t.Error("a changed credential was held back")
 		}
-		time.Sleep(lockout.Wait)
+		time.Sleep(lockout.HoldTime)
 		if !tried("a", true) || tried("a", true) {
 			t.Error("the wait must give exactly one more try")
 		}
@@ -60,7 +60,7 @@ func TestA401CountsAgainstItsOperationBeforeTheCredential(t *testing.T) {
 				var requests lockout.Requests
 				for i, step := range strings.Fields(steps) {
 					if step == "wait" {
-						time.Sleep(lockout.Wait)
+						time.Sleep(lockout.HoldTime)
 						continue
 					}
 					request := lockout.Request{Operation: lockout.Operation{Path: step[:1]}, Target: step[:2]}

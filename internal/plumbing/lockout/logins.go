@@ -1,9 +1,9 @@
 // Package lockout keeps a wrong or outdated credential from locking its
 // account. A credential that was rejected is not tried again until it changes
-// or [Wait] has passed.
+// or [HoldTime] has passed.
 //
 // [Logins] is for a credential that is exchanged for a token, where a refusal
-// is a clear verdict. [Requests] is for one that goes with every request, where
+// clearly means that it is wrong. [Requests] is for one that goes with every request, where
 // a 401 may concern only one operation.
 package lockout
 
@@ -19,9 +19,9 @@ import (
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// Wait is how long a rejected credential is left alone. Most lockout policies
+// HoldTime is how long a rejected credential is left alone. Most lockout policies
 // have forgotten a failed login by then.
-const Wait = 15 * time.Minute
+const HoldTime = 15 * time.Minute
 
 // maxRemembered bounds each table of this package.
 const maxRemembered = 1024
@@ -40,12 +40,12 @@ type rejection struct {
 	err error
 }
 
-// Try runs login, unless the same credential was rejected less than [Wait]
+// Try runs login, unless the same credential was rejected less than [HoldTime]
 // ago. Then it returns a [*HeldError], and sends nothing.
 //
 // Credential is whatever makes a login a different one, such as the host, the
 // user and the password joined. Only its hash is kept. Login reports whether its
-// error is a verdict on the credential, which an outage or a timeout is not.
+// error means that the credential is wrong, which an outage or a timeout does not.
 func (l *Logins) Try(ctx context.Context, credential string, login func() (rejected bool, err error)) error {
 	l.once.Do(func() {
 		l.turn = make(chan struct{}, 1)
@@ -60,8 +60,8 @@ func (l *Logins) Try(ctx context.Context, credential string, login func() (rejec
 
 	key := sha256.Sum256([]byte(credential))
 	earlier, found := l.rejections[key]
-	if found && time.Since(earlier.at) < Wait {
-		return &HeldError{Cause: earlier.err, Until: earlier.at.Add(Wait)}
+	if found && time.Since(earlier.at) < HoldTime {
+		return &HeldError{Cause: earlier.err, Until: earlier.at.Add(HoldTime)}
 	}
 	delete(l.rejections, key)
 	rejected, err := login()

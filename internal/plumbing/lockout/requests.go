@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// maxRejections is how many 401s an operation may give, and how many
+	// maxRejections is how many 401s one operation may give, and also how many
 	// operations may give one, before the credential counts as wrong.
 	maxRejections = 2
-	// maxUntriedRejections takes the place of the second number where the
-	// credential has worked, and only operations that never took it refuse it.
-	maxUntriedRejections = 4
-	// trialWait is how long requests wait for the verdict on a credential. An
-	// upstream that takes longer is working on the request, not checking a password.
+	// maxUnprovenOperations is how many operations may give a 401 if the
+	// credential has worked elsewhere, and none of these ever accepted it.
+	maxUnprovenOperations = 4
+	// trialWait is how long requests wait to learn whether a credential is good.
+	// An upstream that takes longer is working on the request, so it has let it in.
 	trialWait = 3 * time.Second
 )
 
@@ -31,7 +31,7 @@ const (
 // clears the count.
 type Requests struct {
 	mu          sync.Mutex
-	credentials map[uint64]*standing
+	credentials map[uint64]*history
 }
 
 // Request is what [Requests] needs to know of a request.
@@ -47,16 +47,17 @@ type Request struct {
 // Operation is a method, and a path that may hold placeholders.
 type Operation struct{ Method, Path string }
 
-// standing is what is known of one credential.
-type standing struct {
-	// answered says that the last answer was no 401, so requests need not queue.
-	answered bool
+// history is what is known of one credential.
+type history struct {
+	// trusted says that the last answer was not a 401, so requests need not queue.
+	trusted bool
 	// accepted holds the last target that succeeded, for each operation.
 	accepted map[Operation]string
 	// rejected holds the targets that got a 401 since the last success.
 	rejected     map[Operation][]string
 	lastRejected time.Time
-	// trials holds the operations of the requests that others are waiting for.
+	// trials holds the operations of the requests that are testing the credential.
+	// Other requests wait for their answers.
 	trials map[Operation]bool
 	// changed is closed, and replaced, when waiting requests should look again.
 	changed chan struct{}
@@ -65,9 +66,10 @@ type standing struct {
 // Attempt is a request that may be sent. Its [Attempt.End] must be called.
 type Attempt struct {
 	requests *Requests
-	standing *standing
+	history  *history
 	request  Request
-	trial    bool
+	// isTrial says that other requests wait for this one's answer.
+	isTrial bool
 }
 
 // Begin waits until the request may be sent. Until an answer has shown that a
@@ -76,31 +78,32 @@ type Attempt struct {
 func (r *Requests) Begin(ctx context.Context, request Request) (Attempt, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s := r.standingOf(request.Credential)
-	attempt := Attempt{requests: r, standing: s, request: request}
+	h := r.historyOf(request.Credential)
+	attempt := Attempt{requests: r, history: h, request: request}
 	var timeout <-chan time.Time
 	var waitingSince time.Time
-	for waited := false; ; {
+	timedOut := false
+	for {
 		switch {
-		case s.holds(request):
-			return Attempt{}, s.heldError()
-		case s.answered || waited:
+		case h.mustHoldBack(request):
+			return Attempt{}, h.heldError()
+		case h.trusted || timedOut:
 			return attempt, nil
-		case s.hasTrialFor(request.Operation):
-			s.trials[request.Operation] = true
-			attempt.trial = true
+		case h.canStartTrial(request.Operation):
+			h.trials[request.Operation] = true
+			attempt.isTrial = true
 			return attempt, nil
-		case timeout == nil, s.lastRejected.After(waitingSince):
-			// A 401 is a reason to wait for the next verdict too.
+		case timeout == nil, h.lastRejected.After(waitingSince):
+			// After a 401, the wait starts afresh for the next trial.
 			timeout = time.After(trialWait)
 			waitingSince = time.Now()
 		}
-		changed := s.changed
+		changed := h.changed
 		r.mu.Unlock()
 		select {
 		case <-changed:
 		case <-timeout:
-			waited = true
+			timedOut = true
 		case <-ctx.Done():
 		}
 		r.mu.Lock()
@@ -110,112 +113,128 @@ func (r *Requests) Begin(ctx context.Context, request Request) (Attempt, error) 
 	}
 }
 
-func (r *Requests) standingOf(credential uint64) *standing {
-	s := r.credentials[credential]
-	if s != nil {
-		return s
+func (r *Requests) historyOf(credential uint64) *history {
+	h := r.credentials[credential]
+	if h != nil {
+		return h
 	}
 	if r.credentials == nil {
-		r.credentials = map[uint64]*standing{}
+		r.credentials = map[uint64]*history{}
 	}
 	makeSpace(r.credentials)
-	s = &standing{
+	h = &history{
 		accepted: map[Operation]string{},
 		rejected: map[Operation][]string{},
 		trials:   map[Operation]bool{},
 		changed:  make(chan struct{}),
 	}
-	r.credentials[credential] = s
-	return s
+	r.credentials[credential] = h
+	return h
 }
 
-// hasTrialFor reports whether a request of that operation may go now. A second
+// canStartTrial reports whether a request of that operation may go now. A second
 // operation need not wait for a slow first one, unless there has been a 401.
-func (s *standing) hasTrialFor(operation Operation) bool {
-	if len(s.trials) == 0 {
+func (h *history) canStartTrial(operation Operation) bool {
+	if len(h.trials) == 0 {
 		return true
 	}
-	return len(s.rejected) == 0 && len(s.trials) < maxRejections && !s.trials[operation]
+	return len(h.rejected) == 0 && len(h.trials) < maxRejections && !h.trials[operation]
 }
 
-// holds reports whether the request would most likely be one more failed login.
-func (s *standing) holds(request Request) bool {
-	if len(s.rejected) == 0 || time.Since(s.lastRejected) >= Wait {
+// mustHoldBack reports whether the request would most likely be one more failed login.
+func (h *history) mustHoldBack(request Request) bool {
+	if len(h.rejected) == 0 || time.Since(h.lastRejected) >= HoldTime {
 		return false
 	}
-	own := s.rejected[request.Operation]
-	if len(s.accepted) == 0 {
-		repeated := request.Target != "" && slices.Contains(own, request.Target)
-		return repeated || len(own) >= maxRejections || len(s.rejected) >= maxRejections
+	rejectedTargets := h.rejected[request.Operation]
+	operationFails := len(rejectedTargets) >= maxRejections
+	severalOperationsFail := len(h.rejected) >= maxRejections
+
+	credentialNeverWorked := len(h.accepted) == 0
+	if credentialNeverWorked {
+		isRepeat := request.Target != "" && slices.Contains(rejectedTargets, request.Target)
+		return isRepeat || operationFails || severalOperationsFail
 	}
-	lastGood, worked := s.accepted[request.Operation]
-	if len(own) >= maxRejections {
-		// The 401s may concern single items, so one that has worked gets its try.
-		if !worked || request.Target != lastGood || slices.Contains(own, lastGood) {
+
+	lastGoodTarget, operationHasWorked := h.accepted[request.Operation]
+	// The 401s may concern single items, so a target that has worked gets one try.
+	deservesTry := operationHasWorked && request.Target == lastGoodTarget &&
+		!slices.Contains(rejectedTargets, lastGoodTarget)
+	if operationFails && !deservesTry {
+		return true
+	}
+	if h.hasLostAnOperation() {
+		return severalOperationsFail
+	}
+	return !operationHasWorked && len(h.rejected) >= maxUnprovenOperations
+}
+
+// hasLostAnOperation reports whether an operation that once accepted the
+// credential now rejects it.
+func (h *history) hasLostAnOperation() bool {
+	for operation := range h.rejected {
+		if _, worked := h.accepted[operation]; worked {
 			return true
 		}
 	}
-	for operation := range s.rejected {
-		if _, lost := s.accepted[operation]; lost {
-			return len(s.rejected) >= maxRejections
-		}
-	}
-	return !worked && len(s.rejected) >= maxUntriedRejections
+	return false
 }
 
-func (s *standing) heldError() *HeldError {
+func (h *history) heldError() *HeldError {
 	cause := &sdk.Problem{
-		Type: "credentials_rejected", Title: "Credentials Rejected", Status: http.StatusUnauthorized,
+		Type:   "credentials_rejected",
+		Title:  "Credentials Rejected",
+		Status: http.StatusUnauthorized,
 		Detail: "the request was not sent, because the upstream has answered 401 to this server's " +
 			"credentials and has accepted nothing since",
 		Hint: "The person who runs this server must check them.",
 	}
-	return &HeldError{Cause: cause, Until: s.lastRejected.Add(Wait)}
+	return &HeldError{Cause: cause, Until: h.lastRejected.Add(HoldTime)}
 }
 
-// End takes the status of the answer, or 0 if there was no verdict.
+// End takes the status of the answer, or 0 if it says nothing of the credential.
 func (a Attempt) End(status int) {
 	if a.requests == nil {
 		return
 	}
 	a.requests.mu.Lock()
 	defer a.requests.mu.Unlock()
-	s := a.standing
+	h := a.history
 	operation := a.request.Operation
-	othersWait := a.trial || !s.answered
+	othersWait := a.isTrial || !h.trusted
 	switch {
 	case status == 0:
 	case status == http.StatusUnauthorized:
-		s.answered = false
-		s.lastRejected = time.Now()
-		s.addRejection(a.request)
+		h.trusted = false
+		h.lastRejected = time.Now()
+		h.addRejection(a.request)
 	case status/100 == 2:
-		s.answered = true
-		clear(s.rejected)
-		if _, known := s.accepted[operation]; !known {
-			makeSpace(s.accepted)
+		h.trusted = true
+		clear(h.rejected)
+		if _, known := h.accepted[operation]; !known {
+			makeSpace(h.accepted)
 		}
-		s.accepted[operation] = a.request.Target
+		h.accepted[operation] = a.request.Target
 	default:
-		s.answered = true
+		h.trusted = true
 	}
-	if a.trial {
-		delete(s.trials, operation)
+	if a.isTrial {
+		delete(h.trials, operation)
 	}
 	if othersWait {
-		close(s.changed)
-		s.changed = make(chan struct{})
+		close(h.changed)
+		h.changed = make(chan struct{})
 	}
 }
 
 // addRejection keeps the last few targets of the operation.
-func (s *standing) addRejection(request Request) {
-	targets, known := s.rejected[request.Operation]
+func (h *history) addRejection(request Request) {
+	targets, known := h.rejected[request.Operation]
 	if !known {
-		makeSpace(s.rejected)
+		makeSpace(h.rejected)
 	}
 	if len(targets) > maxRejections {
 		targets = targets[1:]
 	}
-	s.rejected[request.Operation] = append(targets, request.Target)
+	h.rejected[request.Operation] = append(targets, request.Target)
 }
