@@ -19,9 +19,8 @@ import (
 
 // Hooks is a handler that stands in front of another. It is safe for concurrent use.
 type Hooks struct {
-	next       http.Handler
-	logins     []string
-	unrecorded bool
+	next   http.Handler
+	logins []string
 
 	mu       sync.Mutex
 	requests []Request
@@ -128,9 +127,13 @@ func (h *Hooks) Inject(fault Fault) (remove func()) {
 func (h *Hooks) observe(r *http.Request, body []byte) *Fault {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if !h.unrecorded {
-		h.requests = append(h.requests, Request{r.Method, r.URL.EscapedPath(), r.URL.Query(), r.Header.Clone(), body})
-	}
+	h.requests = append(h.requests, Request{
+		Method: r.Method,
+		Path:   r.URL.EscapedPath(),
+		Query:  r.URL.Query(),
+		Header: r.Header.Clone(),
+		Body:   body,
+	})
 	for i, fault := range h.faults {
 		if !h.matches(fault, r) {
 			continue

@@ -163,7 +163,9 @@ func (w *contentWrite) asReplacement() (*patch.Merged, error) {
 	if err != nil {
 		return nil, err
 	}
-	after, err := json.Marshal(editedContent{Values: convert(w.after.Values, modelOf)})
+	// Umbraco does not store an empty value, and that is no loss.
+	filled := slices.DeleteFunc(slices.Clone(w.after.Values), values.Value.IsEmpty)
+	after, err := json.Marshal(editedContent{Values: convert(filled, modelOf)})
 	if err != nil {
 		return nil, err
 	}
