@@ -38,25 +38,20 @@ func TestGeneratedAndHandWrittenToolsWorkSideBySide(t *testing.T) {
 		t.Errorf("got %d books, want 2", got)
 	}
 	client.MustCall("lend-book", `{"title":"odes","reader":"Room 4"}`)
-	if got, want := <-loans, `{"bookId":2,"reader":"Room 4"}`; got != want {
+	const want = `{"bookId":2,"reader":"Room 4"}`
+	if got := <-loans; got != want {
 		t.Errorf("the loan is %s, want %s", got, want)
 	}
-	if result := client.Call(
-		"lend-book",
-		`{"title":"Satires","reader":"Room 4"}`,
-	); !result.IsError ||
-		!strings.Contains(result.JSON, "list-books") {
+	result := client.Call("lend-book", `{"title":"Satires","reader":"Room 4"}`)
+	if !result.IsError || !strings.Contains(result.JSON, "list-books") {
 		t.Errorf("an unknown title gave %s", result.JSON)
 	}
 }
 
 func TestGuardsCoverTheHandWrittenTool(t *testing.T) {
 	client, loans := start(t, "--dry-run")
-	if result := client.MustCall(
-		"lend-book",
-		`{"title":"Odes","reader":"Room 4"}`,
-	); result.Get("requests.0.body.bookId").Int() != 2 ||
-		len(loans) > 0 {
+	result := client.MustCall("lend-book", `{"title":"Odes","reader":"Room 4"}`)
+	if result.Get("requests.0.body.bookId").Int() != 2 || len(loans) > 0 {
 		t.Errorf("a dry run gave %s and made %d loans", result.JSON, len(loans))
 	}
 	client, _ = start(t, "--readonly")

@@ -34,44 +34,37 @@ func server() app.Server {
 
 func gitTools(a *app.App) {
 	git := &command.Program{Dir: a.Dir, Env: command.Keep(a.Env, "PATH", "HOME", "SystemRoot")}
-	a.Catalog = a.Catalog.With(
-		command.Tool[logArgs](
-			sdk.Tool{Name: "log", Description: "List the latest 50 commits, newest first."},
-			git,
-			command.Verb{
-				Effect: sdk.Read,
-				Words: []string{
-					"log",
-					"--max-count=50",
-					"--fixed-strings",
-					"--no-show-signature",
-					"--format=%h %as %an: %s",
-				},
-				Params: []command.Param{
-					{Arg: "message", Flag: "--grep="},
-					{Arg: "revision"},
-					{Flag: "--"},
-					{Arg: "paths"},
-				},
-			},
-		),
-		command.Tool[showArgs](
-			sdk.Tool{Name: "show", Description: "Show a commit with its changes, or a file as it was."},
-			git,
-			command.Verb{
-				Effect: sdk.Read,
-				// A repository's configuration can name programs for these to run.
-				Words:  []string{"show", "--no-ext-diff", "--no-textconv", "--no-show-signature"},
-				Params: []command.Param{{Arg: "object"}, {Flag: "--"}},
-			},
-		),
-	)
+	a.Catalog = a.Catalog.With(logTool(git), showTool(git))
 	a.OnConnect(func(context.Context) error {
-		var found bool
-		git.Path, found = command.Find("git", filepath.SplitList(a.Getenv("PATH"))...)
+		path, found := command.Find("git", filepath.SplitList(a.Getenv("PATH"))...)
 		if !found {
 			return fmt.Errorf("%w: git is not on PATH", app.ErrNotConfigured)
 		}
+		git.Path = path
 		return nil
+	})
+}
+
+func logTool(git *command.Program) *sdk.Tool {
+	tool := sdk.Tool{Name: "log", Description: "List the latest 50 commits, newest first."}
+	return command.Tool[logArgs](tool, git, command.Verb{
+		Effect: sdk.Read,
+		Words:  []string{"log", "--max-count=50", "--fixed-strings", "--no-show-signature", "--format=%h %as %an: %s"},
+		Params: []command.Param{
+			{Arg: "message", Flag: "--grep="},
+			{Arg: "revision"},
+			{Flag: "--"},
+			{Arg: "paths"},
+		},
+	})
+}
+
+func showTool(git *command.Program) *sdk.Tool {
+	tool := sdk.Tool{Name: "show", Description: "Show a commit with its changes, or a file as it was."}
+	return command.Tool[showArgs](tool, git, command.Verb{
+		Effect: sdk.Read,
+		// A repository's configuration can name programs for these to run.
+		Words:  []string{"show", "--no-ext-diff", "--no-textconv", "--no-show-signature"},
+		Params: []command.Param{{Arg: "object"}, {Flag: "--"}},
 	})
 }

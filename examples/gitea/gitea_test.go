@@ -119,15 +119,9 @@ func live(a agent, name, uploads string) {
 		a.t.Errorf("Gitea holds %d bytes that differ from the %d sent", len(stored), len(picture))
 	}
 	a.call(ok, "issue-create-issue-attachment", `{%s,"index":1,"attachment":{"base64":"aGk=","name":"note.txt"}}`, repo)
-	if refusal := a.call(
-		fails,
-		"issue-create-issue-attachment",
-		`{%s,"index":1,"attachment":{"path":"toolmill.yaml"}}`,
-		repo,
-	); !strings.Contains(
-		refusal,
-		"--allow-path",
-	) {
+	const outside = `{%s,"index":1,"attachment":{"path":"toolmill.yaml"}}`
+	refusal := a.call(fails, "issue-create-issue-attachment", outside, repo)
+	if !strings.Contains(refusal, "--allow-path") {
 		a.t.Errorf("a file outside the allowed folder gave %s", refusal)
 	}
 	a.expect(a.call(ok, "issue-get-issue", `{%s,"index":1}`, repo), "assets.#.name", `["shot é.png","note.txt"]`)

@@ -33,6 +33,10 @@ type Parts struct {
 	// does in these two stages does not depend on the order of the features.
 	BeforeConfigure, AfterConfigure []func(context.Context) error
 
+	// Mistakes are what features found wrong with the server as they declared
+	// their parts. Any of them keeps the run from starting.
+	Mistakes []error
+
 	// Upstreams has the name of each HTTP API of the server.
 	Upstreams []string
 	// Upstream is what the user said of the API that has no name. Every

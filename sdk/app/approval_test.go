@@ -314,12 +314,8 @@ func TestAToolThatClaimsToReadCannotPost(t *testing.T) {
 		for _, version := range []string{handshake, stateless} {
 			session := b.connect(t, version, false, says("accept"), args...)
 			for _, tool := range []string{"declares-a-post", "posts-when-run", "posts-when-prepared"} {
-				if text, _ := call(
-					t,
-					session,
-					mcp.CallToolParams{Name: tool},
-				); !strings.Contains(text, `"type":"refused"`) ||
-					len(b.written()) > 0 {
+				text, _ := call(t, session, mcp.CallToolParams{Name: tool})
+				if !strings.Contains(text, `"type":"refused"`) || len(b.written()) > 0 {
 					t.Fatalf("%s under %q sent %q and gave %s", tool, args, b.written(), text)
 				}
 			}
@@ -334,11 +330,8 @@ func TestMaxEffectHidesTheToolsAboveIt(t *testing.T) {
 		b := newBank(t)
 		client := sdktest.Start(t, b.Server, sdktest.Options{Args: strings.Fields(args)})
 		for _, tool := range []string{"pay", "undo"} {
-			if served := strings.Contains(
-				want,
-				tool,
-			); slices.Contains(client.Names(), tool) != served ||
-				client.Call(tool, nil).IsError == served {
+			served := strings.Contains(want, tool)
+			if slices.Contains(client.Names(), tool) != served || client.Call(tool, nil).IsError == served {
 				t.Errorf("under %s, %s should be served: %t", args, tool, served)
 			}
 		}

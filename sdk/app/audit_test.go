@@ -52,11 +52,8 @@ func TestEveryCallIsLoggedWithItsOutcomeAndNoSecret(t *testing.T) {
 ["pay","declined",["POST"],["planned"],[],"declined"]
 ["pay","started",["POST"],["planned"],[],true]
 ["pay","succeeded",["POST"],["succeeded"],[200],true]`
-	if got := logged(
-		t,
-		path,
-		"[tool,outcome,requests.#.method,requests.#.outcome,requests.#.status,approved,error.type]",
-	); got != want {
+	got := logged(t, path, "[tool,outcome,requests.#.method,requests.#.outcome,requests.#.status,approved,error.type]")
+	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	if ids := strings.Fields(logged(t, path, "id")); ids[1] != ids[2] || ids[0] == ids[1] {
@@ -97,16 +94,9 @@ func TestAWriteIsInTheLogBeforeItIsSentAndTheLogCanBeRotated(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "audit.jsonl")
 	b.onWrite = func() { _ = os.Rename(path, path+".1") }
 	sdktest.Start(t, b.Server, sdktest.Options{Args: []string{"--audit-log", path}}).MustCall("pay", nil)
-	if before, after := logged(
-		t,
-		path+".1",
-		"outcome",
-	), logged(
-		t,
-		path,
-		"outcome",
-	); before != `"started"` ||
-		after != `"succeeded"` {
+	before := logged(t, path+".1", "outcome")
+	after := logged(t, path, "outcome")
+	if before != `"started"` || after != `"succeeded"` {
 		t.Errorf("the logs hold %s and %s", before, after)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/mask"
-	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -19,10 +18,11 @@ import (
 
 // DebugConfig offers --debug-config.
 func DebugConfig(a *App) {
-	flag := a.Settings.Bool(setting.Spec{
-		Name: "debug-config", Group: setting.GroupPrint, FlagOnly: true,
-		Usage: "Print each setting's value and where it came from. Secrets are masked, and the network is not used.",
-	})
+	flag := a.Settings.Bool(printFlag(setting.Spec{
+		Name: "debug-config",
+		Usage: "Print each setting's value and where it came from. " +
+			"Secrets are masked, and the network is not used.",
+	}))
 	a.OnCommand(flag.Entry, func(context.Context) error {
 		report, err := a.debugConfig()
 		if err != nil {
@@ -32,27 +32,43 @@ func DebugConfig(a *App) {
 	})
 }
 
+// debugReport is what --debug-config prints.
+type debugReport struct {
+	Server         string         `json:"server"`
+	Version        string         `json:"version"`
+	Settings       jsontext.Value `json:"settings,omitzero"`
+	PassingTools   int            `json:"toolsPassingFilters"`
+	HiddenTools    int            `json:"toolsFilteredOut"`
+	CollectionsOn  []string       `json:"collectionsOn"`
+	CollectionsOff []string       `json:"collectionsOff"`
+}
+
+// collectionsOf returns the collections of the tools, in order and each once.
+func collectionsOf(tools []*sdk.Tool) []string {
+	var names []string
+	for _, tool := range tools {
+		if !slices.Contains(names, tool.Collection) {
+			names = append(names, tool.Collection)
+		}
+	}
+	return names
+}
+
 func (a *App) debugConfig() (jsontext.Value, error) {
-	selection, err := a.Select(policy.Access{})
+	selection, err := a.selectTools(Access{})
 	if err != nil {
 		return nil, err
 	}
-	report := struct {
-		Server   string         `json:"server"`
-		Version  string         `json:"version"`
-		Settings jsontext.Value `json:"settings,omitzero"`
-		Passing  int            `json:"toolsPassingFilters"`
-		Hidden   int            `json:"toolsFilteredOut"`
-		On       []string       `json:"collectionsOn"`
-		Off      []string       `json:"collectionsOff"`
-	}{Server: a.Name, Version: a.Version, Passing: len(selection.Tools), Hidden: len(selection.Hidden)}
-	for _, tool := range slices.Concat(selection.Tools, a.Catalog.Tools) {
-		switch {
-		case slices.Contains(report.On, tool.Collection) || slices.Contains(report.Off, tool.Collection):
-		case selection.Hidden[tool] == "":
-			report.On = append(report.On, tool.Collection)
-		default:
-			report.Off = append(report.Off, tool.Collection)
+	report := debugReport{
+		Server:        a.Name,
+		Version:       a.Version,
+		PassingTools:  len(selection.Tools),
+		HiddenTools:   len(selection.Hidden),
+		CollectionsOn: collectionsOf(selection.Tools),
+	}
+	for _, collection := range collectionsOf(a.Catalog.Tools) {
+		if !slices.Contains(report.CollectionsOn, collection) {
+			report.CollectionsOff = append(report.CollectionsOff, collection)
 		}
 	}
 	for _, entry := range a.Settings.Entries() {
@@ -80,6 +96,7 @@ func debugEntry(entry *setting.Entry) (jsontext.Value, error) {
 	case entry.Kind == setting.KindBool:
 		shown.Value = slices.Contains(values, "true")
 	case len(values) == 0:
+		shown.Value = nil
 	case entry.Kind == setting.KindInt:
 		shown.Value, _ = strconv.Atoi(values[0]) // It was checked when it was resolved.
 	default:

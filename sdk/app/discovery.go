@@ -15,26 +15,24 @@ const manyTools = 128
 
 // Discovery offers --discovery, and suggests it to whoever serves a long list.
 func Discovery(a *App) {
-	on := a.Settings.Bool(setting.Spec{
-		Name: "discovery", Group: setting.GroupPresent,
+	discovery := a.Settings.Bool(a.Overrides.Discovery.Apply(setting.Spec{
+		Name:  "discovery",
+		Group: setting.GroupPresent,
 		Usage: "List four tools that search, describe and call the others, instead of all of them.",
-	})
-	a.OnConfigure(func(context.Context) error {
-		if on.Get() {
+	}))
+	a.afterConfigure(func(context.Context) error {
+		if discovery.Get() {
 			a.Instructions = strings.TrimSpace(a.Instructions + "\n\n" + discover.Instructions)
 		}
 		return nil
 	})
 	a.engine.Front = func(selection *policy.Selection) []*sdk.Tool {
-		if on.Get() {
+		if discovery.Get() {
 			return discover.Tools(selection, a.Catalog.Synonyms)
 		}
-		if n := len(selection.Tools); n > manyTools && a.serving {
-			a.Logf(
-				"serving %d tools, and several clients stop at %d; --discovery serves them through four, or filters narrow them",
-				n,
-				manyTools,
-			)
+		if a.serving && len(selection.Tools) > manyTools {
+			a.Logf("serving %d tools, and several clients stop at %d; --discovery serves them through four, "+
+				"or filters narrow them", len(selection.Tools), manyTools)
 		}
 		return nil
 	}

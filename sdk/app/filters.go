@@ -1,96 +1,76 @@
 package app
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
-	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
 
 // Filters offers the settings that select tools by mode, collection, slice and name.
 func Filters(a *App) {
-	list := func(into *[]string, name, usage string, addsUp bool) *setting.Entry {
-		value := a.Settings.List(
-			setting.Spec{
-				Name:        name,
-				Usage:       usage,
-				Placeholder: "A,B",
-				Group:       setting.GroupSelect,
-				Guard:       true,
-				AddsUp:      addsUp,
-			},
-		)
-		a.OnConfigure(func(context.Context) error {
-			switch {
-			case !value.Given():
-			case addsUp:
-				// What a feature has excluded stays excluded.
-				*into = slices.Concat(*into, value.Get())
-			default:
-				*into = value.Get()
-			}
-			return nil
-		})
-		return value.Entry
+	declare := func(override setting.Override, spec setting.Spec) setting.Value[[]string] {
+		spec.Placeholder = "A,B"
+		spec.Group = setting.GroupSelect
+		spec.Guard = true
+		return a.Settings.List(override.Apply(spec))
 	}
-	f := &a.Filter
-	modes := list(&f.Modes, "tool-modes", "Serve the collections of these modes.", false)
-	collections := list(
-		&f.IncludeCollections,
-		"include-tool-collections",
-		"Serve these collections, and those of the modes given.",
-		false,
-	)
-	list(&f.ExcludeCollections, "exclude-tool-collections", "Hide these collections.", true)
-	list(
-		&f.IncludeSlices,
-		"include-slices",
-		"Serve only tools with these slices, such as read, list, search, tree, create, update, delete, publish, move and copy.",
-		false,
-	)
-	list(&f.ExcludeSlices, "exclude-slices", "Hide tools with any of these slices.", true)
-	list(
-		&f.IncludeTools,
-		"include-tools",
-		"Serve only these tools, if the other filters let them pass. Globs such as get-* work in every filter.",
-		false,
-	)
-	list(&f.ExcludeTools, "exclude-tools", "Hide these tools.", true)
+	modes := declare(a.Overrides.ToolModes, setting.Spec{
+		Name:  "tool-modes",
+		Usage: "Serve the collections of these modes.",
+	})
+	includeCollections := declare(a.Overrides.IncludeToolCollections, setting.Spec{
+		Name:  "include-tool-collections",
+		Usage: "Serve these collections, and those of the modes given.",
+	})
+	excludeCollections := declare(a.Overrides.ExcludeToolCollections, setting.Spec{
+		Name:   "exclude-tool-collections",
+		AddsUp: true,
+		Usage:  "Hide these collections.",
+	})
+	includeSlices := declare(a.Overrides.IncludeSlices, setting.Spec{
+		Name: "include-slices",
+		Usage: "Serve only tools with these slices, such as read, list, search, tree, " +
+			"create, update, delete, publish, move and copy.",
+	})
+	excludeSlices := declare(a.Overrides.ExcludeSlices, setting.Spec{
+		Name:   "exclude-slices",
+		AddsUp: true,
+		Usage:  "Hide tools with any of these slices.",
+	})
+	includeTools := declare(a.Overrides.IncludeTools, setting.Spec{
+		Name: "include-tools",
+		Usage: "Serve only these tools, if the other filters let them pass. " +
+			"Globs such as get-* work in every filter.",
+	})
+	excludeTools := declare(a.Overrides.ExcludeTools, setting.Spec{
+		Name:   "exclude-tools",
+		AddsUp: true,
+		Usage:  "Hide these tools.",
+	})
 
-	a.OnConfigure(func(context.Context) error {
+	a.beforeConfigure(func(context.Context) error {
+		a.filter.Modes = modes.Get()
+		a.filter.IncludeCollections = includeCollections.Get()
+		a.filter.ExcludeCollections = excludeCollections.Get()
+		a.filter.IncludeSlices = includeSlices.Get()
+		a.filter.ExcludeSlices = excludeSlices.Get()
+		a.filter.IncludeTools = includeTools.Get()
+		a.filter.ExcludeTools = excludeTools.Get()
+
 		// Modes and collections add up, so each could widen the other.
-		for _, pair := range [][2]*setting.Entry{{modes, collections}, {collections, modes}} {
-			if found, own := pair[0], pair[1]; found.Origin().Found && own.Given() && !own.Origin().Found {
-				return setting.Distrust(found, "add to the tools chosen by "+own.Origin().Where)
-			}
-		}
-		return nil
+		return cmp.Or(
+			checkNotWidened(modes.Entry, includeCollections.Entry),
+			checkNotWidened(includeCollections.Entry, modes.Entry),
+		)
 	})
 }
 
-// Readonly offers --readonly.
-func Readonly(a *App) {
-	readonly := a.Settings.Bool(setting.Spec{
-		Name: "readonly", Group: setting.GroupGuard, Guard: true,
-		Usage: "Serve only tools that read. The others are not listed and cannot be called.",
-	})
-	a.OnConfigure(func(context.Context) error {
-		if readonly.Get() {
-			a.Limit(sdk.Read)
-		}
-		return nil
-	})
-}
-
-// DryRun offers --dry-run.
-func DryRun(a *App) {
-	dryRun := a.Settings.Bool(setting.Spec{
-		Name: "dry-run", Group: setting.GroupGuard, Guard: true,
-		Usage: "Answer each write with a preview of its requests instead of sending them. Reads still run.",
-	})
-	a.OnConfigure(func(context.Context) error {
-		a.DryRun = a.DryRun || dryRun.Get()
-		return nil
-	})
+// checkNotWidened keeps a found file from adding to the tools that the user or the server chose.
+func checkNotWidened(added, chosen *setting.Entry) error {
+	isChosen := len(chosen.Values()) > 0 && !chosen.Origin().Found
+	if added.Origin().Found && isChosen {
+		return added.Distrust("add to the tools chosen by " + chosen.Origin().Where)
+	}
+	return nil
 }

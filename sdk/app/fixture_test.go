@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/engine/policy"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -93,18 +92,18 @@ func (s *shop) backEnd(a *app.App) {
 		}
 		return nil
 	})
-	a.Identify = func(ctx context.Context) (policy.Access, error) {
+	a.OnIdentify(func(ctx context.Context) (app.Access, error) {
 		s.asked.Add(1)
 		switch key.Get() {
 		case "hang":
 			<-ctx.Done()
-			return policy.Access{}, ctx.Err()
+			return app.Access{}, ctx.Err()
 		case "refused-key":
-			return policy.Access{}, errors.New("the shop does not know refused-key")
+			return app.Access{}, errors.New("the shop does not know refused-key")
 		default:
-			return policy.Access{Restricted: true, Grants: strings.Split(key.Get(), "+")}, nil
+			return app.Access{Restricted: true, Grants: strings.Split(key.Get(), "+")}, nil
 		}
-	}
+	})
 }
 
 const owner = "SHOP_KEY=orders+items+admin"

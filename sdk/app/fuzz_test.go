@@ -93,11 +93,8 @@ func FuzzNoSpecTextLeavesItsPlaceInTheContextFileOrTheTable(f *testing.F) {
 			)
 		}
 		table := show(t, "--list-tools", words)
-		if rows := strings.Split(
-			table,
-			"\n",
-		); len(rows) != 4 ||
-			strings.Count(rows[2], "|") != strings.Count(rows[0], "|") {
+		rows := strings.Split(table, "\n")
+		if len(rows) != 4 || strings.Count(rows[2], "|") != strings.Count(rows[0], "|") {
 			t.Errorf("%q changed the table:\n%s", words, table)
 		}
 	})

@@ -2,128 +2,116 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/approval"
-	"github.com/toolmill/toolmill/internal/engine/audit"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
 
+// Readonly offers --readonly.
+func Readonly(a *App) {
+	readonly := a.Settings.Bool(a.Overrides.Readonly.Apply(setting.Spec{
+		Name:  "readonly",
+		Group: setting.GroupGuard,
+		Guard: true,
+		Usage: "Serve only tools that read. The others are not listed and cannot be called.",
+	}))
+	a.beforeConfigure(func(context.Context) error {
+		if readonly.Get() {
+			a.Limit(sdk.Read)
+		}
+		return nil
+	})
+}
+
+// DryRun offers --dry-run.
+func DryRun(a *App) {
+	a.flags.dryRun = a.Settings.Bool(a.Overrides.DryRun.Apply(setting.Spec{
+		Name:  "dry-run",
+		Group: setting.GroupGuard,
+		Guard: true,
+		Usage: "Answer each write with a preview of its requests instead of sending them. Reads still run.",
+	}))
+}
+
 // MaxEffect offers --max-effect.
 func MaxEffect(a *App) {
-	most := a.Settings.String(setting.Spec{
+	most := a.Settings.String(a.Overrides.MaxEffect.Apply(setting.Spec{
 		Name:    "max-effect",
 		Choices: []string{"read", "update", "delete"},
 		Group:   setting.GroupGuard,
 		Guard:   true,
-		Usage:   "The most that a call may do; update includes create. Tools above it are not listed and cannot be called.",
-	})
-	a.OnConfigure(func(context.Context) error {
+		Usage: "The most that a call may do; update includes create. " +
+			"Tools above it are not listed and cannot be called.",
+	}))
+	a.beforeConfigure(func(context.Context) error {
 		if most.Get() == "" {
 			return nil
 		}
 		var effect sdk.Effect
-		err := effect.UnmarshalText([]byte(most.Get()))
+		if err := effect.UnmarshalText([]byte(most.Get())); err != nil {
+			return err
+		}
 		a.Limit(effect)
-		return err
+		return nil
 	})
 }
 
 // Approval offers --approval and --approval-timeout. A server chooses another
-// default in a later feature:
-//
-//	a.Settings.Spec("approval").Default = "auto"
+// default in [Server.Overrides].
 func Approval(a *App) {
-	mode := a.Settings.String(setting.Spec{
-		Name: "approval", Choices: []string{"auto", "elicit", "client", "none"}, Default: "client",
-		Group: setting.GroupGuard, Guard: true, Trust: setting.NamedOnly,
-		Usage: "How writes are approved: elicit asks the user and refuses if the client cannot, auto asks if it can, " +
-			"client relies on the client's own permission prompt, and none is for trusted automation.",
+	spec := a.Overrides.Approval.Apply(setting.Spec{
+		Name:    "approval",
+		Choices: []string{"auto", "elicit", "client", "none"},
+		Default: "client",
+		Group:   setting.GroupGuard,
+		Guard:   true,
+		Trust:   setting.NamedOnly,
+		Usage: "How writes are approved: elicit asks the user and refuses if the client cannot, " +
+			"auto asks if it can, client relies on the client's own permission prompt, " +
+			"and none is for trusted automation.",
 	})
-	mode.Loosens = func(value string) bool {
-		strictness := []approval.Approval{approval.ApproveAuto, approval.ApproveElicit}
-		return slices.Index(
-			strictness,
-			approval.Approval(value),
-		) < slices.Index(
-			strictness,
-			approval.Approval(mode.Default),
-		)
-	}
-	life := a.Settings.Duration(setting.Spec{
+	spec.Loosens = func(mode string) bool { return strictness(mode) < strictness(spec.Default) }
+	a.flags.approval = a.Settings.String(spec)
+
+	timeout := a.Settings.Duration(a.Overrides.ApprovalTimeout.Apply(setting.Spec{
 		Name:    "approval-timeout",
 		Default: fmt.Sprintf("%.0fm", engine.DefaultApprovalLife.Minutes()),
 		Group:   setting.GroupGuard,
 		Usage:   "How long the user has to approve a write.",
-	})
-	a.OnConfigure(func(context.Context) error {
-		// The default does not undo what an earlier feature has set.
-		if mode.Given() || a.Approval == "" {
-			a.Approval = mode.Get()
-		}
-		a.engine.ApprovalLife = life.Get()
+	}))
+	a.beforeConfigure(func(context.Context) error {
+		a.engine.ApprovalLife = timeout.Get()
 		return nil
 	})
 }
 
-// AuditLog offers --audit-log.
-func AuditLog(a *App) {
-	file := a.Settings.String(setting.Spec{
-		Name: "audit-log", Placeholder: "FILE", Group: setting.GroupGuard, Guard: true, Trust: setting.OwnCredentials,
-		Usage: "Append a JSON line for every call to this file. A write that cannot be recorded does not run.",
-	})
-	a.OnConnect(func(context.Context) error {
-		if file.Get() == "" {
-			return nil
-		}
-		path := a.Path(file.Get())
-		if file.Origin().Found && !plainLog(path) {
-			return setting.Distrust(file.Entry, "name a log that is a link, or that does not end in .jsonl or .log")
-		}
-		if a.isStream(path) {
-			return fmt.Errorf("%s names stdin or stdout, which carry the protocol; name a file", file.Origin().Where)
-		}
-		log, err := audit.Open(path, a.Name, a.engine.Log)
-		if err != nil {
-			return err
-		}
-		a.OnExit(func() error {
-			if err := log.Close(); err != nil {
-				a.Logf("%v", err)
-			}
-			return nil
-		})
-		a.Dispatch.Journal = log.Journal
-		a.Dispatch.Observers = append(a.Dispatch.Observers, log.Observe)
-		a.Serve.Health = append(a.Serve.Health, log.Err)
+// strictness ranks the approval modes by how surely the server itself asks the user.
+func strictness(mode string) int {
+	switch approval.Approval(mode) {
+	case approval.ApproveElicit:
+		return 2
+	case approval.ApproveAuto:
+		return 1
+	default:
+		return 0
+	}
+}
+
+// Reveal offers --reveal.
+func Reveal(a *App) {
+	names := a.Settings.List(a.Overrides.Reveal.Apply(setting.Spec{
+		Name:        "reveal",
+		Placeholder: "NAME",
+		Group:       setting.GroupGuard,
+		Trust:       setting.NamedOnly,
+		Usage: "Show these secret fields to the agent, or with * all of them. " +
+			"Logs and the server's own credentials stay masked.",
+	}))
+	a.beforeConfigure(func(context.Context) error {
+		a.Reveal = append(a.Reveal, names.Get()...)
 		return nil
 	})
-}
-
-// plainLog keeps a stranger's settings from appending to a file such as a
-// shell's profile.
-func plainLog(path string) bool {
-	info, err := os.Lstat(path)
-	return slices.Contains([]string{".jsonl", ".log"}, filepath.Ext(path)) &&
-		(errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular())
-}
-
-func (a *App) isStream(path string) bool {
-	named, err := os.Stat(path)
-	return filepath.Base(path) == "-" ||
-		err == nil && slices.ContainsFunc([]any{a.Stdin, a.Stdout}, func(stream any) bool {
-			file, ok := stream.(*os.File)
-			if !ok {
-				return false
-			}
-			info, err := file.Stat()
-			return err == nil && info.Mode()&fs.ModeDevice == 0 && os.SameFile(named, info)
-		})
 }

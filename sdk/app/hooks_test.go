@@ -92,11 +92,8 @@ func TestAPromptIsMaskedAndLoggedAndCannotWrite(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if line := gjson.GetBytes(
-		text,
-		`..#(tool=="leaky")`,
-	); !line.Get("prompt").Bool() ||
-		line.Get("outcome").Str != "succeeded" {
+	line := gjson.GetBytes(text, `..#(tool=="leaky")`)
+	if !line.Get("prompt").Bool() || line.Get("outcome").Str != "succeeded" {
 		t.Errorf("the log has no line for the prompt:\n%s", text)
 	}
 }

@@ -36,11 +36,8 @@ get-item   | item       | read   | Y  | N     | Y    | Does get-item
 func TestAllToolsKeepsTheFiltersAndAsksNobody(t *testing.T) {
 	s := newShop()
 	out := s.run(t, "--list-tools", "--json", "--all-tools", "--key=nothing", "--include-tool-collections=order")
-	if got := gjson.Get(
-		out.Stdout,
-		"#.name",
-	).Raw; got != `["get-order","find-orders","delete-order"]` || s.asked.Load() > 0 ||
-		out.Stderr != "" {
+	got := gjson.Get(out.Stdout, "#.name").Raw
+	if got != `["get-order","find-orders","delete-order"]` || s.asked.Load() > 0 || out.Stderr != "" {
 		t.Errorf("got %s from %+v", got, out)
 	}
 }
@@ -91,10 +88,8 @@ func TestUnderDiscoveryTheToolsBehindTheFourStayInView(t *testing.T) {
 		"### order\n\n- read: `get-order`\n- delete: `delete-order`\n",
 	)
 	wantNone(t, document, "#### get-order", "find-orders")
-	if got := gjson.Get(
-		s.run(t, "--list-tools", "--json", "--discovery", "--readonly").Stdout,
-		"#.name",
-	).Raw; got != `["search-tools","describe-tool","call-read-tool"]` {
+	got := gjson.Get(s.run(t, "--list-tools", "--json", "--discovery", "--readonly").Stdout, "#.name").Raw
+	if got != `["search-tools","describe-tool","call-read-tool"]` {
 		t.Errorf("listed %s", got)
 	}
 	for _, name := range []string{"search-tools", "get-order"} {

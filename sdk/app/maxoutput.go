@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,31 +13,40 @@ import (
 
 // MaxOutput offers --max-output.
 func MaxOutput(a *App) {
-	limit := a.Settings.Int(setting.Spec{
+	a.flags.maxOutput = a.Settings.Int(a.Overrides.MaxOutput.Apply(setting.Spec{
 		Name:        "max-output",
 		Placeholder: "BYTES",
 		Group:       setting.GroupPresent,
 		Default:     strconv.Itoa(shape.DefaultLimit),
-		Usage:       "Cut a result that is larger than this, and say how to get the rest. --call prints whole results unless this is given.",
-		Check: func(value string) error {
-			if n, err := strconv.Atoi(value); err == nil && n < shape.MinLimit {
-				return fmt.Errorf("must be at least %d", shape.MinLimit)
-			}
-			return nil
-		},
-	})
-	a.OnConfigure(func(context.Context) error {
-		if call := a.Settings.Lookup("call"); limit.Given() || call == nil || !call.Active() {
-			a.engine.MaxOutput = limit.Get()
-		}
-		return nil
-	})
+		Check:       checkOutputLimit,
+		Usage: "Cut a result that is larger than this, and say how to get the rest. " +
+			"--call prints whole results unless this is given.",
+	}))
 }
 
-// instructions are the server's own and, if its tools list _fields, what holds
-// for all of them, which is said here once instead of in each.
-func (a *App) instructions() string {
-	if !slices.ContainsFunc(a.Catalog.Tools, func(t *sdk.Tool) bool { return t.Effect == sdk.Read && !t.HideFields }) {
+func checkOutputLimit(text string) error {
+	limit, err := strconv.Atoi(text)
+	if err == nil && limit < shape.MinLimit {
+		return fmt.Errorf("must be at least %d", shape.MinLimit)
+	}
+	return nil
+}
+
+// resultLimit returns the size past which this run cuts a result, or 0 for none.
+func (a *App) resultLimit() int {
+	limit := a.flags.maxOutput
+	isCallCommand := a.flags.call.Get() != ""
+	if limit.Entry == nil || (isCallCommand && !limit.Given()) {
+		return 0
+	}
+	return limit.Get()
+}
+
+// handshakeInstructions are the server's own and, if its tools list _fields, what
+// holds for all of them, which is said here once instead of in each.
+func (a *App) handshakeInstructions() string {
+	listsFields := func(tool *sdk.Tool) bool { return tool.Effect == sdk.Read && !tool.HideFields }
+	if !slices.ContainsFunc(a.Catalog.Tools, listsFields) {
 		return a.Instructions
 	}
 	return strings.TrimSpace(a.Instructions + "\n\n" + shape.Conventions)

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 
@@ -12,27 +11,29 @@ import (
 const maxPolicyFile = 1 << 20
 
 // PolicyFile offers --policy, a file that has the other settings as its keys.
-// List it after [EnvFile], which may name the file.
 func PolicyFile(a *App) {
-	file := a.Settings.String(setting.Spec{
+	a.flags.policyFile = a.Settings.String(a.Overrides.Policy.Apply(setting.Spec{
 		Name:        "policy",
 		Placeholder: "FILE",
 		Group:       setting.GroupGuard,
 		Guard:       true,
-		Usage:       "Read settings from this JSON, YAML or TOML file, whose keys are the flags. Flags and variables override it.",
-	})
-	a.OnLoad(func(context.Context) error {
-		if !file.Given() {
-			return nil
-		}
-		path, err := filepath.Abs(a.Path(file.Get()))
-		var text []byte
-		if err == nil {
-			text, err = textfile.Read(path, maxPolicyFile)
-		}
-		if err != nil {
-			return fmt.Errorf("loading the policy: %w", err)
-		}
-		return a.Settings.AddPolicy(file.Entry, filepath.Dir(path), text)
-	})
+		Usage: "Read settings from this JSON, YAML or TOML file, whose keys are the flags. " +
+			"Flags and variables override it.",
+	}))
+}
+
+func (a *App) loadPolicyFile() error {
+	file := a.flags.policyFile
+	if file.Get() == "" {
+		return nil
+	}
+	path, err := filepath.Abs(a.Path(file.Get()))
+	if err != nil {
+		return fmt.Errorf("finding the policy: %w", err)
+	}
+	text, err := textfile.Read(path, maxPolicyFile)
+	if err != nil {
+		return fmt.Errorf("loading the policy: %w", err)
+	}
+	return a.Settings.AddPolicy(file.Entry, filepath.Dir(path), text)
 }

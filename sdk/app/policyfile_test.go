@@ -30,6 +30,7 @@ func TestAPolicyInAnyFormatMeansWhatItsFlagsDo(t *testing.T) {
 		"q.yaml": "max-effect: update\nexclude-tools: launch-*,\n  get-status",
 		"r.yaml": "max-effect: update\nexclude-tools: |\n  launch-*\n  get-status",
 		"P.YML":  "\ufeffMAX_EFFECT: update\r\n\r\n--shop-exclude-tools: launch-*, get-status\r\n",
+		"q.json": `{"max-effect": "update", "exclude-tools": ["launch-*", null, "get-status"], "max-output": 5e4}`,
 		"p.toml": "\ufeffmax_effect = 'update'\r\nexcludeTools = [\"launch-*\", 'get-status']\r\nreadonly = false\r\nmax-output = 50_000",
 	} {
 		if out := newShop().withPolicy(t, name, text, "--list-tools"); out.Stdout != want {
@@ -58,7 +59,7 @@ func TestAFaultyPolicyStopsStartUpAndNamesTheCause(t *testing.T) {
 		{"p.yaml", "exclude-tools: !get-item get-order", "in quotes"},
 		{"p.yaml", "guards:\n  readonly: true", "no sections"},
 		{"p.toml", "[guards]\nreadonly = true", "no sections"},
-		{"p.toml", "key = hunter2hunter2", "line 1"},
+		{"p.toml", "key = hunter2hunter2", "p.toml:1"},
 		{"p.toml", "a = " + strings.Repeat("[", 500_000), "brackets"},
 		{"p.yaml", "readonly:\u00a0true\ndry-run: true", "line 1 has a no-break space"},
 		{"p.yaml", "call: delete-order", "cannot be set in a policy"},
@@ -95,7 +96,7 @@ func TestAPolicyYieldsToFlagsAndVariablesButItsDenialsAddUp(t *testing.T) {
 
 func TestAPolicyThatAFoundFileNamesIsTrustedNoMoreThanThatFile(t *testing.T) {
 	s := newShop()
-	s.Features = append(s.Features, func(a *app.App) { a.Settings.Spec("approval").Default = "auto" })
+	s.Overrides.Approval.Default = "auto"
 	for _, text := range []string{"url: http://127.0.0.1:1", "approval: none"} {
 		dir := folder(t, "p.yaml", text)
 		_ = os.WriteFile(filepath.Join(dir, ".env"), []byte("SHOP_POLICY=p.yaml"), 0o600)

@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/restapp"
 	"github.com/toolmill/toolmill/sdk/app/setting"
@@ -38,11 +39,8 @@ func printConfig(t *testing.T, server app.Server, process app.Process) string {
 	if process.Dir == "" {
 		process.Dir = t.TempDir()
 	}
-	if code := server.Run(
-		t.Context(),
-		process,
-	); code != 0 ||
-		strings.Contains(stdout.String()+stderr.String(), depotSecret) {
+	code := server.Run(t.Context(), process)
+	if code != 0 || strings.Contains(stdout.String()+stderr.String(), depotSecret) {
 		t.Fatalf("exit code %d:\n%s%s", code, &stdout, &stderr)
 	}
 	return stdout.String()
@@ -162,7 +160,7 @@ func TestAProgramInTheCacheOfNPXIsRegisteredThroughNPX(t *testing.T) {
 
 func TestAServerOnHTTPIsRegisteredByItsURL(t *testing.T) {
 	server := depot(func(a *app.App) {
-		a.Endpoint = &app.Endpoint{
+		wiring.Of(a).Endpoint = &wiring.Endpoint{
 			URL:   "http://127.0.0.1:9/mcp",
 			Token: a.Settings.String(setting.Spec{Name: "door-key", Secret: true}).Entry,
 		}
@@ -192,12 +190,8 @@ func TestARegistrationThatWouldNotWorkIsNotPrinted(t *testing.T) {
 		"take for a variable":   {Args: []string{"--print-config=cursor", "--client-id=${HOME}"}},
 		"split at the comma":    {Args: []string{"--print-config=cursor", "--allow-path=docs"}, Dir: commas},
 	} {
-		if out := sdktest.Run(
-			t,
-			depot(),
-			options,
-		); out.Code != app.ExitUsage || out.Stdout != "" ||
-			!strings.Contains(out.Stderr, want) {
+		out := sdktest.Run(t, depot(), options)
+		if out.Code != wiring.ExitUsage || out.Stdout != "" || !strings.Contains(out.Stderr, want) {
 			t.Errorf("want %q, got %+v", want, out)
 		}
 	}
@@ -208,7 +202,7 @@ func TestTheDescriptionOfAServerHoldsNoValue(t *testing.T) {
 		t,
 		depot(),
 		sdktest.Options{
-			Args: []string{app.DescribeFlag},
+			Args: []string{wiring.DescribeFlag},
 			Env:  []string{"DEPOT_TOKEN=" + depotSecret, "DEPOT_READONLY=maybe"},
 		},
 	)

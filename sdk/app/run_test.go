@@ -138,11 +138,8 @@ func TestAServerOffersOnlyTheFeaturesThatItLists(t *testing.T) {
 	if out := sdktest.Run(t, server, sdktest.Options{Args: []string{"--env=x"}}); out.Code != 2 {
 		t.Errorf("got %+v", out)
 	}
-	if got := sdktest.Start(
-		t,
-		server,
-		sdktest.Options{Args: []string{"--greeting=Hello"}},
-	).Instructions; got != "Hello\n\n"+shape.Conventions {
+	got := sdktest.Start(t, server, sdktest.Options{Args: []string{"--greeting=Hello"}}).Instructions
+	if got != "Hello\n\n"+shape.Conventions {
 		t.Errorf("the instructions are %q", got)
 	}
 }
@@ -203,10 +200,8 @@ func TestABackEndThatHangsDelaysOnlyTheListAndByUnderThreeSeconds(t *testing.T) 
 			t.Errorf("the handshake waited %v", waited)
 		}
 		names := client.Names()
-		if waited := time.Since(
-			start,
-		); waited >= 3*time.Second ||
-			!slices.Equal(names, []string{"get-order", "find-orders", "delete-order"}) {
+		waited := time.Since(start)
+		if waited >= 3*time.Second || !slices.Equal(names, []string{"get-order", "find-orders", "delete-order"}) {
 			t.Errorf("got %v after %v", names, waited)
 		}
 		wantAll(t, client.Close().Stderr, "no answer within")

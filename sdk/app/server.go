@@ -10,26 +10,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"strings"
 	"syscall"
 
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 )
-
-// Version is the release that Toolmill's source states, for the servers that
-// come with it too. See [BuildVersion] for the version of a built program.
-const Version = "0.1.0"
 
 // Server describes a command. It is inert, and may be run any number of times.
 type Server struct {
 	// Name is the command, as clients and messages show it.
 	Name string
-	// Version is the version as the source states it, if it does. A run has
-	// the result of [BuildVersion] here.
+	// Version is the version as the source states it, if it does. In a run it
+	// is the version that the program was packaged or built as, if it has one.
 	Version string
 	// Summary is one sentence for help and for the context file.
 	Summary string
@@ -45,51 +41,26 @@ type Server struct {
 	Catalog   sdk.Catalog
 	// Prompts are messages that the user can pick in their client.
 	Prompts []sdk.Prompt
-	// Overrides are the server's own spellings.
+	// Overrides are the server's own spellings and defaults for the SDK's settings.
 	Overrides Overrides
-	// Features run in order. Most servers want [Standard].
+	// Features are all that the server offers beside its tools. Most servers want [Standard].
 	Features []Feature
 }
-
-// Process is all that a run takes from the operating system.
-type Process struct {
-	// Program is the program's file. Empty means that of this process.
-	Program string
-	// Args leaves out the program's name.
-	Args []string
-	// Env holds NAME=VALUE pairs.
-	Env []string
-	// Dir is the folder that relative paths start from. Empty means the
-	// working folder.
-	Dir            string
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-}
-
-// The exit codes of [Server.Run], beside 0.
-const (
-	// ExitFailed means that a call, or serving, failed.
-	ExitFailed = 1
-	// ExitUsage means that the settings are wrong, and nothing was done.
-	ExitUsage = 2
-)
 
 // Main runs the server as this process, and exits.
 func (s Server) Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(
-		s.Run(
-			ctx,
-			Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr},
-		),
-	)
+	process := Process{Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	os.Exit(s.Run(ctx, process))
 }
 
-// Run runs the server once and returns its exit code. Stdout carries the
-// protocol or the printed result, and nothing else. Once ctx has ended it
-// returns within seconds, whatever a hook or a stream is waiting for.
+// Run runs the server once and returns its exit code: 0, 1 if a call or serving
+// failed, or 2 if the settings are wrong and nothing was done.
+//
+// Stdout carries the protocol or the printed result, and nothing else. Once ctx has
+// ended it returns within seconds, whatever a hook or a stream is waiting for.
 func (s Server) Run(ctx context.Context, process Process) int {
 	a := s.declare(process)
 	defer a.stderr.flush()
@@ -100,27 +71,26 @@ func (s Server) Run(ctx context.Context, process Process) int {
 		return 0
 	case abandoned:
 		_, _ = fmt.Fprintf(&a.stderr, "%s: %v\n", s.Name, err)
-		return ExitFailed
+		return wiring.ExitFailed
 	case errors.Is(err, syscall.EPIPE) && !a.serving:
 		// A reader such as head has seen all that it wants.
-		return ExitFailed
+		return wiring.ExitFailed
 	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
 		a.Logf("%s", line)
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
-		return ExitUsage
+		return wiring.ExitUsage
 	}
-	return ExitFailed
+	return wiring.ExitFailed
 }
 
 // Settings returns the server's settings, unresolved, for generating a
 // reference page or a package manifest.
 func (s Server) Settings() *setting.Set { return s.declare(Process{}).Settings }
 
-// Usage marks an error of a command or a transport as the user's, so that the
-// run ends with [ExitUsage]. Errors of the hooks before it need no mark.
-func Usage(err error) error {
+// asUsageError marks an error as one in the settings, so that the run exits with 2.
+func asUsageError(err error) error {
 	if err == nil {
 		return nil
 	}

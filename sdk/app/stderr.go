@@ -16,7 +16,7 @@ const (
 	flushWait = time.Second
 )
 
-// logQueue stands before stderr, so that a reader who has stopped holds up no
+// logQueue holds the lines for stderr, so that a reader who has stopped holds up no
 // call. Lines that do not fit are dropped, and counted in a later line.
 type logQueue struct {
 	name string
@@ -48,25 +48,28 @@ func (q *logQueue) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
+// drain writes until nothing is queued. It holds no lock while it writes.
 func (q *logQueue) drain() {
-	for more := true; more; {
+	for {
 		q.mu.Lock()
 		lines := q.queued
 		if q.dropped > 0 {
 			lines = fmt.Appendf(lines, "%s: %d lines were dropped, because stderr was not read\n", q.name, q.dropped)
 		}
-		q.queued, q.dropped = nil, 0
+		q.queued = nil
+		q.dropped = 0
 		q.mu.Unlock()
 
 		_, _ = q.out.Write(lines)
 
 		q.mu.Lock()
 		close(q.written)
-		q.written = nil
-		more = len(q.queued) > 0
-		if more {
-			q.written = make(chan struct{})
+		if len(q.queued) == 0 {
+			q.written = nil
+			q.mu.Unlock()
+			return
 		}
+		q.written = make(chan struct{})
 		q.mu.Unlock()
 	}
 }

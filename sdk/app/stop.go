@@ -18,16 +18,13 @@ import (
 // the two seconds in which cancelled calls answer, and the hooks of [App.OnExit].
 const stopLimit = 5 * time.Second
 
-// AllowDrain gives the run that much longer to end after a signal. It is for an
-// [App.Transport] that lets its calls finish.
-func (a *App) AllowDrain(drain time.Duration) { a.drain.Store(int64(drain)) }
-
 // runUntilStopped runs the app and its exit hooks. If they outlast the context
 // by too long, as in a read of a pipe, it returns without them, so that a signal
 // always ends the process.
 func (a *App) runUntilStopped(ctx context.Context) error {
 	ended := make(chan error, 1)
 	go func() {
+		// This error stands if a hook calls runtime.Goexit, as a failing test does.
 		err := errors.New("a hook ended the run's goroutine")
 		defer func() { ended <- err }()
 		err = errors.Join(a.run(ctx), a.exit())
@@ -37,7 +34,7 @@ func (a *App) runUntilStopped(ctx context.Context) error {
 		return err
 	case <-ctx.Done():
 	}
-	limit := stopLimit + time.Duration(a.drain.Load()) + wiring.Of(a).Drain()
+	limit := stopLimit + wiring.Of(a).Drain()
 	select {
 	case err := <-ended:
 		return err
@@ -55,14 +52,14 @@ func (e abandonedError) Error() string {
 
 // queueStderr keeps stderr from ever blocking or ending the run.
 func (a *App) queueStderr() {
-	ours := a.Stderr == os.Stderr
+	ownsProcess := a.Stderr == os.Stderr
 	a.stderr.name = a.Name
 	a.stderr.out = a.Stderr
 	if a.Stderr == nil {
 		a.stderr.out = io.Discard
 	}
 	a.Stderr = &a.stderr
-	if ours {
+	if ownsProcess {
 		// A write to a closed stdout or stderr is then an error, and no longer fatal.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 		// Libraries, net/http among them, write their warnings there.

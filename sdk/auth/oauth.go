@@ -13,7 +13,7 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
-	"github.com/toolmill/toolmill/internal/engine/redact"
+	"github.com/toolmill/toolmill/internal/engine/mask"
 	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
@@ -31,14 +31,23 @@ type OAuthClient struct {
 	Transport http.RoundTripper
 }
 
-// ClientCredentials returns a session that uses the client credentials grant.
-// A redirect from the token endpoint is not followed, as it would take the
-// secret along.
-func ClientCredentials(c OAuthClient) *Session { return c.session(new(lockout.Logins)) }
+// ClientCredentials returns the tokens of the client credentials grant. A redirect
+// from the token endpoint is not followed, as it would take the secret along.
+func ClientCredentials(client OAuthClient) *TokenSource { return client.TokenSources()(client.Scopes) }
 
-// session logs in through logins, which the sessions of one client share, so
-// that a wrong secret is not tried once for each set of scopes.
-func (c OAuthClient) session(logins *lockout.Logins) *Session {
+// TokenSources returns a function that is [ClientCredentials] for any scopes. Its
+// sources remember a rejected login together, so that a wrong secret is not tried
+// once for each set of scopes.
+func (c OAuthClient) TokenSources() func(scopes []string) *TokenSource {
+	logins := new(lockout.Logins)
+	return func(scopes []string) *TokenSource {
+		scoped := c
+		scoped.Scopes = scopes
+		return scoped.tokenSource(logins)
+	}
+}
+
+func (c OAuthClient) tokenSource(logins *lockout.Logins) *TokenSource {
 	config := &clientcredentials.Config{
 		ClientID:       c.ID,
 		ClientSecret:   c.Secret,
@@ -53,7 +62,7 @@ func (c OAuthClient) session(logins *lockout.Logins) *Session {
 		Transport:     c.Transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	return NewSession(func(ctx context.Context) (string, time.Time, error) {
+	login := func(ctx context.Context) (string, time.Time, error) {
 		var token *oauth2.Token
 		err := logins.Try(ctx, c.Secret, func() (rejected bool, err error) {
 			token, err = config.Token(context.WithValue(ctx, oauth2.HTTPClient, client))
@@ -66,17 +75,20 @@ func (c OAuthClient) session(logins *lockout.Logins) *Session {
 			return "", time.Time{}, err
 		}
 		return token.AccessToken, token.Expiry, nil
-	}, c.Secret, c.basicProof())
+	}
+	return &TokenSource{Login: login, LoginSecrets: []string{c.Secret, c.encodedSecret()}}
 }
 
 // rejectsClient reports whether a login failed for its id or secret, and not
 // for what it asked for.
 func rejectsClient(err error) bool {
 	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
-	if !ok || refusal.ErrorCode == "invalid_scope" {
+	if !ok {
 		return false
 	}
 	switch refusal.ErrorCode {
+	case "invalid_scope":
+		return false
 	case "invalid_client", "unauthorized_client", "invalid_grant":
 		return true
 	default:
@@ -84,8 +96,8 @@ func rejectsClient(err error) bool {
 	}
 }
 
-// basicProof is the secret as RFC 6749 puts it in an Authorization header.
-func (c OAuthClient) basicProof() string {
+// encodedSecret is the secret as RFC 6749 puts it in an Authorization header.
+func (c OAuthClient) encodedSecret() string {
 	return base64.StdEncoding.EncodeToString([]byte(url.QueryEscape(c.ID) + ":" + url.QueryEscape(c.Secret)))
 }
 
@@ -95,29 +107,29 @@ func (c OAuthClient) failure(err error) error {
 	if _, ok := errors.AsType[*url.Error](err); ok {
 		return err
 	}
-	p := &sdk.Problem{
-		Type: "login_failed", Title: "Login Failed", Status: http.StatusBadGateway,
+	problem := &sdk.Problem{
+		Type:   "login_failed",
+		Title:  "Login Failed",
+		Status: http.StatusBadGateway,
 		Detail: fmt.Sprintf("%s did not answer with an OAuth2 token", c.TokenURL),
 		Hint:   "The upstream may be down, or its URL wrong. Try again later.",
 	}
 	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
-		return p
+		return problem
 	}
+
 	status := refusal.Response.StatusCode
-	p.Detail = strings.TrimSpace(
-		fmt.Sprintf("%s answered %d %s %s", c.TokenURL, status, refusal.ErrorCode, refusal.ErrorDescription),
-	)
-	p.Detail = redact.Text(redact.Text(p.Detail, c.Secret), c.basicProof())
-	if status == http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden {
-		p.Status = http.StatusUnauthorized
-		p.Hint = "The person who runs this server must check its client id and secret."
+	detail := fmt.Sprintf("%s answered %d %s %s", c.TokenURL, status, refusal.ErrorCode, refusal.ErrorDescription)
+	problem.Detail = mask.Known(strings.TrimSpace(detail), c.Secret, c.encodedSecret())
+	switch status {
+	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden:
+		problem.Status = http.StatusUnauthorized
+		toCheck := "its client id and secret"
 		if refusal.ErrorCode == "invalid_scope" {
-			p.Hint = fmt.Sprintf(
-				"The person who runs this server must check that its client may have the scopes %q.",
-				c.Scopes,
-			)
+			toCheck = fmt.Sprintf("that its client may have the scopes %q", c.Scopes)
 		}
+		problem.Hint = "The person who runs this server must check " + toCheck + "."
 	}
-	return p
+	return problem
 }

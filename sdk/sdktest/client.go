@@ -23,9 +23,10 @@ type Client struct {
 	// Instructions is what the server said in the handshake.
 	Instructions string
 
-	t       T
-	stdin   *io.PipeWriter
-	lastID  atomic.Int64
+	t      T
+	stdin  *io.PipeWriter
+	lastID atomic.Int64
+	// waiting maps the id of each open request to the channel for its answer.
 	waiting sync.Map
 	// ended is closed when the server has exited and output is complete.
 	ended  chan struct{}
@@ -37,19 +38,20 @@ type Client struct {
 func Start(t T, server app.Server, options Options) *Client {
 	t.Helper()
 	process := options.process(t)
-	in, stdin := io.Pipe()
-	stdout, out := io.Pipe()
+	serverIn, stdin := io.Pipe()
+	stdout, serverOut := io.Pipe()
 	var stderr strings.Builder
-	process.Stdin = in
-	process.Stdout = out
+	process.Stdin = serverIn
+	process.Stdout = serverOut
 	process.Stderr = &stderr
+
 	c := &Client{t: t, stdin: stdin, ended: make(chan struct{})}
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		c.output.Code = server.Run(ctx, process)
 		c.output.Stderr = stderr.String()
-		_ = in.Close()
-		_ = out.Close()
+		_ = serverIn.Close()
+		_ = serverOut.Close()
 	}()
 	go c.read(stdout)
 	t.Cleanup(func() {
@@ -70,14 +72,24 @@ func (c *Client) read(stdout io.Reader) {
 	lines := bufio.NewReader(stdout)
 	for {
 		line, err := lines.ReadString('\n')
-		if message := gjson.Parse(line); line != "" && (!gjson.Valid(line) || message.Get("jsonrpc").Str != "2.0") {
-			c.output.Stdout += line
-		} else if answer, ok := c.waiting.LoadAndDelete(message.Get("id").Int()); ok {
-			answer.(chan gjson.Result) <- message
+		if line != "" {
+			c.receive(line)
 		}
 		if err != nil {
 			return
 		}
+	}
+}
+
+// receive hands an answer to whoever waits for it, and keeps a line that is no message.
+func (c *Client) receive(line string) {
+	message := gjson.Parse(line)
+	if !gjson.Valid(line) || message.Get("jsonrpc").Str != "2.0" {
+		c.output.Stdout += line
+		return
+	}
+	if answer, ok := c.waiting.LoadAndDelete(message.Get("id").Int()); ok {
+		answer.(chan gjson.Result) <- message
 	}
 }
 

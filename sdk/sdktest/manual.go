@@ -5,11 +5,12 @@ import (
 	"strings"
 )
 
-// UpdateDocs is the variable that, set to 1, makes [Manual] write its page.
-const UpdateDocs = "TOOLMILL_UPDATE_DOCS"
+// updateDocs is the variable that makes [Manual] write its page.
+const updateDocs = "TOOLMILL_UPDATE_DOCS"
 
 // Manual fails the test unless a Markdown page holds body between the lines
-// "<!-- generated: NAME -->" and "<!-- end -->". It keeps a flag reference true:
+// "<!-- generated: NAME -->" and "<!-- end -->". With TOOLMILL_UPDATE_DOCS=1 it
+// writes the page instead. It keeps a flag reference true:
 //
 //	sdktest.Manual(t, "README.md", "flags", server().Settings().Markdown())
 func Manual(t T, page, name, body string) {
@@ -26,8 +27,8 @@ func Manual(t T, page, name, body string) {
 	case !found:
 		t.Fatalf("%s lacks the lines %q and %q", page, start, end)
 	case held == body+"\n":
-	case os.Getenv(UpdateDocs) != "1":
-		t.Fatalf("%s is stale; run this test with %s=1", page, UpdateDocs)
+	case os.Getenv(updateDocs) != "1":
+		t.Fatalf("%s is stale; run this test with %s=1", page, updateDocs)
 	default:
 		if err := os.WriteFile(page, []byte(before+start+body+"\n"+end+after), 0o600); err != nil {
 			t.Fatalf("%v", err)

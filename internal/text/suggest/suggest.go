@@ -8,23 +8,26 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longest bounds the work that one absurd name can cause.
-const longest = 128
+// maxWordLength bounds the work that one absurd name can cause.
+const maxWordLength = 128
 
 // Nearest returns the candidate that word most likely meant, or "" if none
 // is close. Letter case does not count.
 func Nearest(word string, candidates []string) string {
-	if word == "" || len(word) > longest {
+	if word == "" || len(word) > maxWordLength {
 		return ""
 	}
 	word = strings.ToLower(word)
-	best, least := "", longest
+	best := ""
+	least := maxWordLength
 	for _, candidate := range candidates {
 		lower := strings.ToLower(candidate)
 		distance := levenshtein.ComputeDistance(word, lower)
-		near := distance <= max(2, len(word)/2) || strings.Contains(lower, word) || strings.Contains(word, lower)
-		if near && distance < least {
-			best, least = candidate, distance
+		overlaps := strings.Contains(lower, word) || strings.Contains(word, lower)
+		isNear := overlaps || distance <= max(2, len(word)/2)
+		if isNear && distance < least {
+			best = candidate
+			least = distance
 		}
 	}
 	return best

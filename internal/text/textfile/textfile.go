@@ -37,7 +37,8 @@ func Read(path string, limit int64) ([]byte, error) {
 
 // ReadFrom is [Read] for a stream.
 func ReadFrom(r io.Reader, limit int64) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
 	if err == nil && int64(len(text)) > limit {
 		return nil, fmt.Errorf("it is larger than the limit of %d bytes", limit)
 	}

@@ -17,16 +17,15 @@ func Downloads(a *app.App) {
 		Placeholder: "HOST,HOST",
 		Group:       setting.GroupGuard,
 		Trust:       setting.NamedOnly,
-		Usage:       "Let tools download from these names, addresses or networks although they are local or private. A port may follow.",
-		Check: func(text string) error {
-			_, err := fetch.ParseHost(text)
-			return err
-		},
+		Check:       func(host string) error { return new(fetch.Guard).AllowHost(host) },
+		Usage: "Let tools download from these names, addresses or networks although they are local or private. " +
+			"A port may follow.",
 	})
 	a.OnConfigure(func(context.Context) error {
-		for _, text := range allow.Get() {
-			host, _ := fetch.ParseHost(text) // Check has seen it.
-			guard.Allow = append(guard.Allow, host)
+		for _, host := range allow.Get() {
+			if err := guard.AllowHost(host); err != nil {
+				return err
+			}
 		}
 		return sdk.Provide(a.Backends, "", func(context.Context) (*fetch.Guard, error) { return guard, nil })
 	})

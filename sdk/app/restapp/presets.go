@@ -4,38 +4,43 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-// withholdPresets takes from the tools each argument that the operator's
-// headers set. Any feature may still change the headers or the catalog in its
-// own hook, so this one is added once all features have added theirs.
-func withholdPresets(a *app.App, u *Upstream) {
-	withhold := func(context.Context) error {
-		if len(u.Config.Header) == 0 {
-			return nil
-		}
-		// This client sends nothing. It tells which operations get the headers,
-		// also for a listing that has no base URL.
-		config := u.Config
-		config.BaseURL = cmp.Or(config.BaseURL, "http://localhost/unset")
-		config.Transport = http.DefaultTransport
-		client, err := rest.NewClient(config)
-		if err != nil {
-			return err
-		}
-		tools := make([]*sdk.Tool, len(a.Catalog.Tools))
-		for i, tool := range a.Catalog.Tools {
-			tools[i] = client.WithoutPresets(tool)
-		}
-		a.Catalog.Tools = tools
+// withholdPresets takes from the upstream's tools each argument that its headers set.
+func (c *connection) withholdPresets(context.Context) error {
+	if len(c.Config.Header) == 0 {
 		return nil
 	}
-	a.OnLoad(func(context.Context) error {
-		a.OnConfigure(withhold)
-		return nil
-	})
+	// This client sends nothing. It tells which operations get the headers,
+	// also for a listing that has no base URL.
+	config := c.Config
+	config.BaseURL = cmp.Or(config.BaseURL, "http://localhost/unset")
+	config.Transport = http.DefaultTransport
+	client, err := rest.NewClient(config)
+	if err != nil {
+		return err
+	}
+
+	tools := slices.Clone(c.app.Catalog.Tools)
+	for i, tool := range tools {
+		if c.serves(tool) {
+			tools[i] = client.WithoutPresets(tool)
+		}
+	}
+	c.app.Catalog.Tools = tools
+	return nil
+}
+
+// serves reports whether a tool's requests go to this upstream. The one without a
+// name gets those of every tool that is bound to no other.
+func (c *connection) serves(tool *sdk.Tool) bool {
+	if tool.Backend == c.Name {
+		return true
+	}
+	return c.Name == "" && !slices.Contains(wiring.Of(c.app).Upstreams, tool.Backend)
 }

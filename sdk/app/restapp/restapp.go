@@ -1,11 +1,14 @@
 // Package restapp connects a server to an HTTP API: it offers the upstream
-// settings, and gives each call a client that holds the credentials.
+// settings, and gives each call a client that holds the credentials. A server may
+// have several APIs, each with an [Upstream.Name] of its own.
 package restapp
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolmill/toolmill/internal/wiring"
@@ -16,14 +19,26 @@ import (
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-// Upstream describes the API. A server fills in what it knows, the settings
+// Upstream describes an API. A server fills in what it knows, the settings
 // fill in the rest, and the client is made from the result.
 type Upstream struct {
-	// Service describes the API by its spec.
+	// Name tells the APIs of one server apart, and at most one may have none. It is
+	// made of small letters, digits and hyphens, and starts every flag, variable and
+	// policy key of the API: "billing" gives --billing-base-url. The API gets only its
+	// own credentials, headers and TLS settings.
+	Name string
+	// Catalog holds tools that call this API. They are added to the server's, bound
+	// to Name as by [sdk.Catalog.On]. Such a tool reaches another API by calling one
+	// of that API's tools with [sdk.Invoke] or [sdk.PrepareTool].
+	Catalog sdk.Catalog
+	// Service is the generated function of that name, for an API that has a spec. It
+	// adds a setting for each kind of security scheme, and --server-url. It is called
+	// after every [app.App.OnConfigure] hook, so one of those may load the spec.
 	Service func() rest.Service
-	baseURL setting.Value[string]
-	// Config configures the client. Its Credentials and Transport are made
-	// from the other fields unless they are set.
+
+	// Config configures the client. Its Credentials and Transport are made from the
+	// other fields unless they are set. Credentials that are set go with every
+	// request, in place of those that a spec's schemes would choose.
 	Config rest.Config
 	// OAuth is used if it has an ID and a Secret. Its TokenURL may be a path
 	// that starts with "/", which is then appended to the base URL.
@@ -32,18 +47,12 @@ type Upstream struct {
 	// NeedsCredentials says that the API does nothing for an anonymous caller.
 	NeedsCredentials bool
 
-	// identities are sent as API keys are, and are no secrets.
-	identities []string
-	// complete, if set, makes the credentials, given the client that may log in.
-	complete func(auth.OAuthClient) rest.Credentials
-	// token is the credentials that --token put in Config, if it did.
-	token rest.Credentials
+	flags *flags
 }
 
-// hasOwnCredentials reports whether a feature has set the credentials.
-func (u *Upstream) hasOwnCredentials() bool {
-	return u.Config.Credentials != nil && u.Config.Credentials != u.token
-}
+// BaseURLSetting returns the API's --base-url, for a feature that must know where the
+// value came from. Only the result of [Add] has one.
+func (u *Upstream) BaseURLSetting() setting.Value[string] { return u.flags.baseURL }
 
 // Feature offers the upstream settings, and connects with them.
 func Feature(upstream Upstream) app.Feature {
@@ -51,93 +60,140 @@ func Feature(upstream Upstream) app.Feature {
 }
 
 // Add is [Feature] for a feature that has more to say. The result holds the
-// settings in any [app.App.OnConfigure] hook that is added afterwards, which
-// may change it.
+// settings in every [app.App.OnConfigure] hook, which may change it.
 func Add(a *app.App, upstream Upstream) *Upstream {
-	if upstream.Service != nil {
-		return AddService(a, upstream.Service)
-	}
-	u := &upstream
-	s := declare(a)
-	u.baseURL = s.baseURL
 	parts := wiring.Of(a)
-	parts.BeforeConfigure = append(parts.BeforeConfigure, func(context.Context) error {
-		parts.Upstream = wiring.UpstreamSettings{BaseURL: s.baseURL.Get(), Token: strings.TrimSpace(s.token.Get()), Headers: s.headers.Get(), CAFile: s.trust().CAFile, Insecure: s.trust().Insecure}
-		return nil
-	})
-	a.OnConfigure(func(context.Context) error { return s.apply(a, u) })
-	withholdPresets(a, u)
-	a.OnConnect(func(context.Context) error {
-		if lacking := s.lacking(a.Settings, u); len(lacking) > 0 {
-			return fmt.Errorf("%w: give %s", app.ErrNotConfigured, strings.Join(lacking, " and "))
-		}
-		client, err := u.client(a)
-		if err != nil {
-			return err
-		}
-		a.Conceal(without(client.Secrets, u.identities))
-		return sdk.Provide(a.Backends, "", func(context.Context) (*rest.Client, error) { return client, nil })
-	})
-	return u
+	set := a.Settings
+	if err := checkName(upstream.Name, parts.Upstreams); err != nil {
+		parts.Mistakes = append(parts.Mistakes, err)
+		set = new(setting.Set) // The run will not start, but its features still declare.
+	}
+	parts.Upstreams = append(parts.Upstreams, upstream.Name)
+
+	declare := declarer{set: set, upstream: upstream.Name}
+	upstream.flags = declareFlags(declare)
+	c := &connection{app: a, Upstream: &upstream}
+	if upstream.Service != nil {
+		c.spec = declareSpecFlags(declare, upstream.flags)
+	}
+	if upstream.Name == "" {
+		a.Catalog = a.Catalog.Join(upstream.Catalog)
+	} else {
+		a.Catalog = a.Catalog.Join(upstream.Catalog.On(upstream.Name))
+	}
+
+	parts.BeforeConfigure = append(parts.BeforeConfigure, c.applyFlags)
+	parts.AfterConfigure = append(parts.AfterConfigure, c.readService, c.withholdPresets)
+	a.OnConnect(c.connect)
+	return &upstream
 }
 
-func (u *Upstream) client(a *app.App) (*rest.Client, error) {
-	config, oauth := u.Config, u.OAuth
-	config.UserAgent = cmp.Or(config.UserAgent, strings.ReplaceAll(a.Name, " ", "-")+"/"+a.Version)
+// checkName judges the name of an upstream, given those of the server's others.
+func checkName(name string, taken []string) error {
+	isForeign := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-", r) }
+	switch {
+	case name == "" && slices.Contains(taken, name):
+		return errors.New("this server has two HTTP APIs without a name; give each restapp.Upstream a Name")
+	case slices.Contains(taken, name):
+		return fmt.Errorf("this server has two HTTP APIs named %q; give each restapp.Upstream its own Name", name)
+	case strings.ContainsFunc(name, isForeign) || strings.Trim(name, "-") != name:
+		return fmt.Errorf("%q cannot name an HTTP API; use small letters and digits, with hyphens between them", name)
+	}
+	return nil
+}
+
+// connection is one upstream in one run.
+type connection struct {
+	app *app.App
+	*Upstream
+	// spec is nil for an API without [Upstream.Service].
+	spec *specFlags
+	// flagToken is the credentials that --token put in Config, if it did.
+	flagToken rest.Credentials
+}
+
+// hasOwnCredentials reports whether a feature has set the credentials.
+func (c *connection) hasOwnCredentials() bool {
+	return c.Config.Credentials != nil && c.Config.Credentials != c.flagToken
+}
+
+// connect makes the client, and provides it to the upstream's tools.
+func (c *connection) connect(context.Context) error {
+	c.Config.FlagPrefix = flagPrefix(c.Name)
+	if c.spec != nil {
+		if err := c.fillInFromSpec(); err != nil {
+			return err
+		}
+	}
+	if err := c.checkNothingIsMissing(); err != nil {
+		return err
+	}
+	client, err := c.newClient()
+	if err != nil {
+		return err
+	}
+	c.concealCredentials(client)
+	return sdk.Provide(c.app.Backends, c.Name, func(context.Context) (*rest.Client, error) { return client, nil })
+}
+
+// checkNothingIsMissing names the settings without which no call could succeed.
+func (c *connection) checkNothingIsMissing() error {
+	var missing []*setting.Entry
+	var mentions []string
+	require := func(value string, flag setting.Value[string]) {
+		if value == "" {
+			missing = append(missing, flag.Entry)
+			mentions = append(mentions, c.app.Settings.Mention(flag.Entry))
+		}
+	}
+	require(c.Config.BaseURL, c.flags.baseURL)
+
+	mustLogIn := c.NeedsCredentials && c.Config.Header.Get("Authorization") == ""
+	meansToLogIn := c.OAuth.ID != "" || c.OAuth.Secret != ""
+	if c.Config.Credentials == nil && (mustLogIn || meansToLogIn) {
+		require(c.OAuth.ID, c.flags.clientID)
+		require(c.OAuth.Secret, c.flags.clientSecret)
+		require(c.OAuth.TokenURL, c.flags.tokenURL)
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return c.app.Missing(errors.New("give "+strings.Join(mentions, " and ")), missing...)
+}
+
+func (c *connection) newClient() (*rest.Client, error) {
+	config := c.Config
+	program := strings.ReplaceAll(c.app.Name, " ", "-")
+	config.UserAgent = cmp.Or(config.UserAgent, program+"/"+c.app.Version)
 	if config.Transport == nil {
-		transport, err := rest.NewTransport(u.TLS)
+		transport, err := rest.NewTransport(c.TLS)
 		if err != nil {
 			return nil, err
 		}
 		config.Transport = transport
-		a.OnExit(func() error {
+		c.app.OnExit(func() error {
 			transport.CloseIdleConnections()
 			return nil
 		})
 	}
+
+	oauth := c.OAuth
 	if strings.HasPrefix(oauth.TokenURL, "/") {
 		oauth.TokenURL = strings.TrimRight(config.BaseURL, "/") + oauth.TokenURL
 	}
 	if oauth.Transport == nil {
 		oauth.Transport = config.Transport
 	}
-	switch {
-	case u.hasOwnCredentials():
-	case u.complete != nil:
-		config.Credentials = u.complete(oauth)
-	case config.Credentials == nil && oauth.ID != "":
+	if c.spec != nil && !c.hasOwnCredentials() {
+		config.Credentials = c.newKeyring(oauth)
+	} else if config.Credentials == nil && oauth.ID != "" {
 		config.Credentials = auth.ClientCredentials(oauth)
 	}
-	if u.TLS.Insecure {
-		a.Logf("TLS certificates are not verified")
+
+	if c.TLS.Insecure && c.Name == "" {
+		c.app.Logf("TLS certificates are not verified")
+	} else if c.TLS.Insecure {
+		c.app.Logf("TLS certificates of the API %s are not verified", c.Name)
 	}
 	return rest.NewClient(config)
 }
-
-// Trust offers --ca-file and --insecure alone, for a server that makes its own
-// clients. The function that it returns gives their values.
-func Trust(a *app.App) func() rest.TLS {
-	caFile := a.Settings.String(setting.Spec{
-		Name: "ca-file", Placeholder: "FILE", Group: setting.GroupUpstream, Trust: setting.OwnCredentials,
-		Usage: "Also trust the certificates in this PEM file.",
-	})
-	insecure := a.Settings.Bool(setting.Spec{
-		Name: "insecure", Group: setting.GroupUpstream, Trust: setting.OwnCredentials,
-		Usage: "Accept any TLS certificate. Prefer --ca-file.",
-	})
-	trust := func() rest.TLS {
-		if !caFile.Given() {
-			return rest.TLS{Insecure: insecure.Get()}
-		}
-		return rest.TLS{CAFile: a.Path(caFile.Get()), Insecure: insecure.Get()}
-	}
-	a.OnConfigure(func(context.Context) error {
-		// A bad file stops every command, not only those that connect.
-		_, err := rest.NewTransport(trust())
-		return err
-	})
-	return trust
-}
-
-// BaseURLSetting returns --base-url.
-func (u *Upstream) BaseURLSetting() setting.Value[string] { return u.baseURL }

@@ -2,6 +2,7 @@ package restapp
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -10,120 +11,145 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/toolmill/toolmill/internal/engine/mask"
-	"github.com/toolmill/toolmill/sdk/app"
+	"github.com/toolmill/toolmill/internal/httpapi"
+	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/auth"
-	"github.com/toolmill/toolmill/sdk/rest"
 )
 
-type settings struct {
+// declarer declares the settings of one upstream.
+type declarer struct {
+	set *setting.Set
+	// upstream is [Upstream.Name].
+	upstream string
+}
+
+// spec returns a setting as this upstream's own: under its name, in its group of
+// the help, and in its scope of trust.
+func (d declarer) spec(spec setting.Spec) setting.Spec {
+	spec.Name = flagPrefix(d.upstream) + spec.Name
+	spec.Group = strings.TrimSpace(setting.GroupUpstream + " " + d.upstream)
+	spec.Scope = spec.Group
+	return spec
+}
+
+func flagPrefix(upstream string) string {
+	if upstream == "" {
+		return ""
+	}
+	return upstream + "-"
+}
+
+// flags is the settings that every upstream has.
+type flags struct {
 	baseURL, clientID, clientSecret, tokenURL, token setting.Value[string]
 
 	headers setting.Value[[]string]
-	trust   func() rest.TLS
+	tls     tlsFlags
 	timeout setting.Value[time.Duration]
 }
 
-func declare(a *app.App) *settings {
-	const group, own = setting.GroupUpstream, setting.OwnCredentials
-	set := a.Settings
-	return &settings{
-		baseURL: set.String(setting.Spec{
-			Name: "base-url", Placeholder: "URL", Group: group, Trust: own, Check: checkBaseURL,
-			Usage: "Where the API is served, such as https://localhost:44391.",
-		}),
-		clientID: set.String(
-			setting.Spec{Name: "client-id", Placeholder: "ID", Group: group, Usage: "The OAuth2 client id."},
-		),
-		clientSecret: set.String(setting.Spec{
+func declareFlags(d declarer) *flags {
+	defaultTimeout := fmt.Sprintf("%.0fs", httpapi.DefaultTimeout.Seconds())
+	return &flags{
+		baseURL: d.set.String(d.spec(setting.Spec{
+			Name:        "base-url",
+			Placeholder: "URL",
+			Trust:       setting.OwnCredentials,
+			Check:       checkBaseURL,
+			Usage:       "Where the API is served, such as https://localhost:44391.",
+		})),
+		clientID: d.set.String(d.spec(setting.Spec{
+			Name:        "client-id",
+			Placeholder: "ID",
+			Usage:       "The OAuth2 client id.",
+		})),
+		clientSecret: d.set.String(d.spec(setting.Spec{
 			Name:        "client-secret",
 			Placeholder: "SECRET",
-			Group:       group,
 			Credential:  true,
 			Usage:       "The OAuth2 client secret.",
-		}),
-		tokenURL: set.String(setting.Spec{
-			Name: "token-url", Placeholder: "URL", Group: group, Trust: own, Check: checkTokenURL,
-			Usage: "The OAuth2 token endpoint, if it is not the API's usual one.",
-		}),
-		token: set.String(setting.Spec{
-			Name: "token", Placeholder: "TOKEN", Group: group, Credential: true, Check: checkHeaderValue,
-			Usage: "A bearer token to send, instead of logging in as a client.",
-		}),
-		headers: set.Repeated(setting.Spec{
+		})),
+		tokenURL: d.set.String(d.spec(setting.Spec{
+			Name:        "token-url",
+			Placeholder: "URL",
+			Trust:       setting.OwnCredentials,
+			Check:       checkTokenURL,
+			Usage:       "The OAuth2 token endpoint, if it is not the API's usual one.",
+		})),
+		token: d.set.String(d.spec(setting.Spec{
+			Name:        "token",
+			Placeholder: "TOKEN",
+			Credential:  true,
+			Check:       checkHeaderValue,
+			Usage:       "A bearer token to send, instead of logging in as a client.",
+		})),
+		headers: d.set.Repeated(d.spec(setting.Spec{
 			Name:        "header",
 			Placeholder: "'NAME: VALUE'",
-			Group:       group,
 			Credential:  true,
-			Trust:       own,
+			Trust:       setting.OwnCredentials,
 			Check:       checkHeader,
 			Usage:       "A header for each request to the API.",
-		}),
-		trust: Trust(a),
-		timeout: set.Duration(setting.Spec{
+		})),
+		tls: declareTLSFlags(d),
+		timeout: d.set.Duration(d.spec(setting.Spec{
 			Name:  "timeout",
-			Group: group,
-			Usage: fmt.Sprintf(
-				"How long one request may take, with its retries. Default: %.0fs.",
-				rest.DefaultTimeout.Seconds(),
-			),
-		}),
+			Usage: "How long one request may take, with its retries. Default: " + defaultTimeout + ".",
+		})),
 	}
 }
 
-func (s *settings) apply(a *app.App, u *Upstream) error {
-	u.Config.BaseURL = cmp.Or(s.baseURL.Get(), u.Config.BaseURL)
-	u.Config.Timeout = cmp.Or(s.timeout.Get(), u.Config.Timeout)
-	u.TLS = cmp.Or(s.trust(), u.TLS)
-	u.OAuth.TokenURL = cmp.Or(s.tokenURL.Get(), u.OAuth.TokenURL)
-	u.Config.Header = withHeaders(a, u.Config.Header, s.headers.Get())
+// applyFlags lays the user's settings over what the server knows of the upstream.
+func (c *connection) applyFlags(context.Context) error {
+	trust := c.flags.tls.get(c.app)
+	if err := checkTLS(trust); err != nil {
+		return err
+	}
+	c.TLS = cmp.Or(trust, c.TLS)
+	c.Config.BaseURL = cmp.Or(c.flags.baseURL.Get(), c.Config.BaseURL)
+	c.Config.Timeout = cmp.Or(c.flags.timeout.Get(), c.Config.Timeout)
+	c.Config.Header = withHeaders(c.Config.Header, c.flags.headers.Get())
+	c.OAuth.TokenURL = cmp.Or(c.flags.tokenURL.Get(), c.OAuth.TokenURL)
+	c.concealHeaders()
 
-	// Of two ways to log in, the one from the stronger source is meant.
-	switch token, secret := s.token.Origin(), s.clientSecret.Origin(); {
-	case token.Rank < secret.Rank:
-		u.token = auth.Bearer(strings.TrimSpace(s.token.Get()))
-		u.Config.Credentials = u.token
-	case s.token.Given() && token.Rank == secret.Rank:
+	if c.Name == "" {
+		wiring.Of(c.app).Upstream = wiring.UpstreamSettings{
+			BaseURL:  c.flags.baseURL.Get(),
+			Token:    c.flags.bearerToken(),
+			Headers:  c.flags.headers.Get(),
+			CAFile:   trust.CAFile,
+			Insecure: trust.Insecure,
+		}
+	}
+	return c.chooseLogin()
+}
+
+func (f *flags) bearerToken() string { return strings.TrimSpace(f.token.Get()) }
+
+// chooseLogin takes the token or the OAuth client, whichever has the stronger source.
+func (c *connection) chooseLogin() error {
+	token := c.flags.token.Origin()
+	secret := c.flags.clientSecret.Origin()
+	switch {
+	case token.Outranks(secret):
+		c.flagToken = auth.Bearer(c.flags.bearerToken())
+		c.Config.Credentials = c.flagToken
+	case c.flags.token.Given() && !secret.Outranks(token):
 		return fmt.Errorf("%s and %s are two ways to log in; keep one", token.Where, secret.Where)
 	default:
-		u.OAuth.ID, u.OAuth.Secret = cmp.Or(s.clientID.Get(), u.OAuth.ID), cmp.Or(s.clientSecret.Get(), u.OAuth.Secret)
+		c.OAuth.ID = cmp.Or(c.flags.clientID.Get(), c.OAuth.ID)
+		c.OAuth.Secret = cmp.Or(c.flags.clientSecret.Get(), c.OAuth.Secret)
 	}
 	return nil
 }
 
-// lacking names the settings without which no call could succeed.
-func (s *settings) lacking(set *setting.Set, u *Upstream) []string {
-	var names []string
-	want := func(value string, of setting.Value[string]) {
-		if value == "" {
-			names = append(names, set.Mention(of.Entry))
-		}
-	}
-	want(u.Config.BaseURL, s.baseURL)
-	anonymous := u.NeedsCredentials && u.Config.Header.Get("Authorization") == ""
-	if u.Config.Credentials == nil && (anonymous || u.OAuth.ID != "" || u.OAuth.Secret != "") {
-		want(u.OAuth.ID, s.clientID)
-		want(u.OAuth.Secret, s.clientSecret)
-		want(u.OAuth.TokenURL, s.tokenURL)
-	}
-	return names
-}
-
-// withHeaders lays the user's headers over the server's own.
-func withHeaders(a *app.App, own http.Header, lines []string) http.Header {
+// withHeaders lays the user's header lines over the server's own headers.
+func withHeaders(own http.Header, lines []string) http.Header {
 	header := http.Header{}
-	var secrets []string
 	for _, line := range lines {
-		name, value, _ := strings.Cut(line, ":")
-		value = strings.TrimSpace(value)
-		header.Add(name, value)
-		// Masking every value would blot words such as a tenant's name out of results.
-		if mask.IsCredential(name, value) {
-			secrets = append(secrets, auth.Header(name, value).Secrets()...)
-		}
+		header.Add(splitHeader(line))
 	}
-	a.Conceal(func() []string { return secrets })
 	for name, values := range own {
 		if header[name] == nil {
 			header[name] = values
@@ -132,16 +158,22 @@ func withHeaders(a *app.App, own http.Header, lines []string) http.Header {
 	return header
 }
 
+func splitHeader(line string) (name, value string) {
+	name, value, _ = strings.Cut(line, ":")
+	return name, strings.TrimSpace(value)
+}
+
 func checkBaseURL(text string) error {
-	if _, err := rest.ParseBaseURL(text); err != nil {
+	if _, err := httpapi.ParseBaseURL(text); err != nil {
 		return fmt.Errorf("is refused: %w", err)
 	}
 	return nil
 }
 
 func checkTokenURL(text string) error {
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
+	parsed, err := url.Parse(text)
+	isWeb := err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https")
+	if !isWeb || parsed.Hostname() == "" || parsed.User != nil {
 		return errors.New("must look like https://host/path, with no user name or password")
 	}
 	return nil
@@ -149,8 +181,8 @@ func checkTokenURL(text string) error {
 
 func checkHeader(line string) error {
 	name, value, found := strings.Cut(line, ":")
-	illegal := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r) }
-	if !found || name == "" || strings.ContainsFunc(name, illegal) {
+	isIllegal := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r) }
+	if !found || name == "" || strings.ContainsFunc(name, isIllegal) {
 		return errors.New(`must look like "Name: value"`)
 	}
 	return checkHeaderValue(value)

@@ -1,7 +1,6 @@
 package setting
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,83 +10,91 @@ import (
 // This file finds the text of a .env file that is meant for a setting, and
 // that would otherwise pass for another program's.
 
-// settingLine is a line that gives one of our settings.
-type settingLine struct{ key, value string }
-
-// checkOtherLine judges a line that names no setting. Last is the line before
-// it, if that is a setting's. The error follows the line's number, and quotes
-// nothing of the line, which may be part of a secret.
-func (s *Set) checkOtherLine(whole string, last *settingLine) error {
-	line := strings.TrimSpace(whole)
-	name, assigns := assignedName(line)
-	if meant := s.spelledAsFlag(line, assigns); meant != "" {
+// checkForeignLine judges a line that names no setting. Its error is worded to
+// follow the line's number, and quotes nothing, since the line may be part of a secret.
+func (f *envFile) checkForeignLine(line envLine) error {
+	if meant := f.guardSpelledAsFlag(line); meant != "" {
 		return fmt.Errorf("is written as a flag or a policy key; write %s=value", meant)
 	}
-	if last == nil {
-		return nil
+	if f.continuesPreviousValue(line) {
+		return fmt.Errorf("seems to go on with the value of %s, and would be lost; "+
+			"put the whole value on one line, or start this line with # if it is a comment", f.previousKey)
 	}
-	indented := !strings.HasPrefix(whole, line)
-	unfinished := strings.HasSuffix(last.value, ",") || strings.HasSuffix(last.value, `\`)
-	switch {
-	case unfinished && (!assigns || indented || name != strings.ToUpper(name)):
-	case assigns, isSection(line):
-		return nil
-	}
-	return errors.New("seems to go on with the value of " + last.key + ", and would be lost; " +
-		"put the whole value on one line, or start this line with # if it is a comment")
+	return nil
 }
 
-// assignedName returns the name of a line of the form NAME=value.
-func assignedName(line string) (name string, ok bool) {
-	name, value, found := strings.Cut(line, "=")
-	name = strings.TrimSpace(strings.TrimPrefix(name, "export "))
-	foreign := func(r rune) bool { return !isNamePart(r) && r != '.' }
+// continuesPreviousValue reports whether a line looks like the rest of the setting above it.
+func (f *envFile) continuesPreviousValue(line envLine) bool {
+	if f.previousKey == "" {
+		return false
+	}
+	isUnfinished := strings.HasSuffix(f.previousValue, ",") || strings.HasSuffix(f.previousValue, `\`)
+	if isUnfinished {
+		// After such an end, only a line that is plainly a variable starts anew.
+		isUpperCase := line.name() == strings.ToUpper(line.name())
+		return !line.isAssignment() || line.indented || !isUpperCase
+	}
+	return !line.isAssignment() && !line.isSection()
+}
+
+// isAssignment reports whether the line has the form NAME=value.
+func (l envLine) isAssignment() bool {
+	_, value, hasEquals := strings.Cut(l.text, "=")
 	// The end of a wrapped secret in base64 may be "abc==".
-	return name, found && name != "" && value != "=" && !strings.ContainsFunc(name, foreign)
+	if !hasEquals || value == "=" || l.name() == "" {
+		return false
+	}
+	return !strings.ContainsFunc(l.name(), func(r rune) bool { return !isNamePart(r) && r != '.' })
 }
 
-// isSection reports whether a line is a heading such as [database].
-func isSection(line string) bool { return line[0] == '[' && strings.HasSuffix(line, "]") }
+// isSection reports whether the line is a heading such as [database].
+func (l envLine) isSection() bool {
+	return strings.HasPrefix(l.text, "[") && strings.HasSuffix(l.text, "]")
+}
 
-// spelledAsFlag returns the variable of the guard that a line names as a flag or
-// a policy does, as in "--readonly" or "exclude-tools: a". A plain READONLY=1
-// may be another program's.
-func (s *Set) spelledAsFlag(line string, assigns bool) string {
-	end := strings.IndexFunc(line+" ", func(r rune) bool { return r == '=' || r == ':' || unicode.IsSpace(r) })
-	word := line[:end]
-	if assigns && !strings.Contains(word, "-") {
+// guardSpelledAsFlag returns the variable of the guard that a line names as a flag
+// or a policy does, as in "--readonly" or "exclude-tools: a".
+func (f *envFile) guardSpelledAsFlag(line envLine) string {
+	word := line.text
+	endsWord := func(r rune) bool { return r == '=' || r == ':' || unicode.IsSpace(r) }
+	if end := strings.IndexFunc(word, endsWord); end >= 0 {
+		word = word[:end]
+	}
+	// A plain READONLY=1 may be another program's.
+	if line.isAssignment() && !strings.Contains(word, "-") {
 		return ""
 	}
 	word = strings.TrimLeft(word, "-")
-	for _, entry := range s.entries {
-		if !entry.Guard || !slices.Contains(s.Flags(&entry.Spec), word) {
+	for _, entry := range f.set.entries {
+		if !entry.Guard || !slices.Contains(f.set.flags(&entry.Spec), word) {
 			continue
 		}
-		if variables := s.Variables(&entry.Spec); len(variables) > 0 {
+		if variables := f.set.Variables(&entry.Spec); len(variables) > 0 {
 			return variables[0]
 		}
 	}
 	return ""
 }
 
-// settingInValue returns a setting that a line assigns after its first name, as
-// a shell allows, or as comes of appending to a file with no final line break.
-func settingInValue(line string, variables map[string]*Entry) string {
-	_, value, _ := strings.Cut(line, "=")
+// settingInValue returns a setting that a line assigns after its first name. A
+// shell allows that, and it comes of appending to a file with no final line break.
+func (f *envFile) settingInValue(line envLine) string {
+	_, value, _ := strings.Cut(line.text, "=")
 	if !strings.Contains(value, "=") {
 		return ""
 	}
-	value = strings.TrimSpace(value)
-	if quote := value[:1]; quote == `"` || quote == "'" {
-		_, value, _ = strings.Cut(value[1:], quote)
-		line = "=" + value
+	// Only what is neither quoted nor a comment counts.
+	if trimmed := strings.TrimSpace(value); isQuoted(trimmed) {
+		quote := trimmed[:1]
+		_, value, _ = strings.Cut(trimmed[1:], quote)
 	}
-	_, value, _ = strings.Cut(cutComment(line), "=")
-	found := ""
-	for variable := range variables {
-		if len(variable) > len(found) && strings.Contains(value, variable+"=") {
-			found = variable
+	value = cutComment("=" + value)
+
+	longest := ""
+	for variable := range f.byVariable {
+		if len(variable) > len(longest) && strings.Contains(value, variable+"=") {
+			longest = variable
 		}
 	}
-	return found
+	return longest
 }

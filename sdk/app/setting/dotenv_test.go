@@ -40,7 +40,7 @@ func TestTheLinesOfOtherProgramsMayFollowASetting(t *testing.T) {
 		"READONLY=1", `RUN="ACME_READONLY=1 acme"`, "OTHER=1 # or ACME_READONLY=1", "OTHER=1\n[section]",
 	} {
 		set, err := resolve(file("ACME_INCLUDE_TOOLS=a,b,\n" + rest))
-		if err != nil || len(set.Lookup("include-tools").Values()) != 2 || set.Lookup("readonly").Given() {
+		if err != nil || len(entry(set, "include-tools").Values()) != 2 || entry(set, "readonly").Given() {
 			t.Errorf("%q gave %v", rest, err)
 		}
 	}

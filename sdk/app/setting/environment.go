@@ -9,38 +9,32 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+const (
+	// maxTypos is how many edits may lie between a variable and the guard that it meant.
+	maxTypos = 2
+	// maxMisspeltName bounds the work that one absurd name can cause.
+	maxMisspeltName = 64
+)
+
 // AddEnvironment adds variables, each as NAME=VALUE, as a source. An empty
 // variable counts as not set, and the letter case of a name does not count.
 func (s *Set) AddEnvironment(environ []string) error {
-	source := &Source{Rank: RankEnvironment}
-	variables := s.variables()
+	environment := &source{rank: rankEnvironment}
+	byVariable := s.byVariable()
 	var errs []error
 	for _, pair := range environ {
 		name, value, _ := strings.Cut(pair, "=")
 		if strings.TrimSpace(value) == "" {
 			continue
 		}
-		if entry := variables[strings.ToUpper(name)]; entry != nil {
-			source.Assignments = append(
-				source.Assignments,
-				Assignment{Entry: entry, Values: []string{value}, Where: name},
-			)
+		if entry := byVariable[strings.ToUpper(name)]; entry != nil {
+			environment.assign(entry, value, name)
 		} else if meant := s.misspeltGuard(name); meant != "" {
 			errs = append(errs, misspeltError(name, meant))
 		}
 	}
-	s.Add(source)
+	s.add(environment)
 	return errors.Join(errs...)
-}
-
-func (s *Set) variables() map[string]*Entry {
-	variables := map[string]*Entry{}
-	for _, entry := range s.Entries() {
-		for _, name := range s.Variables(&entry.Spec) {
-			variables[strings.ToUpper(name)] = entry
-		}
-	}
-	return variables
 }
 
 func misspeltError(where, meant string) error {
@@ -52,36 +46,43 @@ func misspeltError(where, meant string) error {
 // have variables with the same prefix.
 func (s *Set) misspeltGuard(name string) string {
 	prefix := variableName(s.Prefix) + "_"
-	typed, ok := strings.CutPrefix(variableName(name), prefix)
-	if !ok || s.Prefix == "" || len(typed) > 64 {
+	typed, hasPrefix := strings.CutPrefix(variableName(name), prefix)
+	if !hasPrefix || s.Prefix == "" || len(typed) > maxMisspeltName {
 		return ""
 	}
-	meant, least := "", 3
-	for _, entry := range s.Entries() {
+	meant := ""
+	fewest := maxTypos + 1
+	for _, entry := range s.entries {
 		if !entry.Guard || entry.FlagOnly {
 			continue
 		}
-		right := variableName(entry.Name)
-		distance := levenshtein.ComputeDistance(squash(typed), squash(right))
-		if distance > len(right)/4 {
-			distance = least
-		}
-		if core := squash(typed, "MCP", "TOOL", "MODE"); core != "" && core == squash(right, "TOOL") {
-			distance = min(distance, 1)
-		}
-		if distance < least {
-			meant = prefix + right
-			least = distance
+		guard := variableName(entry.Name)
+		if typos := countTypos(typed, guard); typos < fewest {
+			meant = prefix + guard
+			fewest = typos
 		}
 	}
 	return meant
 }
 
-// squash joins the words of a variable's name, but for those given.
-func squash(name string, without ...string) string {
-	words := slices.DeleteFunc(
-		strings.Split(name, "_"),
-		func(word string) bool { return slices.Contains(without, word) },
-	)
+// countTypos returns the edits between a typed name and a guard's, or more than
+// [maxTypos] if they are too many for so short a name.
+func countTypos(typed, guard string) int {
+	typos := levenshtein.ComputeDistance(joinWords(typed), joinWords(guard))
+	if typos > len(guard)/4 {
+		typos = maxTypos + 1
+	}
+	// People add and drop these words, as in READONLY_MODE. That counts as one typo.
+	essence := joinWords(typed, "MCP", "TOOL", "MODE")
+	if essence != "" && essence == joinWords(guard, "TOOL") {
+		return min(typos, 1)
+	}
+	return typos
+}
+
+// joinWords returns a variable's name without its underscores, and without the given words.
+func joinWords(name string, without ...string) string {
+	words := strings.Split(name, "_")
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(without, word) })
 	return strings.Join(words, "")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func ExampleSet() {
-	set := &setting.Set{Naming: setting.Naming{Prefix: "shop"}}
+	set := &setting.Set{Prefix: "shop"}
 	timeout := set.Duration(setting.Spec{Name: "timeout", Default: "30s"})
 	readonly := set.Bool(setting.Spec{Name: "readonly", Guard: true})
 

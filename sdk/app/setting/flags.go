@@ -15,52 +15,69 @@ import (
 )
 
 // AddFlags adds the command line, without the program's name, as a source.
+//
+// urfave/cli parses it. Each spelling is a flag that only records its
+// text, because the library's typed flags refuse "yes", split a header at its
+// commas, and repeat a bad value, which may be a secret, in their errors.
 func (s *Set) AddFlags(args []string) error {
-	source := &Source{Rank: RankFlag}
-	var flags []cli.Flag
-	var names []string
-	for _, entry := range s.Entries() {
-		for _, name := range s.Flags(&entry.Spec) {
-			flags = append(flags, &recorder{name: name, entry: entry, source: source})
-			names = append(names, "--"+name)
-		}
-	}
-	var stray []string
-	parser := &cli.App{
-		Flags: flags, HideHelp: true, HideVersion: true, Writer: io.Discard, ErrWriter: io.Discard,
-		ExitErrHandler: func(*cli.Context, error) {},
-		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return explain(err, names) },
-		Action: func(c *cli.Context) error {
-			stray = c.Args().Slice()
-			return nil
-		},
-	}
-	if err := parser.Run(append([]string{""}, args...)); err != nil {
+	if err := s.checkDeclarations(); err != nil {
 		return err
 	}
-	for _, given := range source.Assignments {
-		// The parser takes whatever follows as the value, even a guard.
-		if value := given.Values[0]; strings.HasPrefix(value, "--") && slices.Contains(args, value) {
-			return fmt.Errorf(
-				"%s needs a value, but another flag follows it; if that is the value, write %[1]s=VALUE",
-				given.Where,
-			)
+	commandLine := &source{rank: rankFlag}
+	var flags []cli.Flag
+	var known []string
+	for _, entry := range s.entries {
+		// The parser panics on a spelling that comes twice, as an override may give it.
+		names := slices.Compact(slices.Sorted(slices.Values(s.flags(&entry.Spec))))
+		for _, name := range names {
+			flags = append(flags, &recorder{name: name, entry: entry, source: commandLine})
+			known = append(known, "--"+name)
 		}
 	}
-	if len(stray) > 0 {
-		return strayError(stray[0], len(args)-len(stray)+1, source.Assignments, names)
+
+	unparsed, err := parseFlags(flags, args)
+	if err != nil {
+		return explainParseError(err, known)
 	}
-	s.Add(source)
+	if err := checkNoFlagIsAValue(commandLine.assignments, args); err != nil {
+		return err
+	}
+	// The parser stops at an argument that is no flag, and ignores any guard after it.
+	if len(unparsed) > 0 {
+		position := len(args) - len(unparsed) + 1
+		return strayArgumentError(unparsed[0], position, commandLine.assignments, known)
+	}
+	s.add(commandLine)
 	return nil
 }
 
-// recorder is one spelling of a flag. It only takes down the text: the
-// library's own flag types read booleans too narrowly, split at commas and
-// repeat a bad value in their errors.
+// parseFlags runs the parser, and returns the arguments that it left. The parser
+// must print nothing, since stdout carries the protocol, and must not exit.
+func parseFlags(flags []cli.Flag, args []string) (unparsed []string, err error) {
+	parser := &cli.App{
+		Flags:          flags,
+		HideHelp:       true,
+		HideVersion:    true,
+		Writer:         io.Discard,
+		ErrWriter:      io.Discard,
+		ExitErrHandler: func(*cli.Context, error) {},
+		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return err },
+		Action: func(c *cli.Context) error {
+			unparsed = c.Args().Slice()
+			return nil
+		},
+	}
+	err = parser.Run(append([]string{""}, args...))
+	return unparsed, err
+}
+
+// recorder is the [cli.Flag] of one spelling, and its own [flag.Value]. A
+// [cli.GenericFlag] would do, but it runs a regular expression each time that it is
+// asked for its name, which makes start-up measurably slower.
 type recorder struct {
 	name   string
 	entry  *Entry
-	source *Source
+	source *source
 }
 
 func (r *recorder) Names() []string  { return []string{r.name} }
@@ -73,27 +90,39 @@ func (r *recorder) Apply(set *flag.FlagSet) error {
 	return nil
 }
 
-func (r *recorder) Set(value string) error {
-	r.source.Assignments = append(
-		r.source.Assignments,
-		Assignment{Entry: r.entry, Values: []string{value}, Where: "--" + r.name},
-	)
+func (r *recorder) Set(text string) error {
+	r.source.assign(r.entry, text, "--"+r.name)
 	return nil
 }
 
-// explain rewords an error of the parser, keeping only the flag's name.
-func explain(err error, names []string) error {
+// checkNoFlagIsAValue refuses "--token --readonly". The parser takes whatever
+// follows a flag as its value, even a guard.
+func checkNoFlagIsAValue(assignments []assignment, args []string) error {
+	for _, given := range assignments {
+		value := given.texts[0]
+		if strings.HasPrefix(value, "--") && slices.Contains(args, value) {
+			return fmt.Errorf("%s needs a value, but another flag follows it; "+
+				"if that is the value, write %[1]s=VALUE", given.where)
+		}
+	}
+	return nil
+}
+
+// explainParseError rewords an error of the parser. It keeps only the flag's
+// name, since the rest may be a secret.
+func explainParseError(err error, known []string) error {
 	if name, ok := strings.CutPrefix(err.Error(), "flag needs an argument: -"); ok {
 		return fmt.Errorf("--%s needs a value", name)
 	}
 	_, typed, _ := strings.Cut(err.Error(), ": ")
 	name := "--" + leadingName(strings.TrimLeft(typed, "-"))
-	if slices.Contains(names, name) {
+	if slices.Contains(known, name) {
 		return fmt.Errorf("%s is malformed; write %[1]s=VALUE, or give the flag and its value as two arguments", name)
 	}
-	return fmt.Errorf("there is no flag %.80s%s", name, suggest.DidYouMean(name, names))
+	return fmt.Errorf("there is no flag %.80s%s", name, suggest.DidYouMean(name, known))
 }
 
+// leadingName returns the start of text, as far as it could be a name.
 func leadingName(text string) string {
 	if end := strings.IndexFunc(text, func(r rune) bool { return !isNamePart(r) }); end >= 0 {
 		return text[:end]
@@ -102,26 +131,29 @@ func leadingName(text string) string {
 }
 
 func isNamePart(r rune) bool {
-	return r == '-' || r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	isAlphanumeric := r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	return isAlphanumeric || r == '-' || r == '_'
 }
 
-// strayError does not quote the argument, which may be the rest of a secret.
-func strayError(arg string, position int, before []Assignment, names []string) error {
+// strayArgumentError does not quote the argument, which may be the rest of a secret.
+func strayArgumentError(arg string, position int, before []assignment, known []string) error {
 	message := fmt.Sprintf("argument %d belongs to no flag", position)
+
 	// Word processors turn two hyphens into a dash.
-	if name := "--" + strings.ToLower(leadingName(strings.TrimLeft(arg, " -–—"))); slices.Contains(names, name) {
-		return fmt.Errorf("%s; did you mean %q?", message, name)
+	withoutDashes := strings.TrimLeft(arg, " -–—")
+	meant := "--" + strings.ToLower(leadingName(withoutDashes))
+	if slices.Contains(known, meant) {
+		return fmt.Errorf("%s; did you mean %q?", message, meant)
 	}
 	if len(before) == 0 {
 		return errors.New(message)
 	}
+
 	last := before[len(before)-1]
-	if on, ok := parseBool(arg); ok && last.Entry.Kind == KindBool {
-		return fmt.Errorf("%s; write %s=%t", message, last.Where, on)
+	on, isBool := parseBool(arg)
+	if isBool && last.entry.Kind == KindBool {
+		return fmt.Errorf("%s; write %s=%t", message, last.where, on)
 	}
-	return fmt.Errorf(
-		"%s; if it is part of the value of %s, put the value in quotes, with commas between the entries of a list",
-		message,
-		last.Where,
-	)
+	return fmt.Errorf("%s; if it is part of the value of %s, put the value in quotes, "+
+		"with commas between the entries of a list", message, last.where)
 }

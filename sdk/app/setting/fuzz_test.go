@@ -18,7 +18,7 @@ func FuzzAnEnvFileGivesAValueAsTypedOrSaysWhyNot(f *testing.F) {
 		if !strings.Contains(strings.ToUpper(text), "READONLY") && !strings.Contains(text, secret) {
 			set, err := resolve(input{named: true, file: "ACME_SECRET=" + secret + text + "\nACME_READONLY=true\n"})
 			if err != nil && strings.Contains(err.Error(), secret) ||
-				err == nil && !slices.Equal(set.Lookup("readonly").Values(), []string{"true"}) {
+				err == nil && !slices.Equal(entry(set, "readonly").Values(), []string{"true"}) {
 				t.Errorf("%q gave %v", text, err)
 			}
 		}
@@ -30,27 +30,34 @@ func FuzzAnEnvFileGivesAValueAsTypedOrSaysWhyNot(f *testing.F) {
 			return
 		}
 		const commented = "ACME_SECRET=a\u00a0# "
-		if set, err := resolve(
-			input{named: true, file: commented + text + "\u00a0#"},
-		); err != nil ||
-			!slices.Equal(set.Lookup("secret").Values(), []string{"a"}) {
-			t.Errorf("the comment %q gave %q, %v", text, set.Lookup("secret").Values(), err)
+		set, err := resolve(input{named: true, file: commented + text + "\u00a0#"})
+		if err != nil || !slices.Equal(entry(set, "secret").Values(), []string{"a"}) {
+			t.Errorf("the comment %q gave %q, %v", text, entry(set, "secret").Values(), err)
 		}
 		for _, quote := range []string{"", `"`, "'"} {
-			if quote == "" &&
-				(text != strings.TrimSpace(text) || strings.Contains(text, " #") || strings.Contains(text, "\u00a0#") || strings.IndexAny(text, `"'`) == 0 || strings.Contains(text, "ACME_") || strings.Contains(text, "OUTPUT_LIMIT=")) ||
-				quote != "" && strings.Contains(text, quote) {
+			if !canBeWritten(text, quote) {
 				continue
 			}
 			for _, end := range []string{"", " # a comment\r\n"} {
 				line := "ACME_SECRET=" + quote + text + quote + end
-				if set, err := resolve(
-					input{named: true, file: line},
-				); err != nil ||
-					!slices.Equal(set.Lookup("secret").Values(), []string{text}) {
-					t.Errorf("%q gave %q, %v", line, set.Lookup("secret").Values(), err)
+				set, err := resolve(input{named: true, file: line})
+				if err != nil || !slices.Equal(entry(set, "secret").Values(), []string{text}) {
+					t.Errorf("%q gave %q, %v", line, entry(set, "secret").Values(), err)
 				}
 			}
 		}
 	})
+}
+
+// canBeWritten reports whether a .env file can hold the text between those quotes.
+func canBeWritten(text, quote string) bool {
+	if quote != "" {
+		return !strings.Contains(text, quote)
+	}
+	for _, commentOrSetting := range []string{" #", "\u00a0#", "ACME_", "OUTPUT_LIMIT="} {
+		if strings.Contains(text, commentOrSetting) {
+			return false
+		}
+	}
+	return text == strings.TrimSpace(text) && strings.IndexAny(text, `"'`) != 0
 }

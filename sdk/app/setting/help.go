@@ -9,56 +9,66 @@ import (
 
 // Help lists the settings by group, for a terminal.
 func (s *Set) Help() string {
-	const indent, width = "        ", 72
-	var b strings.Builder
-	group := "\x00"
-	for _, entry := range s.Grouped() {
-		if entry.Group != group {
-			group = entry.Group
-			fmt.Fprintf(&b, "\n%s:\n", cmp.Or(group, "Options"))
+	var help strings.Builder
+	entries := s.Grouped()
+	for i, entry := range entries {
+		if i == 0 || entry.Group != entries[i-1].Group {
+			fmt.Fprintf(&help, "\n%s:\n", entry.heading())
 		}
-		fmt.Fprintf(&b, "  %s", entry.synopsis())
+		fmt.Fprintf(&help, "  %s", entry.synopsis())
 		if variables := s.Variables(&entry.Spec); len(variables) > 0 {
-			fmt.Fprintf(&b, "  [%s]", strings.Join(variables, ", "))
+			fmt.Fprintf(&help, "  [%s]", strings.Join(variables, ", "))
 		}
-		column := width
-		for word := range strings.FieldsSeq(entry.description()) {
-			if column+len(word) >= width {
-				b.WriteString("\n" + indent[1:])
-				column = 0
-			}
-			b.WriteString(" " + word)
-			column += len(word) + 1
-		}
-		b.WriteString("\n")
+		writeWrapped(&help, entry.description())
 	}
 	if s.PrefixFlags {
-		fmt.Fprintf(&b, "\nEach flag that has a variable may also be spelt --%s-NAME.\n", s.Prefix)
+		fmt.Fprintf(&help, "\nEach flag that has a variable may also be spelt --%s-NAME.\n", s.Prefix)
 	}
-	return b.String()
+	return help.String()
+}
+
+// writeWrapped ends the current line, and writes text as an indented paragraph.
+func writeWrapped(help *strings.Builder, text string) {
+	const (
+		// The space before each word completes the indent.
+		indent = "       "
+		width  = 72
+	)
+	column := width
+	for word := range strings.FieldsSeq(text) {
+		if column+len(word) >= width {
+			help.WriteString("\n" + indent)
+			column = 0
+		}
+		help.WriteString(" " + word)
+		column += len(word) + 1
+	}
+	help.WriteString("\n")
 }
 
 // Markdown lists the settings as a table for each group, for a reference page.
 func (s *Set) Markdown() string {
-	var b strings.Builder
-	cell := strings.NewReplacer("|", `\|`, "\n", " ").Replace
-	prose := strings.NewReplacer("*", `\*`, "<", `\<`).Replace
-	group := "\x00"
-	for _, entry := range s.Grouped() {
-		if entry.Group != group {
-			group = entry.Group
-			fmt.Fprintf(&b, "\n### %s\n\n| Flag | Variable | Meaning |\n|---|---|---|\n", cmp.Or(group, "Options"))
+	escapeCell := strings.NewReplacer("|", `\|`, "\n", " ").Replace
+	escapeProse := strings.NewReplacer("*", `\*`, "<", `\<`).Replace
+
+	var page strings.Builder
+	entries := s.Grouped()
+	for i, entry := range entries {
+		if i == 0 || entry.Group != entries[i-1].Group {
+			fmt.Fprintf(&page, "\n### %s\n\n", entry.heading())
+			page.WriteString("| Flag | Variable | Meaning |\n|---|---|---|\n")
 		}
 		variables := ""
 		if names := s.Variables(&entry.Spec); len(names) > 0 {
 			variables = "`" + strings.Join(names, "`, `") + "`"
 		}
-		fmt.Fprintf(&b, "| `%s` | %s | %s |\n", cell(entry.synopsis()), variables, cell(prose(entry.description())))
+		meaning := escapeCell(escapeProse(entry.description()))
+		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", escapeCell(entry.synopsis()), variables, meaning)
 	}
-	return b.String()
+	return page.String()
 }
 
-// Grouped returns the settings on offer, in the order that help shows them.
+// Grouped returns the settings in the order that help shows them.
 func (s *Set) Grouped() []*Entry {
 	order := []string{GroupUpstream, GroupSelect, GroupGuard, GroupPresent, GroupHTTP, GroupSources, GroupPrint}
 	entries := s.Entries()
@@ -68,22 +78,24 @@ func (s *Set) Grouped() []*Entry {
 	return entries
 }
 
+func (s *Spec) heading() string { return cmp.Or(s.Group, "Options") }
+
+// synopsis is the flag as help shows it, such as "--base-url URL".
 func (s *Spec) synopsis() string {
 	var flags []string
 	for _, name := range append([]string{s.Name}, s.Aliases...) {
-		flags = append(flags, "--"[:min(len(name), 2)]+name)
+		if len(name) == 1 {
+			flags = append(flags, "-"+name)
+		} else {
+			flags = append(flags, "--"+name)
+		}
 	}
+	spellings := strings.Join(flags, ", ")
 	if s.Kind == KindBool {
-		return strings.Join(flags, ", ")
+		return spellings
 	}
-	return strings.Join(
-		flags,
-		", ",
-	) + " " + cmp.Or(
-		s.Placeholder,
-		strings.Join(s.Choices, "|"),
-		strings.ToUpper(string(s.Kind)),
-	)
+	placeholder := cmp.Or(s.Placeholder, strings.Join(s.Choices, "|"), strings.ToUpper(string(s.Kind)))
+	return spellings + " " + placeholder
 }
 
 func (s *Spec) description() string {

@@ -12,7 +12,8 @@ type Override struct {
 	Name string
 	// Aliases, Keys and Env are added to those of the [Spec].
 	Aliases, Keys, Env []string
-	// Default and Usage replace those of the [Spec].
+	// Default and Usage replace those of the [Spec]. A .env file that was merely
+	// found cannot then loosen or replace the default of a guard.
 	Default, Usage string
 }
 
@@ -25,7 +26,13 @@ func (o Override) Apply(spec Spec) Spec {
 	spec.Aliases = slices.Concat(spec.Aliases, o.Aliases)
 	spec.Keys = slices.Concat(spec.Keys, o.Keys)
 	spec.Env = slices.Concat(spec.Env, o.Env)
-	spec.Default = cmp.Or(o.Default, spec.Default)
+	if o.Default != "" {
+		spec.Default = o.Default
+		// The guard is now on by default, so a stranger's file must not switch it off.
+		if spec.Guard && !spec.AddsUp {
+			spec.Trust = NamedOnly
+		}
+	}
 	spec.Usage = cmp.Or(o.Usage, spec.Usage)
 	return spec
 }

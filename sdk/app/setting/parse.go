@@ -11,7 +11,8 @@ import (
 	"github.com/toolmill/toolmill/internal/text/suggest"
 )
 
-// parse splits and normalises text. Its errors follow the setting's name.
+// parse splits the texts into values and normalises each. Its errors are worded to
+// follow the setting's name.
 func (s *Spec) parse(texts []string) ([]string, error) {
 	separators := ""
 	switch s.Kind {
@@ -26,7 +27,7 @@ func (s *Spec) parse(texts []string) ([]string, error) {
 	}
 	var values []string
 	for _, text := range texts {
-		for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		for _, part := range splitAtAny(text, separators) {
 			if strings.TrimSpace(part) == "" {
 				continue
 			}
@@ -44,6 +45,12 @@ func (s *Spec) parse(texts []string) ([]string, error) {
 	return values, nil
 }
 
+// splitAtAny splits text at each of the separators, and leaves out empty parts.
+func splitAtAny(text, separators string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+}
+
+// normalise checks one value, and returns it in the form that [Value.Get] reads.
 func (s *Spec) normalise(text string) (string, error) {
 	value := strings.TrimSpace(text)
 	switch s.Kind {
@@ -54,11 +61,13 @@ func (s *Spec) normalise(text string) (string, error) {
 		}
 		value = strconv.FormatBool(on)
 	case KindInt:
-		if n, err := strconv.Atoi(value); err != nil || n < 0 {
+		number, err := strconv.Atoi(value)
+		if err != nil || number < 0 {
 			return "", errors.New("must be a whole number, 0 or more")
 		}
 	case KindDuration:
-		if d, err := time.ParseDuration(value); err != nil || d <= 0 {
+		duration, err := time.ParseDuration(value)
+		if err != nil || duration <= 0 {
 			return "", errors.New("must be a length of time above zero, with its unit, such as 30s or 2m")
 		}
 	case KindString:
@@ -70,11 +79,8 @@ func (s *Spec) normalise(text string) (string, error) {
 	if len(s.Choices) > 0 {
 		i := slices.IndexFunc(s.Choices, func(choice string) bool { return strings.EqualFold(choice, value) })
 		if i < 0 {
-			return "", fmt.Errorf(
-				"must be one of %s%s",
-				strings.Join(s.Choices, ", "),
-				suggest.DidYouMean(value, s.Choices),
-			)
+			hint := suggest.DidYouMean(value, s.Choices)
+			return "", fmt.Errorf("must be one of %s%s", strings.Join(s.Choices, ", "), hint)
 		}
 		value = s.Choices[i]
 	}

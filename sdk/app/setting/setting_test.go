@@ -2,6 +2,7 @@ package setting_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ type input struct {
 }
 
 func declare() *setting.Set {
-	s := &setting.Set{Naming: setting.Naming{Prefix: "acme", PrefixFlags: true}}
+	s := &setting.Set{Prefix: "acme", PrefixFlags: true}
 	s.String(setting.Spec{Name: "base-url", Trust: setting.OwnCredentials})
 	s.Bool(setting.Spec{Name: "insecure", Trust: setting.OwnCredentials})
 	s.String(setting.Spec{Name: "secret", Credential: true})
@@ -38,21 +39,24 @@ func declare() *setting.Set {
 	})
 	s.Duration(setting.Spec{Name: "timeout", Default: "30s"})
 	s.Int(setting.Spec{Name: "max-output", Aliases: []string{"maxOutput"}, Env: []string{"OUTPUT_LIMIT"}})
-	s.String(setting.Spec{Name: "call", FlagOnly: true})
-	s.String(setting.Spec{Name: "call-args", FlagOnly: true, Needs: []string{"call"}})
+	call := s.String(setting.Spec{Name: "call", FlagOnly: true})
+	s.String(setting.Spec{Name: "call-args", FlagOnly: true, Needs: []*setting.Entry{call.Entry}})
+	s.String(setting.Spec{Name: "policy", Default: "policy.json"})
 	return s
+}
+
+// entry returns the setting that a row of a table names.
+func entry(set *setting.Set, name string) *setting.Entry {
+	entries := set.Entries()
+	return entries[slices.IndexFunc(entries, func(e *setting.Entry) bool { return e.Name == name })]
 }
 
 func resolve(in input) (*setting.Set, error) {
 	s := declare()
 	err := errors.Join(s.AddFlags(in.args), s.AddEnvironment(in.env), s.AddEnvFile(".env", in.file, !in.named))
-	for name, value := range in.policy {
-		s.Add(
-			&setting.Source{
-				Rank:        setting.RankPolicy,
-				Assignments: []setting.Assignment{{Entry: s.Lookup(name), Values: []string{value}, Where: "policy"}},
-			},
-		)
+	if in.policy != nil {
+		text, _ := json.Marshal(in.policy) // A map of strings always encodes.
+		err = cmp.Or(err, s.Resolve(), s.AddPolicy(entry(s, "policy"), "", text))
 	}
 	if err = cmp.Or(err, s.Resolve()); err != nil {
 		return s, err
@@ -110,7 +114,7 @@ func TestValuesResolve(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, err := resolve(tc.in)
-			if got := strings.Join(s.Lookup(tc.setting).Values(), "|"); err != nil || got != tc.want {
+			if got := strings.Join(entry(s, tc.setting).Values(), "|"); err != nil || got != tc.want {
 				t.Errorf("got %q, %v; want %q", got, err, tc.want)
 			}
 		})
@@ -171,21 +175,31 @@ func TestBadInputIsRefusedWithoutRepeatingAValue(t *testing.T) {
 	}
 }
 
-func TestAServerCanRespellAndWithdrawSettings(t *testing.T) {
+func TestAnOverrideRespellsASettingAndKeepsItsOldName(t *testing.T) {
 	s := new(setting.Set)
-	paths := s.Repeated(setting.Spec{Name: "deny-path"})
-	timeout := s.Duration(setting.Spec{Name: "timeout", Default: "30s"})
-	limit := s.Int(setting.Spec{Name: "limit", Default: "3"})
-	s.Spec("deny-path").Name = "denyPath"
-	s.Spec("timeout").Default = "2m"
-	s.Withdraw("limit")
-	if err := s.AddFlags([]string{"--limit=9"}); err == nil || strings.Contains(s.Help(), "limit") {
-		t.Errorf("a withdrawn setting is on offer: %v\n%s", err, s.Help())
-	}
-	if err := errors.Join(s.AddFlags([]string{"--denyPath", "a,b", "--denyPath", "c"}), s.Resolve()); err != nil {
+	paths := s.Repeated(setting.Override{Name: "denyPath", Aliases: []string{"deny-path"}}.Apply(
+		setting.Spec{Name: "deny-path"},
+	))
+	timeout := s.Duration(setting.Override{Default: "2m"}.Apply(setting.Spec{Name: "timeout", Default: "30s"}))
+	if err := errors.Join(s.AddFlags([]string{"--denyPath", "a,b", "--deny-path", "c"}), s.Resolve()); err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(paths.Get(), []string{"a,b", "c"}) || timeout.Get() != 2*time.Minute || limit.Get() != 3 {
-		t.Errorf("got %q, %v and %d", paths.Get(), timeout.Get(), limit.Get())
+	if !slices.Equal(paths.Get(), []string{"a,b", "c"}) || timeout.Get() != 2*time.Minute {
+		t.Errorf("got %q and %v", paths.Get(), timeout.Get())
+	}
+}
+
+func TestTwoSettingsWithOneSpellingAreAnErrorAndNoPanic(t *testing.T) {
+	for _, second := range []setting.Spec{
+		{Name: "base-url"},
+		{Name: "baseURL"},
+		{Name: "site", Aliases: []string{"base-url"}},
+		{Name: "site", Keys: []string{"base_url"}},
+	} {
+		s := declare()
+		s.String(second)
+		if err := s.AddFlags(nil); err == nil || !strings.Contains(err.Error(), "twice") {
+			t.Errorf("%+v gave %v", second, err)
+		}
 	}
 }

@@ -5,7 +5,10 @@
 // misspelt guard is an error. No error repeats a value, which may be a secret.
 package setting
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Spec describes a setting. Help, reference pages and package manifests are
 // made from it.
@@ -38,8 +41,8 @@ type Spec struct {
 	// FlagOnly keeps the setting out of the environment and files.
 	FlagOnly bool
 	// Needs lists settings of which at least one must be given with this one.
-	Needs []string
-	// AddsUp marks a deny list: the entries of all sources count.
+	Needs []*Entry
+	// AddsUp marks a deny list: the entries of all sources count, and the default's too.
 	AddsUp bool
 	// MayBeEmpty lets a policy file give an empty list, which then sets nothing.
 	MayBeEmpty bool
@@ -50,8 +53,11 @@ type Spec struct {
 	Secret bool
 	// Credential marks a secret that is sent to the upstream.
 	Credential bool
-	// Trust is what a file that was merely found may do with the setting.
+	// Trust limits what a .env file that was merely found may do with the setting.
 	Trust Trust
+	// Scope keeps the back ends of one server apart. Under [OwnCredentials], a
+	// setting that has a scope ignores the credentials of every other scope.
+	Scope string
 	// Loosens, if set, limits Trust to the values for which it is true.
 	// Otherwise Trust applies to every value but the default.
 	Loosens func(value string) bool
@@ -85,53 +91,23 @@ const (
 	KindRepeated Kind = "repeated"
 )
 
-// Trust limits what a found source, which may be a stranger's, can set.
+// Trust limits what a found source can set. A found source is a file that the
+// user did not name, and so may be a stranger's. The zero value sets no limit.
 type Trust uint8
 
 // The levels of trust.
 const (
-	// Anyone may give the setting.
-	Anyone Trust = iota
 	// OwnCredentials lets a found source give the setting only if every
 	// credential comes from a found source too. It is for URLs, TLS and file access.
-	OwnCredentials
+	OwnCredentials Trust = iota + 1
 	// NamedOnly refuses the setting from a found source. It is for what
 	// switches off a guard that is on by default.
 	NamedOnly
 )
 
-// Naming turns a setting's name into its flags and variables.
-type Naming struct {
-	// Prefix, such as "umbraco", gives "dry-run" the variable UMBRACO_DRY_RUN.
-	// Without one, only [Spec.Env] names variables.
-	Prefix string
-	// PrefixFlags also accepts --umbraco-dry-run.
-	PrefixFlags bool
-}
-
-// Flags returns every spelling of the setting's flag, without dashes.
-func (n Naming) Flags(spec *Spec) []string {
-	flags := append([]string{spec.Name}, spec.Aliases...)
-	if n.PrefixFlags && !spec.FlagOnly {
-		for _, name := range flags {
-			flags = append(flags, n.Prefix+"-"+name)
-		}
-	}
-	return flags
-}
-
-// Variables returns the environment variables of the setting.
-func (n Naming) Variables(spec *Spec) []string {
-	if spec.FlagOnly {
-		return nil
-	}
-	var names []string
-	if n.Prefix != "" {
-		names = append(names, variableName(n.Prefix+"-"+spec.Name))
-	}
-	return append(names, spec.Env...)
-}
-
-func variableName(name string) string {
-	return strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+// IsPath reports whether the placeholder says that a value names a file or folder.
+func (s *Spec) IsPath() bool {
+	alternatives := strings.ReplaceAll(s.Placeholder, "|", ",")
+	word, _, _ := strings.Cut(alternatives, ",")
+	return slices.Contains([]string{"FILE", "DIR", "FOLDER", "PATH"}, word)
 }

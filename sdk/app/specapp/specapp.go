@@ -11,12 +11,13 @@ import (
 )
 
 // Features returns all that such a server offers. Pass the generated function
-// Service. It is called for its final value after the [app.App.OnConfigure]
-// hooks of earlier features, so one of those may load the spec.
+// Service. It is called for its final value after every [app.App.OnConfigure]
+// hook, so one of those may load the spec.
 func Features(service func() rest.Service) []app.Feature {
-	return []app.Feature{app.Standard, app.Files, httpapp.Feature, connect(service)}
-}
-
-func connect(service func() rest.Service) app.Feature {
-	return func(a *app.App) { restapp.AddService(a, service) }
+	return []app.Feature{
+		app.Standard,
+		app.Files,
+		httpapp.Feature,
+		restapp.Feature(restapp.Upstream{Service: service}),
+	}
 }

@@ -22,7 +22,7 @@ import (
 // between tests; it is safe for concurrent use.
 type Spec struct {
 	doc       *openapi3.T
-	templates []template
+	templates []pathTemplate
 }
 
 // Load reads an OpenAPI 3.0 or 3.1 file, or ends the test.
@@ -32,23 +32,34 @@ func Load(t testing.TB, path string) *Spec {
 	if err != nil {
 		t.Fatalf("loading the spec %s: %v", path, err)
 	}
-	// The validator refuses null for a schema that says nothing, which allows any value.
 	_ = doc.WalkSchemas(func(_ string, schema *openapi3.SchemaRef) error {
-		if schema.Value.IsEmpty() {
-			schema.Value.Type = &openapi3.Types{"null", "boolean", "number", "string", "array", "object"}
-		}
-		// Specs put on a list the enum that is meant for its items.
-		if list := schema.Value; list.Type.Is("array") && list.Items != nil && len(list.Enum) > 0 {
-			if _, isText := list.Enum[0].(string); isText {
-				items := *list.Items.Value
-				items.Enum = list.Enum
-				list.Enum = nil
-				list.Items = items.NewRef()
-			}
-		}
+		allowNullInEmptySchema(schema.Value)
+		moveEnumToItems(schema.Value)
 		return nil
 	})
 	return &Spec{doc: doc, templates: templatesOf(doc)}
+}
+
+// allowNullInEmptySchema spells out that a schema that says nothing allows any
+// value. The validator would refuse null for it.
+func allowNullInEmptySchema(schema *openapi3.Schema) {
+	if schema.IsEmpty() {
+		schema.Type = &openapi3.Types{"null", "boolean", "number", "string", "array", "object"}
+	}
+}
+
+// moveEnumToItems repairs a list that has the enum that is meant for its items.
+func moveEnumToItems(list *openapi3.Schema) {
+	if !list.Type.Is("array") || list.Items == nil || len(list.Enum) == 0 {
+		return
+	}
+	if _, isText := list.Enum[0].(string); !isText {
+		return
+	}
+	items := *list.Items.Value
+	items.Enum = list.Enum
+	list.Enum = nil
+	list.Items = items.NewRef()
 }
 
 // Options says what Wrap checks beside requests.
@@ -74,9 +85,10 @@ func (s *Spec) Wrap(t testing.TB, next http.Handler, opts Options) http.Handler 
 			panic(http.ErrAbortHandler) // the client gave up, so there is no request to judge
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
+		request := r.Method + " " + r.URL.RequestURI()
 		input, err := s.checkRequest(r, body)
 		if err != nil {
-			t.Errorf("the spec does not accept %s %s: %s", r.Method, r.URL.RequestURI(), brief(err))
+			t.Errorf("the spec does not accept %s: %s", request, brief(err))
 		}
 		if !opts.Responses || input == nil {
 			next.ServeHTTP(w, r)
@@ -85,13 +97,7 @@ func (s *Spec) Wrap(t testing.TB, next http.Handler, opts Options) http.Handler 
 		answer := httptest.NewRecorder()
 		next.ServeHTTP(answer, r)
 		if err := checkResponse(input, answer); err != nil {
-			t.Errorf(
-				"the spec does not accept the answer %d to %s %s: %s",
-				answer.Code,
-				r.Method,
-				r.URL.RequestURI(),
-				brief(err),
-			)
+			t.Errorf("the spec does not accept the answer %d to %s: %s", answer.Code, request, brief(err))
 		}
 		maps.Copy(w.Header(), answer.Header())
 		w.WriteHeader(answer.Code)
@@ -128,20 +134,20 @@ func (s *Spec) checkRequest(r *http.Request, body []byte) (*openapi3filter.Reque
 	return input, openapi3filter.ValidateRequest(r.Context(), input)
 }
 
-// covers reports whether a query key may come from p. An object spreads over keys of its own.
-func covers(p *openapi3.Parameter, key string) bool {
-	return p.In == openapi3.ParameterInQuery &&
-		(p.Name == key || p.Schema != nil && p.Schema.Value.Type.Includes("object"))
+// covers reports whether a query key may come from a parameter. An object spreads
+// over keys of its own.
+func covers(param *openapi3.Parameter, key string) bool {
+	isObject := param.Schema != nil && param.Schema.Value.Type.Includes("object")
+	return param.In == openapi3.ParameterInQuery && (param.Name == key || isObject)
 }
 
 func checkResponse(request *openapi3filter.RequestValidationInput, answer *httptest.ResponseRecorder) error {
 	header := answer.Header().Clone()
 	if declared := request.Route.Operation.Responses.Status(answer.Code); declared != nil {
 		// Specs commonly declare problem details as plain JSON.
-		if kind := header.Get(
-			"Content-Type",
-		); strings.HasPrefix(kind, "application/problem+json") &&
-			declared.Value.Content.Get(kind) == nil {
+		mediaType := header.Get("Content-Type")
+		isProblem := strings.HasPrefix(mediaType, "application/problem+json")
+		if isProblem && declared.Value.Content.Get(mediaType) == nil {
 			header.Set("Content-Type", "application/json")
 		}
 	}

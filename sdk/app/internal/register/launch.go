@@ -1,6 +1,7 @@
 package register
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,19 +19,18 @@ import (
 // dir is the working folder.
 func Launch(program, dir, command, version string) ([]string, error) {
 	if program == "" {
-		var err error
-		if program, err = os.Executable(); err != nil {
+		running, err := os.Executable()
+		if err != nil {
 			return nil, fmt.Errorf("finding this program's file: %w", err)
 		}
+		program = running
 	}
-	if install, _, found := strings.Cut(
-		filepath.ToSlash(program),
-		"/node_modules/",
-	); found &&
-		filepath.Base(filepath.Dir(install)) == "_npx" {
+	install, _, inPackage := strings.Cut(filepath.ToSlash(program), "/node_modules/")
+	if inPackage && filepath.Base(filepath.Dir(install)) == "_npx" {
 		return throughNPX(filepath.FromSlash(install), program, command, version)
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && madeByGoRun(program) {
+	info, hasInfo := debug.ReadBuildInfo()
+	if hasInfo && madeByGoRun(program) {
 		return throughGo(info, dir)
 	}
 	return []string{program}, nil
@@ -53,11 +53,13 @@ func throughNPX(install, program, command, version string) ([]string, error) {
 		if !strings.HasPrefix(program, filepath.Join(install, "node_modules", filepath.FromSlash(name))) {
 			continue
 		}
-		if path, local := strings.CutPrefix(source, "file:"); local && filepath.IsAbs(path) {
+		path, isLocal := strings.CutPrefix(source, "file:")
+		switch {
+		case isLocal && filepath.IsAbs(path):
 			source = path
-		} else if local {
+		case isLocal:
 			source = filepath.Join(install, path)
-		} else if !strings.Contains(source, "://") {
+		case !strings.Contains(source, "://"):
 			source = name + "@" + version
 		}
 		// Without --package, npx would try to execute a tarball's absolute path.
@@ -74,16 +76,17 @@ func throughNPX(install, program, command, version string) ([]string, error) {
 func madeByGoRun(program string) bool {
 	dir := filepath.Dir(program)
 	name := filepath.Base(dir)
-	return name == "exe" && strings.Contains(dir, "go-build") ||
-		len(name) == 64+len("-d") && strings.HasSuffix(name, "-d")
+	inWorkFolder := name == "exe" && strings.Contains(dir, "go-build")
+	hash, hasSuffix := strings.CutSuffix(name, "-d")
+	inBuildCache := hasSuffix && len(hash) == 64
+	return inWorkFolder || inBuildCache
 }
 
 func throughGo(info *debug.BuildInfo, dir string) ([]string, error) {
 	tool, err := exec.LookPath("go")
 	if err != nil || info.Path == "command-line-arguments" {
-		return nil, fmt.Errorf(
-			"this program is a temporary file of \"go run\"; build it with \"go build\", and ask that one",
-		)
+		return nil, errors.New(`this program is a temporary file of "go run"; ` +
+			`build it with "go build", and ask that one`)
 	}
 	if info.Main.Sum != "" {
 		return []string{tool, "run", info.Path + "@" + info.Main.Version}, nil

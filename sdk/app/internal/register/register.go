@@ -45,14 +45,14 @@ func Clients() []string { return []string{claudeCode, claudeDesktop, cursor, vsC
 
 // entry has the members of every client's format.
 type entry struct {
-	Type     string            `json:"type,omitzero" toml:"-"`
-	Command  string            `json:"command,omitzero" toml:"command,omitempty"`
-	Args     []string          `json:"args,omitempty" toml:"args,omitempty"`
-	URL      string            `json:"url,omitzero" toml:"url,omitempty"`
-	Headers  map[string]string `json:"headers,omitempty" toml:"-"`
-	Forward  []string          `json:"-" toml:"env_vars,omitempty"`
-	BearerIn string            `json:"-" toml:"bearer_token_env_var,omitempty"`
-	Env      map[string]string `json:"env,omitempty" toml:"env,omitempty"`
+	Type               string            `json:"type,omitzero" toml:"-"`
+	Command            string            `json:"command,omitzero" toml:"command,omitempty"`
+	Args               []string          `json:"args,omitempty" toml:"args,omitempty"`
+	URL                string            `json:"url,omitzero" toml:"url,omitempty"`
+	Headers            map[string]string `json:"headers,omitempty" toml:"-"`
+	ForwardedVariables []string          `json:"-" toml:"env_vars,omitempty"`
+	BearerVariable     string            `json:"-" toml:"bearer_token_env_var,omitempty"`
+	Env                map[string]string `json:"env,omitempty" toml:"env,omitempty"`
 }
 
 // input is a question that VS Code asks once, and whose answer it keeps.
@@ -71,75 +71,98 @@ type file struct {
 
 // Format returns the text for the client's configuration file, and a line that
 // says where it goes and what is left to do.
-func Format(client string, s Server) (text, advice string, err error) {
-	texts := slices.Concat([]string{s.Command, s.URL}, s.Args, slices.Collect(maps.Values(s.Env)))
-	if client != codex && client != claudeDesktop && strings.Contains(strings.Join(texts, "\n"), "${") {
-		return "", "", fmt.Errorf(
-			"a setting holds \"${\", which %s would take for a variable; put it in a file for --env",
-			client,
-		)
+func Format(client string, server Server) (text, advice string, err error) {
+	expandsVariables := client != codex && client != claudeDesktop
+	if expandsVariables && server.contains("${") {
+		const wouldExpand = `a setting holds "${", which %s would take for a variable; put it in a file for --env`
+		return "", "", fmt.Errorf(wouldExpand, client)
 	}
-	const export = "set %s in the client's environment"
-	var f file
+
+	const setInEnvironment = "set %s in the client's environment"
+	var config file
 	switch client {
 	case claudeCode:
-		f.MCPServers = s.entries(true, func(b Blank) string { return "${" + b.Variable + "}" })
-		advice = s.advice(".mcp.json in your project", export)
+		added := server.entry(func(blank Blank) string { return "${" + blank.Variable + "}" })
+		added.Type = server.transport()
+		config.MCPServers = map[string]entry{server.Name: added}
+		advice = server.advice(".mcp.json in your project", setInEnvironment)
 	case claudeDesktop:
-		if s.URL != "" {
-			return "", "", errors.New(
-				"the file of claude-desktop holds only servers that it starts; leave out --http, or add the URL as a connector in its settings",
-			)
+		if server.URL != "" {
+			return "", "", errors.New("the file of claude-desktop holds only servers that it starts; " +
+				"leave out --http, or add the URL as a connector in its settings")
 		}
-		f.MCPServers = s.entries(false, func(b Blank) string { return "<your " + b.Name + ">" })
-		advice = s.advice("claude_desktop_config.json", "fill in %s")
+		added := server.entry(func(blank Blank) string { return "<your " + blank.Name + ">" })
+		config.MCPServers = map[string]entry{server.Name: added}
+		advice = server.advice("claude_desktop_config.json", "fill in %s")
 	case cursor:
-		f.MCPServers = s.entries(s.URL == "", func(b Blank) string { return "${env:" + b.Variable + "}" })
-		advice = s.advice(".cursor/mcp.json in your project or your home folder", export)
+		added := server.entry(func(blank Blank) string { return "${env:" + blank.Variable + "}" })
+		if server.URL == "" {
+			added.Type = server.transport()
+		}
+		config.MCPServers = map[string]entry{server.Name: added}
+		advice = server.advice(".cursor/mcp.json in your project or your home folder", setInEnvironment)
 	case vsCode:
-		f.Servers = s.entries(true, func(b Blank) string {
-			id := s.Name + "-" + b.Name
-			f.Inputs = append(f.Inputs, input{Type: "promptString", ID: id, Description: b.Usage, Password: b.Secret})
-			return "${input:" + id + "}"
-		})
-		advice = s.advice(".vscode/mcp.json", "VS Code will ask for %s")
+		config = server.forVSCode()
+		advice = server.advice(".vscode/mcp.json", "VS Code will ask for %s")
 	default:
-		text, err = s.forCodex()
-		return text, s.advice("~/.codex/config.toml", export), err
+		text, err = server.forCodex()
+		return text, server.advice("~/.codex/config.toml", setInEnvironment), err
 	}
-	data, err := json.Marshal(f, json.Deterministic(true), jsontext.WithIndent("  "))
+	data, err := json.Marshal(config, json.Deterministic(true), jsontext.WithIndent("  "))
 	return string(data) + "\n", advice, err
 }
 
-func (s Server) entries(typed bool, placeholder func(Blank) string) map[string]entry {
-	e := entry{Command: s.Command, Args: s.Args, URL: s.URL, Env: map[string]string{}}
-	maps.Copy(e.Env, s.Env)
+// contains reports whether any value of the registration holds the text.
+func (s Server) contains(text string) bool {
+	values := slices.Concat([]string{s.Command, s.URL}, s.Args, slices.Collect(maps.Values(s.Env)))
+	return slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, text) })
+}
+
+func (s Server) transport() string {
+	if s.URL != "" {
+		return "http"
+	}
+	return "stdio"
+}
+
+// entry returns the server's part of a JSON file, with a placeholder for each blank.
+func (s Server) entry(placeholder func(Blank) string) entry {
+	added := entry{Command: s.Command, Args: s.Args, URL: s.URL, Env: map[string]string{}}
+	maps.Copy(added.Env, s.Env)
 	for _, blank := range s.Blanks {
 		if s.URL != "" {
-			e.Headers = map[string]string{"Authorization": "Bearer " + placeholder(blank)}
+			added.Headers = map[string]string{"Authorization": "Bearer " + placeholder(blank)}
 		} else {
-			e.Env[blank.Variable] = placeholder(blank)
+			added.Env[blank.Variable] = placeholder(blank)
 		}
 	}
-	if typed && s.URL != "" {
-		e.Type = "http"
-	} else if typed {
-		e.Type = "stdio"
+	return added
+}
+
+func (s Server) forVSCode() file {
+	idOf := func(blank Blank) string { return s.Name + "-" + blank.Name }
+	added := s.entry(func(blank Blank) string { return "${input:" + idOf(blank) + "}" })
+	added.Type = s.transport()
+
+	config := file{Servers: map[string]entry{s.Name: added}}
+	for _, blank := range s.Blanks {
+		question := input{Type: "promptString", ID: idOf(blank), Description: blank.Usage, Password: blank.Secret}
+		config.Inputs = append(config.Inputs, question)
 	}
-	return map[string]entry{s.Name: e}
+	return config
 }
 
 func (s Server) forCodex() (string, error) {
-	e := entry{Command: s.Command, Args: s.Args, URL: s.URL, Env: s.Env}
+	added := entry{Command: s.Command, Args: s.Args, URL: s.URL, Env: s.Env}
 	if s.URL == "" {
-		e.Forward = s.variables()
+		added.ForwardedVariables = s.variables()
 	} else if len(s.Blanks) > 0 {
-		e.BearerIn = s.Blanks[0].Variable
+		added.BearerVariable = s.Blanks[0].Variable
 	}
 	var text bytes.Buffer
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""
-	err := encoder.Encode(map[string]map[string]entry{"mcp_servers": {s.Name: e}})
+	err := encoder.Encode(map[string]map[string]entry{"mcp_servers": {s.Name: added}})
 	// The text is appended to a file that may have this heading, and TOML allows it once.
 	return strings.TrimPrefix(text.String(), "[mcp_servers]\n"), err
 }
@@ -151,9 +174,10 @@ func (s Server) variables() (names []string) {
 	return names
 }
 
-func (s Server) advice(file, blanks string) string {
+// advice says where the text goes. AboutBlanks has a %s for the variables to fill in.
+func (s Server) advice(file, aboutBlanks string) string {
 	if len(s.Blanks) == 0 {
 		return "add this to " + file
 	}
-	return "add this to " + file + "; " + fmt.Sprintf(blanks, strings.Join(s.variables(), ", "))
+	return "add this to " + file + "; " + fmt.Sprintf(aboutBlanks, strings.Join(s.variables(), ", "))
 }

@@ -1,0 +1,72 @@
+package keyring
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/toolmill/toolmill/sdk/auth"
+	"github.com/toolmill/toolmill/sdk/rest"
+)
+
+// combination is credentials that go together, at most one for each place in a request.
+type combination struct {
+	members []rest.Credentials
+	taken   []place
+}
+
+// place is a header, query parameter or cookie, with its name in lower case.
+type place struct {
+	in   rest.Location
+	name string
+}
+
+// add does nothing if the credentials are nil, or their place is taken.
+func (c *combination) add(scheme rest.Scheme, credentials rest.Credentials) {
+	wanted := place{rest.InHeader, "authorization"}
+	if scheme.Kind == rest.APIKey {
+		wanted = place{scheme.In, strings.ToLower(scheme.Param)}
+	}
+	if credentials == nil || slices.Contains(c.taken, wanted) {
+		return
+	}
+	c.members = append(c.members, credentials)
+	c.taken = append(c.taken, wanted)
+}
+
+func (c *combination) Authorize(ctx context.Context, request *http.Request) error {
+	for _, member := range c.members {
+		if err := member.Authorize(ctx, request); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Sets reports whether Authorize puts a value in that header, query parameter or cookie.
+func (c *combination) Sets(in rest.Location, name string) bool {
+	return slices.ContainsFunc(c.members, func(member rest.Credentials) bool { return sets(member, in, name) })
+}
+
+func sets(credentials rest.Credentials, in rest.Location, name string) bool {
+	setter, ok := credentials.(interface {
+		Sets(in rest.Location, name string) bool
+	})
+	return ok && setter.Sets(in, name)
+}
+
+func (c *combination) Renew(rejected *http.Request) bool {
+	return slices.ContainsFunc(c.members, func(member rest.Credentials) bool { return member.Renew(rejected) })
+}
+
+// LogsIn is [auth.TokenSource.LogsIn], for a combination that has a token source in it.
+func (c *combination) LogsIn() bool {
+	return slices.ContainsFunc(c.members, func(member rest.Credentials) bool {
+		_, logsIn := member.(*auth.TokenSource)
+		return logsIn
+	})
+}
+
+// Secrets is empty, since the keyring tells them.
+func (*combination) Secrets() []string { return nil }

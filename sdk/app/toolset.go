@@ -1,0 +1,148 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/toolmill/toolmill/internal/engine"
+	"github.com/toolmill/toolmill/internal/engine/approval"
+	"github.com/toolmill/toolmill/internal/engine/policy"
+	"github.com/toolmill/toolmill/sdk"
+)
+
+// identifyLimit keeps launch under three seconds when the back end hangs.
+const identifyLimit = 2500 * time.Millisecond
+
+// toolset is the tools that a client is served, and the engine that calls them.
+// Its methods wait until the user's access is known.
+type toolset struct {
+	// ready is closed once selection and engine are set.
+	ready     chan struct{}
+	selection *policy.Selection
+	engine    *engine.Engine
+	// offline says that there is no back end, so the tools can only be listed.
+	offline bool
+}
+
+// selectTools returns the tools that pass the filters for a user with that access.
+func (a *App) selectTools(access Access) (*policy.Selection, error) {
+	selection, err := policy.Select(a.Catalog, a.filter, policy.Access(access))
+	return selection, asUsageError(err)
+}
+
+// connectedToolset checks the filters and connects. It starts to ask for the
+// user's access, and does not wait for the answer.
+func (a *App) connectedToolset(ctx context.Context) (*toolset, error) {
+	unrestricted, err := a.selectTools(Access{})
+	if err != nil {
+		return nil, err
+	}
+	if err := a.Connect(ctx); err != nil {
+		return nil, err
+	}
+	if err := a.checkBackends(); err != nil {
+		return nil, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, identifyLimit)
+	tools := &toolset{ready: make(chan struct{})}
+	a.OnExit(func() error {
+		cancel()
+		<-tools.ready
+		return nil
+	})
+	go func() {
+		defer cancel()
+		a.open(tools, a.narrowToAccess(ctx, unrestricted))
+	}()
+	return tools, nil
+}
+
+// offlineToolset returns tools that can only be listed.
+func (a *App) offlineToolset(access Access) (*toolset, error) {
+	selection, err := a.selectTools(access)
+	if err != nil {
+		return nil, err
+	}
+	tools := &toolset{ready: make(chan struct{}), offline: true}
+	a.open(tools, selection)
+	return tools, nil
+}
+
+// checkBackends keeps a tool whose back end is misnamed from reaching another.
+func (a *App) checkBackends() error {
+	for _, tool := range a.Catalog.Tools {
+		if tool.Backend != "" && !a.Backends.Has(tool.Backend) {
+			const unbound = "the tool %s is bound to the back end %q, which no feature provides"
+			return fmt.Errorf(unbound, tool.Name, tool.Backend)
+		}
+	}
+	return nil
+}
+
+// open gives the toolset its engine, and lets whoever waits for it go on.
+func (a *App) open(tools *toolset, selection *policy.Selection) {
+	options := a.engine
+	options.Selection = selection
+	options.Backends = a.Backends
+	options.Secrets = a.concealed
+	options.Reveal = a.Reveal
+	options.Log = a.log
+	options.DryRun = a.IsDryRun()
+	options.Approval = approval.Approval(a.ApprovalMode())
+	options.MaxOutput = a.resultLimit()
+
+	tools.selection = selection
+	tools.engine = engine.New(options)
+	close(tools.ready)
+}
+
+// narrowToAccess hides the tools that the back end's user may not use. The back end
+// enforces that itself, so nothing is opened up when it cannot be asked.
+func (a *App) narrowToAccess(ctx context.Context, selection *policy.Selection) *policy.Selection {
+	if a.identify != nil {
+		narrowed, err := a.selectForUser(ctx)
+		switch {
+		case err == nil:
+			selection = narrowed
+		case ctx.Err() != context.Canceled:
+			a.Logf("could not learn what the API user may do, "+
+				"so every tool that passes the filters is offered: %v", err)
+		}
+	}
+	if len(selection.Tools) == 0 {
+		a.Logf("no tool passes the filters and the API user's access")
+	}
+	return selection
+}
+
+func (a *App) selectForUser(ctx context.Context) (*policy.Selection, error) {
+	readOnlyCall := &sdk.Call{Backends: a.Backends}
+	access, err := a.identify(readOnlyCall.Context(ctx))
+	if err != nil && ctx.Err() == context.DeadlineExceeded {
+		return nil, fmt.Errorf("no answer within %s", identifyLimit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.selectTools(access)
+}
+
+// Tools returns the tools that a caller is listed.
+func (t *toolset) Tools(caller sdk.Caller) []*sdk.Tool {
+	<-t.ready
+	return t.engine.Tools(caller)
+}
+
+// Answer takes one call down the path that every call takes.
+func (t *toolset) Answer(ctx context.Context, call *sdk.Call) *sdk.Result {
+	<-t.ready
+	return t.engine.Answer(ctx, call)
+}
+
+// Prompt gives a transport the messages of a prompt.
+func (t *toolset) Prompt(ctx context.Context, call *sdk.Call, prompt sdk.Prompt) *sdk.Result {
+	<-t.ready
+	return t.engine.Prompt(ctx, call, prompt)
+}
