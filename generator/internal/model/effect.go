@@ -54,11 +54,15 @@ func (b *builder) inferEffect(op *spec.Operation) wording.Reason {
 	return reason
 }
 
-func (b *builder) readEffect(op *spec.Operation) wording.Reason {
-	text := wording.Operation{
+func wordingOf(op *spec.Operation) wording.Operation {
+	return wording.Operation{
 		Method: op.Method, Path: op.Path,
 		ID: op.ID, Summary: op.Summary, Description: op.Description,
 	}
+}
+
+func (b *builder) readEffect(op *spec.Operation) wording.Reason {
+	text := wordingOf(op)
 	reason := wording.Reason{Effect: httpapi.EffectOf(op.Method)}
 	switch reason.Effect {
 	case sdk.Delete:

@@ -22,6 +22,7 @@ func TestProseParametersAndBatchesRaiseAnEffect(t *testing.T) {
 		"get: {summary: Update history}":                                                              sdk.Read,
 		"get: {parameters: [" + action + ", required: true}]}":                                        sdk.Delete,
 		"get: {parameters: [" + action + "}]}":                                                        sdk.Read,
+		"get: {summary: Get the settings, parameters: [" + action + ", required: true}]}":             sdk.Read,
 		"get: {operationId: listLog, parameters: [" + action + ", required: true}]}":                  sdk.Read,
 		"get: {operationId: GET_ReleaseHosts, parameters: [" + procedure("ReleaseHosts") + "]}":       sdk.Update,
 		"get: {operationId: GET_ImportBlockList, parameters: [" + procedure("ImportBlockList") + "]}": sdk.Create,

@@ -59,7 +59,7 @@ func (m *mergeDraft) complete(body, item *schema.Schema) {
 // mergeableBody returns the schema of a body that is an object or may be one, or nil.
 func (m *mergeDraft) mergeableBody() *schema.Schema {
 	body := m.request.Body
-	if body == nil || body.File || encodingOf(body.MediaType) > form {
+	if body == nil || body.File || encodingOf(body.MediaType) > multipart {
 		return nil
 	}
 	// A copy would hide the cycle of a schema that holds itself.
@@ -69,6 +69,9 @@ func (m *mergeDraft) mergeableBody() *schema.Schema {
 		content = m.mediaSchema(media)
 	}
 	if !isObjectLike(content) || body.Arg != "" && m.args.Property(body.Arg) == nil {
+		return nil
+	}
+	if encodingOf(body.MediaType) == multipart && !isPlainForm(content) {
 		return nil
 	}
 	for _, arg := range m.entry.Args {
@@ -81,6 +84,13 @@ func (m *mergeDraft) mergeableBody() *schema.Schema {
 		}
 	}
 	return content
+}
+
+// isPlainForm reports whether a multipart body declares its fields and has no file
+// among them. A read gives no file that could be written back.
+func isPlainForm(content *schema.Schema) bool {
+	isFile := func(field schema.Property) bool { return asUpload(field.Schema.Get()) != nil }
+	return declaresMembers(content) && !slices.ContainsFunc(allProperties(content).Properties, isFile)
 }
 
 // newRead returns a read without its parameters, and the schema of its answer,

@@ -36,8 +36,8 @@ func (d *draft) finishAskedMerge() {
 	m.gatherRules()
 	// The item is looked for inside the answer only if nothing else explains the body.
 	isMapped := slices.ContainsFunc(m.rules, func(rule mergeRule) bool { return rule.Value.From != "" })
-	if !isMapped && (pairing{write: body, read: item}).shared() == 0 {
-		if found, fits := findItem(body, item, namesItem(get.Path)); fits {
+	if !isMapped && pair(body, "", item, "").shared() == 0 {
+		if found, fits := findItem(body, item, get.Path); fits {
 			item = m.adopt(found, item)
 		}
 	}

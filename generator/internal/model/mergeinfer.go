@@ -69,14 +69,14 @@ func endsInAction(path string) bool {
 // infer finishes the tool as one that merges, or says why it cannot.
 func (m *mergeDraft) infer() (obstacle string) {
 	body := m.mergeableBody()
-	if body == nil {
+	switch {
+	case m.request.Body.WithFiles != "":
+		return "its body may hold files"
+	case body == nil:
 		return "its body is no object"
 	}
-	if m.request.Body.WithFiles != "" {
-		return "its body may hold files"
-	}
-	for _, op := range slices.Concat(m.getsAt(m.op.Path), m.readsByID(body)) {
-		why := m.tryRead(op, body)
+	for _, get := range slices.Concat(m.getsAt(m.op.Path), m.getsByID(body)) {
+		why := m.tryRead(get, body)
 		if why == "" {
 			return ""
 		}
@@ -86,30 +86,29 @@ func (m *mergeDraft) infer() (obstacle string) {
 }
 
 // tryRead finishes the tool with a read, or says why that one will not do.
-func (m *mergeDraft) tryRead(op *spec.Operation, body *schema.Schema) (obstacle string) {
-	const other = "its GET gives something else than the item"
-	read, answer := m.newRead(op)
-	switch {
-	case !mayGiveJSON(op), answer == nil && endsInAction(m.op.Path):
-		return other
-	case answer == nil:
-		answer = anything
-	case !isObjectLike(answer):
-		return other
+func (m *mergeDraft) tryRead(get *spec.Operation, body *schema.Schema) (obstacle string) {
+	const somethingElse = "its GET gives something else than the item"
+	read, answer := m.newRead(get)
+	if !mayGiveJSON(get) || answer == nil && endsInAction(m.op.Path) {
+		return somethingElse
 	}
-	found, fits := findItem(body, answer, namesItem(op.Path))
+	answer = cmp.Or(answer, anything)
+	if !isObjectLike(answer) {
+		return somethingElse
+	}
+	found, fits := findItem(body, answer, get.Path)
 	switch {
 	case !fits:
-		return other
-	case isPaged(op) && found.mayShareList():
+		return somethingElse
+	case isPaged(get) && found.mayShareList():
 		return "its GET gives only a page of the item"
-	case m.effectOf(op) != sdk.Read:
+	case m.effectOf(get) != sdk.Read:
 		return "its GET is itself a write"
 	}
-	if lacking := m.inferParams(read, op, body); lacking != "" {
+	if lacking := m.inferParams(read, get, body); lacking != "" {
 		return "its GET needs the parameter " + lacking
 	}
-	read.Shadows = m.shadows(op)
+	read.Shadows = m.shadows(get)
 	m.result.Read = read
 	m.complete(body, m.adopt(found, answer))
 	m.explain(m.help())
@@ -118,15 +117,15 @@ func (m *mergeDraft) tryRead(op *spec.Operation, body *schema.Schema) (obstacle 
 
 // help tells a caller how the tool merges.
 func (m *mergeDraft) help() string {
-	const most = 8
+	const mostNamed = 8
 	help := "Send only what changes: the item is read first, and the rest of it is kept. A list is set whole."
 	shape := &m.result.Shape
 	if m.result.Wrapper != "" {
 		shape = cmp.Or(shape.Member(m.result.Wrapper), shape)
 	}
 	unread := slices.Clone(shape.WriteOnly)
-	if len(unread) > most {
-		unread = append(unread[:most], "and others")
+	if len(unread) > mostNamed {
+		unread = append(unread[:mostNamed], "and others")
 	}
 	if len(unread) > 0 {
 		help += " These may not be read back, so give them if they must stay: " + strings.Join(unread, ", ") + "."
@@ -146,10 +145,13 @@ func mayGiveJSON(op *spec.Operation) bool {
 // isPaged reports whether a read has a parameter that asks for a further page.
 func isPaged(op *spec.Operation) bool {
 	return slices.ContainsFunc(op.Params, func(param *spec.Param) bool {
-		switch strings.Join(naming.Words(param.Name), "") {
+		if param.In != inQuery {
+			return false
+		}
+		switch plainName(param.Name) {
 		case "page", "pagenumber", "currentpage", "pagesize", "perpage", "pagetoken", "nexttoken", "cursor",
 			"offset", "skip", "marker", "limit", "top", "maxresults":
-			return param.In == inQuery
+			return true
 		}
 		return false
 	})

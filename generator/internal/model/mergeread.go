@@ -8,6 +8,8 @@ import (
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
 	"github.com/toolmill/toolmill/generator/internal/spec"
+	"github.com/toolmill/toolmill/generator/internal/wording"
+	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
 
@@ -31,16 +33,25 @@ func (b *builder) getsAt(path string) []*spec.Operation {
 	return gets
 }
 
-// readsByID returns the GET /pets/{id} of a PUT /pets whose body is one whole pet.
-func (m *mergeDraft) readsByID(body *schema.Schema) []*spec.Operation {
+// getsByID returns the GET /pets/{id} of a PUT /pets whose body is one whole pet.
+func (m *mergeDraft) getsByID(body *schema.Schema) (gets []*spec.Operation) {
 	if body.Origin == nil || m.request.Body.Arg != "" || strings.Contains(m.op.Path, "?") {
 		return nil
 	}
 	below := m.getsAt(strings.TrimSuffix(m.op.Path, "/") + "/{id}")
-	return slices.DeleteFunc(slices.Clone(below), func(op *spec.Operation) bool {
-		_, answer := m.newRead(op)
-		return answer == nil || answer.Origin != body.Origin
-	})
+	if len(below) == 0 || wording.OfWrite(wordingOf(m.op)).Effect == sdk.Create {
+		return nil // A PUT that only adds a pet has no id to read by.
+	}
+	for _, get := range below {
+		answer, _ := m.readResponse(get)
+		if answer == nil {
+			continue
+		}
+		if answer.Origin == body.Origin || memberOf(answer, soleObject(answer)).Origin == body.Origin {
+			gets = append(gets, get)
+		}
+	}
+	return gets
 }
 
 // inferParams gives a read the write's arguments. It returns the name of a
@@ -134,19 +145,32 @@ func narrowsAnswer(name string) bool {
 
 // paramFromBody gives a parameter of the read the member of the body that it stands for.
 func (m *mergeDraft) paramFromBody(param *spec.Param, body *schema.Schema) (sent rest.Param, found bool) {
-	member := param.Name
-	words := naming.Words(param.Name)
-	isID := len(words) > 1 && words[len(words)-1] == "id"
-	if param.In == inPath && isID && body.Property(member) == nil {
-		member = "id"
-	}
-	if body.Property(member) == nil {
-		return sent, false
-	}
+	member := memberForParam(param, body)
 	for _, arg := range m.args.Properties {
-		if m.origins[arg.Name] == (origin{name: member}) {
+		if member != "" && m.origins[arg.Name] == (origin{name: member}) {
 			return rest.Param{Name: param.Name, Arg: arg.Name, In: location(param.In), Required: true}, true
 		}
 	}
 	return sent, false
+}
+
+// memberForParam returns the member of the body that has a parameter's name, in any
+// letter case, or else the id for a path parameter such as petId. It may return "".
+func memberForParam(param *spec.Param, body *schema.Schema) string {
+	candidates := []string{param.Name}
+	words := naming.Words(param.Name)
+	if param.In == inPath && len(words) > 1 && words[len(words)-1] == "id" {
+		candidates = append(candidates, "id")
+	}
+	for _, name := range candidates {
+		if body.Property(name) != nil {
+			return name
+		}
+		for _, property := range body.Properties {
+			if strings.EqualFold(property.Name, name) {
+				return property.Name
+			}
+		}
+	}
+	return ""
 }

@@ -96,9 +96,10 @@ func IsSelector(name string) bool {
 	return false
 }
 
-// SaysRead reports whether an operation's id has a verb of reading in it.
+// SaysRead reports whether an operation's id has a verb of reading in it, or its
+// summary starts with one.
 func SaysRead(op Operation) bool {
-	return slices.ContainsFunc(readID(op, route{}).words, isReading)
+	return slices.ContainsFunc(readID(op, route{}).words, isReading) || summaryClue(op, route{}).plainlyReads()
 }
 
 // IsVerb reports whether a word of a name is nearly always a verb.
