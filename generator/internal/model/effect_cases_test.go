@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -160,19 +161,16 @@ func TestKubernetesHidesNoDangerInAnEffectOrAName(t *testing.T) {
 }
 
 func TestARaiseKeepsItsReason(t *testing.T) {
-	api := build(
-		t,
-		`paths: {/a: {get: {summary: Delete a recording}, post: {summary: Add or replace documents}}, /b: {get: {}}}`,
-		"",
-	)
+	api := build(t, `
+paths:
+  /a: {get: {summary: Delete a recording}, post: {summary: Add or replace documents}}
+  /b: {get: {}}
+`, "")
 	var got []string
 	for _, raise := range api.Raises {
 		got = append(
 			got,
-			strings.Join(
-				[]string{raise.Operation.Route(), raise.Effect.String(), string(raise.Source), raise.Word},
-				", ",
-			),
+			fmt.Sprintf("%s, %s, %s, %s", raise.Operation.Route(), raise.Effect, raise.Source, raise.Word),
 		)
 	}
 	const want = "GET /a, delete, its summary says, delete; POST /a, update, its summary says, replace"

@@ -104,10 +104,13 @@ func checkBody(t *testing.T, op *model.Operation, content openapi3.Content, args
 		return
 	}
 	if body.Arg != "" {
-		if whole := args[body.Arg]; !whole.Exists() {
+		whole := args[body.Arg]
+		if !whole.Exists() {
 			t.Errorf("%s lost its body", op.Spec.Route())
-		} else if args = whole.Get("properties").Map(); len(args) == 0 {
-			return // it is taken whole, as text or a union
+		}
+		args = whole.Get("properties").Map()
+		if len(args) == 0 {
+			return // It is taken whole, as text or a union.
 		}
 	}
 	for queue := []*openapi3.SchemaRef{media.Schema}; len(queue) > 0; queue = append(queue[1:], queue[0].Value.AllOf...) {

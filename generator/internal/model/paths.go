@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // withoutQuery returns a path template without the query that is always sent.
 func withoutQuery(path string) string {
@@ -29,7 +32,7 @@ func replaceParameters(template, mark string) string {
 }
 
 func splitAtSlashes(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+	return slices.DeleteFunc(strings.Split(path, "/"), func(segment string) bool { return segment == "" })
 }
 
 // literalSegments returns the parts of a path without their parameters.

@@ -144,7 +144,8 @@ func (d *draft) roleList(path []string, at argPlace, outer *schema.Schema) *[]st
 
 // namesIdentifier knows names such as userId, fileName and folderPath.
 func namesIdentifier(name string) bool {
-	words := naming.Words(name)
+	var buffer [8]string // This saves an allocation for each string of each tool.
+	words := naming.AppendWords(buffer[:0], name)
 	if len(words) == 0 {
 		return false
 	}

@@ -13,37 +13,59 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
+func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
 // Words splits a name at case changes and at all but ASCII letters and digits.
 // The words are in lower case and have lost their accents.
-func Words(name string) []string {
+func Words(name string) []string { return AppendWords(nil, name) }
+
+// AppendWords adds the [Words] of a name to a list.
+func AppendWords(words []string, name string) []string {
 	name = strings.ReplaceAll(withoutAccents(name), "OAuth", "Oauth")
-	var words []string
+	lower := lowerASCII(name)
 	start := 0
 	for i := 0; i <= len(name); i++ {
-		separator := i == len(name) || !isLower(name[i]) && !isUpper(name[i]) && !isDigit(name[i])
-		if !separator && !startsWord(name, i) {
+		isSeparator := i == len(name) || !isLetter(name[i]) && !isDigit(name[i])
+		if !isSeparator && !startsWord(name, i) {
 			continue
 		}
 		if i > start {
 			if words == nil {
 				words = make([]string, 0, 1+len(name)/4) // Few names have shorter words.
 			}
-			words = append(words, strings.ToLower(name[start:i]))
+			words = append(words, lower[start:i])
 		}
 		start = i
-		if separator {
+		if isSeparator {
 			start++
 		}
 	}
 	return words
 }
 
+// lowerASCII changes no byte but A to Z, so that offsets into the name stay valid.
+func lowerASCII(name string) string {
+	var lower []byte
+	for i := range len(name) {
+		if !isUpper(name[i]) {
+			continue
+		}
+		if lower == nil {
+			lower = []byte(name)
+		}
+		lower[i] += 'a' - 'A'
+	}
+	if lower == nil {
+		return name
+	}
+	return string(lower)
+}
+
 func withoutAccents(name string) string {
-	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if isASCII(name) {
 		return name
 	}
 	return strings.Map(func(r rune) rune {
@@ -52,6 +74,15 @@ func withoutAccents(name string) string {
 		}
 		return r
 	}, norm.NFKD.String(name))
+}
+
+func isASCII(name string) bool {
+	for i := range len(name) {
+		if name[i] > unicode.MaxASCII {
+			return false
+		}
+	}
+	return true
 }
 
 // startsWord finds the W in "getWord" and "XMLWord", but not the D in "IDs".
@@ -74,36 +105,26 @@ func Kebab(name string) string { return strings.Join(Words(name), "-") }
 func Go(name string) string {
 	var out strings.Builder
 	for _, word := range Words(name) {
-		switch word {
-		case "api",
-			"css",
-			"dns",
-			"guid",
-			"html",
-			"http",
-			"https",
-			"id",
-			"ip",
-			"json",
-			"sha",
-			"sql",
-			"ssh",
-			"tls",
-			"uri",
-			"url",
-			"uuid",
-			"xml":
-			out.WriteString(strings.ToUpper(word))
-		case "ids", "urls":
-			out.WriteString(strings.ToUpper(word[:len(word)-1]) + "s")
-		default:
-			if out.Len() == 0 && isDigit(word[0]) {
-				out.WriteByte('N')
-			}
-			out.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		if out.Len() == 0 && isDigit(word[0]) {
+			out.WriteByte('N')
 		}
+		out.WriteString(goWord(word))
 	}
 	return out.String()
+}
+
+// goWord capitalizes a word as Go code does, with initialisms all in capitals.
+func goWord(word string) string {
+	switch word {
+	case "api", "css", "dns", "guid", "html", "http", "https", "id", "ip", "json", "sha", "sql", "ssh", "tls",
+		"uri", "url", "uuid", "xml":
+		return strings.ToUpper(word)
+	case "ids":
+		return "IDs"
+	case "urls":
+		return "URLs"
+	}
+	return strings.ToUpper(word[:1]) + word[1:]
 }
 
 // maxKey is the longest argument name that all clients accept.
@@ -112,7 +133,8 @@ const maxKey = 64
 // IsKey reports whether all clients accept name for an argument.
 func IsKey(name string) bool {
 	for i := range len(name) {
-		if c := name[i]; !isLower(c) && !isUpper(c) && c != '_' && (i == 0 || !isDigit(c)) {
+		isAllowed := isLetter(name[i]) || name[i] == '_' || i > 0 && isDigit(name[i])
+		if !isAllowed {
 			return false
 		}
 	}
@@ -126,19 +148,18 @@ func Key(name string) string {
 		return name
 	}
 	spelled := strings.NewReplacer("<=", " lte ", ">=", " gte ", "!=", " not ", "<", " lt ", ">", " gt ").Replace(name)
-	key := strings.Join(
-		strings.FieldsFunc(norm.NFKD.String(spelled), func(r rune) bool { return !IsKey("_" + string(r)) }),
-		"_",
-	)
+	isRefused := func(r rune) bool { return !IsKey("_" + string(r)) }
+	key := strings.Join(strings.FieldsFunc(norm.NFKD.String(spelled), isRefused), "_")
 	switch {
 	case key == "":
 		return "arg_" + Hash(name)
 	case isDigit(key[0]):
 		key = "_" + key
 	}
-	const room = maxKey - 12 // for a hash, and for what makes a name unique
-	if len(key) > room {
-		key = key[:room] + "_" + Hash(name)
+	// The rest is for a hash, and for the suffix that makes a name unique.
+	const longestStem = maxKey - 12
+	if len(key) > longestStem {
+		key = key[:longestStem] + "_" + Hash(name)
 	}
 	return key
 }
@@ -170,17 +191,17 @@ func (s Set) Has(name string, suffixes ...string) bool {
 // Claim takes name, alone and with each of the suffixes, and returns it. If it
 // is taken already, it gets a number.
 func (s Set) Claim(name string, suffixes ...string) string {
-	const first = 2
+	const firstNumber = 2
 	unique := name
-	for n := max(s[name], first); s.Has(unique, suffixes...); n++ {
-		unique = name + strconv.Itoa(n)
+	for number := max(s[name], firstNumber); s.Has(unique, suffixes...); number++ {
+		unique = name + strconv.Itoa(number)
 		if s.Has(name) {
-			s[name] = n + 1
+			s[name] = number + 1 // The next claim need not try these numbers again.
 		}
 	}
-	s[unique] = first
+	s[unique] = firstNumber
 	for _, suffix := range suffixes {
-		s[unique+suffix] = first
+		s[unique+suffix] = firstNumber
 	}
 	return unique
 }

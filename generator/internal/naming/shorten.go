@@ -5,23 +5,24 @@ import (
 	"strings"
 )
 
-// Cut joins words within room characters. It uses the usual short forms, and
+// Cut joins words into a name of at most limit characters. It uses the usual short forms, and
 // then drops words from the middle: the first say what is done, and the last
 // to what.
-func Cut(words []string, room int) string {
-	return join(cut(words, room), room)
+func Cut(words []string, limit int) string {
+	return join(cut(words, limit), limit)
 }
 
-func cut(words []string, room int) []string {
-	if length(words) <= room {
+// cut returns the words that [Cut] joins.
+func cut(words []string, limit int) []string {
+	if length(words) <= limit {
 		return words
 	}
 	words = abbreviate(words)
 	words = append(words[:1], slices.DeleteFunc(words[1:], isFiller)...)
-	const head = 2
+	const head = 2 // the words at the start that always stay
 	size := length(words)
 	end := head
-	for ; size > room && end < len(words)-1; end++ {
+	for ; size > limit && end < len(words)-1; end++ {
 		size -= len(words[end]) + 1
 	}
 	if end > head {
@@ -55,38 +56,49 @@ const maxWords = 40
 
 // Shorten is [Cut], unless that would lose the verb, a word such as "all" that
 // says how much is touched, or a word that tells the name from another.
-func (s *Shortener) Shorten(words []string, room int) string {
-	plain := cut(words, room)
-	if length(words) <= room || len(words) > maxWords {
-		return join(plain, room)
+func (s *Shortener) Shorten(words []string, limit int) string {
+	plain := cut(words, limit)
+	if length(words) <= limit || len(words) > maxWords {
+		return join(plain, limit)
 	}
 	words = abbreviate(words)
-	verb := slices.IndexFunc(words, s.isVerb)
-	vital := func(word string) bool { return isScope(word) || verb >= 0 && word == words[verb] }
-	losesNothing := length(plain) <= room && !slices.ContainsFunc(words, func(word string) bool {
-		return !slices.Contains(plain, word) && (vital(word) || s.tellsApart(word, plain))
+	var verb string
+	if at := slices.IndexFunc(words, s.isVerb); at >= 0 {
+		verb = words[at]
+	}
+	isVital := func(word string) bool { return isScope(word) || word == verb }
+	losesNothing := length(plain) <= limit && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(plain, word) && (isVital(word) || s.tellsApart(word, plain))
 	})
 	if losesNothing {
-		return join(plain, room)
+		return join(plain, limit)
 	}
 
-	kept := slices.Clone(words)
-	drop := func(spare func(word string, others []string) bool) {
-		for i := 1; i < len(kept)-1 && length(kept) > room; i++ {
-			others := slices.Concat(kept[:i], kept[i+1:])
-			if !vital(kept[i]) && spare(kept[i], others) {
-				kept = others
-				i--
-			}
+	// Each step loses more than the one before it, and runs only while the name is too long.
+	saysNothing := func(word string, others []string) bool {
+		return slices.Contains(others, word) || isFiller(word) && !s.tellsApart(word, others)
+	}
+	tellsNoneApart := func(word string, others []string) bool { return !s.tellsApart(word, others) }
+	anyWord := func(string, []string) bool { return true }
+	words = drop(words, limit, isVital, saysNothing)
+	words = drop(words, limit, isVital, tellsNoneApart)
+	clip(words, limit, isVital)
+	words = drop(words, limit, isVital, anyWord)
+	return join(words, limit)
+}
+
+// drop leaves out inner words, from left to right, until the name fits. CanGo
+// judges a word beside the others that would remain.
+func drop(words []string, limit int, isVital func(string) bool, canGo func(string, []string) bool) []string {
+	for i := 1; i < len(words)-1 && length(words) > limit; {
+		others := slices.Concat(words[:i], words[i+1:])
+		if !isVital(words[i]) && canGo(words[i], others) {
+			words = others
+		} else {
+			i++
 		}
 	}
-	drop(func(word string, others []string) bool {
-		return slices.Contains(others, word) || isFiller(word) && !s.tellsApart(word, others)
-	})
-	drop(func(word string, others []string) bool { return !s.tellsApart(word, others) })
-	clip(kept, room, vital)
-	drop(func(string, []string) bool { return true })
-	return join(kept, room)
+	return words
 }
 
 // tellsApart reports whether some name has all the other words, and not word.
@@ -107,12 +119,12 @@ func (s *Shortener) tellsApart(word string, others []string) bool {
 
 // clip takes letters from the ends of the longest words until all fit. It
 // spares words with digits, since v1beta1 and v1beta2 differ only at the end.
-func clip(words []string, room int, vital func(string) bool) {
+func clip(words []string, limit int, isVital func(string) bool) {
 	const shortest = 4
-	for length(words) > room {
+	for length(words) > limit {
 		longest := -1
 		for i, word := range words {
-			canClip := len(word) > shortest && !vital(word) && !isDigit(word[len(word)-1])
+			canClip := len(word) > shortest && !isVital(word) && !isDigit(word[len(word)-1])
 			if canClip && (longest < 0 || len(word) > len(words[longest])) {
 				longest = i
 			}
@@ -121,10 +133,11 @@ func clip(words []string, room int, vital func(string) bool) {
 			return
 		}
 		word := words[longest]
-		words[longest] = word[:min(len(word)-1, room)]
+		words[longest] = word[:min(len(word)-1, limit)]
 	}
 }
 
+// length measures the words with hyphens between them.
 func length(words []string) int {
 	total := len(words) - 1
 	for _, word := range words {
@@ -133,9 +146,9 @@ func length(words []string) int {
 	return total
 }
 
-func join(words []string, room int) string {
+func join(words []string, limit int) string {
 	name := strings.Join(words, "-")
-	return strings.TrimSuffix(name[:min(len(name), room)], "-")
+	return strings.TrimSuffix(name[:min(len(name), limit)], "-")
 }
 
 // abbreviate returns a copy with short forms for all words but the first.

@@ -52,13 +52,8 @@ func TestSeededCallsOfEveryOperationAreValidRequests(t *testing.T) {
 			if r.operations == 0 {
 				t.Error("it has no operations")
 			}
-			t.Logf(
-				"%d operations, %d requests, %d accepted; %d operations have none that was",
-				r.operations,
-				r.requests,
-				r.accepted,
-				r.never,
-			)
+			t.Logf("%d operations, %d requests, %d accepted; %d operations had no accepted request",
+				r.operations, r.requests, r.accepted, r.never)
 		})
 	}
 }
@@ -118,10 +113,8 @@ func (r *review) spec(path string) {
 			}
 			message, _, _ := strings.Cut(err.Error(), "\nSchema:")
 			message = op.Spec.Route() + ": " + strings.Join(strings.Fields(message), " ")
-			at := slices.IndexFunc(
-				r.flaws,
-				func(f flaw) bool { return regexp.MustCompile(f.pattern).MatchString(message) },
-			)
+			explains := func(known flaw) bool { return regexp.MustCompile(known.pattern).MatchString(message) }
+			at := slices.IndexFunc(r.flaws, explains)
 			r.used[at] = true
 			if at < 0 {
 				r.t.Errorf("%.700s\n\t%.700s", message, args)

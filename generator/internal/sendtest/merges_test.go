@@ -18,6 +18,16 @@ func putAndGet(body, answer string) string {
 		"    get: {responses: {'200': " + jsonOf(answer) + "}}\n"
 }
 
+const sharedProduct = "{$ref: '#/components/schemas/Product'}"
+
+// putAndGetByID is a spec with the PUT "op" at /products, and a GET at /products/{id}.
+func putAndGetByID(summary, answer string) string {
+	return "paths:\n" +
+		"  /products: {put: {operationId: op, summary: " + summary + ", requestBody: " + jsonOf(sharedProduct) + "}}\n" +
+		"  /products/{id}: {get: {responses: {'200': " + jsonOf(answer) + "}}}\n" +
+		"components: {schemas: {Product: {properties: {ID: {type: string}, name: {}, color: {}}}}}"
+}
+
 func TestAPutMergesWhereverItsGetGivesTheItem(t *testing.T) {
 	const (
 		product = "{properties: {name: {type: string}, color: {type: string}}}"
@@ -55,12 +65,15 @@ func TestAPutMergesWhereverItsGetGivesTheItem(t *testing.T) {
 			answer: stored, args: rename, wantBody: `|name="name"||Light||name="color"||red|--|`,
 		},
 		{
-			rule: "the item is read by the id in the body, from an envelope",
-			spec: "paths:\n  /products: {put: {operationId: op, requestBody: " + jsonOf("{$ref: '#/components/schemas/P'}") + "}}\n" +
-				"  /products/{id}: {get: {responses: {'200': " + jsonOf("{properties: {item: {$ref: '#/components/schemas/P'}}}") + "}}}\n" +
-				"components: {schemas: {P: {properties: {ID: {type: string}, name: {}, color: {}}}}}",
+			rule:   "the item is read by the id in the body, from an envelope",
+			spec:   putAndGetByID("Update a product", "{properties: {item: "+sharedProduct+"}}"),
 			answer: `{"item":{"ID":"1","name":"Lamp","color":"red"}}`, args: `{"ID":"1","name":"Light"}`,
 			wantBody: `{"ID":"1","name":"Light","color":"red"}`,
+		},
+		{
+			rule:   "a PUT that only creates has no item to read",
+			spec:   putAndGetByID("Create a product", sharedProduct),
+			answer: stored, args: `{"name":"Light"}`, wantBody: `{"name":"Light"}`,
 		},
 		{
 			rule:   "another object with the same members is not the item",

@@ -65,7 +65,8 @@ func TestAHeaderOfTheOperatorIsNeitherDemandedNorTaken(t *testing.T) {
 	}, tenantFlags()...)
 	api := newUpstream(t, nil)
 	call(t, serve(t, tenantSpec()), `{}`, append(tenantFlags(), "--base-url", api.URL)...)
-	if got, want := api.requests(), "GET /t {Cookie: a=1; region=eu} {X-Tenant: acme}"; got != want {
+	const want = "GET /t {Cookie: a=1; region=eu} {X-Tenant: acme}"
+	if got := api.requests(); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -105,10 +105,9 @@ func (s *seeder) value(depth int, schemas ...gjson.Result) string {
 		count := last("minItems").Int()
 		if depth < 5 && (count > 0 || last("maxItems").Raw != "0") {
 			count = max(count, 1)
-			if limit := last(
-				"maxItems",
-			); depth == 1 && (!limit.Exists() || limit.Int() > count) &&
-				!last("uniqueItems").Bool() {
+			limit := last("maxItems")
+			mayHaveMore := !limit.Exists() || limit.Int() > count
+			if depth == 1 && mayHaveMore && !last("uniqueItems").Bool() {
 				count++
 			}
 		}

@@ -116,10 +116,8 @@ func removals(value gjson.Result, depth int) (all []removal) {
 		members = append(members, member)
 	}
 	with := func(i int, text ...string) string {
-		return value.Raw[:1] + strings.Join(
-			slices.Concat(texts[:i], text, texts[i+1:]),
-			",",
-		) + value.Raw[len(value.Raw)-1:]
+		inner := strings.Join(slices.Concat(texts[:i], text, texts[i+1:]), ",")
+		return value.Raw[:1] + inner + value.Raw[len(value.Raw)-1:]
 	}
 	for i, member := range members {
 		name := names[i].String()

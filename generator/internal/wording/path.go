@@ -21,12 +21,15 @@ type route struct {
 }
 
 func readRoute(template string) route {
-	var path route
+	path := route{words: make([]string, 0, 1+len(template)/4)}
 	template, query, _ := strings.Cut(template, "?")
 	for segment := range strings.SplitSeq(template, "/") {
 		literal, parameter := cutParameters(segment)
-		path.add(literal)
-		if parameter != "" && len(split(literal)) == 0 {
+		hasWords := path.add(literal)
+		if parameter == "" {
+			continue
+		}
+		if !hasWords {
 			path.endsInParameter = true
 		}
 		if strings.HasSuffix(strings.ToLower(parameter), "token") {
@@ -43,20 +46,20 @@ func readRoute(template string) route {
 	return path
 }
 
-// add reads the next literal segment.
-func (r *route) add(literal string) {
+// add reads the next literal segment, and reports whether it has any words.
+func (r *route) add(literal string) bool {
 	dot := strings.LastIndexByte(literal, '.')
 	if dot > 0 && formats.has(strings.ToLower(literal[dot+1:])) {
 		literal = literal[:dot]
 	}
-	words := split(literal)
+	var words []string
+	r.words, words = appendSplit(r.words, literal)
 	if len(words) == 0 {
-		return
+		return false
 	}
 	if r.endsInOneWord() && isPureAction(r.last[0]) {
 		r.command = r.last[0]
 	}
-	r.words = append(r.words, words...)
 	r.last = words
 	r.endsInParameter = false
 	// The verb follows its resource in /users.setActive and /jobs:cancel.
@@ -66,6 +69,7 @@ func (r *route) add(literal string) {
 			r.last = procedure
 		}
 	}
+	return true
 }
 
 // cutParameters returns a segment without its parameters, and the last of them.

@@ -9,6 +9,14 @@ import (
 // split returns the words of an identifier, with two-part verbs as one word.
 func split(identifier string) []string { return joinParticles(naming.Words(identifier)) }
 
+// appendSplit adds the words of an identifier to a list, and also returns them alone.
+func appendSplit(list []string, identifier string) (longer, added []string) {
+	start := len(list)
+	list = naming.AppendWords(list, identifier)
+	added = joinParticles(list[start:])
+	return list[:start+len(added)], added
+}
+
 // joinParticles makes one word of "log out", "clean up" and "de-authorize".
 func joinParticles(words []string) []string {
 	joined := words[:0]
