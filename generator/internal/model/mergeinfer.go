@@ -93,10 +93,10 @@ func (m *mergeDraft) tryRead(get *spec.Operation, body *schema.Schema) (obstacle
 		return somethingElse
 	}
 	answer = cmp.Or(answer, anything)
-	if !isObjectLike(answer) {
-		return somethingElse
+	found, fits := findListedItem(body, answer, get)
+	if !fits && isObjectLike(answer) {
+		found, fits = findItem(body, answer, get.Path)
 	}
-	found, fits := findItem(body, answer, get.Path)
 	switch {
 	case !fits:
 		return somethingElse

@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolmill/toolmill/generator/internal/naming"
 	"github.com/toolmill/toolmill/generator/internal/schema"
+	"github.com/toolmill/toolmill/generator/internal/spec"
 )
 
 // findItem finds the item in both the body of a write and the answer of the read at
@@ -21,6 +22,32 @@ func findItem(body, answer *schema.Schema, path string) (found pairing, fits boo
 	// Many specs list only a few of an answer's members. At the path of one item,
 	// those few are enough to show that the answer is that item.
 	return found, namesItem(path) && found.sharesContent()
+}
+
+// findListedItem finds an item that its own path gives as a list of one, which is
+// the answer or the answer's only member. A call is refused if the list has more.
+func findListedItem(body, answer *schema.Schema, get *spec.Operation) (found pairing, fits bool) {
+	if !namesItem(get.Path) || isPaged(get) {
+		return found, false
+	}
+	var envelope string
+	if sole := soleMember(answer); sole != nil {
+		envelope = sole.Name
+	}
+	found = pair(body, "", answer, envelope)
+	// A list that the body has too is a part of the item.
+	if found.read.Types != schema.Array || memberOf(body, envelope).Types == schema.Array {
+		return found, false
+	}
+	for _, wrapper := range []string{"", soleObject(body)} {
+		found = pair(body, wrapper, answer, envelope)
+		found.read = found.read.Items.Get()
+		found.inList = true
+		if found.fitsWell() {
+			return found, true
+		}
+	}
+	return found, false
 }
 
 // likeliestPairing looks into the wrapper and the envelopes that the schemas
@@ -157,10 +184,11 @@ func isRemark(name string) bool {
 func (m *mergeDraft) adopt(found pairing, answer *schema.Schema) *schema.Schema {
 	m.result.Envelope = found.envelope
 	m.result.Wrapper = found.wrapper
-	switch found.wrapper {
-	case "":
+	m.result.InList = found.inList
+	switch {
+	case found.wrapper == "":
 		return found.read
-	case found.envelope:
+	case found.wrapper == found.envelope && !found.inList:
 		return answer
 	}
 	return objectOf(found.wrapper, found.read)

@@ -12,6 +12,8 @@ type pairing struct {
 	// wrapper and envelope are the members of the body and of the answer that
 	// hold the item. Empty means the whole.
 	wrapper, envelope string
+	// inList says that the answer or its envelope is a list of only the item.
+	inList bool
 	// write and read are the schemas of the item in each.
 	write, read *schema.Schema
 }

@@ -55,6 +55,23 @@ func TestAPutMergesWhereverItsGetGivesTheItem(t *testing.T) {
 			answer: `{"a":1,"content":` + stored + `}`, args: rename, wantBody: merged,
 		},
 		{
+			rule:   "the answer is a list of one",
+			spec:   putAndGet(jsonOf(product), "{type: array, items: "+product+"}"),
+			answer: "[" + stored + "]", args: rename, wantBody: merged,
+		},
+		{
+			rule: "the answer holds a list of one under the name of the body's wrapper",
+			spec: putAndGet(jsonOf("{properties: {product: "+product+"}}"),
+				"{properties: {product: {type: array, items: "+product+"}}}"),
+			answer: `{"product":[` + stored + "]}", args: `{"id":"1","product":{"name":"Light"}}`,
+			wantBody: `{"product":` + merged + "}",
+		},
+		{
+			rule:   "a list of two is no item, so nothing is written",
+			spec:   putAndGet(jsonOf(product), "{type: array, items: "+product+"}"),
+			answer: "[" + stored + "," + stored + "]", args: rename,
+		},
+		{
 			rule:   "the spec lists few members of the answer",
 			spec:   putAndGet(jsonOf(many), "{properties: {id: {}, url: {}, name: {type: string}}}"),
 			answer: stored, args: rename, wantBody: merged,
@@ -96,13 +113,13 @@ func TestAPutMergesWhereverItsGetGivesTheItem(t *testing.T) {
 				_, _ = io.WriteString(w, c.answer)
 			})
 			out := call(t, serve(t, c.spec), c.args, "--base-url", api.URL)
-			var put string
+			var sent string
 			for request := range strings.SplitSeq(api.requests(), "\n") {
 				if strings.HasPrefix(request, "PUT") {
-					put = request
+					_, sent, _ = strings.Cut(request, "} ")
 				}
 			}
-			if !strings.HasSuffix(put, "} "+c.wantBody) {
+			if sent != c.wantBody || api.requests() == "" {
 				t.Errorf("sent %s\nwant the body %s\n%+v", api.requests(), c.wantBody, out)
 			}
 		})

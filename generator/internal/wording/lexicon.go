@@ -78,8 +78,8 @@ var lexicon = sync.OnceValue(func() map[string]verb {
 		begin borrow buy commence distribute donate duplicate emit endorse enlist enrol enroll
 		establish execute generate greet hire init initiate introduce invite kickoff launch lend
 		login nominate notify nudge onboard perform poke propagate propose register remind
-		replicate retweet sell send shorten signin signup spawn spend start subscribe transmit
-		trigger tweet`)
+		replicate retweet sell send shorten signin signup spawn spend start subscribe topup
+		transmit trigger tweet`)
 	add(sdk.Create, sometimes, `
 		broadcast clone copy deploy dial dispatch downvote exec fire follow fork import ingest
 		install join make mint play provision purchase push reply reserve run share upload
@@ -111,7 +111,7 @@ var lexicon = sync.OnceValue(func() map[string]verb {
 		prioritise prioritize prolong provoke publish quarantine quit rearrange recharge
 		reconcile reconfigure recover recycle refresh reimburse relaunch relocate remit renew
 		reopen reorder repay resize restore restrict resume resurrect retry revise rewind save
-		seal set shuffle shut silence snooze stop supersede surrender throttle toggle topup turn
+		seal set shuffle shut silence snooze stop supersede surrender throttle toggle turn
 		update upgrade vacuum veto waive wake whitelist withdraw`)
 	add(sdk.Update, sometimes, `
 		archive arm block boot bump change close complete drain end fix freeze leave lock merge

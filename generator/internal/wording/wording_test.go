@@ -159,6 +159,8 @@ func TestAPostIsRaisedByWhatItDoesAndNotByWhatItMakes(t *testing.T) {
 		"POST /x | cancelDeletion":                                            sdk.Update,
 		"POST /x | | Creates and publishes a page":                            sdk.Create,
 		"POST /x | terminateInstance":                                         sdk.Delete,
+		"POST /x | stopServer | | Terminates the server.":                     sdk.Update,
+		"POST /topups | | Top up the balance":                                 sdk.Create,
 		"POST /x | deregisterImage":                                           sdk.Delete,
 		"POST /x | | Scrub a contact":                                         sdk.Delete,
 		"POST /x | | Submit a delete request":                                 sdk.Delete,

@@ -45,6 +45,8 @@ func (e *evidence) descriptionWrites() bool {
 	switch {
 	case !description.acts() || edits || e.summary.addsOrReads():
 		return false
+	case strings.HasPrefix(description.word, "terminate") && lookUp(wordAt(e.id.own, 0)).effect == sdk.Update:
+		return false // What stopServer or updateCall "terminates" only ends.
 	case e.id.addsOrReads():
 		return description.certain && description.verb.usage == always
 	}
