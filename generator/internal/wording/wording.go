@@ -70,13 +70,16 @@ func OfValue(value string) Reason {
 // any name that does not say that it reads is an action.
 func OfProcedure(name string) Reason {
 	words := split(name)
-	if len(words) < 2 {
+	// A name such as barcode-image may as well be that of a resource.
+	if len(words) < 2 || !isCapital(name[0]) {
 		return OfValue(name)
 	}
 	leading := lookUpGlued(words[0])
 	switch {
 	case words[0] == "verify":
 		leading = confirmation
+	case words[0] == "test" && lookUp(words[1]).acts() && IsVerb(words[1]):
+		return OfValue(words[1]) // TestFailover fails over.
 	case leading.reads(), !leading.acts() && slices.ContainsFunc(words, isReading):
 		return Reason{}
 	case !leading.acts() && namesFact(leading, words[1:]):

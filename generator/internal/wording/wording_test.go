@@ -182,8 +182,9 @@ func TestAPostIsRaisedByWhatItDoesAndNotByWhatItMakes(t *testing.T) {
 func TestAProcedureActsUnlessItsNameSaysThatItReads(t *testing.T) {
 	for name, want := range map[string]sdk.Effect{
 		"ReleaseHosts": sdk.Update, "ImportBlockList": sdk.Create, "VerifyDomain": sdk.Update,
-		"DefrostFreezer": sdk.Create, "PurgeQueue": sdk.Delete,
+		"DefrostFreezer": sdk.Create, "PurgeQueue": sdk.Delete, "TestFailover": sdk.Update,
 		"DescribeDeletions": 0, "BatchGetItems": 0, "EstimateCost": 0, "DomainMetadata": 0,
+		"TestTemplate": 0, "barcode-image": 0,
 	} {
 		if got := wording.OfProcedure(name); got.Effect != want {
 			t.Errorf("%s: got %+v, want %s", name, got, want)
