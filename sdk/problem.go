@@ -29,8 +29,6 @@ type Problem struct {
 	// The server puts it first in the hint. Unlike Hint, it is kept when the
 	// server adds its own advice on a write that was applied, or may have been.
 	StateHint string `json:"-"`
-	// Aftermath is the former name of StateHint.
-	Aftermath string `json:"-"`
 	// Upstream is whatever else the back end said.
 	Upstream jsontext.Value `json:"upstream,omitzero"`
 	// Applied lists the writes that succeeded before the failure.

@@ -25,7 +25,9 @@ func (c *call) schema() (*check.Schema, error) {
 func (c *call) check() error {
 	schema, err := c.schema()
 	if err != nil {
-		return internalError(fmt.Sprintf("The input schema of %s is unusable, so no call can be checked: %v", c.Tool.Name, err))
+		return internalError(
+			fmt.Sprintf("The input schema of %s is unusable, so no call can be checked: %v", c.Tool.Name, err),
+		)
 	}
 	c.Args = withoutAdditions(c.Args)
 	var restored []string

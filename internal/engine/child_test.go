@@ -112,7 +112,11 @@ func TestChildrenMayRunAtTheSameTime(t *testing.T) {
 		var running sync.WaitGroup
 		for i := range children {
 			running.Go(func() {
-				if _, err := sdk.Invoke(ctx, "save", entry{ID: fmt.Sprint(i % 3), Answer: fmt.Sprint("blue", i)}); err != nil {
+				if _, err := sdk.Invoke(
+					ctx,
+					"save",
+					entry{ID: fmt.Sprint(i % 3), Answer: fmt.Sprint("blue", i)},
+				); err != nil {
 					t.Error(err)
 				}
 			})
@@ -127,14 +131,19 @@ func TestChildrenMayRunAtTheSameTime(t *testing.T) {
 
 func TestACallThatWasAnsweredStartsNoChild(t *testing.T) {
 	var kept context.Context
-	callParent(t, engine.Options{}, echo(openSchema, sdk.Roles{}), parent(func(ctx context.Context) (*sdk.Result, error) {
-		kept = ctx
-		_, err := sdk.Invoke(ctx, "echo", entry{})
-		if err != nil {
-			t.Errorf("the running call could not invoke: %v", err)
-		}
-		return nil, nil
-	}))
+	callParent(
+		t,
+		engine.Options{},
+		echo(openSchema, sdk.Roles{}),
+		parent(func(ctx context.Context) (*sdk.Result, error) {
+			kept = ctx
+			_, err := sdk.Invoke(ctx, "echo", entry{})
+			if err != nil {
+				t.Errorf("the running call could not invoke: %v", err)
+			}
+			return nil, nil
+		}),
+	)
 	if _, err := sdk.Invoke(kept, "echo", entry{}); err == nil || !strings.Contains(err.Error(), "answered already") {
 		t.Errorf("got %v", err)
 	}
@@ -204,9 +213,15 @@ func TestAChildThatCannotBePreparedIsRecordedAndFailsItsParent(t *testing.T) {
 		broken := sdk.Planned(sdk.Tool{Name: "broken", Effect: sdk.Update, Secrets: []string{"answer"}},
 			func(context.Context, entry) (sdk.Action, error) { return nil, prepare() })
 		var log strings.Builder
-		result := callParent(t, engine.Options{Hooks: logging(&log)}, broken, declaring("broken", entry{Answer: "SECRET"}, nil))
+		result := callParent(
+			t,
+			engine.Options{Hooks: logging(&log)},
+			broken,
+			declaring("broken", entry{Answer: "SECRET"}, nil),
+		)
 		all := log.String() + string(result.JSON)
-		if !strings.Contains(all, "broken failed") || !strings.Contains(all, "parent failed") || strings.Contains(all, "SECRET") {
+		if !strings.Contains(all, "broken failed") || !strings.Contains(all, "parent failed") ||
+			strings.Contains(all, "SECRET") {
 			t.Errorf("a child that %s gave %s", name, all)
 		}
 	}
@@ -214,24 +229,38 @@ func TestAChildThatCannotBePreparedIsRecordedAndFailsItsParent(t *testing.T) {
 
 func TestAParentThatFailsListsAChildThatWroteThroughNoBackEnd(t *testing.T) {
 	var forgotten []string
-	result := callParent(t, engine.Options{}, forget(&forgotten), parent(func(ctx context.Context) (*sdk.Result, error) {
-		_, _ = sdk.Invoke(ctx, "forget", entry{ID: "1"})
-		return sdk.Invoke(ctx, "forget", map[string]int{"unknown": 1})
-	}))
+	result := callParent(
+		t,
+		engine.Options{},
+		forget(&forgotten),
+		parent(func(ctx context.Context) (*sdk.Result, error) {
+			_, _ = sdk.Invoke(ctx, "forget", entry{ID: "1"})
+			return sdk.Invoke(ctx, "forget", map[string]int{"unknown": 1})
+		}),
+	)
 	contains(t, result, `"applied":[{"effect":"delete","note":"runs forget"}]`, "Do only what remains")
 }
 
 func TestWhatAChildKnowsOfItsFailedWriteReachesTheCallerOnce(t *testing.T) {
-	half := sdk.Func(sdk.Tool{Name: "half", Effect: sdk.Update}, func(ctx context.Context, _ entry) (*sdk.Result, error) {
-		return nil, &sdk.Problem{Title: "Failed", StateHint: "The draft was kept."}
-	})
+	half := sdk.Func(
+		sdk.Tool{Name: "half", Effect: sdk.Update},
+		func(ctx context.Context, _ entry) (*sdk.Result, error) {
+			return nil, &sdk.Problem{Title: "Failed", StateHint: "The draft was kept."}
+		},
+	)
 	for _, savesFirst := range []bool{false, true} {
-		result := callParent(t, engine.Options{}, half, new(store).tool(), parent(func(ctx context.Context) (*sdk.Result, error) {
-			if savesFirst {
-				_, _ = sdk.Invoke(ctx, "save", entry{ID: "1"})
-			}
-			return sdk.Invoke(ctx, "half", entry{})
-		}))
+		result := callParent(
+			t,
+			engine.Options{},
+			half,
+			new(store).tool(),
+			parent(func(ctx context.Context) (*sdk.Result, error) {
+				if savesFirst {
+					_, _ = sdk.Invoke(ctx, "save", entry{ID: "1"})
+				}
+				return sdk.Invoke(ctx, "half", entry{})
+			}),
+		)
 		if strings.Count(string(result.JSON), "The draft was kept.") != 1 {
 			t.Errorf("got %s", result.JSON)
 		}
@@ -261,12 +290,20 @@ func (r *repeater) callRepeatedly(t *testing.T, e *engine.Engine, times int) (re
 
 func TestAnApprovalOfAChildCoversItsArgumentsAndNoOthers(t *testing.T) {
 	var forgotten []string
-	swap := declaring("forget", entry{ID: "approved"}, func(ctx context.Context, child sdk.Action) (*sdk.Result, error) {
-		_, _ = sdk.Invoke(ctx, "forget", entry{ID: "other"})
-		return child.Run(ctx)
-	})
+	swap := declaring(
+		"forget",
+		entry{ID: "approved"},
+		func(ctx context.Context, child sdk.Action) (*sdk.Result, error) {
+			_, _ = sdk.Invoke(ctx, "forget", entry{ID: "other"})
+			return child.Run(ctx)
+		},
+	)
 	client := new(repeater)
-	client.callRepeatedly(t, newEngine(t, engine.Options{Approval: approval.ApproveElicit}, swap, forget(&forgotten)), 2)
+	client.callRepeatedly(
+		t,
+		newEngine(t, engine.Options{Approval: approval.ApproveElicit}, swap, forget(&forgotten)),
+		2,
+	)
 	if fmt.Sprint(forgotten) != "[approved]" || !strings.Contains(client.question, `"id":"approved"`) {
 		t.Errorf("forgot %v after the question %s", forgotten, client.question)
 	}
@@ -274,16 +311,19 @@ func TestAnApprovalOfAChildCoversItsArgumentsAndNoOthers(t *testing.T) {
 
 func TestARepeatedCallRunsOnceAndKeepsTheSecretsOfItsQuestion(t *testing.T) {
 	prepared, ran := 0, 0
-	inventing := sdk.Planned(sdk.Tool{Name: "parent", Effect: sdk.Create}, func(ctx context.Context, _ entry) (sdk.Action, error) {
-		prepared++
-		invented := fmt.Sprint("SECRET-no-", prepared)
-		sdk.Conceal(ctx, invented)
-		preview := sdk.Preview{Steps: []sdk.Step{{Effect: sdk.Create, Note: "sets " + invented}}}
-		return sdk.Plan(preview, func(context.Context) (*sdk.Result, error) {
-			ran++
-			return nil, nil
-		}), nil
-	})
+	inventing := sdk.Planned(
+		sdk.Tool{Name: "parent", Effect: sdk.Create},
+		func(ctx context.Context, _ entry) (sdk.Action, error) {
+			prepared++
+			invented := fmt.Sprint("SECRET-no-", prepared)
+			sdk.Conceal(ctx, invented)
+			preview := sdk.Preview{Steps: []sdk.Step{{Effect: sdk.Create, Note: "sets " + invented}}}
+			return sdk.Plan(preview, func(context.Context) (*sdk.Result, error) {
+				ran++
+				return nil, nil
+			}), nil
+		},
+	)
 	var log strings.Builder
 	e := newEngine(t, engine.Options{Approval: approval.ApproveElicit, Hooks: logging(&log)}, inventing)
 	contains(t, new(repeater).callRepeatedly(t, e, 3), "used already")
@@ -309,11 +349,16 @@ func TestAChildThatItsParentDeclaredIsStillConfirmed(t *testing.T) {
 
 func TestAPreparedChildRunsOnce(t *testing.T) {
 	var forgotten []string
-	result := callParent(t, engine.Options{}, forget(&forgotten), parent(func(ctx context.Context) (*sdk.Result, error) {
-		child, _ := sdk.PrepareTool(ctx, "forget", entry{ID: "1"})
-		_, _ = child.Run(ctx)
-		return child.Run(ctx)
-	}))
+	result := callParent(
+		t,
+		engine.Options{},
+		forget(&forgotten),
+		parent(func(ctx context.Context) (*sdk.Result, error) {
+			child, _ := sdk.PrepareTool(ctx, "forget", entry{ID: "1"})
+			_, _ = child.Run(ctx)
+			return child.Run(ctx)
+		}),
+	)
 	contains(t, result, "a second time")
 	if len(forgotten) != 1 {
 		t.Errorf("forgot %v", forgotten)
@@ -335,11 +380,16 @@ func TestABackEndThatAChildReplacesStaysAsItWasForItsParent(t *testing.T) {
 	child := sdk.Func(sdk.Tool{Name: "child", Effect: sdk.Read}, func(ctx context.Context, _ entry) (string, error) {
 		return sdk.Use[string](sdk.WithBackend(ctx, "the child's"))
 	})
-	result := callParent(t, engine.Options{Backends: backends}, child, parent(func(ctx context.Context) (*sdk.Result, error) {
-		childs, _ := sdk.Invoke(ctx, "child", entry{})
-		own, _ := sdk.Use[string](ctx)
-		return sdk.NewResult([]string{string(childs.JSON), own})
-	}))
+	result := callParent(
+		t,
+		engine.Options{Backends: backends},
+		child,
+		parent(func(ctx context.Context) (*sdk.Result, error) {
+			childs, _ := sdk.Invoke(ctx, "child", entry{})
+			own, _ := sdk.Use[string](ctx)
+			return sdk.NewResult([]string{string(childs.JSON), own})
+		}),
+	)
 	contains(t, result, "the child's", "the server's")
 }
 
@@ -356,13 +406,18 @@ func TestABackEndWhoseOpeningWasCutShortIsOpenedAgain(t *testing.T) {
 	child := sdk.Func(sdk.Tool{Name: "child", Effect: sdk.Read}, func(ctx context.Context, _ entry) (string, error) {
 		return sdk.Use[string](ctx)
 	})
-	result := callParent(t, engine.Options{Backends: backends}, child, parent(func(ctx context.Context) (*sdk.Result, error) {
-		_, _ = sdk.Invoke(ctx, "child", entry{})
-		cancelled, cancel := context.WithCancel(ctx)
-		cancel()
-		_, _ = sdk.Invoke(cancelled, "child", entry{})
-		return sdk.Invoke(ctx, "child", entry{})
-	}))
+	result := callParent(
+		t,
+		engine.Options{Backends: backends},
+		child,
+		parent(func(ctx context.Context) (*sdk.Result, error) {
+			_, _ = sdk.Invoke(ctx, "child", entry{})
+			cancelled, cancel := context.WithCancel(ctx)
+			cancel()
+			_, _ = sdk.Invoke(cancelled, "child", entry{})
+			return sdk.Invoke(ctx, "child", entry{})
+		}),
+	)
 	contains(t, result, `"value":"open"`)
 }
 

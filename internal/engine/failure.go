@@ -43,8 +43,6 @@ func (c *call) failure(err error, masker *mask.Masker) *sdk.Problem {
 	} else if len(problem.Applied) > 0 {
 		problem.Hint = `The steps under "applied" took effect and were not undone. Do only what remains.`
 	}
-	problem.StateHint += problem.Aftermath
-	problem.Aftermath = ""
 	// A child's problem has been here before, and may have its state in the hint already.
 	if !strings.HasPrefix(problem.Hint, problem.StateHint) {
 		problem.Hint = strings.TrimSpace(problem.StateHint + " " + problem.Hint)

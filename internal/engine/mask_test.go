@@ -158,7 +158,11 @@ func TestAWriteThatCarriesAMaskBackIsRefused(t *testing.T) {
 			t.Errorf("a read with %s gave %s", value, got.JSON)
 		}
 	}
-	if got := callFixed(t, fixed(sdk.Update, sdk.Preview{}, "{}", nil), jsontext.Value(`{"data":"toolmill masked 100%"}`)); got.Problem != nil {
+	if got := callFixed(
+		t,
+		fixed(sdk.Update, sdk.Preview{}, "{}", nil),
+		jsontext.Value(`{"data":"toolmill masked 100%"}`),
+	); got.Problem != nil {
 		t.Errorf("plain text gave %s", got.JSON)
 	}
 }

@@ -30,7 +30,10 @@ func (c *call) Permit(ctx context.Context, step sdk.Step) (renew func(), err err
 		return nil, nil
 	}
 	if c.parent != nil && c.parent.isOver() {
-		return nil, sdk.Refusedf("A write was not sent, because the call that asked for it has ended: %s", step.String())
+		return nil, sdk.Refusedf(
+			"A write was not sent, because the call that asked for it has ended: %s",
+			step.String(),
+		)
 	}
 	declared, ok := c.permit.take(step)
 	if !ok {

@@ -49,7 +49,13 @@ func (l *Log) Journal(_ context.Context, record *dispatch.Record) error {
 		err = l.lines.Commit(data)
 	}
 	if err != nil {
-		l.warnings.Error("a write was refused because the audit log cannot be written", "tool", record.Tool, "error", err)
+		l.warnings.Error(
+			"a write was refused because the audit log cannot be written",
+			"tool",
+			record.Tool,
+			"error",
+			err,
+		)
 		return sdk.Refusedf("the audit log cannot be written, and a write that cannot be recorded does not run")
 	}
 	return nil
