@@ -185,7 +185,8 @@ func (d differ) argument(path string, old, now Argument) {
 	note(now.Pattern != "", "the pattern", old.Pattern, now.Pattern)
 	note(false, "the default", old.Default, now.Default)
 	for _, keyword := range keysOfBoth(old.Bounds, now.Bounds) {
-		before, after := old.Bounds[keyword], now.Bounds[keyword]
+		before := old.Bounds[keyword]
+		after := now.Bounds[keyword]
 		note(tightens(keyword, before, after), keyword, before, after)
 	}
 	switch {

@@ -78,7 +78,8 @@ func TestWriteReplacesOnlyALockThatItUnderstands(t *testing.T) {
 		}
 		err := lock.Of(catalog("{}")).Write(path)
 		text, _ := os.ReadFile(path)
-		wasKept, mustBeKept := string(text) == old, want != ""
+		wasKept := string(text) == old
+		mustBeKept := want != ""
 		if !strings.Contains(fmt.Sprint(err), want) || wasKept != mustBeKept {
 			t.Errorf("over %q it gave %v, and left %q", old, err, text)
 		}

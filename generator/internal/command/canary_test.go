@@ -125,15 +125,9 @@ func TestNoOutputShowsASecret(t *testing.T) {
 				)
 			})
 			echo.Store(&basic)
-			if out := serving(
-				dir,
-				nil,
-				io.Discard,
-				append(given, "--call", "create-note")...); strings.Contains(
-				out,
-				base64.StdEncoding.EncodeToString([]byte("me:"+canary[:3])),
-			) {
-				t.Errorf("the Basic header shows: %s", out)
+			printed := serving(dir, nil, io.Discard, append(given, "--call", "create-note")...)
+			if strings.Contains(printed, base64.StdEncoding.EncodeToString([]byte("me:"+canary[:3]))) {
+				t.Errorf("the Basic header shows: %s", printed)
 			}
 
 			in, client := io.Pipe()

@@ -102,6 +102,8 @@ func generate(c *cli.Context) error {
 // loadVersions builds the tools for every version that the file names, or else
 // for the one spec that --spec names.
 func loadVersions(c *cli.Context, file *config.File) (*model.API, error) {
+	restore := collectLessOften()
+	defer restore()
 	for _, pair := range c.StringSlice("version-spec") {
 		version, location, _ := strings.Cut(pair, "=")
 		if location == "" || c.IsSet("spec") {

@@ -80,27 +80,11 @@ func TestEachKindOfPagingPresetWalksItsWholeList(t *testing.T) {
 			var seen int64
 			for cursor, calls := `""`, 0; cursor != "" && calls < 50; calls++ {
 				var out, log bytes.Buffer
-				if command.Run(
-					[]string{
-						"toolmill",
-						"serve",
-						"--config",
-						config,
-						"--spec",
-						spec,
-						"--base-url",
-						upstream.URL,
-						"--max-output",
-						"1200",
-						"--call",
-						"list-things",
-						"--call-args",
-						`{"cursor":` + cursor + `}`,
-					},
-					nil,
-					&out,
-					&log,
-				) != 0 {
+				args := []string{
+					"toolmill", "serve", "--config", config, "--spec", spec, "--base-url", upstream.URL,
+					"--max-output", "1200", "--call", "list-things", "--call-args", `{"cursor":` + cursor + `}`,
+				}
+				if command.Run(args, nil, &out, &log) != 0 {
 					t.Fatal(&log)
 				}
 				for _, id := range gjson.Get(out.String(), "things.#.id").Array() {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/url"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -86,15 +85,9 @@ func (s *servedSpec) feature(a *app.App) {
 	a.OnConfigure(func(ctx context.Context) error { return s.load(ctx, a) })
 }
 
-// gcPercentWhileLoading makes the collector run less often than its default of 100.
-// Most of what is allocated while a spec is read stays in use until it is read, so
-// collecting then takes a fifth of the time and frees little.
-const gcPercentWhileLoading = 400
-
 func (s *servedSpec) load(ctx context.Context, a *app.App) error {
-	usualPercent := debug.SetGCPercent(gcPercentWhileLoading)
-	defer debug.SetGCPercent(usualPercent)
-
+	restore := collectLessOften()
+	defer restore()
 	file, err := s.readConfig()
 	if err != nil {
 		return err

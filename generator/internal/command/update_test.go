@@ -3,6 +3,7 @@ package command_test
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -37,19 +38,12 @@ type putCase struct {
 
 func (c putCase) spec() string {
 	const ticket = `{$ref: "#/components/schemas/Ticket"}`
-	put := `put: {operationId: save, ` + c.putKeys + `requestBody: {content: {"` + cmp.Or(
-		c.mediaType,
-		"application/json",
-	) +
-		`": {schema: ` + cmp.Or(
-		c.body,
-		ticket,
-	) + `}}}}`
-	get := `get: {` + c.getKeys + `responses: {"200": {content: {application/json: {schema: ` + cmp.Or(
-		c.answer,
-		ticket,
-	) + `}}}}}`
-	putPath, getPath := cmp.Or(c.putPath, "/t/{id}"), cmp.Or(c.getPath, c.putPath, "/t/{id}")
+	put := fmt.Sprintf(`put: {operationId: save, %srequestBody: {content: {"%s": {schema: %s}}}}`,
+		c.putKeys, cmp.Or(c.mediaType, "application/json"), cmp.Or(c.body, ticket))
+	get := fmt.Sprintf(`get: {%sresponses: {"200": {content: {application/json: {schema: %s}}}}}`,
+		c.getKeys, cmp.Or(c.answer, ticket))
+	putPath := cmp.Or(c.putPath, "/t/{id}")
+	getPath := cmp.Or(c.getPath, putPath)
 	paths := `  "` + putPath + `": {` + put + `, ` + get + "}\n"
 	if getPath != putPath {
 		paths = `  "` + putPath + `": {` + put + "}\n" + `  "` + getPath + `": {` + get + "}\n"
@@ -67,12 +61,8 @@ func (c putCase) serve(t *testing.T, flags ...string) string {
 		body, _ := io.ReadAll(r.Body)
 		mu.Lock()
 		defer mu.Unlock()
-		out.WriteString(
-			strings.Join(
-				strings.Fields(r.Method+" "+r.RequestURI+" "+r.Header.Get("If-Match")+" "+string(body)),
-				" ",
-			) + ";",
-		)
+		words := strings.Fields(r.Method + " " + r.RequestURI + " " + r.Header.Get("If-Match") + " " + string(body))
+		out.WriteString(strings.Join(words, " ") + ";")
 		w.Header().Set("Content-Type", "application/json")
 		if strings.Contains(c.putKeys, "If-Match") {
 			w.Header().Set("ETag", `"7"`)
@@ -91,10 +81,8 @@ func (c putCase) serve(t *testing.T, flags ...string) string {
 		}
 	}
 	var printed, logged bytes.Buffer
-	args := append(
-		[]string{"toolmill", "serve", "--config", filepath.Join(dir, "toolmill.yaml"), "--base-url", api.URL},
-		flags...)
-	command.Run(args, nil, &printed, &logged)
+	args := []string{"toolmill", "serve", "--config", filepath.Join(dir, "toolmill.yaml"), "--base-url", api.URL}
+	command.Run(append(args, flags...), nil, &printed, &logged)
 	mu.Lock()
 	defer mu.Unlock()
 	return out.String() + printed.String() + logged.String()

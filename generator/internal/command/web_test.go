@@ -33,13 +33,8 @@ func ringSpec(t *testing.T) string {
 		)
 	}
 	path := filepath.Join(t.TempDir(), "spec.json")
-	text := `{"openapi":"3.0.3","info":{"title":"Ring","version":"1"},"paths":{` + strings.Join(
-		paths,
-		",",
-	) + `},"components":{"schemas":{` + strings.Join(
-		schemas,
-		",",
-	) + `}}}`
+	text := `{"openapi":"3.0.3","info":{"title":"Ring","version":"1"},` +
+		`"paths":{` + strings.Join(paths, ",") + `},"components":{"schemas":{` + strings.Join(schemas, ",") + `}}}`
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -91,14 +86,9 @@ func TestLargeDefsAreGeneratedOnce(t *testing.T) {
 		text, _ := os.ReadFile(name)
 		code = append(code, text...)
 	}
-	if copies, uses := bytes.Count(
-		code,
-		[]byte(`"maximum":39`),
-	), bytes.Count(
-		code,
-		[]byte("sharedDefs"),
-	); copies != 1 ||
-		uses != 3 {
+	copies := bytes.Count(code, []byte(`"maximum":39`))
+	uses := bytes.Count(code, []byte("sharedDefs"))
+	if copies != 1 || uses != 3 {
 		t.Errorf("got %d copies of a schema, and %d mentions of the constant", copies, uses)
 	}
 }

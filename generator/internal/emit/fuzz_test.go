@@ -69,11 +69,8 @@ func FuzzNoSpecTextLeavesAStringOrCommentInGeneratedCode(f *testing.F) {
 		if strings.Contains(name+text, "$ref") {
 			return
 		}
-		if err := os.WriteFile(
-			path,
-			[]byte(strings.NewReplacer("NAME", inner(name), "TEXT", inner(text)).Replace(specWith)),
-			0o600,
-		); err != nil {
+		filled := strings.NewReplacer("NAME", inner(name), "TEXT", inner(text)).Replace(specWith)
+		if err := os.WriteFile(path, []byte(filled), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		api, err := model.Load(t.Context(), &config.File{}, path)

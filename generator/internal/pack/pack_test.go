@@ -63,12 +63,8 @@ func TestThePackagesOfUmbracoMCP(t *testing.T) {
 			t,
 			s.serve(registration(append([]string{"node_modules/.bin/umbraco-mcp"}, login...)...), "get-server-status"),
 		)
-		if manifest := read(
-			t,
-			s.dir,
-			"node_modules/@acme/umbraco/package.json",
-		); gjson.Get(manifest, "scripts").
-			Exists() {
+		manifest := read(t, s.dir, "node_modules/@acme/umbraco/package.json")
+		if gjson.Get(manifest, "scripts").Exists() {
 			t.Errorf("it has scripts: %s", manifest)
 		}
 	})
@@ -80,9 +76,8 @@ func TestThePackagesOfUmbracoMCP(t *testing.T) {
 		s.run("node", mcpb, "unpack", filepath.Join(out, "umbraco-mcp-1.2.3.mcpb"), "my bundle")
 		s.run("node", mcpb, "validate", "my bundle/manifest.json")
 		form := gjson.Get(read(t, s.dir, "my bundle/manifest.json"), "user_config")
-		if got := form.Get(
-			"[client_secret.sensitive,token.sensitive,base_url.sensitive,policy,http_token]",
-		).Raw; got != "[true,true]" {
+		const fields = "[client_secret.sensitive,token.sensitive,base_url.sensitive,policy,http_token]"
+		if got := form.Get(fields).Raw; got != "[true,true]" {
 			t.Errorf("got %s from %s", got, form)
 		}
 		s.must(
@@ -131,12 +126,8 @@ func TestThePackagesOfUmbracoMCP(t *testing.T) {
 		}
 		for line := range strings.Lines(sums) {
 			sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-			if data := read(
-				t,
-				out,
-				name,
-			); data != read(t, again, name) ||
-				fmt.Sprintf("%x", sha256.Sum256([]byte(data))) != sum {
+			data := read(t, out, name)
+			if data != read(t, again, name) || fmt.Sprintf("%x", sha256.Sum256([]byte(data))) != sum {
 				t.Errorf("%s differs", name)
 			}
 		}

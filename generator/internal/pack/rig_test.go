@@ -100,10 +100,8 @@ func toolmill(args ...string) (code int, stderr string) {
 func dist(t *testing.T, dir string, flags ...string) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "my dist")
-	if code, stderr := toolmill(
-		append(
-			[]string{"package", filepath.Join(need.Root(t), dir), "--out", out, "--target", "host"},
-			flags...)...); code != 0 {
+	args := []string{"package", filepath.Join(need.Root(t), dir), "--out", out, "--target", "host"}
+	if code, stderr := toolmill(append(args, flags...)...); code != 0 {
 		t.Fatal(stderr)
 	}
 	return out

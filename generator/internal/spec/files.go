@@ -104,6 +104,9 @@ func (f *files) parse(location string, data []byte) (*tree.Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", f.name(location), err)
 	}
+	if bytes.Equal(text, data) {
+		data = text // Both are kept, and one copy can serve as both.
+	}
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
 		return nil, fmt.Errorf("%s %w", f.name(location), errMarkup)
 	}
