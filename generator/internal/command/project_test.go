@@ -55,7 +55,10 @@ func TestTheProjectOfARealSpecListsWhatServeLists(t *testing.T) {
 			t.Parallel()
 			var location string
 			if name == "github" {
-				location = filepath.Join(need.NPM(t, "@octokit/openapi"), "@octokit/openapi/generated/api.github.com.json")
+				location = filepath.Join(
+					need.NPM(t, "@octokit/openapi"),
+					"@octokit/openapi/generated/api.github.com.json",
+				)
 			} else {
 				location = need.Shared(t, "specs/"+name)
 			}

@@ -27,6 +27,9 @@ func (d *Document) applyOverlay(path string) error {
 	if !strings.HasPrefix(overlay.Get("overlay").Text(), "1") || overlay.Get("actions").Kind() != tree.Array {
 		return overlay.Errorf(`this is not an OpenAPI Overlay: it needs "overlay: 1.0.0" and a list of "actions"`)
 	}
+	if err := checkRepeats(overlay, "actions"); err != nil {
+		return err
+	}
 	for _, action := range overlay.Get("actions").Items() {
 		if err := d.applyAction(action); err != nil {
 			return err
@@ -47,6 +50,20 @@ func checkAction(action *tree.Node) error {
 	remove := action.Get("remove")
 	if remove != nil && !remove.True() && !remove.False() {
 		return remove.Errorf("remove is true or false, not %s", remove.JSON())
+	}
+	return checkRepeats(action, "target", "update", "remove")
+}
+
+// checkRepeats fails if one of the keys stands twice. Only the last would count, so
+// a removal could be lost, as it is when the dash before an action is forgotten.
+func checkRepeats(object *tree.Node, keys ...string) error {
+	seen := map[string]bool{}
+	for _, member := range object.MembersWithRepeats() {
+		key := member.Key()
+		if seen[key] && slices.Contains(keys, key) {
+			return member.Errorf(`%q stands twice; keep one list of actions, and start each action with "- "`, key)
+		}
+		seen[key] = true
 	}
 	return nil
 }

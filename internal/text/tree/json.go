@@ -35,10 +35,13 @@ func jsonError(name string, text []byte) error {
 		failure.line = 1 + bytes.Count(before, []byte("\n"))
 		failure.cause = withoutQuoted(located.Err.Error())
 	}
-	if strings.Contains(failure.cause, "escape sequence") {
+	switch {
+	case strings.Contains(failure.cause, "escape sequence"):
 		// The parser's message quotes what follows the backslash.
 		failure.cause = "invalid escape"
 		failure.advice = "write a backslash twice"
+	case strings.Contains(failure.cause, "at start of value"):
+		failure.advice = "put text in double quotes; JSON has no NaN or Infinity"
 	}
 	return failure.in(name, text)
 }

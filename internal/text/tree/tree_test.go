@@ -85,6 +85,7 @@ func TestAnErrorNamesTheLineAndCauseButNeverQuotesAValue(t *testing.T) {
 		{"a.json", "{\n\"password\": hunter2}", "a.json:2: this is not valid JSON"},
 		{"a.json", `{"password": "\uhunter2"}`, "write a backslash twice"},
 		{"a.json", "{\"a\": 1,\n\n}", "remove the comma"},
+		{"a.json", `{"a": NaN}`, "JSON has no NaN"},
 		{"a.json", "// hunter2\n{}", "remove the comment"},
 		{"a.yaml", "```yaml\na: hunter2\n```", "remove the Markdown fence"},
 		{"a.yaml", "a: 1\npassword: *hunter2", "starts with * in quotes"},
