@@ -97,12 +97,8 @@ func TestARunEndsInAResultOrANamedFailure(t *testing.T) {
 
 func TestAProgramThatCannotStartIsNamed(t *testing.T) {
 	for _, path := range []string{"/no/such/program", "sh", "/bin/x.CMD"} {
-		if got := run(
-			t.Context(),
-			command.Program{Path: path},
-			script("", sdk.Read),
-			args{},
-		); !strings.Contains(
+		got := run(t.Context(), command.Program{Path: path}, script("", sdk.Read), args{})
+		if !strings.Contains(
 			got,
 			path+" could not be started",
 		) {

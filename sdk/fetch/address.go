@@ -32,7 +32,7 @@ func (g *Guard) AllowHost(text string) error {
 	if err != nil {
 		return err
 	}
-	g.Allow = append(g.Allow, host)
+	g.allowed = append(g.allowed, host)
 	return nil
 }
 
@@ -91,7 +91,7 @@ func (g *Guard) permits(name string, target netip.AddrPort) bool {
 	if isPublic(address) {
 		return true
 	}
-	return slices.ContainsFunc(g.Allow, func(h allowedHost) bool { return h.matches(name, address, target.Port()) })
+	return slices.ContainsFunc(g.allowed, func(h allowedHost) bool { return h.matches(name, address, target.Port()) })
 }
 
 // isPublic reports whether an address belongs to the open internet.

@@ -42,7 +42,7 @@ type Guard struct {
 	Resolve func(ctx context.Context, host string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, address netip.AddrPort) (net.Conn, error)
 
-	Allow []allowedHost
+	allowed []allowedHost
 }
 
 // File is what a server said of a download.
@@ -128,7 +128,8 @@ func (g *Guard) download(ctx context.Context, u *url.URL, w io.Writer, limit int
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
 		const format = "%s answered %d %s"
-		host, status := response.Request.URL.Host, response.StatusCode
+		host := response.Request.URL.Host
+		status := response.StatusCode
 		return nil, failed(http.StatusBadGateway, format, host, status, http.StatusText(status))
 	}
 	file := &File{URL: response.Request.URL, Header: response.Header, Size: response.ContentLength}

@@ -96,10 +96,8 @@ func TestOnlyTheAddressThatWasJudgedIsDialled(t *testing.T) {
 		defer func() { answers = answers[1:] }()
 		return []netip.Addr{netip.MustParseAddr(answers[0])}, nil
 	}
-	if _, err := n.get(
-		t,
-		"http://turns.test/?to=/next",
-	); !refused(err) ||
+	_, err := n.get(t, "http://turns.test/?to=/next")
+	if !refused(err) ||
 		!slices.Equal(n.dialled, []string{outside, outside}) {
 		t.Errorf("got %v after dialling %v", err, n.dialled)
 	}
@@ -171,10 +169,8 @@ func TestADownloadThatIsNotTheWholeFileFails(t *testing.T) {
 		"http://outer.test/file": "must look like", "file:///a.png": "must look like", "outer.test/a": "must look like",
 		"http://me:secret@outer.test/": "user name", "http://nowhere.test/?key=secret": "resolved", "http://outer.test:99999/": "port",
 	} {
-		if _, err := n.get(
-			t,
-			url,
-		); err == nil || !strings.Contains(err.Error(), cause) ||
+		_, err := n.get(t, url)
+		if err == nil || !strings.Contains(err.Error(), cause) ||
 			strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %q", url, err, cause)
 		}

@@ -217,11 +217,8 @@ func TestAFolderSwappedForALinkDuringTheCheckLeadsNowhere(t *testing.T) {
 		}
 	})
 	for range 3000 {
-		if data, _ := files.Read(
-			sdk.WithBackend(t.Context(), guard),
-			"open/x/id",
-			100,
-		); strings.Contains(
+		data, _ := files.Read(sdk.WithBackend(t.Context(), guard), "open/x/id", 100)
+		if strings.Contains(
 			string(data),
 			"keys",
 		) {

@@ -1,12 +1,17 @@
-// Package merge describes the items of an API whose writes replace the whole item.
-// With that description, a partial update keeps what it does not mention.
+// Package merge applies a partial update to a JSON item, so that an API whose
+// writes replace the whole item keeps what the update does not mention.
 //
-// The generator writes a [Shape] for each such operation. A hand-written tool
-// can pass its own to rest.Edit.
+// It works on JSON text: digits, escapes and the order of members survive. It
+// sends nothing and masks nothing. Package rest reads, locks and writes around
+// it, and the server masks what a call shows.
 package merge
 
 import (
+	"strings"
+
 	"slices"
+
+	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
 // Shape says how an object, or each entry of a list, is merged. The zero
@@ -108,4 +113,71 @@ func (s *Shape) Lists() []string {
 		}
 	}
 	return paths
+}
+
+func (s *Shape) isKeyed() bool { return s != nil && len(s.Keys) > 0 }
+
+// declares reports whether the write or the read has a member.
+func (s *Shape) declares(name string) bool {
+	return slices.Contains(s.Members, name) || s.isReadOnly(name)
+}
+
+func (s *Shape) isReadOnly(name string) bool {
+	return s != nil && slices.Contains(s.ReadOnly, name)
+}
+
+func (s *Shape) isWriteOnly(name string) bool {
+	return s != nil && slices.Contains(s.WriteOnly, name)
+}
+
+// withholds reports whether a member of the item is left out of the write.
+func (s *Shape) withholds(name string) bool {
+	if s == nil {
+		return false
+	}
+	return s.isReadOnly(name) || s.Closed && !slices.Contains(s.Members, name)
+}
+
+// omitsNull reports whether a member is left out of the write when it is null.
+func (s *Shape) omitsNull(name string) bool {
+	return s != nil && (s.Map || slices.Contains(s.Optional, name))
+}
+
+// writable returns a value without the members that only the read declares,
+// and without a null that the write does not take.
+func (s *Shape) writable(value *node) *node {
+	switch {
+	case s == nil:
+		return value
+	case value.IsList():
+		entries := make([]*node, len(value.Entries()))
+		for i, entry := range value.Entries() {
+			entries[i] = s.writable(entry)
+		}
+		return rawjson.List(entries...)
+	case value.IsObject():
+		members := make([]rawjson.Member, 0, len(value.Members()))
+		for _, member := range value.Members() {
+			isOmittedNull := member.Value.IsNull() && s.omitsNull(member.Name)
+			if s.withholds(member.Name) || isOmittedNull {
+				continue
+			}
+			member.Value = s.Member(member.Name).writable(member.Value)
+			members = append(members, member)
+		}
+		return rawjson.Object(members...)
+	}
+	return value
+}
+
+// IsWriteOnly reports whether a dotted path of members leads to or through one
+// that is WriteOnly.
+func (s *Shape) IsWriteOnly(path string) bool {
+	for name := range strings.SplitSeq(path, ".") {
+		if s.isWriteOnly(name) {
+			return true
+		}
+		s = s.Member(name)
+	}
+	return false
 }

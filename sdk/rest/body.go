@@ -30,6 +30,9 @@ func (b *Body) given(args *rawjson.Node) *rawjson.Node {
 	if len(args.Members()) == 0 {
 		return nil
 	}
+	if !slices.ContainsFunc(b.Fields, func(f Field) bool { return f.Arg != "" }) {
+		return args
+	}
 	members := slices.Clone(args.Members())
 	for i, member := range members {
 		isItsField := func(f Field) bool { return f.Arg != "" && f.Arg == member.Name }

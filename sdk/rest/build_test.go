@@ -67,16 +67,12 @@ func TestEachArgumentGoesOnlyToItsOwnPlace(t *testing.T) {
 			Fields:    []rest.Field{{Name: "a-b", Arg: "a_b"}, {Name: "d", Default: "[]"}},
 		},
 	}, `{"z":null,"id":"7","a_b": 10000000000000000001,"why":"a b","c":"x;y"}`)
-	if got, want := r.requests()[0], `DELETE /api/t/7?v=1&force=false {"z":null,"a-b":10000000000000000001,"d":[]}`; got != want {
+	const want = `DELETE /api/t/7?v=1&force=false {"z":null,"a-b":10000000000000000001,"d":[]}`
+	if got := r.requests()[0]; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if got := header.Get(
-		"X-Why",
-	) + "|" + header.Get(
-		"Cookie",
-	) + "|" + header.Get(
-		"Content-Type",
-	); got != "a b|c=x%3By|application/x+json" {
+	got := header.Get("X-Why") + "|" + header.Get("Cookie") + "|" + header.Get("Content-Type")
+	if got != "a b|c=x%3By|application/x+json" {
 		t.Errorf("headers: %s", got)
 	}
 }

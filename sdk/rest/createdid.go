@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/patch"
+	"github.com/tidwall/gjson"
+
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -55,17 +57,21 @@ func (r *Response) idInBody() string {
 	if !r.JSON {
 		return ""
 	}
+	// The usual answer starts with its id, so the rest of it need not be read.
+	if id := idText(rawjson.Parse(gjson.GetBytes(r.Body, "id").Raw)); id != "" {
+		return id
+	}
 	answer := rawjson.Parse(r.Body)
 	if !answer.IsObject() {
 		return r.bareID(answer)
 	}
-	collection := patch.PlainName(path.Base(r.request.path()))
+	collection := updates.PlainName(path.Base(r.request.path()))
 	if id := idOf(answer, collection); id != "" {
 		return id
 	}
 	members := answer.Members()
 	for _, member := range members {
-		name := patch.PlainName(member.Name)
+		name := updates.PlainName(member.Name)
 		isWrapper := slices.Contains([]string{"data", "result", "item", "metadata"}, name)
 		if !isWrapper && !isSingularOf(name, collection) && len(members) > 1 {
 			continue
@@ -93,7 +99,7 @@ func (r *Response) bareID(answer *rawjson.Node) string {
 func idOf(item *rawjson.Node, collection string) string {
 	var plain, named, unique string
 	for _, member := range item.Members() {
-		name := patch.PlainName(member.Name)
+		name := updates.PlainName(member.Name)
 		noun, endsInID := strings.CutSuffix(name, "id")
 		switch {
 		case !endsInID:

@@ -45,7 +45,7 @@ type position struct {
 func (p position) cursor(query continuation.Query) string {
 	p.Checksum = query.Sum()
 	text, _ := json.Marshal(p, jsontext.AllowInvalidUTF8(true)) // Numbers and strings always encode.
-	return base64.RawURLEncoding.EncodeToString(text)
+	return string(base64.RawURLEncoding.AppendEncode(make([]byte, 0, 64), text))
 }
 
 // queryOf returns what a cursor of the operation belongs to. That is the call of

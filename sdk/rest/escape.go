@@ -28,7 +28,7 @@ func escapeExcept(text, kept string) string {
 	var out []byte
 	copied := 0
 	for i := range len(text) {
-		if !needsEscape(text[i:], kept) {
+		if isAlphanumeric(text[i]) || !needsEscape(text[i:], kept) {
 			continue
 		}
 		out = append(out, text[copied:i]...)
@@ -41,13 +41,14 @@ func escapeExcept(text, kept string) string {
 	return string(out) + text[copied:]
 }
 
-// needsEscape judges the first byte of a text.
+func isAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+// needsEscape judges the first byte of a text, which is no letter or digit.
 func needsEscape(text, kept string) bool {
 	c := text[0]
-	switch {
-	case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9':
-		return false
-	case c == '%' && len(text) >= len("%00"):
+	if c == '%' && len(text) >= len("%00") {
 		_, err := strconv.ParseUint(text[1:3], 16, 8)
 		return err != nil
 	}

@@ -173,9 +173,8 @@ func TestAPreviewShowsAFilesNameAndSizeButNotItsBytes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(
-		request.Step().Body,
-	), `{"a":1,"f":{"name":"x.png","mediaType":"image/png","size":2}}`; got != want {
+	got, want := string(request.Step().Body), `{"a":1,"f":{"name":"x.png","mediaType":"image/png","size":2}}`
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

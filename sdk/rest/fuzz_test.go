@@ -154,9 +154,8 @@ func FuzzNoArgumentChangesHostMethodOrRoute(f *testing.F) {
 		if !slices.Equal(values["do"], []string{"read"}) || values.Has("_method") {
 			t.Errorf("%s changed the query to %s", args, target.RawQuery)
 		}
-		if value := gjson.ParseBytes(
-			asJSON(q),
-		); bits&(256|512) == 0 && queryStyle != rest.AsJSON && value.Type == gjson.String &&
+		value := gjson.ParseBytes(asJSON(q))
+		if bits&(256|512) == 0 && queryStyle != rest.AsJSON && value.Type == gjson.String &&
 			values.Get("q") != value.Str {
 			t.Errorf("%q arrived as %s", value.Str, target.RawQuery)
 		}

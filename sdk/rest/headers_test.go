@@ -58,10 +58,8 @@ func TestAResultShowsTheHeadersThatMatter(t *testing.T) {
 		}
 		r := newRig(t, answer(c.status, "application/json", `{"id":7}`, c.name, c.value))
 		for _, args := range []string{`{}`, `{"_fields":["id"]}`} {
-			if got := r.call(
-				rest.Operation{Method: "GET", Path: "/t", Headers: declared},
-				args,
-			).JSON; string(
+			got := r.call(rest.Operation{Method: "GET", Path: "/t", Headers: declared}, args).JSON
+			if string(
 				got,
 			) != want {
 				t.Errorf("%s on a %d with %s gave %s", c.name, c.status, args, got)
@@ -103,11 +101,8 @@ func TestTheHeadersOfAFileComeAfterItAndNotInItsPlace(t *testing.T) {
 	if len(result.JSON) > 0 || len(result.Media) != 2 {
 		t.Fatalf("got %s and %d media", result.JSON, len(result.Media))
 	}
-	if got := string(
-		result.Media[0].Data,
-	) + string(
-		result.Media[1].Data,
-	); got != "a,b\n"+`{"toolmill:headers":{"ETag":"a"}}` {
+	got := string(result.Media[0].Data) + string(result.Media[1].Data)
+	if got != "a,b\n"+`{"toolmill:headers":{"ETag":"a"}}` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -55,7 +55,7 @@ type Merge struct {
 
 // faults validates the body of a merged item, and names its fields as the caller
 // knows them.
-func (m *Merge) faults(body jsontext.Value, merged *patch.Merged) ([]sdk.FieldError, error) {
+func (m *Merge) faults(body jsontext.Value, merged *merge.Outcome) ([]sdk.FieldError, error) {
 	if m.Check == "" {
 		return nil, nil
 	}
@@ -90,8 +90,8 @@ func (m *Merge) itemShape() *merge.Shape {
 
 // bodyIn returns the item that an answer holds, in the form that the write
 // takes, or else what the answer looks like instead.
-func (m *Merge) bodyIn(answer jsontext.Value) (jsontext.Value, patch.Misfit) {
-	item, misfit := patch.FindItem(m.itemShape(), answer, m.Envelope, m.InList)
+func (m *Merge) bodyIn(answer jsontext.Value) (jsontext.Value, updates.Misfit) {
+	item, misfit := m.itemShape().FindItem(answer, m.Envelope, m.InList)
 	switch {
 	case misfit != "", m.Wrapper == "":
 		return item, misfit

@@ -63,11 +63,8 @@ func TestAnEchoOfThisPageIsNoNextPage(t *testing.T) {
 	for header, value := range map[string]string{"X-Page-Token": "b", "Link": "</t?page_token=b>; rel=next"} {
 		d := newRig(t, answer(200, "application/json", `[1]`, header, value)).limited(0, unpagedTool())
 		expect(t, d.Call(t.Context(), "op", []byte(`{"token":"a"}`)), `"arguments":{"token":"b"}`)
-		if got := d.Call(
-			t.Context(),
-			"op",
-			[]byte(`{"token":"b"}`),
-		).JSON; gjson.GetBytes(got, contract.MoreMember).
+		got := d.Call(t.Context(), "op", []byte(`{"token":"b"}`)).JSON
+		if gjson.GetBytes(got, contract.MoreMember).
 			Exists() {
 			t.Errorf("got %s", got)
 		}

@@ -19,7 +19,6 @@ import (
 // not had yet, and the cursor of those after them.
 func (a *Action) pageResult(response *Response) (*sdk.Result, error) {
 	paging := a.op.Paging
-	at, query := a.page.at, a.page.query
 	list := valueAt(response.Body, paging.Items)
 	if !list.IsArray() {
 		if paging.isCounted() && paging.Total == "" && paging.More == "" {
@@ -27,8 +26,9 @@ func (a *Action) pageResult(response *Response) (*sdk.Result, error) {
 		}
 		// Many APIs leave an empty list out, and may still have a page after it.
 		list = gjson.Parse("[]")
-		at.Shown = 0
+		a.page.at.Shown = 0
 	}
+	at := a.page.at
 	items := scanItems(list, at.Shown)
 	next, hasNext, err := paging.after(at, response, items)
 	if err != nil {
@@ -41,16 +41,17 @@ func (a *Action) pageResult(response *Response) (*sdk.Result, error) {
 	// Ours replaces an API's own member of that name, on the last page too.
 	dropMember(result, contract.NextCursor)
 	if hasNext {
-		result.Add(contract.NextCursor, rawjson.Quote(next.cursor(query)))
+		result.Add(contract.NextCursor, rawjson.Quote(next.cursor(a.page.query)))
 	}
-	result.Page = &contract.Page{Items: a.op.itemsPointer(), Resume: page{query: query, at: at}.resume}
+	result.Page = &contract.Page{Items: a.op.itemsPointer(), Resume: a.page.resume}
 	return result, nil
 }
 
 // resume returns the cursor of what follows the first items of the page's result.
-func (p page) resume(shown int) string {
-	p.at.Shown += shown
-	return p.at.cursor(p.query)
+func (p *page) resume(shown int) string {
+	at := p.at
+	at.Shown += shown
+	return at.cursor(p.query)
 }
 
 // itemsPointer returns where the result of a paged operation has its list.

@@ -27,8 +27,8 @@ func (s *sender) outgoing(ctx context.Context) (*http.Request, error) {
 	if err != nil {
 		return nil, fmt.Errorf("building the request: %w", err)
 	}
-	// One allocation holds the values of the three usual headers.
-	usual := []string{c.config.UserAgent, cmp.Or(r.accept, defaultAccept), r.content.MediaType}
+	usual := &s.usualHeaders
+	*usual = [...]string{c.config.UserAgent, cmp.Or(r.accept, defaultAccept), r.content.MediaType}
 	out.Header["User-Agent"] = usual[0:1:1]
 	out.Header["Accept"] = usual[1:2:2]
 	if r.content.MediaType != "" {

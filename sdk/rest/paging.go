@@ -123,23 +123,24 @@ func (op *Operation) withPosition(args *rawjson.Node, at position) *rawjson.Node
 			members = append(members, member)
 		}
 	}
-	add := func(param, value string) {
-		if param != "" && value != "" {
-			members = append(members, rawjson.Member{Name: op.argOf(param), Value: rawjson.String(value)})
+	add := func(param string, value *rawjson.Node) {
+		if param != "" && value.Text() != "" {
+			members = append(members, rawjson.Member{Name: op.argOf(param), Value: value})
 		}
 	}
+	number := func(value int64) *rawjson.Node { return rawjson.Parse(strconv.FormatInt(value, 10)) }
 	switch p.Kind {
 	case ByOffset:
-		add(p.Position, strconv.FormatInt(at.Skip, 10))
+		add(p.Position, number(at.Skip))
 	case ByPage:
-		add(p.Position, strconv.FormatInt(p.firstPage()+at.Page, 10))
+		add(p.Position, number(p.firstPage()+at.Page))
 	default:
 		names := p.carried()
 		for i, value := range at.Values {
-			add(names[i], value)
+			add(names[i], rawjson.String(value))
 		}
 	}
-	add(p.Size, strconv.FormatInt(at.Take, 10))
+	add(p.Size, number(at.Take))
 	return rawjson.Object(members...)
 }
 

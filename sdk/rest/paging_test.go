@@ -11,8 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine"
-	"github.com/toolmill/toolmill/internal/engine/policy"
-	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )
@@ -53,7 +51,12 @@ func pagedOp(paging rest.Paging) *rest.Operation {
 
 func TestWalkingUnderASmallLimitGivesEachItemOnce(t *testing.T) {
 	same := func(position int) int { return position }
-	unlessLast := func(next int, text string) string { return map[bool]string{true: text}[next < listed] }
+	unlessLast := func(next int, text string) string {
+		if next < listed {
+			return text
+		}
+		return ""
+	}
 	for name, c := range map[string]struct {
 		paging   rest.Paging
 		upstream http.HandlerFunc
@@ -83,7 +86,10 @@ func TestWalkingUnderASmallLimitGivesEachItemOnce(t *testing.T) {
 			d := r.limited(limit, toolOf(pagedOp(c.paging)))
 			var want int64
 			for cursor, calls := `""`, 0; cursor != ""; calls++ {
-				fields := map[bool]string{true: `,"_fields":["` + c.items + `.id"]`}[calls%5 == 4]
+				fields := ""
+				if calls%5 == 4 {
+					fields = `,"_fields":["` + c.items + `.id"]`
+				}
 				result := d.Call(t.Context(), "op", []byte(`{"cursor":`+cursor+fields+`}`))
 				if result.Problem != nil || len(result.JSON) > limit || !result.JSON.IsValid() || calls > listed {
 					t.Fatalf("call %d gave %d bytes: %s", calls, len(result.JSON), result.JSON)
@@ -142,20 +148,20 @@ func TestALinkThatCannotBeFollowedIsNotTakenForTheEnd(t *testing.T) {
 // limited serves tools with a limit on the size of a result.
 func (r *rig) limited(limit int, tools ...*sdk.Tool) *engine.Engine {
 	r.t.Helper()
-	client, err := rest.NewClient(r.config)
-	if err != nil {
-		r.t.Fatal(err)
+	r.options.MaxOutput = limit
+	return r.dispatcher(tools...)
+}
+
+func TestACutPageOfAWriteToolLeadsOnOnlyByItsCursor(t *testing.T) {
+	rows := strings.Repeat(`{"text":"some words"},`, 200) + "{}"
+	r := newRig(t, ok(`{"next":"the-api-token","rows":[`+rows+`]}`))
+	op := pagedOp(rest.Paging{Kind: rest.ByToken, Items: "rows", Next: "next"})
+	op.Method = "POST"
+	expect(t, r.call(*op, `{}`), "the-api-token")
+
+	cut := r.limited(2000, toolOf(op)).Call(t.Context(), "op", []byte(`{}`))
+	expect(t, cut, `"use":"nextCursor"`)
+	if strings.Contains(string(cut.JSON), "the-api-token") {
+		t.Errorf("following the API's token would skip what was cut: %s", cut.JSON)
 	}
-	selection, err := policy.Select(sdk.Catalog{Tools: tools}, policy.Filter{}, policy.Access{})
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	return engine.New(
-		engine.Options{
-			Selection: selection,
-			MaxOutput: limit,
-			Secrets:   client.Secrets,
-			Backends:  fixed.Backend(client),
-		},
-	)
 }

@@ -41,8 +41,12 @@ func (p *pairs) encode(value string) string {
 
 // appendEncoded adds one or more pairs that are encoded already.
 func (p *pairs) appendEncoded(encoded string) {
+	const usualSize = 64
 	switch {
-	case len(p.text) == 0 || encoded == "":
+	case encoded == "":
+		return
+	case len(p.text) == 0:
+		p.text = make([]byte, 0, max(usualSize, len(encoded)))
 	case p.areCookies:
 		p.text = append(p.text, "; "...)
 	default:

@@ -5,9 +5,6 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/engine"
-	"github.com/toolmill/toolmill/internal/engine/policy"
-	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/dispatch"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -16,14 +13,6 @@ import (
 // writeOf calls an operation, and returns the one write in the call's record.
 func (r *rig) writeOf(op rest.Operation, args string) sdk.Taken {
 	r.t.Helper()
-	client, err := rest.NewClient(r.config)
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	selection, err := policy.Select(sdk.Catalog{}.With(toolOf(&op)), policy.Filter{}, policy.Access{})
-	if err != nil {
-		r.t.Fatal(err)
-	}
 	var writes []sdk.Taken
 	observe := func(_ context.Context, record *dispatch.Record) {
 		for _, taken := range record.Taken {
@@ -32,9 +21,8 @@ func (r *rig) writeOf(op rest.Operation, args string) sdk.Taken {
 			}
 		}
 	}
-	hooks := []dispatch.Hooks{{Observers: []func(context.Context, *dispatch.Record){observe}}}
-	options := engine.Options{Selection: selection, Backends: fixed.Backend(client), Hooks: hooks}
-	result := engine.New(options).Call(r.t.Context(), "op", []byte(args))
+	r.options.Hooks = []dispatch.Hooks{{Observers: []func(context.Context, *dispatch.Record){observe}}}
+	result := r.call(op, args)
 	if len(writes) != 1 {
 		r.t.Fatalf("the record has the writes %v: %s", writes, result.JSON)
 	}
@@ -105,12 +93,8 @@ func TestTheItemAfterAnUpdateIsTheAnswerWithoutWhatTheResultAdds(t *testing.T) {
 
 func TestADeclaredStepNamesItsTarget(t *testing.T) {
 	r := newRig(t)
-	client, err := rest.NewClient(r.config)
-	if err != nil {
-		t.Fatal(err)
-	}
 	op := rest.Operation{Method: "DELETE", Path: "/notes/{id}", Effect: sdk.Delete}
-	step, err := op.Declare(sdk.WithBackend(t.Context(), client))
+	step, err := op.Declare(sdk.WithBackend(t.Context(), r.client()))
 	if err != nil || step.Target != r.URL {
 		t.Errorf("got %+v, %v", step, err)
 	}

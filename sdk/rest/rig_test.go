@@ -23,10 +23,11 @@ import (
 type rig struct {
 	files *files.Guard
 	*httptest.Server
-	t      *testing.T
-	config rest.Config
-	mu     sync.Mutex
-	seen   []string
+	t       *testing.T
+	config  rest.Config
+	options engine.Options
+	mu      sync.Mutex
+	seen    []string
 }
 
 // newRig answers the nth request with the nth handler, and the rest with the last.
@@ -54,27 +55,36 @@ func (r *rig) requests() []string {
 	return slices.Clone(r.seen)
 }
 
-func (r *rig) dispatcher(tool *sdk.Tool) *engine.Engine {
+func (r *rig) client() *rest.Client {
 	r.t.Helper()
 	client, err := rest.NewClient(r.config)
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	selection, err := policy.Select(sdk.Catalog{Tools: []*sdk.Tool{tool}}, policy.Filter{}, policy.Access{})
+	return client
+}
+
+// dispatcher returns an engine that serves the tools, with the rig's options.
+func (r *rig) dispatcher(tools ...*sdk.Tool) *engine.Engine {
+	r.t.Helper()
+	selection, err := policy.Select(sdk.Catalog{Tools: tools}, policy.Filter{}, policy.Access{})
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	backends := fixed.Backend(client)
+	client := r.client()
+	options := r.options
+	options.Selection = selection
+	options.Secrets = client.Secrets
+	if options.Backends == nil {
+		options.Backends = fixed.Backend(client)
+	}
 	if r.files != nil {
-		if err := sdk.Provide(
-			backends,
-			"",
-			func(context.Context) (*files.Guard, error) { return r.files, nil },
-		); err != nil {
+		open := func(context.Context) (*files.Guard, error) { return r.files, nil }
+		if err := sdk.Provide(options.Backends, "", open); err != nil {
 			r.t.Fatal(err)
 		}
 	}
-	return engine.New(engine.Options{Selection: selection, Secrets: client.Secrets, Backends: backends})
+	return engine.New(options)
 }
 
 // reading lets the rig's tools read files through the guard of a context.

@@ -73,6 +73,8 @@ type sender struct {
 	url                string
 	retries, redirects int
 	memory             reservation
+	// usualHeaders holds the values of three headers, which spares each an allocation.
+	usualHeaders [3]string
 
 	credentials Credentials
 	// triedOtherCredentials says that a 401 has had its one second chance.

@@ -69,10 +69,8 @@ func TestAGetThatActsIsNotRepeatedOnALostConnection(t *testing.T) {
 func TestAWriteThatNeverLeftIsKnownNotToBeApplied(t *testing.T) {
 	r := newRig(t)
 	r.Close()
-	if p := r.call(
-		rest.Operation{Method: "POST", Path: "/t"},
-		`{}`,
-	).Problem; p.OutcomeUnknown ||
+	p := r.call(rest.Operation{Method: "POST", Path: "/t"}, `{}`).Problem
+	if p.OutcomeUnknown ||
 		p.Type != "upstream_unreachable" {
 		t.Errorf("got %+v", p)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
@@ -97,7 +96,7 @@ func Edit[A, R, Item, Set any](
 	if err != nil {
 		return nil, fmt.Errorf("encoding the change: %w", err)
 	}
-	return u.plan(ctx, cmp.Or(shape, &op.Op.Merge.Shape), patch.Update{Set: encoded})
+	return u.plan(ctx, cmp.Or(shape, &op.Op.Merge.Shape), merge.Update{Set: encoded})
 }
 
 // Declare returns the step of a call whose arguments are not known yet. Its

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -29,7 +29,7 @@ type update struct {
 	// answer need not repeat them.
 	identity []rawjson.Member
 	replaces bool
-	patch    *patch.Patch
+	patch    *merge.Patch
 	// first is the item as it was at Prepare.
 	first *snapshot
 	// planned is the write as it would have been at Prepare.
@@ -55,7 +55,7 @@ func (op *Operation) prepareUpdate(ctx context.Context, object jsontext.Value) (
 		return nil, fmt.Errorf("reading the arguments: %w", err)
 	}
 	args := rawjson.Parse(object)
-	asked := patch.Update{Replace: m.isReplacement(args), SetArg: op.Body.Arg, RemoveArg: m.Remove}
+	asked := merge.Update{Replace: m.isReplacement(args), SetArg: op.Body.Arg, RemoveArg: m.Remove}
 	args = args.Without(m.Replace...)
 	if m.Remove != "" {
 		asked.Remove = args.Member(m.Remove).JSON()
@@ -88,7 +88,7 @@ func (op *Operation) prepareUpdate(ctx context.Context, object jsontext.Value) (
 
 // prepareUnmerged prepares a write that goes as it is given.
 func (op *Operation) prepareUnmerged(ctx context.Context, args jsontext.Value) (sdk.Action, error) {
-	if patch.HoldsMask(string(args)) {
+	if updates.HoldsMask(string(args)) {
 		return nil, maskedArgument("arguments")
 	}
 	return op.prepare(ctx, args)
@@ -118,7 +118,7 @@ func (op *Operation) newUpdate(ctx context.Context, args *rawjson.Node) (*update
 			continue
 		}
 		// The item cannot restore a mask in what is needed to read it.
-		if patch.HoldsMask(arg.Value.Source()) || patch.HoldsMask(arg.Value.Text()) {
+		if updates.HoldsMask(arg.Value.Source()) || updates.HoldsMask(arg.Value.Text()) {
 			return nil, maskedArgument(arg.Name)
 		}
 	}
@@ -133,8 +133,8 @@ func (op *Operation) newUpdate(ctx context.Context, args *rawjson.Node) (*update
 }
 
 // plan applies the update to the item as it was first read.
-func (u *update) plan(ctx context.Context, shape *merge.Shape, asked patch.Update) (sdk.Action, error) {
-	u.patch = patch.New(shape, asked)
+func (u *update) plan(ctx context.Context, shape *merge.Shape, asked merge.Update) (sdk.Action, error) {
+	u.patch = merge.New(shape, asked)
 	planned, err := u.newWrite(ctx, u.first)
 	if err != nil {
 		return nil, err

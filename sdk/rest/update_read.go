@@ -10,8 +10,8 @@ import (
 
 	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/internal/engine/contract"
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -92,7 +92,7 @@ func (u *update) readItem(ctx context.Context) (*snapshot, error) {
 	item, misfit := m.bodyIn(answer)
 	if misfit != "" {
 		problem := unexpectedResponse(fmt.Sprintf("%s with %s, and not with the item", response.summary(), misfit))
-		if misfit == patch.LikeAnError {
+		if misfit == updates.LikeAnError {
 			problem.Upstream = sizeIfLong(answer)
 		}
 		return nil, problem

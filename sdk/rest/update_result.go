@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -74,7 +74,7 @@ func (u *update) storedItem(ctx context.Context, w *write, response *Response) (
 // answeredItem returns the item in the answer to a write, if it can be believed.
 func (u *update) answeredItem(w *write, response *Response) jsontext.Value {
 	m := u.op.Merge
-	if !response.JSON || len(m.Mappings) > 0 || w.NeedsRead() || check.Crowded(response.Body) {
+	if !response.JSON || len(m.Mappings) > 0 || w.Doubtful() || check.Crowded(response.Body) {
 		return nil
 	}
 	item, _ := m.bodyIn(response.Body)
@@ -148,7 +148,7 @@ func briefChanges(changes []sdk.Change) []sdk.Change {
 	return brief
 }
 
-func briefLosses(losses []patch.Loss) []patch.Loss {
+func briefLosses(losses []updates.Loss) []updates.Loss {
 	brief := slices.Clone(losses)
 	for i, loss := range brief {
 		brief[i].Sent = briefValue(loss.Field, loss.Sent)

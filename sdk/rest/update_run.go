@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
 )
 
@@ -50,7 +50,7 @@ func (u *update) Run(ctx context.Context) (*sdk.Result, error) {
 // asksForDryRun reports whether a parameter asks the API itself for a dry run,
 // whose answer shows a change that was not stored.
 func asksForDryRun(param rawjson.Member) bool {
-	name := patch.PlainName(param.Name)
+	name := updates.PlainName(param.Name)
 	if name != "dryrun" && name != "validateonly" {
 		return false
 	}
@@ -97,19 +97,19 @@ func (u *update) mergeAgain(ctx context.Context, wasRefused bool) (*write, error
 		return nil, err
 	}
 	if u.first.isAbsent() && now.readErr == nil && !u.replaces {
-		return nil, patch.Conflict([]string{"the item, by creating it"})
+		return nil, updates.Conflict([]string{"the item, by creating it"})
 	}
 	w, err := u.newWrite(ctx, now)
 	if err != nil {
 		return nil, err
 	}
-	fields := w.Differences(u.planned.Merged)
+	fields := w.Differences(u.planned.Outcome)
 	if len(fields) == 0 {
 		return w, nil
 	}
 	apiGuards := wasRefused || now.etag != "" || hasVersion(u.op.Merge.unwrapped(now.item))
 	if sdk.CallFrom(ctx).Approved || apiGuards && !u.replaces {
-		return nil, patch.Conflict(fields)
+		return nil, updates.Conflict(fields)
 	}
 	return w, nil
 }
@@ -118,7 +118,7 @@ func (u *update) mergeAgain(ctx context.Context, wasRefused bool) (*write, error
 // write is out of date.
 func hasVersion(item *rawjson.Node) bool {
 	return slices.ContainsFunc(item.Members(), func(member rawjson.Member) bool {
-		switch patch.PlainName(member.Name) {
+		switch updates.PlainName(member.Name) {
 		case "version", "resourceversion", "lockversion", "rowversion", "rev", "revision", "etag":
 			return true
 		case "metadata":

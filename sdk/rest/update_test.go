@@ -7,10 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/approval"
-	"github.com/toolmill/toolmill/internal/engine/policy"
-	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/merge"
 	"github.com/toolmill/toolmill/sdk/rest"
@@ -38,15 +35,8 @@ func TestAnUpdateReadsAgainBeforeItWrites(t *testing.T) {
 	} {
 		r := newRig(t, ok(c.item), ok(c.item), ok(`{"changed":true}`), ok(c.sent))
 		expect(t, r.call(mergingPut(), c.args), `{"response":{"changed":true},"changed":[{"field":`)
-		if got, want := r.requests(), []string{
-			"GET /notes/n",
-			"GET /notes/n",
-			"PUT /notes/n " + c.sent,
-			"GET /notes/n",
-		}; !slices.Equal(
-			got,
-			want,
-		) {
+		want := []string{"GET /notes/n", "GET /notes/n", "PUT /notes/n " + c.sent, "GET /notes/n"}
+		if got := r.requests(); !slices.Equal(got, want) {
 			t.Errorf("%s: sent %q, want %q", c.rule, got, want)
 		}
 	}
@@ -93,16 +83,8 @@ func TestWhatWasApprovedIsTheChange(t *testing.T) {
 		before := ok(`{"a":1,"b":1}`)
 		r := newRig(t, before, before, before, ok(`{"a":1,"b":7,"kind":"plain"}`), ok(c.later), ok(`{"a":2,"b":7}`))
 		op := mergingPut()
-		client, err := rest.NewClient(r.config)
-		if err != nil {
-			t.Fatal(err)
-		}
-		selection, err := policy.Select(sdk.Catalog{Tools: []*sdk.Tool{toolOf(&op)}}, policy.Filter{}, policy.Access{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		d := engine.New(engine.Options{Selection: selection, Approval: approval.ApproveAuto,
-			Backends: fixed.Backend(client)})
+		r.options.Approval = approval.ApproveAuto
+		d := r.dispatcher(toolOf(&op))
 		// This update of the same item would wait for ever if the question held its lock.
 		asker := approver{func() { expect(t, d.Call(t.Context(), "op", []byte(`{"id":"n","b":7}`)), `"changed"`) }}
 		expect(
@@ -113,5 +95,22 @@ func TestWhatWasApprovedIsTheChange(t *testing.T) {
 		if sent := r.requests(); sent[len(sent)-1] != c.last {
 			t.Errorf("%s: sent %q", c.rule, sent)
 		}
+	}
+}
+
+func TestAnItemMayBeReadAsTheOnlyEntryOfAList(t *testing.T) {
+	const item = `{"a":1,"b":1}`
+	for _, c := range []struct{ envelope, answer, want string }{
+		{"", `[` + item + `]`, `"before":1`},
+		{"notes", `{"notes":[` + item + `]}`, `"before":1`},
+		{"", `[]`, "with a list, and not with the item"},
+		{"", `[` + item + `,` + item + `]`, "with a list, and not with the item"},
+	} {
+		op := mergingPut()
+		op.Merge.InList = true
+		op.Merge.Envelope = c.envelope
+		r := newRig(t, ok(c.answer))
+		r.options.DryRun = true
+		expect(t, r.call(op, `{"id":"n","a":2}`), c.want)
 	}
 }

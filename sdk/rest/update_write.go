@@ -10,9 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/merge"
 )
 
 // largeItem is the size in bytes above which a client merges one item at a time.
@@ -20,7 +20,7 @@ const largeItem = 256 << 10
 
 // write is a merged item, ready to be sent.
 type write struct {
-	*patch.Merged
+	*merge.Outcome
 	// from is the item that the update was merged into.
 	from   *snapshot
 	action *Action
@@ -43,14 +43,14 @@ func (u *update) newWrite(ctx context.Context, from *snapshot) (*write, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &write{Merged: merged, from: from, action: &Action{client: u.client, request: request, op: u.op}}
+	w := &write{Outcome: merged, from: from, action: &Action{client: u.client, request: request, op: u.op}}
 	if err := u.validate(w); err != nil {
 		return nil, err
 	}
 	return w, u.addCondition(w)
 }
 
-func (u *update) applyPatch(item jsontext.Value) (*patch.Merged, error) {
+func (u *update) applyPatch(item jsontext.Value) (*merge.Outcome, error) {
 	if len(item) > largeItem {
 		u.client.largeMerge.Lock()
 		defer u.client.largeMerge.Unlock()
@@ -60,7 +60,7 @@ func (u *update) applyPatch(item jsontext.Value) (*patch.Merged, error) {
 
 // validate refuses a body that the update makes invalid.
 func (u *update) validate(w *write) error {
-	faults, err := u.op.Merge.faults(w.action.request.content.Shown, w.Merged)
+	faults, err := u.op.Merge.faults(w.action.request.content.Shown, w.Outcome)
 	if err != nil || len(faults) == 0 {
 		return err
 	}
@@ -89,14 +89,14 @@ func (u *update) validate(w *write) error {
 // That does not hold for what the read does not give.
 func (u *update) withoutOldFaults(faults []sdk.FieldError, w *write) []sdk.FieldError {
 	m := u.op.Merge
-	if w.from.readErr != nil || u.replaces || patch.IsBare(m.itemShape(), m.unwrapped(w.from.asRead)) {
+	if w.from.readErr != nil || u.replaces || m.itemShape().IsBare(m.unwrapped(w.from.asRead).JSON()) {
 		return faults
 	}
 	unchanged := w.Unchanged()
 	old, _ := m.faults(unchanged.Body, unchanged) // The schema has just compiled.
 	isOld := make(map[sdk.FieldError]bool, len(old))
 	for _, fault := range old {
-		isOld[fault] = !patch.IsWriteOnly(&m.Shape, fault.Field)
+		isOld[fault] = !m.Shape.IsWriteOnly(fault.Field)
 	}
 	return slices.DeleteFunc(faults, func(fault sdk.FieldError) bool { return isOld[fault] })
 }

@@ -1,17 +1,19 @@
-package patch
+package merge
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/updates"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/sdk"
 )
 
-// Merged is an item after an update. Nothing in it is masked.
-type Merged struct {
+// Outcome is an item after an update. Nothing in it is masked.
+type Outcome struct {
 	// Body is what to write.
 	Body    jsontext.Value
 	Changes []sdk.Change
@@ -22,36 +24,36 @@ type Merged struct {
 	Ignored []string
 	// NotKept and Unconfirmed are filled once the write is done. They hold what
 	// the API dropped or altered, and the changes of which that is not known.
-	NotKept     []Loss
+	NotKept     []updates.Loss
 	Unconfirmed []sdk.Change
 
-	shape *shape
+	shape *Shape
 	body  *node
-	// changes stay as they were planned, while [Merged.Settle] rewrites Changes.
+	// changes stay as they were planned, while [Outcome.Settle] rewrites Changes.
 	changes []change
 	// before and after hold only what the write takes.
 	before, after *node
 }
 
 // Unchanged returns what an update of nothing would have given.
-func (m *Merged) Unchanged() *Merged {
-	return &Merged{Body: m.before.JSON(), shape: m.shape, body: m.before, before: m.before, after: m.before}
+func (o *Outcome) Unchanged() *Outcome {
+	return &Outcome{Body: o.before.JSON(), shape: o.shape, body: o.before, before: o.before, after: o.before}
 }
 
 // Field rewords a dotted path into the body, such as values.3.alias, with keys
 // in place of positions, which the caller has never seen.
-func (m *Merged) Field(path string) string {
-	return m.shape.fieldAt(m.body, strings.Split(path, "."))
+func (o *Outcome) Field(path string) string {
+	return o.shape.fieldAt(o.body, strings.Split(path, "."))
 }
 
-func (s *shape) fieldAt(value *node, path []string) string {
+func (s *Shape) fieldAt(value *node, path []string) string {
 	var field string
 	for _, name := range path {
 		entries := value.Entries()
 		position, err := strconv.Atoi(name)
 		if err != nil || position < 0 || position >= len(entries) {
 			value = value.Member(name)
-			s = s.member(name)
+			s = s.Member(name)
 			field = join(field, name)
 			continue
 		}
@@ -67,13 +69,13 @@ func (s *shape) fieldAt(value *node, path []string) string {
 
 // Differences compares this application of a patch with an earlier one. It names
 // the fields that they do not both change from the same value to the same value.
-func (m *Merged) Differences(earlier *Merged) []string {
+func (o *Outcome) Differences(earlier *Outcome) []string {
 	unmatched := make(map[string][]change, len(earlier.changes))
 	for _, c := range earlier.changes {
 		unmatched[c.field] = append(unmatched[c.field], c)
 	}
 	var fields []string
-	for _, c := range m.changes {
+	for _, c := range o.changes {
 		others := unmatched[c.field]
 		if len(others) > 0 && same(c.before, others[0].before) && same(c.after, others[0].after) {
 			unmatched[c.field] = others[1:]

@@ -1,4 +1,4 @@
-package patch_test
+package merge_test
 
 import (
 	"strings"
@@ -60,9 +60,9 @@ func TestTheMaskOfAnAPIGoesBackOnlyIfTheCallerSendsIt(t *testing.T) {
 }
 
 func bodyOrError(set, item string, replace bool) string {
-	merged, err := patchOf(set, "", replace).Apply(jsontext.Value(item))
+	outcome, err := patchOf(set, "", replace).Apply(jsontext.Value(item))
 	if err != nil {
 		return err.Error()
 	}
-	return string(merged.Body)
+	return string(outcome.Body)
 }

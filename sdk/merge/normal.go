@@ -1,4 +1,4 @@
-package patch
+package merge
 
 import (
 	"math/big"

@@ -1,23 +1,14 @@
-// Package patch applies a partial update to a JSON item, so that an API whose
-// writes replace the whole item keeps what the update does not mention.
-//
-// Digits, escapes and the order of members survive. The package sends nothing
-// and masks nothing: package rest reads, locks and writes around it, and the
-// engine masks what a call shows.
-package patch
+package merge
 
 import (
 	"cmp"
-	"fmt"
-	"net/http"
-	"strings"
+
+	"github.com/toolmill/toolmill/internal/updates"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/engine/check"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk"
-	"github.com/toolmill/toolmill/sdk/merge"
 )
 
 // Update is what a caller asks for. Its JSON must be valid and compact.
@@ -42,7 +33,7 @@ type Update struct {
 //
 // A Patch is not safe for concurrent use.
 type Patch struct {
-	shape  *shape
+	shape  *Shape
 	update Update
 	// given is the update's Set, and set is the same with its masks restored.
 	given, set *node
@@ -58,9 +49,9 @@ type Patch struct {
 }
 
 // New returns the patch of an update to items of a shape.
-func New(itemShape *merge.Shape, update Update) *Patch {
+func New(shape *Shape, update Update) *Patch {
 	return &Patch{
-		shape:    (*shape)(itemShape),
+		shape:    shape,
 		update:   update,
 		given:    cmp.Or(rawjson.Parse(update.Set), rawjson.Object()),
 		remove:   rawjson.Parse(update.Remove),
@@ -70,9 +61,9 @@ func New(itemShape *merge.Shape, update Update) *Patch {
 }
 
 // Apply merges the patch into an item, which is a compact JSON object. The error
-// is an [sdk.Problem]: invalid arguments, or a [Conflict] if something that the
+// is an [sdk.Problem]: invalid arguments, or a conflict if something that the
 // first application changed is gone.
-func (p *Patch) Apply(item jsontext.Value) (*Merged, error) {
+func (p *Patch) Apply(item jsontext.Value) (*Outcome, error) {
 	current := rawjson.Parse(item)
 	m := &merger{Patch: p, item: current}
 	if !p.applied {
@@ -86,7 +77,7 @@ func (p *Patch) Apply(item jsontext.Value) (*Merged, error) {
 	}
 	p.applied = true
 	if m.gone != nil {
-		return nil, Conflict(m.gone)
+		return nil, updates.Conflict(m.gone)
 	}
 	if m.faults != nil {
 		return nil, check.Problem(m.faults)
@@ -101,7 +92,7 @@ func (p *Patch) Apply(item jsontext.Value) (*Merged, error) {
 		}
 	}
 	changes := diff(before, after, place{shape: p.shape})
-	return &Merged{
+	return &Outcome{
 		Body:    body.JSON(),
 		Changes: asPublic(changes),
 		Kept:    m.kept,
@@ -116,7 +107,7 @@ func (p *Patch) Apply(item jsontext.Value) (*Merged, error) {
 
 // withUnchanged returns the body to send. A member whose shape has an Unchanged
 // value is sent as that, unless the update changes it.
-func (s *shape) withUnchanged(before, after *node) *node {
+func (s *Shape) withUnchanged(before, after *node) *node {
 	body := after
 	for _, inner := range s.Inner {
 		if inner.Unchanged == "" || !after.Has(inner.Name) {
@@ -127,24 +118,4 @@ func (s *shape) withUnchanged(before, after *node) *node {
 		}
 	}
 	return body
-}
-
-// Conflict is the problem of an update whose fields someone else changed first.
-func Conflict(fields []string) *sdk.Problem {
-	return &sdk.Problem{
-		Type:   "conflict",
-		Title:  "Changed By Someone Else",
-		Status: http.StatusConflict,
-		Detail: "Since this update was prepared, someone else changed " + enumerate(fields) + ".",
-		Hint:   "Nothing was written. Read the item, then decide whether to call again.",
-	}
-}
-
-// enumerate lists names in a message of bounded size.
-func enumerate(names []string) string {
-	const most = 20
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

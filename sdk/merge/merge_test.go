@@ -1,4 +1,4 @@
-package patch_test
+package merge_test
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
 
@@ -53,14 +52,14 @@ func page() *merge.Shape {
 	}
 }
 
-func patchOf(set, remove string, replace bool) *patch.Patch {
-	return patch.New(page(), patch.Update{
+func patchOf(set, remove string, replace bool) *merge.Patch {
+	return merge.New(page(), merge.Update{
 		Set: jsontext.Value(set), Remove: jsontext.Value(remove), Replace: replace,
 		SetArg: "data", RemoveArg: "remove",
 	})
 }
 
-func report(o *patch.Merged) string {
+func report(o *merge.Outcome) string {
 	var parts []string
 	for _, c := range o.Changes {
 		parts = append(parts, fmt.Sprintf("%s: %s > %s", c.Field, []byte(c.Before), []byte(c.After)))
@@ -241,15 +240,15 @@ func TestAChangeThatTheAPIIgnoredIsNotReportedAsMade(t *testing.T) {
 		{`{"open":true,"opened":1}`, `{"open":false,"opened":1,"tabs":[]}`, "opened: 0 > 1; ignored open"},
 		{`{"tabs":[{"id":"A"},{"id":"B"}]}`, `{"open":false,"opened":0,"tabs":[{"id":"a"}]}`, `tabs[A]:  > {"id":"A"}; ignored tabs[B]`},
 	} {
-		merged, err := patch.New(shape, patch.Update{Set: jsontext.Value(c.set)}).
+		outcome, err := merge.New(shape, merge.Update{Set: jsontext.Value(c.set)}).
 			Apply(jsontext.Value(`{"open":false,"opened":0,"tabs":[]}`))
-		if err != nil || merged.NeedsRead() != (c.after != "") {
-			t.Fatalf("%s: %v, %+v", c.set, err, merged)
+		if err != nil || outcome.Doubtful() != (c.after != "") {
+			t.Fatalf("%s: %v, %+v", c.set, err, outcome)
 		}
 		if c.after != "" {
-			merged.Settle(jsontext.Value(c.after))
+			outcome.Settle(jsontext.Value(c.after))
 		}
-		if got := report(merged); got != c.want {
+		if got := report(outcome); got != c.want {
 			t.Errorf("%s gave %s", c.set, got)
 		}
 	}

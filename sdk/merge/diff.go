@@ -1,4 +1,4 @@
-package patch
+package merge
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 
 // place is where in an item a value stands.
 type place struct {
-	shape *shape
+	shape *Shape
 	field string
 	// stored is what the API has there after the write, once that is known.
 	stored *node
@@ -22,7 +22,7 @@ type place struct {
 // member returns the place of a member. Its field is still the parent's.
 func (p place) member(name string) place {
 	p.writeOnly = p.writeOnly || p.shape.isWriteOnly(name) || slices.Contains(p.consumed, name)
-	p.shape = p.shape.member(name)
+	p.shape = p.shape.Member(name)
 	p.stored = p.stored.Member(name)
 	if p.shape != nil && p.shape.Consumed != nil {
 		p.consumed = slices.Concat(p.consumed, p.shape.Consumed)

@@ -1,9 +1,11 @@
-package patch
+package merge
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/updates"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
@@ -19,7 +21,7 @@ type merger struct {
 	gone   []string
 	faults []sdk.FieldError
 	// itemNames holds the names that the item has in each shape, once needed.
-	itemNames map[*shape]map[string]bool
+	itemNames map[*Shape]map[string]bool
 }
 
 // edit is what an update asks of one value. Either part may be nil.
@@ -37,7 +39,7 @@ func (m *merger) fail(field, format string, args ...any) {
 func (m *merger) hasEffect(set *node) bool { return set != nil && !m.noEffect[set] }
 
 // mergeValue returns what takes the place of current.
-func (m *merger) mergeValue(current *node, e edit, s *shape, path string) *node {
+func (m *merger) mergeValue(current *node, e edit, s *Shape, path string) *node {
 	if !m.hasEffect(e.set) {
 		e.set = nil
 	}
@@ -65,7 +67,7 @@ func (m *merger) mergeValue(current *node, e edit, s *shape, path string) *node 
 
 // mergeUnset is mergeValue for a value in which the update sets nothing. It may
 // still hold keyed lists, whose entries are removed or reported as kept.
-func (m *merger) mergeUnset(current *node, e edit, s *shape, path string) *node {
+func (m *merger) mergeUnset(current *node, e edit, s *Shape, path string) *node {
 	switch {
 	case s.isKeyed() && (current.IsList() || e.remove != nil):
 		return m.mergeList(current, e, s, path)
@@ -76,7 +78,7 @@ func (m *merger) mergeUnset(current *node, e edit, s *shape, path string) *node 
 }
 
 // mergesByMember reports whether set is merged into current, and does not replace it.
-func (m *merger) mergesByMember(current, set *node, s *shape) bool {
+func (m *merger) mergesByMember(current, set *node, s *Shape) bool {
 	if !current.IsObject() || !set.IsObject() {
 		return false
 	}
@@ -93,7 +95,7 @@ func isSameAlternative(current, set *node) bool {
 		if !current.Has(member.Name) {
 			return false
 		}
-		word := PlainName(member.Name)
+		word := updates.PlainName(member.Name)
 		tellsKind := strings.HasSuffix(word, "type") || strings.HasSuffix(word, "kind")
 		if tellsKind && !same(current.Member(member.Name), member.Value) {
 			return false
@@ -104,12 +106,13 @@ func isSameAlternative(current, set *node) bool {
 
 // mergeObject merges member by member. For an entry of a list, keyPaths are the
 // paths of its keys, whose stored spelling stays.
-func (m *merger) mergeObject(current *node, e edit, s *shape, path string, keyPaths []string) *node {
+func (m *merger) mergeObject(current *node, e edit, s *Shape, path string, keyPaths []string) *node {
 	touched := touchedMembers(current, e, s)
 	members := touched[:0]
 	hasEffect := false
 	for _, member := range touched {
-		name, stored := member.Name, member.Value
+		name := member.Name
+		stored := member.Value
 		inner := e.member(name)
 		field := join(path, name)
 		leaveOut := false
@@ -127,7 +130,7 @@ func (m *merger) mergeObject(current *node, e edit, s *shape, path string, keyPa
 			leaveOut = true
 		}
 		if !leaveOut {
-			member.Value = m.mergeValue(stored, inner, s.member(name), field)
+			member.Value = m.mergeValue(stored, inner, s.Member(name), field)
 			if member.Value != nil {
 				members = append(members, member)
 			}
@@ -151,7 +154,7 @@ func (m *merger) setEffect(set *node, hasEffect bool) {
 
 // touchedMembers returns the members of an object, and then those that only the
 // edit names. The latter have no value.
-func touchedMembers(current *node, e edit, s *shape) []rawjson.Member {
+func touchedMembers(current *node, e edit, s *Shape) []rawjson.Member {
 	members := slices.Clone(current.Members())
 	for _, member := range e.set.Members() {
 		if !current.Has(member.Name) {
@@ -161,7 +164,7 @@ func touchedMembers(current *node, e edit, s *shape) []rawjson.Member {
 	}
 	for _, member := range e.remove.Members() {
 		isNew := !current.Has(member.Name) && !e.set.Has(member.Name)
-		if isNew && s.member(member.Name) != nil {
+		if isNew && s.Member(member.Name) != nil {
 			member.Value = nil
 			members = append(members, member)
 		}

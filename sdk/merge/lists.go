@@ -1,4 +1,4 @@
-package patch
+package merge
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 )
 
 // mergeList merges a keyed list. Its entries stay in order, and new ones go last.
-func (m *merger) mergeList(current *node, e edit, s *shape, path string) *node {
+func (m *merger) mergeList(current *node, e edit, s *Shape, path string) *node {
 	entries := current.Entries()
 	edits := make([]edit, len(entries))
 	added := m.matchSets(entries, edits, e.set, s, path)
@@ -42,7 +42,7 @@ func (m *merger) mergeList(current *node, e edit, s *shape, path string) *node {
 
 // matchSets notes in edits what the update sets in each entry, and returns the
 // entries that it adds.
-func (m *merger) matchSets(entries []*node, edits []edit, set *node, s *shape, path string) (added []*node) {
+func (m *merger) matchSets(entries []*node, edits []edit, set *node, s *Shape, path string) (added []*node) {
 	index := newIndex(s, entries)
 	for _, sent := range set.Entries() {
 		position := index.take(sent)
@@ -99,7 +99,7 @@ func withDefaults(value, defaults *node) *node {
 
 // matchRemovals notes in edits which entries are to go. One that went between
 // two applications is no fault.
-func (m *merger) matchRemovals(entries []*node, edits []edit, remove *node, s *shape, path string) {
+func (m *merger) matchRemovals(entries []*node, edits []edit, remove *node, s *Shape, path string) {
 	if remove == nil {
 		return
 	}
@@ -121,7 +121,7 @@ func (m *merger) matchRemovals(entries []*node, edits []edit, remove *node, s *s
 	}
 }
 
-func (s *shape) suggestEntry(named *node, entries []*node) string {
+func (s *Shape) suggestEntry(named *node, entries []*node) string {
 	labels := make([]string, len(entries))
 	for i, entry := range entries {
 		labels[i] = s.label(entry)
@@ -131,15 +131,15 @@ func (s *shape) suggestEntry(named *node, entries []*node) string {
 
 // removesWithin reports whether a removal names entries of a list inside the
 // entry, and not the entry itself.
-func (s *shape) removesWithin(named *node) bool {
+func (s *Shape) removesWithin(named *node) bool {
 	return slices.ContainsFunc(named.Members(), func(member rawjson.Member) bool {
-		return s.member(member.Name).isKeyed() && len(childrenOf(member.Value)) > 0
+		return s.Member(member.Name).isKeyed() && len(childrenOf(member.Value)) > 0
 	})
 }
 
 // removeEntry returns what is sent for an entry that is to go, or nil if it is
 // left out. Set is what the update also sets in it, if anything.
-func (m *merger) removeEntry(entry, set *node, s *shape, field string, keyPaths []string) *node {
+func (m *merger) removeEntry(entry, set *node, s *Shape, field string, keyPaths []string) *node {
 	isAlsoChanged := set != nil && !same(entry, m.mergeObject(entry, edit{set: set}, s, field, keyPaths))
 	switch {
 	case isAlsoChanged:

@@ -1,4 +1,4 @@
-package patch_test
+package merge_test
 
 import (
 	"encoding/json"
@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/rigs/awkward"
 	"github.com/toolmill/toolmill/sdk/merge"
 )
@@ -59,20 +58,20 @@ func FuzzAMergeChangesWhatItNamesAndNothingElse(f *testing.F) {
 		if item == nil || set == nil {
 			return
 		}
-		update := patch.Update{Set: compactSet, SetArg: "data"}
-		merged, err := patch.New(&merge.Shape{Open: true}, update).Apply(compactItem)
+		update := merge.Update{Set: compactSet, SetArg: "data"}
+		outcome, err := merge.New(&merge.Shape{Open: true}, update).Apply(compactItem)
 		if err != nil {
 			return
 		}
-		got, _ := decoded(string(merged.Body))
+		got, _ := decoded(string(outcome.Body))
 		before, _ := decoded(itemText)
 		if !reflect.DeepEqual(got, laidOver(item, set)) ||
-			len(merged.Changes) == 0 && !reflect.DeepEqual(got, before) {
-			t.Fatalf("%s over %s gave %s, reported as %q", setText, itemText, merged.Body, report(merged))
+			len(outcome.Changes) == 0 && !reflect.DeepEqual(got, before) {
+			t.Fatalf("%s over %s gave %s, reported as %q", setText, itemText, outcome.Body, report(outcome))
 		}
-		again, err := patch.New(&merge.Shape{Open: true}, update).Apply(merged.Body)
+		again, err := merge.New(&merge.Shape{Open: true}, update).Apply(outcome.Body)
 		if err != nil || len(again.Changes) > 0 {
-			t.Errorf("%s changes %s a second time: %v", setText, merged.Body, err)
+			t.Errorf("%s changes %s a second time: %v", setText, outcome.Body, err)
 		}
 	})
 }
@@ -101,13 +100,13 @@ func FuzzAKeyedListKeepsTheEntriesThatAreNotNamed(f *testing.F) {
 			change = patchOf("", `{"values":[`+entry(alias, culture, "")+`]}`, false)
 			want = "null"
 		}
-		merged, err := change.Apply([]byte(item))
+		outcome, err := change.Apply([]byte(item))
 		if err != nil && alias+culture == "" {
 			return
 		}
 		want = fmt.Sprintf(`{"values":[%s,%s]}`, kept, entry(alias, culture, `,"value":`+want))
-		if err != nil || string(merged.Body) != want {
-			t.Fatalf("want %s, got %+v, %v", want, merged, err)
+		if err != nil || string(outcome.Body) != want {
+			t.Fatalf("want %s, got %+v, %v", want, outcome, err)
 		}
 	})
 }

@@ -1,4 +1,4 @@
-package patch
+package merge
 
 import (
 	"slices"
@@ -8,14 +8,14 @@ import (
 
 // index finds the entries of a keyed list.
 type index struct {
-	shape *shape
+	shape *Shape
 	// positions has a map for each of the shape's keys. It leads from an identity
 	// to the entries that have it and are not yet taken, in their order.
 	positions []map[string][]int
 	taken     []bool
 }
 
-func newIndex(s *shape, entries []*node) *index {
+func newIndex(s *Shape, entries []*node) *index {
 	x := &index{shape: s, taken: make([]bool, len(entries))}
 	for _, key := range s.Keys {
 		positions := make(map[string][]int, len(entries))
@@ -62,7 +62,7 @@ func (x *index) reserve(entry *node) (clash []string) {
 }
 
 // changesKey reports whether an update gives an entry another value for a key.
-func (s *shape) changesKey(entry, set *node) bool {
+func (s *Shape) changesKey(entry, set *node) bool {
 	return slices.ContainsFunc(s.Keys, func(key []string) bool {
 		return givesKey(entry, key) && givesKey(set, key) && s.identity(entry, key) != s.identity(set, key)
 	})
@@ -74,7 +74,7 @@ func givesKey(entry *node, key []string) bool {
 }
 
 // identity returns a text that two entries share only if they agree in a key.
-func (s *shape) identity(entry *node, key []string) string {
+func (s *Shape) identity(entry *node, key []string) string {
 	id := make([]byte, 0, 64)
 	for _, path := range key {
 		part := valueAt(entry, path).Text()
@@ -90,7 +90,7 @@ func (s *shape) identity(entry *node, key []string) string {
 }
 
 // label names an entry for a reader, such as [title,en-US].
-func (s *shape) label(entry *node) string {
+func (s *Shape) label(entry *node) string {
 	for _, key := range slices.Backward(s.Keys) {
 		if !givesKey(entry, key) {
 			continue
@@ -105,7 +105,7 @@ func (s *shape) label(entry *node) string {
 }
 
 // keyNames says in words what names an entry of the list, such as "alias, culture".
-func (s *shape) keyNames() string {
+func (s *Shape) keyNames() string {
 	keys := make([]string, len(s.Keys))
 	for i, key := range s.Keys {
 		keys[i] = strings.Join(key, ", ")

@@ -1,43 +1,26 @@
-package patch
+package merge
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/toolmill/toolmill/internal/updates"
+
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 	"github.com/toolmill/toolmill/sdk"
 )
-
-// HoldsMask reports whether a text has [sdk.Mask] in it, even if the mask's
-// punctuation is escaped as JSON or a URL would do it.
-func HoldsMask(text string) bool {
-	const longestColon = len(`\\\\u003a`)
-	for {
-		_, after, found := strings.Cut(text, "toolmill")
-		if !found {
-			return false
-		}
-		near := after[:min(len(after), longestColon+len("masked"))]
-		between, _, found := strings.Cut(near, "masked")
-		isColon := between == ":" || strings.HasSuffix(strings.ToLower(between), "3a")
-		if found && isColon {
-			return true
-		}
-		text = after
-	}
-}
 
 // hasMask reports whether a value that was parsed holds a mask at any depth.
 func hasMask(value *node) bool {
 	switch {
 	case !strings.Contains(value.Source(), `\u00`):
-		return HoldsMask(value.Source())
+		return updates.HoldsMask(value.Source())
 	case value.IsString():
-		return HoldsMask(value.Text())
+		return updates.HoldsMask(value.Text())
 	}
 	for _, member := range value.Members() {
-		if HoldsMask(member.Name) || hasMask(member.Value) {
+		if updates.HoldsMask(member.Name) || hasMask(member.Value) {
 			return true
 		}
 	}
@@ -57,7 +40,7 @@ func (m *merger) restoreMasks(set *node) *node {
 	return m.restore(set, current, m.shape, m.update.SetArg)
 }
 
-func (m *merger) restore(sent, current *node, s *shape, path string) *node {
+func (m *merger) restore(sent, current *node, s *Shape, path string) *node {
 	switch {
 	case !hasMask(sent):
 		return sent
@@ -65,10 +48,10 @@ func (m *merger) restore(sent, current *node, s *shape, path string) *node {
 		members := slices.Clone(sent.Members())
 		for i, member := range members {
 			name := member.Name
-			if HoldsMask(name) {
+			if updates.HoldsMask(name) {
 				m.fail(path, "has a member whose name holds %s; leave that member out", sdk.Mask)
 			}
-			members[i].Value = m.restore(member.Value, current.Member(name), s.member(name), join(path, name))
+			members[i].Value = m.restore(member.Value, current.Member(name), s.Member(name), join(path, name))
 		}
 		return rawjson.Object(members...)
 	case sent.IsList():
@@ -127,7 +110,7 @@ func fillsMasks(text, masked string) bool {
 // originalsOf returns, for each entry that holds a mask, the entry of the
 // current list that it came from, or nil if that is not certain. A position
 // alone proves nothing, since the caller may have moved or removed entries.
-func originalsOf(sent, current []*node, s *shape) []*node {
+func originalsOf(sent, current []*node, s *Shape) []*node {
 	if !s.isKeyed() {
 		return originalsWithoutKey(sent, current)
 	}

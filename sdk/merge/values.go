@@ -1,4 +1,4 @@
-package patch
+package merge
 
 import (
 	"slices"
@@ -95,12 +95,4 @@ func join(path, name string) string {
 		return name
 	}
 	return path + "." + name
-}
-
-// PlainName returns a name in lower case and without "_" and "-", so that the
-// usual spellings of one word compare equal.
-func PlainName(name string) string {
-	name = strings.ReplaceAll(name, "_", "")
-	name = strings.ReplaceAll(name, "-", "")
-	return strings.ToLower(name)
 }

@@ -1,32 +1,28 @@
-package patch
+package merge
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/toolmill/toolmill/internal/updates"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/toolmill/toolmill/internal/text/rawjson"
-	"github.com/toolmill/toolmill/sdk/merge"
 )
-
-// Misfit says what an answer looks like instead of the item, such as "a list".
-type Misfit string
-
-// LikeAnError is the misfit of an answer that reports a failure.
-const LikeAnError Misfit = "what looks like an error"
 
 // FindItem returns the item that an answer holds, or else why it holds none.
 // Envelope names the member that holds the item, unless that is the whole answer.
 // With inList, the item may be the only entry of a list.
-func FindItem(itemShape *merge.Shape, answer jsontext.Value, envelope string, inList bool) (jsontext.Value, Misfit) {
-	s := cmp.Or((*shape)(itemShape), new(shape))
+func (s *Shape) FindItem(answer jsontext.Value, envelope string, inList bool) (jsontext.Value, updates.Misfit) {
+	if s == nil {
+		s = new(Shape)
+	}
 	whole := rawjson.Parse(answer)
 	item := whole
 	if envelope != "" {
 		if reportsFailure(whole) {
-			return nil, LikeAnError
+			return nil, updates.LikeAnError
 		}
 		item = whole.Member(envelope)
 	}
@@ -50,20 +46,19 @@ func FindItem(itemShape *merge.Shape, answer jsontext.Value, envelope string, in
 }
 
 // IsBare reports whether an item shows none of the members that the write declares.
-func IsBare(itemShape *merge.Shape, item *rawjson.Node) bool {
-	s := (*shape)(itemShape)
-	return s != nil && len(s.Members) > 0 && !s.hasWritable(item)
+func (s *Shape) IsBare(item jsontext.Value) bool {
+	return s != nil && len(s.Members) > 0 && !s.hasWritable(rawjson.Parse(item))
 }
 
 // misfit returns "" for a value that looks like an item of this shape.
-func (s *shape) misfit(item *node) Misfit {
+func (s *Shape) misfit(item *node) updates.Misfit {
 	switch {
 	case item.IsList():
 		return "a list"
 	case !item.IsObject():
 		return "no object"
 	case s.isError(item):
-		return LikeAnError
+		return updates.LikeAnError
 	case len(s.Members) == 0:
 		return "" // A map may hold anything, or nothing.
 	case len(item.Members()) == 0:
@@ -83,15 +78,15 @@ func (s *shape) misfit(item *node) Misfit {
 // reportsFailure reports whether an envelope says that its request failed.
 func reportsFailure(envelope *node) bool {
 	return slices.ContainsFunc(envelope.Members(), func(member rawjson.Member) bool {
-		return tellsOfFailure(PlainName(member.Name), member.Value)
+		return tellsOfFailure(updates.PlainName(member.Name), member.Value)
 	})
 }
 
 // unwrap returns the only member of an envelope that looks like the item, or nil.
-func (s *shape) unwrap(envelope *node) *node {
+func (s *Shape) unwrap(envelope *node) *node {
 	var item *node
 	for _, member := range envelope.Members() {
-		word := PlainName(member.Name)
+		word := updates.PlainName(member.Name)
 		isMetadata := word == "meta" || word == "links" || word == "details"
 		if isMetadata || !s.hasWritable(member.Value) || s.isError(member.Value) {
 			continue
@@ -104,7 +99,7 @@ func (s *shape) unwrap(envelope *node) *node {
 	return item
 }
 
-func (s *shape) hasWritable(item *node) bool { return slices.ContainsFunc(s.Members, item.Has) }
+func (s *Shape) hasWritable(item *node) bool { return slices.ContainsFunc(s.Members, item.Has) }
 
 // errorSigns sums up how much an object's members resemble those of an error.
 type errorSigns struct {
@@ -115,14 +110,14 @@ type errorSigns struct {
 	declaredFailure, undeclaredFailure, undeclaredMessage bool
 }
 
-func (s *shape) errorSignsIn(object *node) errorSigns {
+func (s *Shape) errorSignsIn(object *node) errorSigns {
 	var signs errorSigns
 	for _, member := range object.Members() {
 		isDeclared := s.declares(member.Name)
 		if isDeclared {
 			signs.declared++
 		}
-		word := PlainName(member.Name)
+		word := updates.PlainName(member.Name)
 		isFailure := tellsOfFailure(word, member.Value)
 		switch {
 		case isFailure && !isDeclared:
@@ -146,7 +141,7 @@ func (s *shape) errorSignsIn(object *node) errorSigns {
 // isError reports whether an object is more likely a report of a failure than
 // the item. An item may have a title, a status or a message too, so a sign of
 // failure counts only where the object has few ordinary members.
-func (s *shape) isError(object *node) bool {
+func (s *Shape) isError(object *node) bool {
 	const fewMembers = 4
 	signs := s.errorSignsIn(object)
 	size := len(object.Members())

@@ -1,8 +1,10 @@
-package patch
+package merge
 
 import (
 	"slices"
 	"strconv"
+
+	"github.com/toolmill/toolmill/internal/updates"
 
 	"github.com/toolmill/toolmill/internal/text/suggest"
 )
@@ -12,7 +14,7 @@ const maxAdvised = 10
 
 // checkSpelling refuses the members that neither the schema nor the item has. An
 // API would most likely ignore them, and the caller would believe them set.
-func (m *merger) checkSpelling(set *node, s *shape, path string) {
+func (m *merger) checkSpelling(set *node, s *Shape, path string) {
 	if s == nil {
 		return
 	}
@@ -24,7 +26,7 @@ func (m *merger) checkSpelling(set *node, s *shape, path string) {
 		name := member.Name
 		if !takesAnyName && !s.declares(name) && !m.itemHas(s, name) {
 			m.fail(join(path, name), "is not a known field%s", m.advise(name, s.Members))
-		} else if inner := s.member(name); inner != nil {
+		} else if inner := s.Member(name); inner != nil {
 			m.checkSpelling(member.Value, inner, join(path, name))
 		}
 	}
@@ -37,19 +39,19 @@ func (m *merger) advise(name string, known []string) string {
 	if advice := suggest.DidYouMean(name, known); advice != "" {
 		return advice
 	}
-	return "; the known ones are " + enumerate(known)
+	return "; the known ones are " + updates.Enumerate(known)
 }
 
 // itemHas reports whether any part of the item with that shape has the member.
-func (m *merger) itemHas(s *shape, name string) bool {
+func (m *merger) itemHas(s *Shape, name string) bool {
 	if m.itemNames == nil {
-		m.itemNames = map[*shape]map[string]bool{}
+		m.itemNames = map[*Shape]map[string]bool{}
 		m.collectNames(m.item, m.shape)
 	}
 	return m.itemNames[s][name]
 }
 
-func (m *merger) collectNames(value *node, s *shape) {
+func (m *merger) collectNames(value *node, s *Shape) {
 	if s == nil {
 		return
 	}
@@ -61,28 +63,28 @@ func (m *merger) collectNames(value *node, s *shape) {
 	}
 	for _, member := range value.Members() {
 		m.itemNames[s][member.Name] = true
-		m.collectNames(member.Value, s.member(member.Name))
+		m.collectNames(member.Value, s.Member(member.Name))
 	}
 }
 
 // checkRemoval refuses a removal that names anything but entries of keyed lists.
-func (m *merger) checkRemoval(remove *node, s *shape, path string) {
+func (m *merger) checkRemoval(remove *node, s *Shape, path string) {
 	if m.update.Replace && len(childrenOf(remove)) > 0 {
 		m.fail(path, "cannot go with a replacement, which removes by leaving out")
 		return
 	}
 	for _, member := range remove.Members() {
-		inner := s.member(member.Name)
+		inner := s.Member(member.Name)
 		field := join(path, member.Name)
 		switch {
 		case inner.isKeyed() && isListOfObjects(member.Value):
 			m.checkSpelling(member.Value, inner, field)
 		case inner.isKeyed():
 			m.fail(field, "must be a list of objects, each with the %s of an entry", inner.keyNames())
-		case member.Value.IsObject() && len(inner.public().Lists()) > 0:
+		case member.Value.IsObject() && len(inner.Lists()) > 0:
 			m.checkRemoval(member.Value, inner, field)
 		default:
-			advice := m.advise(member.Name, s.public().Lists())
+			advice := m.advise(member.Name, s.Lists())
 			m.fail(field, "is not a list with keys; set a field to null or a shorter list to clear it%s", advice)
 		}
 	}

@@ -1,4 +1,0 @@
-package fetch
-
-// ParseHost goes once nothing uses it.
-func ParseHost(text string) (allowedHost, error) { return parseHost(text) }
