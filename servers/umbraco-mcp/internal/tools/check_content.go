@@ -10,9 +10,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/patch"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
+	"github.com/toolmill/toolmill/internal/updates"
 	"github.com/toolmill/toolmill/sdk"
+	"github.com/toolmill/toolmill/sdk/merge"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/api"
 	"github.com/toolmill/toolmill/servers/umbraco-mcp/internal/values"
 )
@@ -152,13 +153,13 @@ func (w *contentWrite) withReadBack(action sdk.Action, id string) (sdk.Action, e
 			return result, nil
 		}
 		merged.Settle(stored)
-		addFields(result, "notKept", convert(merged.NotKept, func(loss patch.Loss) string { return loss.Field }))
+		addFields(result, "notKept", convert(merged.NotKept, func(loss updates.Loss) string { return loss.Field }))
 		return result, nil
 	}), nil
 }
 
 // asReplacement describes the write as an update that replaces the item's values.
-func (w *contentWrite) asReplacement() (*patch.Merged, error) {
+func (w *contentWrite) asReplacement() (*merge.Outcome, error) {
 	before, err := json.Marshal(editedContent{Values: convert(w.before.Values, modelOf)})
 	if err != nil {
 		return nil, err
@@ -171,7 +172,7 @@ func (w *contentWrite) asReplacement() (*patch.Merged, error) {
 	}
 	// Every kind of content has its values in the shape that a document has.
 	shape := &api.PutDocumentByID.Op.Merge.Shape
-	return patch.New(shape, patch.Update{Set: after, Replace: true}).Apply(before)
+	return merge.New(shape, merge.Update{Set: after, Replace: true}).Apply(before)
 }
 
 // addFields adds a list of {"field": ...} to a result, unless there are no fields.
