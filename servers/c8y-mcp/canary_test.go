@@ -51,11 +51,8 @@ func TestNoOutputShowsAPasswordOrPassphrase(t *testing.T) {
 		if session == "sealed" {
 			launch.Env = append(launch.Env, "C8Y_PASSPHRASE="+awkward.Canary)
 		}
-		if out := sdktest.Run(
-			t,
-			server(),
-			launch,
-		); awkward.Leak(out.Stdout+out.Stderr) != "" ||
+		out := sdktest.Run(t, server(), launch)
+		if awkward.Leak(out.Stdout+out.Stderr) != "" ||
 			out.Stdout+out.Stderr == "" {
 			t.Errorf("%s, with the session %s, shows: %s", what, session, awkward.Leak(out.Stdout+out.Stderr))
 		}

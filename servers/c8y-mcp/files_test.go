@@ -90,10 +90,8 @@ func TestAPreviewIsJudgedByTheFileThatItDoesNotShow(t *testing.T) {
 	}}.start(t)
 	r.fails("operations create --device 2002 --data shell.json --dry", "--allowDeviceShell")
 	r.fails("inventory updateBulk --data batch.json", "object "+privateValue)
-	if result := r.try(
-		"c8y_read",
-		"inventory updateBulk --data batch.json --dry",
-	); !result.IsError ||
+	result := r.try("c8y_read", "inventory updateBulk --data batch.json --dry")
+	if !result.IsError ||
 		strings.Contains(result.Raw, privateValue) {
 		t.Errorf("got %s", result.JSON)
 	}
@@ -107,9 +105,7 @@ func TestAReadSendsNoLocalFileButCertificates(t *testing.T) {
 		mode:  "prod",
 		args:  []string{"--read", "inventory create", "--read", "binaries create"},
 		files: files,
-	}.start(
-		t,
-	)
+	}.start(t)
 	const verify = "devicemanagement certificates verifyChain --file "
 	for _, command := range []string{
 		"identity find --data config.json", "api POST /identity/search --data config.json",
@@ -149,9 +145,7 @@ func TestTheGuardsOfEveryFeatureJudgeTheFileThatAPreviewDoesNotShow(t *testing.T
 	r := setup{
 		feature: refuseFile,
 		files:   map[string]string{"private.json": privateJSON, "other.json": `{"a":1}`},
-	}.start(
-		t,
-	)
+	}.start(t)
 	r.read("inventory create --data other.json --dry")
 	refused := r.try("c8y_read", "inventory create --data private.json --dry")
 	expect(t, refused, "detail", `"Another feature refuses (from the file)."`)

@@ -32,10 +32,8 @@ func TestTheModeIsTheLowerOfTheFlagAndTheSession(t *testing.T) {
 func TestTheReadToolNeverWrites(t *testing.T) {
 	r := newRig(t)
 	for _, command := range []string{"devices delete 2002", "api POST /event/events --data a=1", "api --method PUT /alarm/alarms/4001 --data text=x"} {
-		if result := r.try(
-			"c8y_read",
-			command,
-		); !strings.Contains(result.JSON, "Call c8y_write") ||
+		result := r.try("c8y_read", command)
+		if !strings.Contains(result.JSON, "Call c8y_write") ||
 			len(r.tenant.Requests()) > 0 {
 			t.Errorf("%s: %s", command, result.JSON)
 		}
@@ -45,10 +43,8 @@ func TestTheReadToolNeverWrites(t *testing.T) {
 func TestReadonlyIsProdMode(t *testing.T) {
 	r := newRig(t, "--readonly")
 	expect(t, r.MustCall("c8y_session", nil), "mode", `"prod"`)
-	if result := r.try(
-		"c8y_read",
-		"devices delete 2002",
-	); !strings.Contains(result.JSON, "prod mode") ||
+	result := r.try("c8y_read", "devices delete 2002")
+	if !strings.Contains(result.JSON, "prod mode") ||
 		strings.Contains(result.JSON, "c8y_write") {
 		t.Errorf("got %s", result.JSON)
 	}
@@ -148,9 +144,7 @@ func TestADeniedPresetProtectsItsObjectsAndNoOthers(t *testing.T) {
 	r := setup{
 		args:  []string{"--deny", "firmware", "--deny", "devices delete", "--deny", "microservices"},
 		files: map[string]string{"f": "x"},
-	}.start(
-		t,
-	)
+	}.start(t)
 	service := r.read("applications get cloud-remote-access").Get("id").Str
 	for _, command := range []string{
 		"firmware list", "inventory update 3101 --newName x", "inventory delete 3102", "software delete 3101", "api PATCH /inventory/managedObjects/3104/ --data a=1",
@@ -229,9 +223,7 @@ func TestSessionFilesAndDeniedPathsCannotBeRead(t *testing.T) {
 	r := setup{
 		args:  []string{"--denyPath", "~/.ssh"},
 		files: map[string]string{".ssh/id": `{"key":"x"}`, "open.json": "{}", "notes.txt": "private words"},
-	}.start(
-		t,
-	)
+	}.start(t)
 	paths := []string{
 		"sessions/other.json",
 		filepath.Join(r.home, "..", "sessions", "other.json"),
@@ -249,10 +241,8 @@ func TestSessionFilesAndDeniedPathsCannotBeRead(t *testing.T) {
 			r.blocked(command+"'"+path+"'", "Refused")
 		}
 	}
-	if result := r.try(
-		"c8y_write",
-		"inventory create --data notes.txt",
-	); !result.IsError ||
+	result := r.try("c8y_write", "inventory create --data notes.txt")
+	if !result.IsError ||
 		strings.Contains(result.Raw, "private") {
 		t.Errorf("got %s", result.JSON)
 	}
@@ -295,9 +285,7 @@ func TestThePolicyFileOfTheCLILoadsInEachFormat(t *testing.T) {
 		r := setup{
 			args:  []string{"--policy", name, "--deny", "users"},
 			files: map[string]string{name: content},
-		}.start(
-			t,
-		)
+		}.start(t)
 		expect(
 			t,
 			r.MustCall("c8y_session", nil),

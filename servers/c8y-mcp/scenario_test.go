@@ -20,9 +20,7 @@ func TestOnATenantThatIsHeldToTheSpec(t *testing.T) {
 			wrap: func(next http.Handler) http.Handler {
 				return spec.Wrap(t, next, speccheck.Options{Skip: sample.Unspecified})
 			},
-		}.start(
-			t,
-		)
+		}.start(t)
 	}
 	t.Run("an agent looks after a pump", func(t *testing.T) { looksAfterAPump(t, start(t, sample.Options{})) })
 	t.Run(
@@ -101,11 +99,8 @@ func presetsListWhatTheyCreated(t *testing.T, r *rig) {
 		{"usergroups", "--name n11", "", "n11"},
 	} {
 		id := r.change("%s create %s %s", preset.words, preset.create, preset.scope).Get("id").String()
-		if found := r.read(
-			"%s list %s --includeAll",
-			preset.words,
-			preset.scope,
-		); !strings.Contains(
+		found := r.read("%s list %s --includeAll", preset.words, preset.scope)
+		if !strings.Contains(
 			found.Get("items.#.id").Raw,
 			id,
 		) {
@@ -149,10 +144,8 @@ func filesReachDevices(t *testing.T, r *rig) {
 	)
 
 	id := r.change("binaries create --file pump.toml --type text/plain").Get("id").Str
-	if got := r.read(
-		"binaries get %s",
-		id,
-	); !strings.Contains(got.Raw, "speed = 1") &&
+	got := r.read("binaries get %s", id)
+	if !strings.Contains(got.Raw, "speed = 1") &&
 		!strings.Contains(got.Raw, "c3BlZWQgPSAx") {
 		t.Errorf("the download is %s", got.Raw)
 	}

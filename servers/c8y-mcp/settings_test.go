@@ -191,6 +191,7 @@ func TestASessionsQueryParametersConfineEveryCommand(t *testing.T) {
 	paged := setup{}.withDefaults(t, "customQueryParam: [pageSize=3]")
 	expect(t, paged.read("alarms list"), "items.#", "3")
 	expect(t, paged.read("alarms list --pageSize 4"), "items.#", "4")
+	paged.change("alarms deleteCollection --status CLEARED")
 }
 
 func TestASessionsHeadersGoWithEveryRequestAndAreNeverShown(t *testing.T) {

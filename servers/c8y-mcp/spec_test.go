@@ -78,7 +78,8 @@ func everyCommandFitsTheSpec(t *testing.T, spec *speccheck.Spec) {
 		"inventory updateBulk --data":                 `'{"managedObjects":[{"id":"77"}]}'`,
 	}
 	files := pemFile()
-	files["app.zip"], files["devices.csv"] = "zip", "ID\n1\n"
+	files["app.zip"] = "zip"
+	files["devices.csv"] = "ID\n1\n"
 	var upstream agreeable
 	r := setup{
 		args:  []string{"--noDefaultDeny", "--allowDeviceShell", "--allow-path", "."},
@@ -86,9 +87,7 @@ func everyCommandFitsTheSpec(t *testing.T, spec *speccheck.Spec) {
 		wrap: func(next http.Handler) http.Handler {
 			return spec.Wrap(t, upstream.wrap(next), speccheck.Options{Skip: beyondTheSpec})
 		},
-	}.start(
-		t,
-	)
+	}.start(t)
 	for _, c := range api.Commands().Commands {
 		if len(c.Requests) == 0 {
 			continue

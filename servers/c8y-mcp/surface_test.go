@@ -26,10 +26,8 @@ func TestTheToolsHaveTheNamesArgumentsAndHintsOfTheCLI(t *testing.T) {
 		"c8y_session": {"[]", sdk.Annotations{ReadOnly: true, Idempotent: true}},
 	}
 	for _, tool := range r.List() {
-		if got := gjson.GetBytes(
-			tool.InputSchema,
-			"properties|@keys",
-		).Raw; got != want[tool.Name].arguments ||
+		got := gjson.GetBytes(tool.InputSchema, "properties|@keys").Raw
+		if got != want[tool.Name].arguments ||
 			tool.Annotations != want[tool.Name].hints {
 			t.Errorf("%s has %s and %+v", tool.Name, got, tool.Annotations)
 		}
@@ -79,10 +77,8 @@ func TestALineBecomesItsRequest(t *testing.T) {
 			query = append(query, name+"="+strings.Join(values, "&"))
 		}
 		slices.Sort(query)
-		if got := strings.TrimSuffix(
-			sent.Method+" "+sent.Path+"?"+strings.Join(query, "&"),
-			"?",
-		); got != c[1] ||
+		got := strings.TrimSuffix(sent.Method+" "+sent.Path+"?"+strings.Join(query, "&"), "?")
+		if got != c[1] ||
 			string(sent.Body) != c[2] {
 			t.Errorf("%s\n got %s %s\nwant %s %s", c[0], got, sent.Body, c[1], c[2])
 		}
@@ -165,10 +161,8 @@ func TestSeveralValuesRunTheCommandForEach(t *testing.T) {
 		"x",
 		"1",
 	)
-	if result := r.Call(
-		"c8y_write",
-		map[string]string{"command": "devices delete 2002", "stdin": "2003"},
-	); !result.IsError {
+	result := r.Call("c8y_write", map[string]string{"command": "devices delete 2002", "stdin": "2003"})
+	if !result.IsError {
 		t.Errorf("stdin beside the flag was dropped: %s", result.JSON)
 	}
 	expect(t, r.try("c8y_write", "alarms update 4001,999,4002 --text again"), "applied.#.method", `["PUT"]`)
@@ -240,9 +234,8 @@ func TestADryRunIsAReadInEveryMode(t *testing.T) {
 		"[dryRun,wouldExecute,requests.0.method]",
 		`[true,false,"DELETE"]`,
 	)
-	if dry := r.read(
-		"users create --userName a --password hunter2-hunter2 --dry",
-	); strings.Contains(
+	dry := r.read("users create --userName a --password hunter2-hunter2 --dry")
+	if strings.Contains(
 		dry.Raw,
 		"hunter2",
 	) {
@@ -305,9 +298,8 @@ func TestHelpAtEveryLevelSendsNothing(t *testing.T) {
 	expect(t, r.read("c8y"), "groups.alarms", r.read("help alarms").Get("description").Raw)
 	expect(t, r.read("alarms -h"), "denied", `["create","upsert"]`)
 	expect(t, r.read("firmware versions --help"), "writes|@keys", `["create","delete","install"]`)
-	if help := r.read(
-		"devices delete 2002 --help",
-	); !strings.Contains(help.JSON, "--cascade") ||
+	help := r.read("devices delete 2002 --help")
+	if !strings.Contains(help.JSON, "--cascade") ||
 		len(r.tenant.Requests()) > 0 {
 		t.Errorf("got %s", help.JSON)
 	}

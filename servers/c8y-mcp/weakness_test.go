@@ -83,10 +83,11 @@ func TestAShellCommandIsFoundHoweverItIsGiven(t *testing.T) {
 	} {
 		r.fails(command, "--allowDeviceShell")
 	}
-	if result := r.Call(
+	result := r.Call(
 		"c8y_write",
 		map[string]string{"command": "operations create --device 2002 --data -", "stdin": `{"c8y_Command":{}}`},
-	); !result.IsError {
+	)
+	if !result.IsError {
 		t.Errorf("stdin got through: %s", result.JSON)
 	}
 }
@@ -130,9 +131,8 @@ func TestRefusedCallsAreLoggedWithoutTheirSecrets(t *testing.T) {
 		t.Fatal("there is no activity log")
 	}
 	text, _ := os.ReadFile(logs[0])
-	if log := string(
-		text,
-	); !strings.Contains(log, `"delete"`) || !strings.Contains(log, "mcp:c8y_write") ||
+	log := string(text)
+	if !strings.Contains(log, `"delete"`) || !strings.Contains(log, "mcp:c8y_write") ||
 		strings.Contains(log, "hunter2") {
 		t.Errorf("the log is %s", log)
 	}

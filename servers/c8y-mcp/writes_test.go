@@ -90,10 +90,14 @@ func TestEveryWriteCommandObeysReadonlyAndDryRun(t *testing.T) {
 		args = append(args, "--noDefaultDeny", "--allowDeviceShell", "--allow-path", "cert.pem")
 		return setup{mode: mode, args: args, wrap: upstream.wrap, files: localFiles}.start(t)
 	}
-	open, typed := start("dev"), start("dev", "--typed-tools")
-	dry, typedDry := start("dev", "--dry-run"), start("dev", "--typed-tools", "--dry-run")
-	readonly, typedReadonly := start("dev", "--readonly"), start("dev", "--typed-tools", "--readonly")
-	prod, typedProd := start("prod"), start("prod", "--typed-tools")
+	open := start("dev")
+	typed := start("dev", "--typed-tools")
+	dry := start("dev", "--dry-run")
+	typedDry := start("dev", "--typed-tools", "--dry-run")
+	readonly := start("dev", "--readonly")
+	typedReadonly := start("dev", "--typed-tools", "--readonly")
+	prod := start("prod")
+	typedProd := start("prod", "--typed-tools")
 
 	lines := writeLines(t)
 	if len(lines) < 150 {

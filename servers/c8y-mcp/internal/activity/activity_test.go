@@ -109,10 +109,8 @@ func TestACallIsLoggedWithTheMembersThatTheCLIWrites(t *testing.T) {
 		t.Fatalf("got %v", lines)
 	}
 	for i, theirs := range slices.Collect(strings.Lines(string(sample))) {
-		if want := strings.TrimSuffix(
-			gjson.Get(theirs, "@keys").Raw,
-			"]",
-		); !strings.HasPrefix(lines[i].Get("@keys").Raw, want) ||
+		want := strings.TrimSuffix(gjson.Get(theirs, "@keys").Raw, "]")
+		if !strings.HasPrefix(lines[i].Get("@keys").Raw, want) ||
 			lines[i].Get("time").Time().IsZero() {
 			t.Errorf("want the members %s, got %s", want, lines[i])
 		}

@@ -19,7 +19,8 @@ func Offer(a *app.App) func(context.Context) (*session.Fixed, error) {
 		Name:     "demo",
 		Group:    setting.GroupUpstream,
 		FlagOnly: true,
-		Usage:    "Use a built-in sample tenant in dev mode instead of a session. It needs no credentials, and forgets changes on exit.",
+		Usage: "Use a built-in sample tenant in dev mode instead of a session. " +
+			"It needs no credentials, and forgets changes on exit.",
 	})
 	a.OnConfigure(func(context.Context) error {
 		if flag.Get() {

@@ -49,10 +49,8 @@ func TestTheDemoSaysWhatItIsAndLeavesTheUsersTenantAndFilesAlone(t *testing.T) {
 		},
 	)
 	client.Call("pump", `{"unknown":1}`)
-	if got := client.MustCall(
-		"pump",
-		nil,
-	); got.Get("name").Str != "Pump 1" ||
+	got := client.MustCall("pump", nil)
+	if got.Get("name").Str != "Pump 1" ||
 		!strings.Contains(client.Instructions, "not a real tenant") {
 		t.Errorf("got %s, with the instructions %q", got.JSON, client.Instructions)
 	}

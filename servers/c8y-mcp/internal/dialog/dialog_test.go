@@ -82,11 +82,8 @@ func TestNothingInACommandHidesOrPassesForTheQuestion(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	d, shown := desktop(t, "linux", "kdialog", "echo allow")
-	if err := d.Ask(
-		t.Context(),
-		"title",
-		dialog.Block(`a <!-- b \n`),
-	); err != nil ||
+	err := d.Ask(t.Context(), "title", dialog.Block(`a <!-- b \n`))
+	if err != nil ||
 		!strings.Contains(shown(), "a &lt;!-- b &#92;n") {
 		t.Errorf("%v: kdialog got %s", err, shown())
 	}
@@ -95,11 +92,8 @@ func TestNothingInACommandHidesOrPassesForTheQuestion(t *testing.T) {
 func TestALongCommandIsShownWholeOrRefused(t *testing.T) {
 	long := dialog.Block(strings.Repeat("echo\n", 59) + "reboot")
 	d, shown := desktop(t, "darwin", "osascript", "echo Allow")
-	if err := d.Ask(
-		t.Context(),
-		"title",
-		long,
-	); err != nil || strings.Count(shown(), "│ ") != 60 ||
+	err := d.Ask(t.Context(), "title", long)
+	if err != nil || strings.Count(shown(), "│ ") != 60 ||
 		!strings.Contains(shown(), "Page 3 of 3") {
 		t.Errorf("%v: %s", err, shown())
 	}

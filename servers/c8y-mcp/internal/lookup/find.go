@@ -84,13 +84,8 @@ func (k Kind) Find(ctx context.Context, text string, scope Scope) (gjson.Result,
 }
 
 func (k Kind) collectionIn(scope Scope) string {
-	placeholders := strings.NewReplacer(
-		"{tenant}",
-		httpapi.Escape(scope.Tenant),
-		"{parent}",
-		httpapi.Escape(scope.Parent),
-	)
-	return placeholders.Replace(k.Collection)
+	path := strings.Replace(k.Collection, "{tenant}", httpapi.Escape(scope.Tenant), 1)
+	return strings.Replace(path, "{parent}", httpapi.Escape(scope.Parent), 1)
 }
 
 // search returns things of that name. It stops at the page on which it has two.

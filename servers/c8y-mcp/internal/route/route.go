@@ -52,7 +52,8 @@ func (s *pathSet) add(path Path) {
 // addDecodings adds the path as it reads after each of several proxies has decoded
 // it. Only some servers take a backslash for a slash, so both readings count.
 func (s *pathSet) addDecodings(encoded string) {
-	withSlashes, withBackslashes := encoded, encoded
+	withSlashes := encoded
+	withBackslashes := encoded
 	for range maxDecodings {
 		decoded := decode(withSlashes)
 		if decoded == withSlashes && !strings.Contains(withSlashes, `\`) {

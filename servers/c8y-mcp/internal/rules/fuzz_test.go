@@ -97,9 +97,8 @@ func FuzzNoSpellingOfADeniedRoutePassesTheGate(f *testing.F) {
 		// A servlet container, behind no proxy or behind one that decodes.
 		raw, _, _ := strings.Cut(target, "?")
 		for range 2 {
-			if read, err := url.PathUnescape(
-				matrix.ReplaceAllString(raw, ""),
-			); err == nil && denied.MatchString(path.Clean(read)) &&
+			read, err := url.PathUnescape(matrix.ReplaceAllString(raw, ""))
+			if err == nil && denied.MatchString(path.Clean(read)) &&
 				!strings.ContainsAny(path.Base(path.Clean(read)), "; \t") {
 				t.Fatalf("%s passed, and reads as %s", target, path.Clean(read))
 			}

@@ -71,10 +71,8 @@ func New(commands *table.Table, lists Lists, warn func(format string, args ...an
 	}
 	var errs []error
 	for _, text := range r.unmatched(r.deny) {
-		errs = append(
-			errs,
-			fmt.Errorf("--deny %q matches no command, so it would deny nothing%s", text, r.nearest(text)),
-		)
+		err := fmt.Errorf("--deny %q matches no command, so it would deny nothing%s", text, r.nearest(text))
+		errs = append(errs, err)
 	}
 	for _, text := range r.unmatched(r.allow) {
 		warn("--allow %q matches no command%s", text, r.nearest(text))

@@ -62,7 +62,8 @@ func Peek(ctx context.Context) (current *Session, isKnown bool) {
 	if err != nil {
 		return nil, false
 	}
-	if current = call.session.Load(); current == nil {
+	current = call.session.Load()
+	if current == nil {
 		current = call.source.Current()
 	}
 	return current, current != nil

@@ -83,10 +83,8 @@ func question(ctx context.Context, found []finding) ([]string, error) {
 		}
 		lines = append(lines, "", "It "+dialog.Line(one.activity)+":")
 		for _, device := range one.targets {
-			lines = append(
-				lines,
-				dialog.Line(fmt.Sprintf("%s %.40s%s", device.intro, device.id, nameOf(ctx, device.id))),
-			)
+			where := fmt.Sprintf("%s %.40s%s", device.intro, device.id, nameOf(ctx, device.id))
+			lines = append(lines, dialog.Line(where))
 		}
 		for _, command := range one.commands {
 			lines = append(lines, dialog.Block(command)...)

@@ -110,10 +110,8 @@ func TestWhatCannotBeInspectedCountsAsACommand(t *testing.T) {
 			"refused",
 			"cannot be inspected",
 		)
-		if got := client.Call(
-			"send",
-			request{Method: "PUT", Path: operations + "/9", Body: `{}`},
-		); got.Get("status").
+		got := client.Call("send", request{Method: "PUT", Path: operations + "/9", Body: `{}`})
+		if got.Get("status").
 			Int() !=
 			404 {
 			t.Errorf("an operation that does not exist gave %s", got.JSON)

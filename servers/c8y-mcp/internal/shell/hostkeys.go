@@ -28,10 +28,8 @@ const maxKnownHosts = 32 << 20
 // another machine. The tenant's text cannot become a pattern or a second entry.
 func (c *remoteCommand) hostAddress() string {
 	var parts []string
-	if isDeviceItself := slices.Contains(
-		[]string{"", "127.0.0.1", "::1", "localhost"},
-		c.access.host,
-	); !isDeviceItself {
+	isDeviceItself := slices.Contains([]string{"", "127.0.0.1", "::1", "localhost"}, c.access.host)
+	if !isDeviceItself {
 		parts = append(parts, c.access.host)
 	}
 	parts = append(parts, c.Device)
@@ -44,7 +42,7 @@ func (c *remoteCommand) hostAddress() string {
 
 // hostCharacter replaces all but letters, digits and dots with a hyphen.
 func hostCharacter(r rune) rune {
-	if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' {
+	if strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.", r) {
 		return r
 	}
 	return '-'

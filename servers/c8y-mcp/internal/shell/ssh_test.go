@@ -25,18 +25,15 @@ func on(command string) map[string]string {
 
 func TestACommandRunsOnTheDeviceAndGivesItsOutputAndExitCode(t *testing.T) {
 	client, _ := newDevice(t).trust().launch().start(t)
-	if got := client.MustCall(
-		ssh,
-		on("echo 'héllo  $x'; cat; echo warn >&2"),
-	); got.JSON != `{"exitCode":0,"stdout":"héllo  $x\n","stderr":"warn\n"}` {
+	got := client.MustCall(ssh, on("echo 'héllo  $x'; cat; echo warn >&2"))
+	if got.JSON != `{"exitCode":0,"stdout":"héllo  $x\n","stderr":"warn\n"}` {
 		t.Errorf("got %s", got.JSON)
 	}
 	mustFail(t, client.Call(ssh, on("echo half; exit 3")), "command_failed", `"exitCode":3`, `"stdout":"half\n"`)
 
-	got := client.MustCall(ssh, on(`head -c 3000000 /dev/zero; echo last >&2`))
-	if kept := int64(
-		len(got.Get("stdout").Str),
-	); len(got.JSON) > 100000 || kept < 16000 || kept+got.Get("stdoutOmitted").Int() != 3000000 ||
+	got = client.MustCall(ssh, on(`head -c 3000000 /dev/zero; echo last >&2`))
+	kept := int64(len(got.Get("stdout").Str))
+	if len(got.JSON) > 100000 || kept < 16000 || kept+got.Get("stdoutOmitted").Int() != 3000000 ||
 		got.Get("stderr").Str != "last\n" {
 		t.Errorf("a flood gave %d bytes, ending in %s", len(got.JSON), got.JSON[max(0, len(got.JSON)-200):])
 	}
@@ -136,10 +133,8 @@ func TestADryRunAndADenialOpenNoConnection(t *testing.T) {
 			t.Errorf("with %v the WebSocket was opened", args)
 		}
 	}
-	if want := fmt.Sprintf(
-		"As %q, through \"ssh\", on device 2001, named \"Gateway 1\"\n│ rm -r /tmp/x\n│ reboot",
-		d.user,
-	); !strings.Contains(
+	want := fmt.Sprintf("As %q, through \"ssh\", on device 2001, named \"Gateway 1\"\n│ rm -r /tmp/x\n│ reboot", d.user)
+	if !strings.Contains(
 		shown(),
 		want,
 	) {

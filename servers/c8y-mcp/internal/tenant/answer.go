@@ -14,7 +14,7 @@ type answer struct {
 	status int
 	header http.Header
 	body   []byte
-	// takeOver is given the connection instead, outside the tenant's lock.
+	// takeOver, if set, is given the connection in place of an answer being sent.
 	takeOver http.HandlerFunc
 }
 
@@ -57,13 +57,9 @@ func duplicate(noun, id string) *answer {
 }
 
 func notImplemented(r *http.Request) *answer {
-	return refuse(
-		http.StatusNotImplemented,
-		"demo/notImplemented",
-		"This is a demo, not a real Cumulocity tenant, and it has no %s %s. Connect to a real tenant to use this operation.",
-		r.Method,
-		r.URL.EscapedPath(),
-	)
+	const message = "This is a demo, not a real Cumulocity tenant, and it has no %s %s. " +
+		"Connect to a real tenant to use this operation."
+	return refuse(http.StatusNotImplemented, "demo/notImplemented", message, r.Method, r.URL.EscapedPath())
 }
 
 func (a *answer) send(w http.ResponseWriter, r *http.Request) {

@@ -31,8 +31,8 @@ func (t *Tenant) RevokeTokens() {
 }
 
 func (t *Tenant) revokeAll() {
-	for _, g := range t.tokens {
-		g.revoked = true
+	for _, issued := range t.tokens {
+		issued.revoked = true
 	}
 }
 
@@ -90,19 +90,33 @@ func (t *Tenant) login(r *http.Request) *answer {
 		return unauthorized("Invalid credentials! : Invalid TFA TOTP code")
 	}
 	now := t.opts.Now()
-	g := &grant{expires: now.Add(t.opts.TokenLifetime), xsrf: rand.Text()}
-	part := func(v any) string { return base64.RawURLEncoding.EncodeToString(demokit.JSON(v)) }
-	token := part(fields{"alg": "RS256", "typ": "JWT"}) + "." + part(fields{
-		"iss": ID + ".demo.invalid", "aud": ID + ".demo.invalid", "sub": t.opts.User, "ten": ID,
-		"tfa": t.opts.TFA != nil, "xsrfToken": g.xsrf, "iat": now.Unix(), "exp": g.expires.Unix(),
-	}) + "." + part(rand.Text())
-	t.tokens[token] = g
+	issued := &grant{expires: now.Add(t.opts.TokenLifetime), xsrf: rand.Text()}
+	claims := fields{
+		"iss":       ID + ".demo.invalid",
+		"aud":       ID + ".demo.invalid",
+		"sub":       t.opts.User,
+		"ten":       ID,
+		"tfa":       t.opts.TFA != nil,
+		"xsrfToken": issued.xsrf,
+		"iat":       now.Unix(),
+		"exp":       issued.expires.Unix(),
+	}
+	token := unsignedJWT(claims)
+	t.tokens[token] = issued
 	if r.URL.Path == tokenPath {
 		return ok("", fields{"access_token": token})
 	}
 	return &answer{status: http.StatusOK, header: http.Header{"Set-Cookie": {
-		"authorization=" + token + "; Path=/; HttpOnly", "XSRF-TOKEN=" + g.xsrf + "; Path=/",
+		"authorization=" + token + "; Path=/; HttpOnly", "XSRF-TOKEN=" + issued.xsrf + "; Path=/",
 	}}}
+}
+
+// unsignedJWT has the form of a token. Its signature is random, since the tenant
+// knows its tokens by their text.
+func unsignedJWT(claims fields) string {
+	encode := base64.RawURLEncoding.EncodeToString
+	header := fields{"alg": "RS256", "typ": "JWT"}
+	return encode(demokit.JSON(header)) + "." + encode(demokit.JSON(claims)) + "." + encode([]byte(rand.Text()))
 }
 
 // authenticate returns nil for a request of the tenant's user.
@@ -120,14 +134,15 @@ func (t *Tenant) authenticate(r *http.Request) *answer {
 	if cookie, err := r.Cookie("authorization"); !isBearer && err == nil {
 		token = cookie.Value
 	}
-	switch g := t.tokens[token]; {
+	issued := t.tokens[token]
+	switch {
 	case token == "":
 		return unauthorized("Full authentication is required to access this resource")
-	case g == nil || !isBearer && r.Header.Get("X-XSRF-TOKEN") != g.xsrf:
+	case issued == nil || !isBearer && r.Header.Get("X-XSRF-TOKEN") != issued.xsrf:
 		return badCredentials()
-	case g.revoked:
+	case issued.revoked:
 		return unauthorized("Invalid credentials! : User has been logged out")
-	case !t.opts.Now().Before(g.expires):
+	case !t.opts.Now().Before(issued.expires):
 		return unauthorized("Invalid credentials! : Token expired")
 	}
 	return nil

@@ -40,26 +40,15 @@ func readings(measurement record) []reading {
 func (p *platform) serveMeasurements() {
 	t := newTable("/measurement/measurements", "measurements", "measurement")
 	p.measurements = t
-	p.on("GET "+t.path, func(c *call) *answer {
-		rows := demokit.Filter(demokit.Filter(t.rows, p.dataFilter(c)), func(r record) bool {
-			return c.names("valueFragmentType", r) && (!c.query.Has("valueFragmentSeries") ||
-				slices.ContainsFunc(readings(r), func(v reading) bool { return c.is("valueFragmentSeries", v.Series) }))
-		})
-		// A time series lists the newest first, unless a range query says revert=false.
-		oldestFirst := c.query.Get("revert") == "false" && (c.query.Has("dateFrom") || c.query.Has("dateTo"))
-		page := p.pageOf(c, t, byTime(rows, "time", !oldestFirst))
-		if c.Header.Get("Accept") == "text/csv" {
-			return p.asCSV(page)
-		}
-		return page
-	})
+	p.on("GET "+t.path, p.listMeasurements)
 	p.on("GET "+t.path+"/series", p.series)
 	p.on("POST "+t.path, withBody(p.addMeasurements))
-	p.on("DELETE "+t.path, filtered(func(c *call) *answer { return t.remove(p.dataFilter(c)) }))
-	p.serve(t, true)
+	p.on("DELETE "+t.path, needsFilter(func(c *call) *answer { return t.remove(p.dataFilter(c)) }))
+	p.serveGet(t)
+	p.serveDelete(t)
 
 	supported := func(member string, name func(reading) string) handler {
-		return p.objects.one(func(c *call, _ record) *answer {
+		return p.objects.withRecord(func(c *call, _ record) *answer {
 			var names []string
 			for _, r := range t.rows {
 				if r.text("source.id") == c.args[0] {
@@ -70,11 +59,31 @@ func (p *platform) serveMeasurements() {
 			return ok("", fields{member: slices.Compact(names)})
 		})
 	}
-	p.on(
-		"GET "+objectsPath+"/*/supportedMeasurements",
-		supported("c8y_SupportedMeasurements", func(r reading) string { return r.Fragment }),
-	)
+	fragmentOf := func(one reading) string { return one.Fragment }
+	p.on("GET "+objectsPath+"/*/supportedMeasurements", supported("c8y_SupportedMeasurements", fragmentOf))
 	p.on("GET "+objectsPath+"/*/supportedSeries", supported("c8y_SupportedSeries", reading.name))
+}
+
+func (p *platform) listMeasurements(c *call) *answer {
+	shared := p.dataFilter(c)
+	isWantedSeries := func(one reading) bool { return c.equals("valueFragmentSeries", one.Series) }
+	rows := demokit.Filter(p.measurements.rows, func(r record) bool {
+		if c.query.Has("valueFragmentSeries") && !slices.ContainsFunc(readings(r), isWantedSeries) {
+			return false
+		}
+		return shared(r) && c.namesMemberOf("valueFragmentType", r)
+	})
+	// A time series lists the newest first, unless a range query says revert=false.
+	if c.query.Get("revert") == "false" && c.isRangeQuery() {
+		rows = oldestFirst(rows, "time")
+	} else {
+		rows = newestFirst(rows, "time")
+	}
+	page := p.pageOf(c, p.measurements, rows)
+	if c.Header.Get("Accept") == "text/csv" {
+		return p.asCSV(page)
+	}
+	return page
 }
 
 // asCSV gives a page of measurements a row for each reading. Nothing in it
@@ -84,19 +93,10 @@ func (p *platform) asCSV(page *answer) *answer {
 	for _, id := range gjson.GetBytes(page.body, "measurements.#.id").Array() {
 		measurement := p.measurements.byID[id.Str]
 		source := measurement.text("source.id")
+		device := p.objects.byID[source].text("name")
 		for _, v := range readings(measurement) {
 			value := strconv.FormatFloat(v.value, 'f', -1, 64)
-			rows = append(
-				rows,
-				[]string{
-					measurement.text("time"),
-					source,
-					p.objects.byID[source].text("name"),
-					v.name(),
-					value,
-					v.Unit,
-				},
-			)
+			rows = append(rows, []string{measurement.text("time"), source, device, v.name(), value, v.Unit})
 		}
 	}
 	var body bytes.Buffer
@@ -106,7 +106,7 @@ func (p *platform) asCSV(page *answer) *answer {
 
 func (p *platform) addMeasurements(c *call, body record) *answer {
 	list := []record{body}
-	many := c.sends("measurementcollection")
+	many := c.contentTypeHas("measurementcollection")
 	if many {
 		var refusal *answer
 		list, refusal = body.records("measurements")
@@ -115,7 +115,7 @@ func (p *platform) addMeasurements(c *call, body record) *answer {
 		}
 	}
 	for _, r := range list {
-		if refusal := p.sourced(r); refusal != nil {
+		if refusal := p.completeSource(r); refusal != nil {
 			return refusal
 		}
 	}
@@ -123,7 +123,7 @@ func (p *platform) addMeasurements(c *call, body record) *answer {
 		p.measurements.add(p.newID(), r)
 	}
 	if many {
-		return created("measurementcollection", record{}.set(fields{"measurements": list}))
+		return created("measurementcollection", newRecord(fields{"measurements": list}))
 	}
 	return created("measurement", body)
 }
@@ -137,12 +137,13 @@ func (p *platform) series(c *call) *answer {
 		Min float64 `json:"min"`
 		Max float64 `json:"max"`
 	}
-	bucket := map[string]time.Duration{"DAILY": 24 * time.Hour, "HOURLY": time.Hour, "MINUTELY": time.Minute}[c.query.Get("aggregationType")]
+	buckets := map[string]time.Duration{"DAILY": 24 * time.Hour, "HOURLY": time.Hour, "MINUTELY": time.Minute}
+	bucket := buckets[c.query.Get("aggregationType")]
 	var columns []reading
 	cells := map[string]map[string]*span{}
 	for _, r := range demokit.Filter(p.measurements.rows, p.dataFilter(c)) {
 		at := stamp(r.time("time").Truncate(bucket))
-		for _, v := range demokit.Filter(readings(r), func(v reading) bool { return c.among("series", v.name()) }) {
+		for _, v := range demokit.Filter(readings(r), func(v reading) bool { return c.includes("series", v.name()) }) {
 			if !slices.ContainsFunc(columns, func(column reading) bool { return column.name() == v.name() }) {
 				columns = append(columns, v)
 			}

@@ -15,18 +15,21 @@ func (p *platform) serveOperations() {
 	t := newTable("/devicecontrol/operations", "operations", "operation")
 	p.operations = t
 	filter := func(c *call) predicate {
-		managed := p.family(c.list("agentId"), devices)
+		managed := p.withDescendants(c.list("agentId"), devices)
 		return func(r record) bool {
-			return c.is("deviceId", r.text("deviceId")) &&
-				(len(managed) == 0 || slices.Contains(managed, r.text("deviceId"))) &&
-				c.is("status", r.text("status")) &&
-				c.is("bulkOperationId", r.text("bulkOperationId")) &&
-				c.names("fragmentType", r) &&
-				c.spans("date", r, "creationTime")
+			device := r.text("deviceId")
+			hasDevice := c.equals("deviceId", device) && (len(managed) == 0 || slices.Contains(managed, device))
+			hasState := c.equals("status", r.text("status")) && c.equals("bulkOperationId", r.text("bulkOperationId"))
+			return hasDevice && hasState && c.namesMemberOf("fragmentType", r) &&
+				c.inTimeRange("date", r, "creationTime")
 		}
 	}
 	p.on("GET "+t.path, func(c *call) *answer {
-		return p.pageOf(c, t, byTime(demokit.Filter(t.rows, filter(c)), "creationTime", c.reverted()))
+		rows := demokit.Filter(t.rows, filter(c))
+		if c.isReverted() {
+			return p.pageOf(c, t, newestFirst(rows, "creationTime"))
+		}
+		return p.pageOf(c, t, oldestFirst(rows, "creationTime"))
 	})
 	p.on("POST "+t.path, withBody(func(_ *call, body record) *answer {
 		if refusal := body.require("deviceId"); refusal != nil {
@@ -39,11 +42,9 @@ func (p *platform) serveOperations() {
 	}))
 	// As on a real tenant, no filter means every operation.
 	p.on("DELETE "+t.path, func(c *call) *answer { return t.remove(filter(c)) })
-	p.on("PUT "+t.path+"/*", t.edit(func(c *call, stored, body record) *answer {
-		if refusal := cmp.Or(
-			body.require("status"),
-			body.oneOf("status", "PENDING", "EXECUTING", "SUCCESSFUL", "FAILED"),
-		); refusal != nil {
+	p.on("PUT "+t.path+"/*", t.withRecordAndBody(func(c *call, stored, body record) *answer {
+		badStatus := body.checkOneOf("status", "PENDING", "EXECUTING", "SUCCESSFUL", "FAILED")
+		if refusal := cmp.Or(body.require("status"), badStatus); refusal != nil {
 			return refusal
 		}
 		// Whoever sets the status takes the operation over from the device, or hands it back.
@@ -51,27 +52,24 @@ func (p *platform) serveOperations() {
 		if body.text("status") == "PENDING" {
 			p.running = append(p.running, stored)
 		}
-		return t.show(c, stored.merge(body, "deviceId", "creationTime").set(fields{"lastUpdated": stamp(p.now)}))
+		return t.show(c, p.markUpdated(stored.merge(body, "deviceId", "creationTime")))
 	}))
-	p.serve(t, false)
+	p.serveGet(t)
 }
 
 func (p *platform) addOperation(body record) record {
 	p.running = append(p.running, body)
-	return p.operations.add(p.newID(), body.set(fields{
-		"status":       "PENDING",
-		"creationTime": stamp(p.now),
-		"lastUpdated":  stamp(p.now),
-		"deviceName":   p.objects.byID[body.text("deviceId")].text("name"),
-	}))
+	body.set(fields{"status": "PENDING", "deviceName": p.objects.byID[body.text("deviceId")].text("name")})
+	return p.operations.add(p.newID(), p.markCreated(body))
 }
 
-// advanceOperations plays the devices. One that is unavailable never picks an
+// advanceOperations does what the devices would have done by now. One that is unavailable never picks an
 // operation up, and one in maintenance fails it.
 func (p *platform) advanceOperations() {
 	p.running = slices.DeleteFunc(p.running, func(r record) bool {
 		availability := p.objects.byID[r.text("deviceId")].text("c8y_Availability.status")
-		switch age := p.now.Sub(r.time("lastUpdated")); {
+		age := p.now.Sub(r.time("lastUpdated"))
+		switch {
 		case availability == "UNAVAILABLE" || age < p.opts.OperationTime/2:
 			return false
 		case age < p.opts.OperationTime:
@@ -81,14 +79,12 @@ func (p *platform) advanceOperations() {
 			r.set(fields{"status": "FAILED", "failureReason": "The device is locked for maintenance."})
 			return true
 		case r.has("c8y_Command"):
-			r.set(
-				fields{
-					"c8y_Command": fields{
-						"text":   r.text("c8y_Command.text"),
-						"result": "This is a demo device: the command was not run.",
-					},
+			r.set(fields{
+				"c8y_Command": fields{
+					"text":   r.text("c8y_Command.text"),
+					"result": "This is a demo device: the command was not run.",
 				},
-			)
+			})
 		}
 		r.set(fields{"status": "SUCCESSFUL"})
 		return true
@@ -98,17 +94,15 @@ func (p *platform) advanceOperations() {
 func (p *platform) serveBulkOperations() {
 	t := newTable("/devicecontrol/bulkoperations", "bulkOperations", "bulkoperation")
 	p.bulks = t
-	p.on(
-		"GET "+t.path,
-		func(c *call) *answer { return p.page(c, "bulkoperationcollection", t.member, t.rows, p.bulkView) },
-	)
+	p.on("GET "+t.path, func(c *call) *answer {
+		return p.page(c, "bulkoperationcollection", t.member, t.rows, p.bulkView)
+	})
 	p.on("POST "+t.path, withBody(p.addBulkOperation))
-	p.on("GET "+t.path+"/*", t.one(func(c *call, r record) *answer { return t.show(c, p.bulkView(r)) }))
-	p.on(
-		"PUT "+t.path+"/*",
-		t.edit(func(c *call, stored, body record) *answer { return t.show(c, p.bulkView(stored.merge(body))) }),
-	)
-	p.on("DELETE "+t.path+"/*", t.one(t.drop))
+	p.on("GET "+t.path+"/*", t.withRecord(func(c *call, r record) *answer { return t.show(c, p.bulkView(r)) }))
+	p.on("PUT "+t.path+"/*", t.withRecordAndBody(func(c *call, stored, body record) *answer {
+		return t.show(c, p.bulkView(stored.merge(body)))
+	}))
+	p.on("DELETE "+t.path+"/*", t.withRecord(t.removeOne))
 }
 
 func (p *platform) operationsOf(bulk string) []record {
@@ -117,11 +111,11 @@ func (p *platform) operationsOf(bulk string) []record {
 
 // addBulkOperation starts at once, whatever the start date and the ramp say.
 func (p *platform) addBulkOperation(_ *call, body record) *answer {
-	targets := demokit.Filter(
-		p.children(body.text("groupId"), assets),
-		func(id string) bool { return p.objects.byID[id].has("c8y_IsDevice") },
-	)
-	switch parent := body.text("failedParentId"); {
+	targets := demokit.Filter(p.children(body.text("groupId"), assets), func(id string) bool {
+		return p.objects.byID[id].has("c8y_IsDevice")
+	})
+	parent := body.text("failedParentId")
+	switch {
 	case (parent == "") == (body.text("groupId") == ""):
 		return invalid("Exactly one of groupId and failedParentId is required.")
 	case parent == "" && p.objects.byID[body.text("groupId")] == nil:
@@ -153,7 +147,9 @@ func (p *platform) bulkView(bulk record) record {
 	}
 	status := "COMPLETED"
 	general := "SUCCESSFUL"
-	switch open, failed := progress["pending"]+progress["executing"] > 0, progress["failed"] > 0; {
+	open := progress["pending"]+progress["executing"] > 0
+	failed := progress["failed"] > 0
+	switch {
 	case open && failed:
 		status = "IN_PROGRESS"
 		general = "EXECUTING_WITH_ERRORS"
@@ -170,17 +166,13 @@ func (p *platform) serveRegistrations() {
 	t := newTable("/devicecontrol/newDeviceRequests", "newDeviceRequests", "newdevicerequest")
 	p.on("GET "+t.path, func(c *call) *answer { return p.pageOf(c, t, t.rows) })
 	p.on("POST "+t.path, withBody(func(_ *call, body record) *answer {
-		if refusal := t.vacant(body, "id"); refusal != nil {
+		if refusal := t.checkUnique(body, "id"); refusal != nil {
 			return refusal
 		}
-		return created(
-			t.kind,
-			t.add(body.text("id"), body.set(fields{"status": "WAITING_FOR_CONNECTION", "tenantId": ID})),
-		)
+		body.set(fields{"status": "WAITING_FOR_CONNECTION", "tenantId": ID})
+		return created(t.kind, t.add(body.text("id"), body))
 	}))
-	p.on(
-		"PUT "+t.path+"/*",
-		t.edit(func(c *call, stored, body record) *answer { return t.show(c, stored.merge(body)) }),
-	)
-	p.serve(t, true)
+	p.on("PUT "+t.path+"/*", t.withRecordAndBody(t.update))
+	p.serveGet(t)
+	p.serveDelete(t)
 }

@@ -175,7 +175,7 @@ func (q *parser) function(name string, args []string) predicate {
 			ids = append(ids, q.children(id, relations()...)...)
 		}
 	case "isinhierarchyof":
-		ids = q.family(args, relations()...)
+		ids = q.withDescendants(args, relations()...)
 	default:
 		q.fail("a known function instead of " + name)
 	}
@@ -183,7 +183,9 @@ func (q *parser) function(name string, args []string) predicate {
 }
 
 func (q *parser) comparison(path string) predicate {
-	signs, known := map[string][]int{"eq": {0}, "gt": {1}, "ge": {0, 1}, "lt": {-1}, "le": {-1, 0}}[q.peek()]
+	// Each operator holds for some of the results of compare.
+	operators := map[string][]int{"eq": {0}, "gt": {1}, "ge": {0, 1}, "lt": {-1}, "le": {-1, 0}}
+	signs, known := operators[q.peek()]
 	if !known {
 		q.fail("eq, gt, ge, lt or le")
 		return nil
@@ -211,7 +213,8 @@ func literal(token string) gjson.Result {
 		return gjson.Parse(token)
 	}
 	digits := strings.TrimRight(token, "fd")
-	if n, err := strconv.ParseFloat(digits, 64); err == nil && (digits != token || !strings.Contains(token, ".")) {
+	mayBeNumber := digits != token || !strings.Contains(token, ".")
+	if n, err := strconv.ParseFloat(digits, 64); err == nil && mayBeNumber {
 		return gjson.Result{Type: gjson.Number, Num: n}
 	}
 	return gjson.Result{Type: gjson.String, Str: strings.TrimPrefix(token, "'")}
@@ -263,6 +266,11 @@ func (q *parser) sortKey() func(a, b record) int {
 	if !q.accept("asc") && q.accept("desc") {
 		direction = -1
 	}
-	key := func(r record) gjson.Result { return append(valuesAt(r, path), gjson.Result{})[0] }
+	key := func(r record) gjson.Result {
+		if values := valuesAt(r, path); len(values) > 0 {
+			return values[0]
+		}
+		return gjson.Result{}
+	}
 	return func(a, b record) int { return direction * compare(path, key(a), key(b)) }
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
@@ -19,6 +20,9 @@ type record map[string]jsontext.Value
 // fields is JSON that this package writes out in place.
 type fields = map[string]any
 
+func newRecord(members fields) record { return record{}.set(members) }
+
+// stamp writes a time as the platform does.
 func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // get returns the value at a dotted path.
@@ -65,7 +69,7 @@ func (r record) merge(changes record, fixed ...string) record {
 	return r
 }
 
-// require refuses a record that lacks one of the paths, or whose time is none.
+// require refuses a record that lacks one of the paths, or whose time cannot be read.
 func (r record) require(paths ...string) *answer {
 	lacking := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return r.text(path) != "" })
 	if len(lacking) > 0 {
@@ -77,8 +81,8 @@ func (r record) require(paths ...string) *answer {
 	return nil
 }
 
-// oneOf refuses a member that is present with another value than those allowed.
-func (r record) oneOf(name string, allowed ...string) *answer {
+// checkOneOf refuses a member that is present with another value than those allowed.
+func (r record) checkOneOf(name string, allowed ...string) *answer {
 	if r.has(name) && !slices.Contains(allowed, r.text(name)) {
 		return invalid("The %s must be one of %s.", name, strings.Join(allowed, ", "))
 	}
@@ -90,4 +94,14 @@ func parseTime(text string) (time.Time, error) {
 		return time.Parse(time.DateOnly, text)
 	}
 	return time.Parse(time.RFC3339, text)
+}
+
+// records decodes a member that is a list of objects.
+func (r record) records(name string) ([]record, *answer) {
+	var list []record
+	err := json.Unmarshal(r[name], &list)
+	if err != nil || slices.ContainsFunc(list, func(item record) bool { return item == nil }) {
+		return nil, invalid("The member %s must be a list of objects.", name)
+	}
+	return list, nil
 }

@@ -21,7 +21,7 @@ func (p *platform) serveRemoteAccess() {
 		delete(r, "self")
 		return r
 	}
-	one := func(handle func(*call, record) *answer) handler {
+	withFound := func(handle func(*call, record) *answer) handler {
 		return func(c *call) *answer {
 			if r := t.byID[c.args[1]]; r.text("device") == c.args[0] && p.objects.byID[c.args[0]] != nil {
 				return handle(c, r)
@@ -29,33 +29,30 @@ func (p *platform) serveRemoteAccess() {
 			return missing("remote access configuration", c.args[1])
 		}
 	}
-	p.on("GET "+path, p.objects.one(func(c *call, _ record) *answer {
+	p.on("GET "+path, p.objects.withRecord(func(c *call, _ record) *answer {
 		return ok(
 			"",
 			demokit.Map(demokit.Filter(t.rows, func(r record) bool { return r.text("device") == c.args[0] }), view),
 		)
 	}))
-	p.on("POST "+path, p.objects.edit(func(c *call, _, body record) *answer {
+	p.on("POST "+path, p.objects.withRecordAndBody(func(c *call, _, body record) *answer {
 		if refusal := body.require("name", "hostname", "port", "protocol"); refusal != nil {
 			return refusal
 		}
 		return created("", view(t.add(p.newID(), body.set(fields{"device": c.args[0]}))))
 	}))
-	p.on("GET "+path+"/*", one(func(_ *call, r record) *answer { return ok("", view(r)) }))
-	p.on("PUT "+path+"/*", one(func(c *call, r record) *answer {
+	p.on("GET "+path+"/*", withFound(func(_ *call, r record) *answer { return ok("", view(r)) }))
+	p.on("PUT "+path+"/*", withFound(func(c *call, r record) *answer {
 		return withBody(func(_ *call, body record) *answer { return ok("", view(r.merge(body, "device"))) })(c)
 	}))
-	p.on("DELETE "+path+"/*", one(t.drop))
-	p.on("GET /service/remoteaccess/client/*/configurations/*", one(func(_ *call, r record) *answer {
+	p.on("DELETE "+path+"/*", withFound(t.removeOne))
+	p.on("GET /service/remoteaccess/client/*/configurations/*", withFound(func(_ *call, r record) *answer {
 		switch {
 		case r.text("protocol") != "PASSTHROUGH":
 			return invalid("The configuration is not of the protocol PASSTHROUGH.")
 		case p.opts.RemoteAccess == "":
-			return refuse(
-				http.StatusNotImplemented,
-				"demo/notImplemented",
-				"This is a demo, and its devices have no shell. Connect to a real tenant to use remote access.",
-			)
+			const message = "This is a demo, and its devices have no shell. Connect to a real tenant to use remote access."
+			return refuse(http.StatusNotImplemented, "demo/notImplemented", message)
 		}
 		return &answer{takeOver: bridge(p.opts.RemoteAccess)}
 	}))
@@ -67,11 +64,8 @@ func bridge(address string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		device, err := net.Dial("tcp", address)
 		if err != nil {
-			refuse(
-				http.StatusBadGateway,
-				"remoteaccess/unreachable",
-				"The device did not open the connection.",
-			).send(w, r)
+			const message = "The device did not open the connection."
+			refuse(http.StatusBadGateway, "remoteaccess/unreachable", message).send(w, r)
 			return
 		}
 		defer device.Close()

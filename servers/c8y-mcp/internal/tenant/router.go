@@ -3,14 +3,11 @@ package tenant
 import (
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/toolmill/toolmill/internal/demokit"
 )
 
 // platform is the content of a tenant and the operations on it.
@@ -35,7 +32,6 @@ type platform struct {
 func newPlatform(opts Options, now time.Time) *platform {
 	p := &platform{opts: opts, now: now, files: map[string]file{}}
 	p.serveInventory()
-	p.serveChildren()
 	p.serveIdentity()
 	p.serveAlarms()
 	p.serveEvents()
@@ -52,6 +48,14 @@ func newPlatform(opts Options, now time.Time) *platform {
 	p.serveRemoteAccess()
 	p.addSample()
 	return p
+}
+
+// markUpdated sets the time of a record's last change, and returns the record.
+func (p *platform) markUpdated(r record) record { return r.set(fields{"lastUpdated": stamp(p.now)}) }
+
+// markCreated is markUpdated for a new record.
+func (p *platform) markCreated(r record) record {
+	return p.markUpdated(r.set(fields{"creationTime": stamp(p.now)}))
 }
 
 func (p *platform) newID() string {
@@ -82,30 +86,36 @@ func (p *platform) on(pattern string, handle handler) {
 	p.routes = append(p.routes, route{method, strings.Split(path, "/"), handle})
 }
 
+// match returns the segments of a path that the stars of a route stand for.
+func (r route) match(method string, segments []string) (args []string, matches bool) {
+	if r.method != method || len(r.segments) != len(segments) {
+		return nil, false
+	}
+	for i, wanted := range r.segments {
+		if wanted == "*" {
+			args = append(args, segments[i])
+		} else if wanted != segments[i] {
+			return nil, false
+		}
+	}
+	return args, true
+}
+
 func (p *platform) dispatch(r *http.Request, body []byte) *answer {
-	segments := demokit.Map(strings.Split(strings.TrimSuffix(r.URL.EscapedPath(), "/"), "/"), func(s string) string {
-		plain, _ := url.PathUnescape(s) // EscapedPath is always valid
-		return plain
-	})
+	segments := strings.Split(strings.TrimSuffix(r.URL.EscapedPath(), "/"), "/")
+	for i := range segments {
+		segments[i], _ = url.PathUnescape(segments[i]) // EscapedPath is always valid.
+	}
 	method := r.Method
 	if override := r.Header.Get("X-HTTP-METHOD"); method == http.MethodPost && override != "" {
 		method = override
 	}
 	for _, route := range p.routes {
-		if route.method != method ||
-			!slices.EqualFunc(
-				route.segments,
-				segments,
-				func(want, got string) bool { return want == "*" || want == got },
-			) {
+		args, matches := route.match(method, segments)
+		if !matches {
 			continue
 		}
-		c := &call{Request: r, query: r.URL.Query(), body: body}
-		for i, segment := range route.segments {
-			if segment == "*" {
-				c.args = append(c.args, segments[i])
-			}
-		}
+		c := &call{Request: r, query: r.URL.Query(), body: body, args: args}
 		if refusal := c.checkQuery(); refusal != nil {
 			return refusal
 		}
@@ -123,37 +133,36 @@ func (p *platform) do(method, target, body string) *answer {
 	return p.dispatch(r, []byte(body))
 }
 
-// checkQuery refuses times and page numbers that are none, so that handlers need not.
+// checkQuery refuses times and page numbers that cannot be read, so that handlers need not.
 func (c *call) checkQuery() *answer {
 	for name := range c.query {
 		value := c.query.Get(name)
-		if _, err := parseTime(
-			value,
-		); err != nil &&
-			(strings.HasSuffix(name, "From") || strings.HasSuffix(name, "To")) {
-			return invalid("The parameter %s is not a time in ISO 8601 format: '%s'", name, value)
-		}
-		if n, err := strconv.ParseInt(
-			value,
-			10,
-			32,
-		); (err != nil || n < 1) &&
-			(name == "pageSize" || name == "currentPage") {
-			return invalid("The parameter %s must be a positive number: '%s'", name, value)
+		switch {
+		case strings.HasSuffix(name, "From"), strings.HasSuffix(name, "To"):
+			if _, err := parseTime(value); err != nil {
+				return invalid("The parameter %s is not a time in ISO 8601 format: '%s'", name, value)
+			}
+		case name == "pageSize", name == "currentPage":
+			if number, err := strconv.ParseInt(value, 10, 32); err != nil || number < 1 {
+				return invalid("The parameter %s must be a positive number: '%s'", name, value)
+			}
 		}
 	}
 	return nil
 }
 
+// number returns a parameter that checkQuery has passed, or 0 if it is absent.
+func (c *call) number(name string) int {
+	number, _ := strconv.Atoi(c.query.Get(name))
+	return number
+}
+
 // withBody decodes a JSON object for a handler.
 func withBody(handle func(*call, record) *answer) handler {
 	return func(c *call) *answer {
-		if !c.sends("json") {
-			return refuse(
-				http.StatusUnsupportedMediaType,
-				"general/unsupportedMediaType",
-				"The media type is not supported.",
-			)
+		if !c.contentTypeHas("json") {
+			const message = "The media type is not supported."
+			return refuse(http.StatusUnsupportedMediaType, "general/unsupportedMediaType", message)
 		}
 		var body record
 		if err := json.Unmarshal(c.body, &body); err != nil || body == nil {
@@ -163,55 +172,14 @@ func withBody(handle func(*call, record) *answer) handler {
 	}
 }
 
-// records decodes a member that is a list of objects.
-func (r record) records(name string) ([]record, *answer) {
-	var list []record
-	if err := json.Unmarshal(
-		r[name],
-		&list,
-	); err != nil ||
-		slices.ContainsFunc(list, func(r record) bool { return r == nil }) {
-		return nil, invalid("The member %s must be a list of objects.", name)
-	}
-	return list, nil
-}
-
-// sends reports whether the request's media type has this part, in lower case.
-func (c *call) sends(part string) bool {
+// contentTypeHas reports whether the request's media type has this part, in lower case.
+func (c *call) contentTypeHas(part string) bool {
 	return strings.Contains(strings.ToLower(c.Header.Get("Content-Type")), part)
 }
 
-func (c *call) flag(name string) bool { return strings.EqualFold(c.query.Get(name), "true") }
+func (c *call) isOn(name string) bool { return strings.EqualFold(c.query.Get(name), "true") }
 
 // list returns the values of a parameter that is repeated or comma-joined.
 func (c *call) list(name string) []string {
 	return strings.FieldsFunc(strings.Join(c.query[name], ","), func(r rune) bool { return r == ',' })
-}
-
-// is reports whether a filter is absent or has this value.
-func (c *call) is(name, value string) bool {
-	return c.query.Get(name) == "" || c.query.Get(name) == value
-}
-
-// among reports whether a filter that takes a list is absent or holds this value.
-func (c *call) among(name, value string) bool {
-	return c.query.Get(name) == "" || slices.Contains(c.list(name), value)
-}
-
-// names reports whether a filter is absent or names a member of the record.
-func (c *call) names(name string, r record) bool {
-	return c.query.Get(name) == "" || r.has(c.query.Get(name))
-}
-
-// spans reports whether a member's time lies within a pair of filters, such as
-// dateFrom and dateTo for the prefix "date".
-func (c *call) spans(prefix string, r record, member string) bool {
-	from, noFrom := parseTime(c.query.Get(prefix + "From"))
-	to, noTo := parseTime(c.query.Get(prefix + "To"))
-	return (noFrom != nil || !r.time(member).Before(from)) && (noTo != nil || r.time(member).Before(to))
-}
-
-// reverted reports whether the order is to be turned, which only a range query can ask.
-func (c *call) reverted() bool {
-	return c.flag("revert") && (c.query.Has("dateFrom") || c.query.Has("dateTo"))
 }

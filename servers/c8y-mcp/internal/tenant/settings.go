@@ -15,7 +15,7 @@ func (p *platform) serveApplications() {
 	p.applications = t
 	p.on("GET "+t.path, func(c *call) *answer {
 		return p.pageOf(c, t, demokit.Filter(t.rows, func(r record) bool {
-			return c.is("name", r.text("name")) && c.is("type", r.text("type")) && c.is("owner", ID)
+			return c.equals("name", r.text("name")) && c.equals("type", r.text("type")) && c.equals("owner", ID)
 		}))
 	})
 	p.on("GET /application/applicationsByName/*", func(c *call) *answer {
@@ -25,22 +25,23 @@ func (p *platform) serveApplications() {
 		p.on("GET /application/applicationsBy"+by, func(c *call) *answer { return p.pageOf(c, t, t.rows) })
 	}
 	p.on("POST "+t.path, withBody(func(_ *call, body record) *answer {
-		if refusal := cmp.Or(
-			t.vacant(body, "name", "key"),
+		refusal := cmp.Or(
+			t.checkUnique(body, "name", "key"),
 			body.require("type"),
-			body.oneOf("type", "EXTERNAL", "HOSTED", "MICROSERVICE"),
-		); refusal != nil {
+			body.checkOneOf("type", "EXTERNAL", "HOSTED", "MICROSERVICE"),
+		)
+		if refusal != nil {
 			return refusal
 		}
 		return created(t.kind, t.add(p.newID(), body.set(fields{
 			"availability": cmp.Or(body.text("availability"), "PRIVATE"), "owner": fields{"tenant": fields{"id": ID}},
 		})))
 	}))
-	p.on(
-		"PUT "+t.path+"/*",
-		t.edit(func(c *call, stored, body record) *answer { return t.show(c, stored.merge(body, "type", "owner")) }),
-	)
-	p.serve(t, true)
+	p.on("PUT "+t.path+"/*", t.withRecordAndBody(func(c *call, stored, body record) *answer {
+		return t.show(c, stored.merge(body, "type", "owner"))
+	}))
+	p.serveGet(t)
+	p.serveDelete(t)
 }
 
 func (p *platform) serveTenant() {
@@ -52,10 +53,9 @@ func (p *platform) serveTenant() {
 		})
 	})
 	version := fields{"category": "system", "key": "version", "value": "2026.0.0-demo"}
-	p.on(
-		"GET /tenant/system/options",
-		func(*call) *answer { return ok("optioncollection", fields{"options": []fields{version}}) },
-	)
+	p.on("GET /tenant/system/options", func(*call) *answer {
+		return ok("optioncollection", fields{"options": []fields{version}})
+	})
 	p.on("GET /tenant/system/options/system/version", func(*call) *answer { return ok("option", version) })
 	p.serveOptions()
 }
@@ -63,20 +63,17 @@ func (p *platform) serveTenant() {
 func (p *platform) serveOptions() {
 	const path = "/tenant/options"
 	index := func(category, key string) int {
-		return slices.IndexFunc(
-			p.options,
-			func(r record) bool { return r.text("category") == category && r.text("key") == key },
-		)
+		return slices.IndexFunc(p.options, func(r record) bool {
+			return r.text("category") == category && r.text("key") == key
+		})
 	}
 	put := func(category, key, value string) *answer {
-		r := record{}.set(
-			fields{
-				"category": category,
-				"key":      key,
-				"value":    value,
-				"self":     origin + path + "/" + url.PathEscape(category) + "/" + url.PathEscape(key),
-			},
-		)
+		r := newRecord(fields{
+			"category": category,
+			"key":      key,
+			"value":    value,
+			"self":     origin + path + "/" + url.PathEscape(category) + "/" + url.PathEscape(key),
+		})
 		if at := index(category, key); at >= 0 {
 			p.options[at] = r
 		} else {
@@ -84,7 +81,7 @@ func (p *platform) serveOptions() {
 		}
 		return ok("option", r)
 	}
-	one := func(handle func(at int) *answer) handler {
+	withFound := func(handle func(at int) *answer) handler {
 		return func(c *call) *answer {
 			if at := index(c.args[0], c.args[1]); at >= 0 {
 				return handle(at)
@@ -113,12 +110,11 @@ func (p *platform) serveOptions() {
 		}
 		return category(c)
 	}))
-	p.on("GET "+path+"/*/*", one(func(at int) *answer { return ok("option", p.options[at]) }))
-	p.on(
-		"PUT "+path+"/*/*",
-		withBody(func(c *call, body record) *answer { return put(c.args[0], c.args[1], body.text("value")) }),
-	)
-	p.on("DELETE "+path+"/*/*", one(func(at int) *answer {
+	p.on("GET "+path+"/*/*", withFound(func(at int) *answer { return ok("option", p.options[at]) }))
+	p.on("PUT "+path+"/*/*", withBody(func(c *call, body record) *answer {
+		return put(c.args[0], c.args[1], body.text("value"))
+	}))
+	p.on("DELETE "+path+"/*/*", withFound(func(at int) *answer {
 		p.options = slices.Delete(p.options, at, at+1)
 		return deleted()
 	}))

@@ -379,11 +379,8 @@ func TestRequestsAndAnswersAreAsTheSpecSays(t *testing.T) {
 		c := checked(t)
 		served := 0
 		operations(t, func(method, target string) {
-			if status, _ := c.tenant.Do(
-				"GET",
-				target,
-				"",
-			); method == "GET" && status == 200 &&
+			status, _ := c.tenant.Do("GET", target, "")
+			if method == "GET" && status == 200 &&
 				c.get(target).Code == 200 {
 				served++
 			}

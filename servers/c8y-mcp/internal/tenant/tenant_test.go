@@ -125,12 +125,8 @@ func TestADeviceWorksThroughAnOperationUnlessItIsOffline(t *testing.T) {
 func TestAWriteHasNoAnswerWithoutAccept(t *testing.T) {
 	c := connect(t, tenant.Options{})
 	c.header.Del("Accept")
-	if got := c.send(
-		"POST",
-		objects,
-		plain,
-		`{}`,
-	); got.Code != 201 || got.Raw != "" ||
+	got := c.send("POST", objects, plain, `{}`)
+	if got.Code != 201 || got.Raw != "" ||
 		!strings.HasSuffix(got.Header().Get("Location"), "/10001") {
 		t.Errorf("got %d %s %v", got.Code, got.Raw, got.Header())
 	}

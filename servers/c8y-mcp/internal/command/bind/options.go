@@ -155,9 +155,14 @@ func applySessionDefaults(request *run.Request, limits *profile.Limits) error {
 	missing := url.Values{}
 	for name, fixed := range limits.QueryParams {
 		switch {
+		case pages.IsPagingParam(name):
+			// It confines nothing, so it is only a default, and only for a read.
+			if !given.Has(name) && request.Method == http.MethodGet {
+				missing[name] = fixed
+			}
 		case !given.Has(name):
 			missing[name] = fixed
-		case !slices.Equal(given[name], fixed) && !pages.IsPagingParam(name):
+		case !slices.Equal(given[name], fixed):
 			const message = "The session's settings.defaults.customQueryParam fixes the parameter %q, " +
 				"and this command gives it another value."
 			return sdk.Refusedf(message, name)

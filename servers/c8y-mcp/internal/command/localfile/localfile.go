@@ -90,11 +90,8 @@ func Form(ctx context.Context, members jsontext.Value, field, path string) (rest
 	var args jsontext.Value
 	for name, value := range gjson.ParseBytes(members).ForEach {
 		if name.Str == field {
-			return rest.Content{}, sdk.Invalidf(
-				"data",
-				"must not have %s, which is the part that holds the file",
-				field,
-			)
+			const message = "must not have %s, which is the part that holds the file"
+			return rest.Content{}, sdk.Invalidf("data", message, field)
 		}
 		// The API takes any JSON, such as an application's version, as text.
 		args = rawjson.AppendMember(args, name.Str, rawjson.Quote(value.String()))

@@ -52,7 +52,8 @@ func (u *Upload) steps(ctx context.Context, create Request) ([]sdk.Step, error) 
 	if err != nil {
 		return nil, err
 	}
-	createStep, linkStep := &steps[1], &steps[2]
+	createStep := &steps[1]
+	linkStep := &steps[2]
 	createStep.Provisional = true
 	linkStep.Provisional = true
 	// Building the request has encoded its placeholder.

@@ -25,10 +25,8 @@ func store(t *testing.T, files, env map[string]string) (*profile.Store, string) 
 	dir := t.TempDir()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(path), 0o700),
-			os.WriteFile(path, []byte(text), 0o600),
-		); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -139,9 +137,8 @@ func TestABadFileIsNamedButNeverQuoted(t *testing.T) {
 	} {
 		s, _ := store(t, map[string]string{".cumulocity/" + name: tc.text}, nil)
 		_, err := s.Open(name)
-		if text := fmt.Sprint(
-			err,
-		); !strings.Contains(text, tc.want) || !strings.Contains(text, name) ||
+		text := fmt.Sprint(err)
+		if !strings.Contains(text, tc.want) || !strings.Contains(text, name) ||
 			strings.Contains(text, "hunter") {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -187,10 +184,8 @@ func TestDiscoverySkipsWhatTheCLISkips(t *testing.T) {
 		t.Skip(err)
 	}
 	outside := filepath.Join(dir, "outside.json")
-	if err := errors.Join(
-		os.WriteFile(outside, nil, 0o600),
-		os.Symlink(outside, filepath.Join(s.Home, "z.json")),
-	); err != nil {
+	err := errors.Join(os.WriteFile(outside, nil, 0o600), os.Symlink(outside, filepath.Join(s.Home, "z.json")))
+	if err != nil {
 		t.Fatal(err)
 	}
 	if denied := s.DeniedPaths(); !slices.ContainsFunc(
