@@ -57,7 +57,7 @@ func (p programs) growth(t *testing.T) {
 		{"unique items", "add-thing", `"id":"a","labels":[` + series(n, `"#"`) + `]`, done},
 		{"many secrets sent", "add-thing", `"id":"a",` + secrets, done},
 		{"many unknown arguments", "get-thing", series(n, `"k#":1`) + `,"_fields":["a"]`, "more fields are wrong"},
-		{"many wrong items", "add-thing", `"id":"a","parts":[` + series(n, `{"count":"#"}`) + `]`, "more fields are wrong"},
+		{"many wrong items", "add-thing", `"id":"a","parts":[` + series(n, `{"count":"x#"}`) + `]`, "more fields are wrong"},
 		{"many items as text", "add-thing", `"id":"a","parts":[` + series(n, `"{\"count\":#}"`) + `]`, done},
 		{"many control characters", "add-thing", `"id":"a","labels":[` + series(n, `"\u0001#"`) + `]`, "more fields are wrong"},
 		{"a long query", "get-thing", `"id":"small","tag":[` + series(n/2, `"#"`) + `]`, done},

@@ -176,6 +176,20 @@ func TestRequestsThatCannotBeServedAreNamedAsSuch(t *testing.T) {
 	}
 }
 
+func TestAMalformedCallDoesNotRunEvenWhereMcpGoWouldRunIt(t *testing.T) {
+	const token = `"progressToken":1`
+	options := serve.Options{Dispatcher: twin{}}
+	once := call(1, "echo", `"_meta":{`+token+`}`)
+	check(t, transcript(t, options, once)[0], "result.structuredContent", "{}")
+
+	twice := call(1, "echo", `"_meta":{`+token+`,`+token+`}`)
+	if _, ran := reference().HandleMessage(t.Context(), []byte(twice)).(mcp.JSONRPCResponse); !ran {
+		t.Fatal("mcp-go now refuses this call too")
+	}
+	const reason = `The request is malformed: "progressToken" is repeated or in the wrong letter case, in _meta.`
+	check(t, transcript(t, options, twice)[0], "id", "1", "error.code", "-32600", "error.message", reason)
+}
+
 func TestALineThatIsNotJSONGetsTheCause(t *testing.T) {
 	for line, cause := range map[string]string{
 		"# a comment": "invalid character '#'",

@@ -66,6 +66,15 @@ func TestALongLineIsRefusedUnderItsOwnIDAndTheNextIsServed(t *testing.T) {
 	}
 }
 
+func TestALineBreakMayFallOnEitherSideOfTheReadBuffer(t *testing.T) {
+	for size := 64<<10 - 3; size < 64<<10+2; size++ {
+		text := strings.Repeat("x", size-len(call(1, "echo", `"arguments":{"text":""}`)))
+		line := call(1, "echo", `"arguments":{"text":"`+text+`"}`) + "\r\n"
+		messages := transcript(t, serve.Options{Dispatcher: answering(echo)}, line)
+		check(t, messages[0], "result.structuredContent.text", text)
+	}
+}
+
 func TestALineOfExactlyTheLimitIsServed(t *testing.T) {
 	lineOf := func(size int) string {
 		short := call(1, "echo")

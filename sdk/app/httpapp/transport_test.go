@@ -310,3 +310,21 @@ func TestACallThatOutlastsTheDrainSaysHowFarItGot(t *testing.T) {
 		t.Errorf("exit %d after %s", s.wait(), answer)
 	}
 }
+
+func TestAnAnswerApprovesOnlyAtTheReplicaThatAsked(t *testing.T) {
+	first := teamShop(t, "--approval", "elicit")
+	second := teamShop(t, "--approval", "elicit")
+	session := first.initialize()
+	atFirst := first.send(call("add-item", "a").in(session))
+	second.send(call("delete-item", "b").in(session)).next()
+	answer := accept(atFirst.next()).in(session)
+	if r := second.send(answer); r.status != http.StatusServiceUnavailable {
+		t.Fatalf("the replica that asked another question gave %d", r.status)
+	}
+	first.send(answer)
+	if !atFirst.succeeded() || second.writes.Load() > 0 {
+		t.Errorf("the replicas made %d and %d writes", first.writes.Load(), second.writes.Load())
+	}
+	// Ending the session ends the question that is still open.
+	second.send(request{method: "DELETE"}.in(session))
+}

@@ -1,0 +1,4 @@
+package streamable
+
+// NewHandler lets a test serve without a socket.
+var NewHandler = newHandler
