@@ -14,19 +14,8 @@ func TestEveryMeasureGetsRealAnswersFromBothContenders(t *testing.T) {
 	need.NPM(t, "@umbraco-cms/mcp-dev", "@ivotoby/openapi-mcp-server", "@octokit/openapi")
 	need.Shared(t, "umbraco/openapi-18.1.json")
 	var out strings.Builder
-	if err := run(
-		[]string{
-			"-npm",
-			os.Getenv("TOOLMILL_NPM"),
-			"-runs",
-			"1",
-			"-calls",
-			"100",
-			"-tables",
-			"machine,main,growth,npm,serve,c8y",
-		},
-		&out,
-	); err != nil {
+	args := strings.Fields("-runs 1 -calls 100 -tables machine,main,growth,npm,serve,c8y")
+	if err := run(args, &out); err != nil {
 		t.Fatal(err)
 	}
 	if strings.Count(out.String(), "x |\n") < 4 {
@@ -52,14 +41,34 @@ func TestAnAnswerCountsOnlyIfItIsLikeTheFirstAndWasAskedFor(t *testing.T) {
 }
 
 func TestTheAdvantageIsOfMediansAndAboveOneWhenOursIsBetter(t *testing.T) {
-	if got, want := (quantity{name: "t", unit: " ms"}).row(
-		[]float64{1, 2, 90},
-		[]float64{5, 6, 7},
-	), "| t | 2.00 ms (1.00 to 90.0) | 6.00 ms (5.00 to 7.00) | 3.0x |"; got != want {
+	got := quantity{name: "t", unit: " ms"}.row([]float64{1, 2, 90}, []float64{5, 6, 7})
+	const want = "| t | 2.00 ms (1.00 to 90.0) | 6.00 ms (5.00 to 7.00) | 3.0x |"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if got := (quantity{moreIsBetter: true}).row([]float64{900}, []float64{300}); !strings.HasSuffix(got, "| 3.0x |") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestBuildsTakeTurnsAndAreComparedByTheirMedians(t *testing.T) {
+	figures := map[string]float64{"new": 110, "old": 100}
+	var order []string
+	jobs := func(s setup) ([]job, func(), error) {
+		take := func() (float64, error) {
+			order = append(order, s.programs)
+			return figures[s.programs], nil
+		}
+		return []job{{quantity{name: "time"}, take}, {quantity{name: "rate", moreIsBetter: true}, take}}, func() {}, nil
+	}
+	var out strings.Builder
+	if err := compareBuilds(setup{runs: 2, programs: "new", against: []string{"old"}}, jobs, &out); err != nil {
+		t.Fatal(err)
+	}
+	const want = "| time | 110 (110 to 110) | 100 (100 to 100) | 10.0% worse |\n" +
+		"| rate | 110 (110 to 110) | 100 (100 to 100) | 10.0% better |\n"
+	if !strings.HasSuffix(out.String(), want) || strings.Join(order[:4], " ") != "new old new old" {
+		t.Errorf("in the order %v, got\n%s", order, &out)
 	}
 }
 

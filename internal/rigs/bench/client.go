@@ -33,7 +33,8 @@ type client struct {
 	instructions string
 	list         gjson.Result
 
-	// request is a call up to its id; before and after surround the answer's.
+	// request is a call up to its id. Before and after are the parts of the first
+	// answer on either side of its id.
 	request, before, after []byte
 	sent                   int
 	unanswered             map[int]bool
@@ -48,12 +49,10 @@ type call struct {
 
 // drive launches a server, lists its tools, and then hands it to use.
 func (p *program) drive(use func(*client) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	var stderr bytes.Buffer
-	process := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
-	process.Dir = p.dir
-	process.Env = p.env
+	process := p.command(ctx)
 	process.Stderr = &stderr
 	stdin, inErr := process.StdinPipe()
 	stdout, outErr := process.StdoutPipe()
@@ -85,10 +84,8 @@ func (p *program) drive(use func(*client) error) error {
 }
 
 func (c *client) handshake(start time.Time) error {
-	fmt.Fprintln(
-		c.in,
-		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`,
-	)
+	fmt.Fprintln(c.in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",`+
+		`"capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`)
 	greeting, err := c.read()
 	if err != nil {
 		return err
@@ -108,24 +105,22 @@ func (c *client) handshake(start time.Time) error {
 
 // ask makes one call, which must succeed, and returns the text of its result.
 func (c *client) ask(tool, args string) (string, error) {
+	const format = `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}` + "\n"
+	id := firstID + c.sent
 	c.sent++
 	start := time.Now()
-	fmt.Fprintf(
-		c.in,
-		`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n",
-		firstID+c.sent-1,
-		tool,
-		args,
-	)
+	fmt.Fprintf(c.in, format, id, tool, args)
 	line, err := c.read()
 	c.took = time.Since(start)
-	if result := gjson.GetBytes(line, "result"); err == nil && (!result.Exists() || result.Get("isError").Bool()) {
+	result := gjson.GetBytes(line, "result")
+	failed := !result.Exists() || result.Get("isError").Bool()
+	if err == nil && failed {
 		err = fmt.Errorf("%s failed: %.600s", tool, line)
 	}
 	return gjson.GetBytes(line, "result.content.0.text").Str, err
 }
 
-// read sends what has been written once there is nothing left to read.
+// read returns the next line. Before it would wait, it sends the buffered calls.
 func (c *client) read() ([]byte, error) {
 	if c.out.Buffered() == 0 {
 		if err := c.in.Flush(); err != nil {
@@ -143,18 +138,16 @@ func (c *client) send() {
 	id := firstID + c.sent
 	c.sent++
 	c.unanswered[id] = true
-	// The next flush reports an error.
-	_, _ = c.in.Write(append(strconv.AppendInt(append(c.in.AvailableBuffer(), c.request...), int64(id), 10), "}\n"...))
+	line := append(c.in.AvailableBuffer(), c.request...)
+	line = strconv.AppendInt(line, int64(id), 10)
+	line = append(line, "}\n"...)
+	_, _ = c.in.Write(line) // The next flush reports an error.
 }
 
 // choose makes the call once and checks it. Later calls repeat it.
 func (c *client) choose(call call) error {
-	c.request = fmt.Appendf(
-		nil,
-		`{"jsonrpc":"2.0","method":"tools/call","params":{"name":%q,"arguments":%s},"id":`,
-		call.tool,
-		call.args,
-	)
+	const format = `{"jsonrpc":"2.0","method":"tools/call","params":{"name":%q,"arguments":%s},"id":`
+	c.request = fmt.Appendf(nil, format, call.tool, call.args)
 	id := strconv.Itoa(firstID + c.sent)
 	c.send()
 	line, err := c.read()
@@ -162,13 +155,11 @@ func (c *client) choose(call call) error {
 		return err
 	}
 	result := gjson.GetBytes(line, "result")
-	if result.Get("isError").Bool() || !sameJSON(result.Get("structuredContent."+call.path).Raw, call.want) ||
-		!sameJSON(gjson.Get(result.Get("content.0.text").Str, call.path).Raw, call.want) {
-		return fmt.Errorf(
-			"%s did not give the upstream's answer as text and as structuredContent: %.600s",
-			call.tool,
-			line,
-		)
+	structured := result.Get("structuredContent." + call.path).Raw
+	inText := gjson.Get(result.Get("content.0.text").Str, call.path).Raw
+	if result.Get("isError").Bool() || !sameJSON(structured, call.want) || !sameJSON(inText, call.want) {
+		const format = "%s did not give the upstream's answer as text and as structuredContent: %.600s"
+		return fmt.Errorf(format, call.tool, line)
 	}
 	c.before, c.after, _ = bytes.Cut(bytes.Clone(line), []byte(id))
 	return c.check(line)

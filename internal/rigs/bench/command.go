@@ -10,22 +10,30 @@ import (
 	"time"
 )
 
-// ran is what a program cost from its start to its exit.
-type ran struct {
+// timeLimit ends a program that hangs.
+const timeLimit = 5 * time.Minute
+
+func (p *program) command(ctx context.Context) *exec.Cmd {
+	process := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
+	process.Dir = p.dir
+	process.Env = p.env
+	return process
+}
+
+// runCost is what a program cost from its start to its exit.
+type runCost struct {
 	milliseconds, megabytes float64
 }
 
 // run waits for a program that must end with that exit code and print want.
 // Its memory is the last that Linux told of it, or zero.
-func (p *program) run(code int, want string) (cost ran, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+func (p *program) run(code int, want string) (cost runCost, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
-	var said bytes.Buffer
-	process := exec.CommandContext(ctx, p.argv[0], p.argv[1:]...)
-	process.Dir = p.dir
-	process.Env = p.env
-	process.Stdout = &said
-	process.Stderr = &said
+	var output bytes.Buffer
+	process := p.command(ctx)
+	process.Stdout = &output
+	process.Stderr = &output
 	start := time.Now()
 	if err := process.Start(); err != nil {
 		return cost, err
@@ -39,8 +47,8 @@ func (p *program) run(code int, want string) (cost ran, err error) {
 			cost.megabytes = max(cost.megabytes, megabytes)
 		case err := <-ended:
 			cost.milliseconds = milliseconds(time.Since(start))
-			if process.ProcessState.ExitCode() != code || !strings.Contains(said.String(), want) {
-				return cost, errors.Join(fmt.Errorf("want exit code %d and %q, got: %.1000s", code, want, &said), err)
+			if process.ProcessState.ExitCode() != code || !strings.Contains(output.String(), want) {
+				return cost, errors.Join(fmt.Errorf("want exit code %d and %q, got: %.1000s", code, want, &output), err)
 			}
 			return cost, nil
 		}

@@ -39,7 +39,8 @@ func contextSuite(s setup) (*suite, error) {
 	}{
 		{"Context: the whole tool list", list},
 		{"Context: a task with --discovery, tool list included", task("@this")},
-		{"Context: the same, of the list only names, descriptions and input schemas", task("#.{name,description,inputSchema}")},
+		{"Context: the same, of the list only names, descriptions and input schemas",
+			task("#.{name,description,inputSchema}")},
 	} {
 		suite.measures = append(suite.measures,
 			measure{quantity: quantity{name: row.name + ", bytes"}, take: func(p *program) (float64, error) {
@@ -71,7 +72,8 @@ func editPage(p *program, shown string) (string, error) {
 			{"find a page by name", "call-read-tool", "search-document", `{"query":"About"}`},
 			{"change a property of a page", "call-write-tool", "update-document-properties",
 				`{"id":"` + pageID + `","properties":[{"alias":"title","value":"Our story"}]}`},
-			{"publish a page", "call-write-tool", "publish-document", `{"id":"` + pageID + `","data":{"publishSchedules":[{"culture":null}]}}`},
+			{"publish a page", "call-write-tool", "publish-document",
+				`{"id":"` + pageID + `","data":{"publishSchedules":[{"culture":null}]}}`},
 		} {
 			calls := [][2]string{{step.tool, step.args}}
 			if discovers {

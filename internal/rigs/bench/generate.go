@@ -1,11 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -13,9 +13,9 @@ import (
 const generated = "api"
 
 // generate runs that command on an empty folder.
-func (s setup) generate(toolmill *program, spec string) (ran, error) {
+func (s setup) generate(toolmill *program, spec string) (runCost, error) {
 	if err := os.RemoveAll(filepath.Join(s.dir, generated)); err != nil {
-		return ran{}, err
+		return runCost{}, err
 	}
 	return toolmill.with("generate", "--spec", spec, "--out", generated).run(0, " written")
 }
@@ -27,51 +27,44 @@ func realSpecs(s setup, out io.Writer) error {
 		return err
 	}
 	printHeading(out, medianOf(s.runs), "`generate`", "Its peak memory", "`go build` of the result")
-	for _, spec := range [][2]string{{"GitHub, JSON", s.githubSpec()}, {"Stripe, YAML", s.shared("specs", "stripe.yaml")}} {
-		var last ran
-		steps := []func() (float64, error){
-			func() (seconds float64, err error) {
-				last, err = s.generate(toolmill, spec[1])
-				return last.milliseconds / 1000, err
-			},
-			func() (float64, error) {
-				if last.megabytes == 0 {
-					return 0, errors.ErrUnsupported
-				}
-				return last.megabytes, nil
-			},
-			s.compile,
-		}
-		samples, err := sample(
-			spec[0],
-			steps,
-			s.runs,
-			func(step func() (float64, error)) (float64, error) { return step() },
-		)
-		if err != nil {
-			return err
-		}
-		seconds := quantity{unit: " s"}
-		fmt.Fprintf(
-			out,
-			"| %s | %s | %s | %s |\n",
-			spec[0],
-			seconds.cell(samples[0]),
-			quantity{unit: " MB"}.cell(samples[1]),
-			seconds.cell(samples[2]),
-		)
+	if err := s.printGenerateRow(out, toolmill, "GitHub, JSON", s.githubSpec()); err != nil {
+		return err
 	}
-	return nil
+	return s.printGenerateRow(out, toolmill, "Stripe, YAML", s.shared("specs", "stripe.yaml"))
+}
+
+func (s setup) printGenerateRow(out io.Writer, toolmill *program, name, spec string) error {
+	var generating, memory, compiling []float64
+	for range s.runs {
+		cost, err := s.generate(toolmill, spec)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		generating = append(generating, cost.milliseconds/1000)
+		if cost.megabytes > 0 {
+			memory = append(memory, cost.megabytes)
+		}
+		seconds, err := s.compile()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		compiling = append(compiling, seconds)
+	}
+	cell := func(figures []float64, unit string) string {
+		slices.Sort(figures)
+		return quantity{unit: unit}.cell(figures)
+	}
+	_, err := fmt.Fprintf(out, "| %s | %s | %s | %s |\n",
+		name, cell(generating, " s"), cell(memory, " MB"), cell(compiling, " s"))
+	return err
 }
 
 // compile returns the seconds that the generated package takes to build against
 // the checkout. A file that is new each time keeps it out of Go's cache, where
 // building toolmill has left its dependencies.
 func (s setup) compile() (float64, error) {
-	if _, err := s.write(
-		filepath.Join(generated, "fresh.go"),
-		fmt.Sprintf("package api\n\nconst _ = %d\n", time.Now().UnixNano()),
-	); err != nil {
+	fresh := fmt.Sprintf("package api\n\nconst _ = %d\n", time.Now().UnixNano())
+	if _, err := s.write(filepath.Join(generated, "fresh.go"), fresh); err != nil {
 		return 0, err
 	}
 	files, err := filepath.Glob(filepath.Join(s.dir, generated, "*.go"))

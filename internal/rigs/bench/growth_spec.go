@@ -10,7 +10,7 @@ import (
 )
 
 func (s setup) specScenarios() []scenario {
-	// row hands use the toolmill command, and a spec of n operations.
+	// row makes a scenario whose job is given the toolmill command and a spec of n operations.
 	row := func(name, format string, use func(toolmill *program, spec string, n int) (float64, error)) scenario {
 		return scenario{name, 300, " ms", func(n int) (float64, error) {
 			// No call goes upstream, but the server is given a loopback one all the same.
@@ -33,6 +33,15 @@ func (s setup) specScenarios() []scenario {
 	serve := func(p *program, spec string, n int) (float64, error) {
 		return launch("", n).take(p.with("serve", "--spec", spec))
 	}
+	serveByNpx := func(p *program, spec string, n int) (float64, error) {
+		if _, err := s.install(p.argv[0]); err != nil {
+			return 0, err
+		}
+		cache := filepath.Join(s.dir, "npm")
+		p.argv = []string{"npx", "--offline", "--no-update-notifier", "--cache", cache, "packaged"}
+		p.env = append(p.env, "PATH="+os.Getenv("PATH"), "HOME="+s.dir)
+		return serve(p, spec, n)
+	}
 	printing := func(flag string) func(*program, string, int) (float64, error) {
 		return func(p *program, spec string, _ int) (float64, error) {
 			return p.with("serve", "--spec", spec, flag).time("update-")
@@ -47,25 +56,7 @@ func (s setup) specScenarios() []scenario {
 	return []scenario{
 		row("`serve`: launch with %d operations in JSON", "json", serve),
 		row("`serve`: launch with %d operations in YAML", "yaml", serve),
-		row(
-			"`serve`: launch with %d operations, by `npx`",
-			"json",
-			func(p *program, spec string, n int) (float64, error) {
-				if _, err := s.install(p.argv[0]); err != nil {
-					return 0, err
-				}
-				p.argv = []string{
-					"npx",
-					"--offline",
-					"--no-update-notifier",
-					"--cache",
-					filepath.Join(s.dir, "npm"),
-					"packaged",
-				}
-				p.env = append(p.env, "PATH="+os.Getenv("PATH"), "HOME="+s.dir)
-				return serve(p, spec, n)
-			},
-		),
+		row("`serve`: launch with %d operations, by `npx`", "json", serveByNpx),
 		row("`--list-tools` of %d tools", "json", printing("--list-tools")),
 		row("`--generate-context` of %d tools", "json", printing("--generate-context")),
 		row("Discovery: the first search of %d tools", "json", search(1)),

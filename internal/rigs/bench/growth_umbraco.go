@@ -24,14 +24,8 @@ func (s setup) umbracoScenarios() []scenario {
 	return []scenario{
 		{"HTTP: one call that gives %d items", 8, " ms", func(n int) (float64, error) {
 			return s.withUmbraco(children(n), func(p *program, u *upstream) (float64, error) {
-				times, _, err := load{
-					u,
-					call{"get-document-children", parent + "}", "items", umbracoChildren(n)},
-					s.calls / 20,
-				}.overHTTP(
-					p,
-					1,
-				)
+				children := call{"get-document-children", parent + "}", "items", umbracoChildren(n)}
+				times, _, err := load{u, children, s.calls / 20}.overHTTP(p, 1)
 				if err != nil {
 					return 0, err
 				}
@@ -40,14 +34,8 @@ func (s setup) umbracoScenarios() []scenario {
 		}},
 		{"HTTP: 100 small calls on each of %d connections", 16, " ms", func(n int) (float64, error) {
 			return s.withUmbraco(page(pageValues), func(p *program, u *upstream) (float64, error) {
-				_, took, err := load{
-					u,
-					call{"get-document-by-id", `{"id":"` + pageID + `"}`, "@this", umbracoPage(pageValues)},
-					100 * n,
-				}.overHTTP(
-					p,
-					n,
-				)
+				small := call{"get-document-by-id", `{"id":"` + pageID + `"}`, "@this", umbracoPage(pageValues)}
+				_, took, err := load{u, small, 100 * n}.overHTTP(p, n)
 				return milliseconds(took), err
 			})
 		}},
@@ -61,38 +49,23 @@ func (s setup) umbracoScenarios() []scenario {
 			return s.callUmbraco(children(n), "get-document-children", parent+"}", "news 0")
 		}},
 		{"`_fields` of %d items", 1000, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(
-				children(n),
-				"get-document-children",
-				parent+`,"_fields":["items.variants.name"]}`,
-				"news 0",
-			)
+			args := parent + `,"_fields":["items.variants.name"]}`
+			return s.callUmbraco(children(n), "get-document-children", args, "news 0")
 		}},
 		{"Merge: every one of a page's %d values", 100, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(
-				page(textValues(n, "Old")),
-				"update-document",
-				`{"id":"`+pageID+`","data":{"values":`+textValues(n, "New")+`}}`,
-				`"changed"`,
-			)
+			args := `{"id":"` + pageID + `","data":{"values":` + textValues(n, "New") + `}}`
+			return s.callUmbraco(page(textValues(n, "Old")), "update-document", args, `"changed"`)
 		}},
 		{"Merge: one of a page's %d blocks", 100, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(
-				page(blockValues(n)),
-				"update-block-property",
-				`{"documentId":"`+pageID+`","propertyAlias":"blocks","updates":[`+
-					`{"contentKey":"`+uuid(n-1)+`","blockType":"content","properties":[{"alias":"text0","value":"New"}]}]}`,
-				`"changed"`,
-			)
+			update := `{"contentKey":"` + uuid(n-1) + `","blockType":"content",` +
+				`"properties":[{"alias":"text0","value":"New"}]}`
+			args := `{"documentId":"` + pageID + `","propertyAlias":"blocks","updates":[` + update + `]}`
+			return s.callUmbraco(page(blockValues(n)), "update-block-property", args, `"changed"`)
 		}},
 		{"Upload: %d MB as base64", 1, " ms", func(n int) (float64, error) {
 			data := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("0123456789", n*s.calls*5)))
-			return s.callUmbraco(
-				media,
-				"create-media",
-				`{"sourceType":"base64","fileAsBase64":"`+data+`","name":"Upload.txt","mediaTypeName":"File"}`,
-				`"size"`,
-			)
+			args := `{"sourceType":"base64","fileAsBase64":"` + data + `","name":"Upload.txt","mediaTypeName":"File"}`
+			return s.callUmbraco(media, "create-media", args, `"size"`)
 		}},
 		{"Upload: a file of %d MB", 10, " ms", func(n int) (float64, error) {
 			args, err := upload(n)
@@ -108,9 +81,10 @@ func (s setup) umbracoScenarios() []scenario {
 			}
 			return s.withUmbraco(media, func(p *program, _ *upstream) (megabytes float64, err error) {
 				err = p.drive(func(c *client) (err error) {
-					if _, err = c.ask("create-media", args); err == nil {
-						megabytes, err = peakMemory(c.process.Process.Pid)
+					if _, err := c.ask("create-media", args); err != nil {
+						return err
 					}
+					megabytes, err = peakMemory(c.process.Process.Pid)
 					return err
 				})
 				return megabytes, err
@@ -134,10 +108,9 @@ func (s setup) withUmbraco(bodies map[string]string, use func(*program, *upstrea
 }
 
 func (s setup) callUmbraco(bodies map[string]string, tool, args, want string) (float64, error) {
-	return s.withUmbraco(
-		bodies,
-		func(p *program, _ *upstream) (float64, error) { return p.timeCall(tool, args, want, repeats) },
-	)
+	return s.withUmbraco(bodies, func(p *program, _ *upstream) (float64, error) {
+		return p.timeCall(tool, args, want, repeats)
+	})
 }
 
 func textValues(n int, start string) string {
@@ -150,13 +123,10 @@ func textValues(n int, start string) string {
 // blockValues is one block list, whose blocks have four texts each.
 func blockValues(n int) string {
 	each := func(format string) string { return list(n, func(i int) string { return fmt.Sprintf(format, uuid(i)) }) }
-	return `[{"editorAlias":"Umbraco.BlockList","culture":null,"segment":null,"alias":"blocks","value":{"settingsData":[],` +
-		`"layout":{"Umbraco.BlockList":` + each(
-		`{"contentKey":%q}`,
-	) + `},"expose":` + each(
-		`{"contentKey":%q,"culture":null,"segment":null}`,
-	) +
-		`,"contentData":` + each(
-		`{"key":%q,"contentTypeKey":"`+pageID+`","values":`+textValues(4, "Old")+`}`,
-	) + `}}]`
+	layout := each(`{"contentKey":%q}`)
+	expose := each(`{"contentKey":%q,"culture":null,"segment":null}`)
+	content := each(`{"key":%q,"contentTypeKey":"` + pageID + `","values":` + textValues(4, "Old") + `}`)
+	return `[{"editorAlias":"Umbraco.BlockList","culture":null,"segment":null,"alias":"blocks","value":{` +
+		`"settingsData":[],"layout":{"Umbraco.BlockList":` + layout + `},` +
+		`"expose":` + expose + `,"contentData":` + content + `}}]`
 }

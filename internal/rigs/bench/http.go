@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +24,7 @@ const benchToken = "bench-token-0123456789"
 
 // overHTTP returns the sorted times of the load's calls, and how long all took.
 func (l load) overHTTP(p *program, connections int) (times []float64, took time.Duration, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	address, process, err := p.listen(ctx)
 	if err != nil {
@@ -37,6 +36,7 @@ func (l load) overHTTP(p *program, connections int) (times []float64, took time.
 	}()
 	each := max(2, l.calls/connections)
 	before := l.upstream.served.Load()
+	// The first round only warms the server up.
 	for _, calls := range []int{each / 2, each} {
 		var group errgroup.Group
 		start := time.Now()
@@ -49,7 +49,8 @@ func (l load) overHTTP(p *program, connections int) (times []float64, took time.
 		}
 		took = time.Since(start)
 	}
-	if served := int(l.upstream.served.Load() - before); served < (each/2+each)*connections {
+	served := int(l.upstream.served.Load() - before)
+	if served < (each/2+each)*connections {
 		return nil, 0, fmt.Errorf("only %d calls reached the upstream", served)
 	}
 	slices.Sort(times)
@@ -63,12 +64,8 @@ func (p *program) listen(ctx context.Context) (string, *exec.Cmd, error) {
 		return "", nil, err
 	}
 	defer log.Close()
-	process := exec.CommandContext(
-		ctx,
-		p.argv[0],
-		slices.Concat(p.argv[1:], []string{"--http=0", "--http-token=" + benchToken, "--http-rate=100000000"})...)
-	process.Dir = p.dir
-	process.Env = p.env
+	listening := p.with("--http=0", "--http-token="+benchToken, "--http-rate=100000000")
+	process := listening.command(ctx)
 	process.Stderr = log
 	if err := process.Start(); err != nil {
 		return "", nil, err
@@ -85,7 +82,29 @@ func (p *program) listen(ctx context.Context) (string, *exec.Cmd, error) {
 	return "", nil, fmt.Errorf("it did not listen: %.2000s", said)
 }
 
-// post makes a stateless call for each of the times, on one connection. The
+// httpRequest returns the load's call as a stateless HTTP request.
+func (l load) httpRequest(address string) []byte {
+	const bodyFormat = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,` +
+		`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+		`"io.modelcontextprotocol/clientCapabilities":{}}}}`
+	body := fmt.Sprintf(bodyFormat, l.call.tool, l.call.args)
+	lines := []string{
+		"POST /mcp HTTP/1.1",
+		"Host: " + address,
+		"Authorization: Bearer " + benchToken,
+		"Content-Type: application/json",
+		"Accept: application/json, text/event-stream",
+		"MCP-Protocol-Version: 2026-07-28",
+		"Mcp-Method: tools/call",
+		"Mcp-Name: " + l.call.tool,
+		fmt.Sprint("Content-Length: ", len(body)),
+		"",
+		body,
+	}
+	return []byte(strings.Join(lines, "\r\n"))
+}
+
+// post fills in the times with those of as many calls, on one connection. The
 // first answer is checked in full, and the others must have the same bytes.
 func (l load) post(address string, times []float64) error {
 	conn, err := net.Dial("tcp", address)
@@ -93,19 +112,7 @@ func (l load) post(address string, times []float64) error {
 		return err
 	}
 	defer conn.Close()
-	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":{`+
-		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`, l.call.tool, l.call.args)
-	request := fmt.Appendf(
-		nil,
-		"POST /mcp HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\n"+
-			"Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: tools/call\r\nMcp-Name: %s\r\n"+
-			"Content-Length: %d\r\n\r\n%s",
-		address,
-		benchToken,
-		l.call.tool,
-		len(body),
-		body,
-	)
+	request := l.httpRequest(address)
 	var first []byte
 	var answer bytes.Buffer
 	in := bufio.NewReader(conn)
@@ -121,13 +128,16 @@ func (l load) post(address string, times []float64) error {
 		answer.Reset()
 		_, err = io.Copy(&answer, response.Body)
 		times[i] = milliseconds(time.Since(start))
-		if first == nil &&
-			sameJSON(gjson.GetBytes(answer.Bytes(), "result.structuredContent."+l.call.path).Raw, l.call.want) {
-			first = bytes.Clone(answer.Bytes())
+		if err := errors.Join(err, response.Body.Close()); err != nil {
+			return err
 		}
-		err = errors.Join(err, response.Body.Close())
-		if err != nil || first == nil || !bytes.Equal(answer.Bytes(), first) {
-			return cmp.Or(err, fmt.Errorf("%s did not give the upstream's answer: %.600s", l.call.tool, &answer))
+		isRight := bytes.Equal(answer.Bytes(), first)
+		if i == 0 {
+			first = bytes.Clone(answer.Bytes())
+			isRight = sameJSON(gjson.GetBytes(first, "result.structuredContent."+l.call.path).Raw, l.call.want)
+		}
+		if !isRight {
+			return fmt.Errorf("%s did not give the upstream's answer: %.600s", l.call.tool, &answer)
 		}
 	}
 	return nil

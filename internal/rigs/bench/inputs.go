@@ -39,80 +39,73 @@ func uuid(i int) string { return fmt.Sprintf("5a0d3c1e-7b42-4f68-9e15-%012x", i)
 // spec is an OpenAPI document of about that many operations, five to a
 // resource. Its schemas extend a common one and refer to each other at random.
 func (m maker) spec(operations int) string {
-	resources := (operations + 4) / 5
-	names := strings.Fields(join(resources, " ", func(i int) string { return fmt.Sprint(m.word(), i) }))
-	ref := func(name string) string { return `{"$ref":"#/components/schemas/` + name + `"}` }
-	content := func(schema string) string {
-		return `{"description":"The item.","content":{"application/json":{"schema":` + schema + `}}}`
+	names := make([]string, (operations+4)/5)
+	for i := range names {
+		names[i] = fmt.Sprint(m.word(), i)
 	}
-	property := func(i int) string {
-		kinds := []string{
-			`"type":"string","maxLength":200`,
-			`"type":"string","format":"date-time","nullable":true`,
-			`"type":"integer","minimum":0`,
-			`"type":"boolean"`,
-			`"type":"string","enum":` + list(
-				4,
-				func(i int) string { return fmt.Sprintf(`"%s%d"`, m.word(), i) },
-			),
-			`"type":"array","items":{"type":"string"}`,
-		}
-		return fmt.Sprintf(`"%s%d":{"description":%q,%s}`, m.word(), i, m.sentence(8), kinds[m.IntN(len(kinds))])
+	schemas := join(len(names), ",", func(i int) string {
+		return m.schemas(names[i], names[m.IntN(len(names))])
+	})
+	paths := join(len(names), ",", func(i int) string { return m.paths(names[i], names[i/3]) })
+	const base = `"Base":{"type":"object","properties":{"id":{"type":"string","format":"uuid"}}}`
+	return `{"openapi":"3.0.3","info":{"title":"Invented","version":"1"},"paths":{` + paths + `},` +
+		`"components":{"schemas":{` + base + "," + schemas + `}}}`
+}
+
+func schemaRef(name string) string { return `{"$ref":"#/components/schemas/` + name + `"}` }
+
+func jsonContent(schema string) string {
+	return `{"description":"The item.","content":{"application/json":{"schema":` + schema + `}}}`
+}
+
+func (m maker) property(i int) string {
+	choices := list(4, func(i int) string { return fmt.Sprintf(`"%s%d"`, m.word(), i) })
+	kinds := []string{
+		`"type":"string","maxLength":200`,
+		`"type":"string","format":"date-time","nullable":true`,
+		`"type":"integer","minimum":0`,
+		`"type":"boolean"`,
+		`"type":"string","enum":` + choices,
+		`"type":"array","items":{"type":"string"}`,
 	}
-	schemas := join(resources, ",", func(i int) string {
-		name := names[i]
-		other := names[m.IntN(resources)]
-		return fmt.Sprintf(
-			`"%sInput":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},%s}},`,
-			name,
-			join(3+m.IntN(12), ",", property),
-		) +
-			fmt.Sprintf(
-				`%q:{"allOf":[%s,%s,{"type":"object","properties":{"related":%s}}]}`,
-				name,
-				ref("Base"),
-				ref(name+"Input"),
-				ref(other),
-			)
-	})
-	paths := join(resources, ",", func(i int) string {
-		name := names[i]
-		operation := func(method, verb, rest, answer string) string {
-			return fmt.Sprintf(
-				`%q:{"operationId":"%s-%s","tags":[%q],"summary":"%s a %s","description":%q,%s"responses":{"200":%s}}`,
-				method,
-				verb,
-				name,
-				names[i/3],
-				verb,
-				name,
-				m.sentence(25),
-				rest,
-				content(answer),
-			)
-		}
-		body := `"requestBody":` + content(ref(name+"Input")) + ","
-		query := `"parameters":[{"name":"page","in":"query","schema":{"type":"integer"}},{"name":"q","in":"query","schema":{"type":"string"}}],`
-		return fmt.Sprintf(
-			`"/%s":{%s,%s},"/%[1]s/{id}":{"parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"string"}}],%[4]s,%s,%s}`,
-			name,
-			operation(
-				"get",
-				"list",
-				query,
-				`{"type":"array","items":`+ref(name)+`}`,
-			),
-			operation("post", "create", body, ref(name)),
-			operation(
-				"get",
-				"get",
-				"",
-				ref(name),
-			),
-			operation("put", "update", body, ref(name)),
-			operation("delete", "delete", "", ref("Base")),
-		)
-	})
-	return `{"openapi":"3.0.3","info":{"title":"Invented","version":"1"},"paths":{` + paths + `},"components":{"schemas":{` +
-		`"Base":{"type":"object","properties":{"id":{"type":"string","format":"uuid"}}},` + schemas + `}}}`
+	return fmt.Sprintf(`"%s%d":{"description":%q,%s}`, m.word(), i, m.sentence(8), kinds[m.IntN(len(kinds))])
+}
+
+// schemas returns a resource's two schemas: what is sent, and what comes back.
+func (m maker) schemas(name, related string) string {
+	const (
+		input  = `"%sInput":{"type":"object","required":["name"],"properties":{"name":{"type":"string"},%s}}`
+		output = `%q:{"allOf":[%s,%s,{"type":"object","properties":{"related":%s}}]}`
+	)
+	properties := join(3+m.IntN(12), ",", m.property)
+	return fmt.Sprintf(input, name, properties) + "," +
+		fmt.Sprintf(output, name, schemaRef("Base"), schemaRef(name+"Input"), schemaRef(related))
+}
+
+// paths returns a resource's two paths, with its five operations.
+func (m maker) paths(name, tag string) string {
+	const (
+		query = `"parameters":[{"name":"page","in":"query","schema":{"type":"integer"}},` +
+			`{"name":"q","in":"query","schema":{"type":"string"}}],`
+		idParameter = `"parameters":[{"name":"id","in":"path","required":true,"schema":{"type":"string"}}]`
+	)
+	operation := func(method, verb, input, output string) string {
+		const format = `%q:{"operationId":"%s-%s","tags":[%q],"summary":"%s a %s","description":%q,` +
+			`%s"responses":{"200":%s}}`
+		return fmt.Sprintf(format, method, verb, name, tag, verb, name, m.sentence(25), input, jsonContent(output))
+	}
+	item := schemaRef(name)
+	body := `"requestBody":` + jsonContent(schemaRef(name+"Input")) + ","
+	ofCollection := []string{
+		operation("get", "list", query, `{"type":"array","items":`+item+`}`),
+		operation("post", "create", body, item),
+	}
+	ofItem := []string{
+		idParameter,
+		operation("get", "get", "", item),
+		operation("put", "update", body, item),
+		operation("delete", "delete", "", schemaRef("Base")),
+	}
+	const format = `"/%s":{%s},"/%[1]s/{id}":{%[3]s}`
+	return fmt.Sprintf(format, name, strings.Join(ofCollection, ","), strings.Join(ofItem, ","))
 }

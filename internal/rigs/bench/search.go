@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 )
@@ -25,20 +22,24 @@ var (
 	heldOutPhrasings string
 )
 
+// shortlist is how many results of a search are looked at.
 const shortlist = 5
 
 // searchScore counts the phrasings for which a right tool is on the shortlist.
 type searchScore struct {
 	phrasings, ours, baseline int
-	times                     []float64
+	// times has the milliseconds of each search, in order.
+	times []float64
 }
 
-func (a *searchScore) add(b searchScore) {
-	a.phrasings, a.ours, a.baseline = a.phrasings+b.phrasings, a.ours+b.ours, a.baseline+b.baseline
+func (s *searchScore) add(other searchScore) {
+	s.phrasings += other.phrasings
+	s.ours += other.ours
+	s.baseline += other.baseline
 }
 
-func (a *searchScore) cells() string {
-	return fmt.Sprintf("%d of %d | %d of %d", a.ours, a.phrasings, a.baseline, a.phrasings)
+func (s *searchScore) cells() string {
+	return fmt.Sprintf("%d of %d | %d of %d", s.ours, s.phrasings, s.baseline, s.phrasings)
 }
 
 func searchTable(s setup, out io.Writer) error {
@@ -53,173 +54,135 @@ func searchTable(s setup, out io.Writer) error {
 	return err
 }
 
+// searchedAPI is one row of the search table.
+type searchedAPI struct {
+	// platform is the API's name in the files of phrasings.
+	platform    string
+	hasSynonyms bool
+	server      *program
+}
+
+// searchedAPIs lists the rows. No call goes upstream, but each server is given a
+// loopback address all the same.
+func (s setup) searchedAPIs(baseURL string) ([]searchedAPI, error) {
+	umbraco, err := s.command("servers/umbraco-mcp")
+	if err != nil {
+		return nil, err
+	}
+	toolmill, err := s.command(toolmillCommand)
+	if err != nil {
+		return nil, err
+	}
+	gitea := toolmill.with("serve", "--base-url", baseURL, "--spec", s.shared("specs", "gitea.json"))
+	github := toolmill.with("serve", "--base-url", baseURL, "--spec", s.githubSpec())
+	config := func(folder string) string { return filepath.Join(s.root, "openapi", folder, "toolmill.yaml") }
+	return []searchedAPI{
+		{"Umbraco", true, umbraco.with("--demo")},
+		{"Gitea", true, gitea.with("--config", config("gitea"))},
+		{"GitHub", true, github.with("--config", config("github"))},
+		{"Gitea", false, gitea},
+		{"GitHub", false, github},
+	}, nil
+}
+
 // searchReport prints how well search-tools finds a tool for a task, beside
 // plain BM25, and returns the score on the held-out half. Missed phrasings of
 // the tuning half are written to misses.
 func searchReport(s setup, out, misses io.Writer) (searchScore, error) {
-	var tuning, heldOut searchScore
-	umbraco, err := s.build("servers/umbraco-mcp")
-	if err != nil {
-		return heldOut, err
-	}
-	toolmill, err := s.build(toolmillCommand)
-	if err != nil {
-		return heldOut, err
-	}
-	// No call goes upstream, but each server is given a loopback one all the same.
 	u, err := newUpstream(nil)
 	if err != nil {
-		return heldOut, err
+		return searchScore{}, err
 	}
 	defer u.close()
-	serve := func(name, spec string) (with, without *program) {
-		without = &program{
-			name: name + ", no synonyms",
-			argv: []string{toolmill, "serve", "--base-url", u.url(), "--spec", spec},
-		}
-		with = without.with("--config", filepath.Join(s.root, "openapi", strings.ToLower(name), "toolmill.yaml"))
-		with.name = name
-		return with, without
+	apis, err := s.searchedAPIs(u.url())
+	if err != nil {
+		return searchScore{}, err
 	}
-	gitea, bareGitea := serve("Gitea", s.shared("specs", "gitea.json"))
-	github, bareGitHub := serve("GitHub", s.githubSpec())
-	fmt.Fprintf(
-		out,
-		"| Search: a right tool in the first %d | Tools | Held out | BM25 | Tuning | BM25 | First search | Later ones, median |\n|---|--:|--:|--:|--:|--:|--:|--:|\n",
-		shortlist,
-	)
-	for _, api := range []*program{{name: "Umbraco", argv: []string{umbraco, "--demo"}}, gitea, github, bareGitea, bareGitHub} {
-		platform, _, bare := strings.Cut(api.name, ",")
-		if bare {
-			misses = io.Discard
-		}
-		api.env = []string{}
-		api.dir = s.dir
-		var plain *bm25
-		var tuned, held searchScore
-		err := api.drive(func(c *client) error {
-			plain = newBM25(c.list)
-			return nil
-		})
-		if err == nil {
-			err = api.with("--discovery").drive(func(c *client) (err error) {
-				if tuned, err = score(c, plain, platform, tuningPhrasings, misses); err == nil {
-					held, err = score(c, plain, platform, heldOutPhrasings, io.Discard)
-				}
-				return err
-			})
-		}
+	printHeading(out, fmt.Sprintf("Search: a right tool in the first %d", shortlist),
+		"Tools", "Held out", "BM25", "Tuning", "BM25", "First search", "Later ones, median")
+	var allTuning, allHeldOut searchScore
+	for _, api := range apis {
+		tuning, heldOut, err := api.report(out, misses)
 		if err != nil {
-			return heldOut, err
+			return searchScore{}, err
 		}
-		later := slices.Sorted(slices.Values(slices.Concat(tuned.times[1:], held.times)))
-		fmt.Fprintf(
-			out,
-			"| %s | %d | %s | %s | %s ms | %s ms |\n",
-			api.name,
-			len(plain.names),
-			held.cells(),
-			tuned.cells(),
-			digits(tuned.times[0]),
-			digits(median(later)),
-		)
-		if !bare {
-			tuning.add(tuned)
-			heldOut.add(held)
+		if api.hasSynonyms {
+			allTuning.add(tuning)
+			allHeldOut.add(heldOut)
 		}
 	}
-	_, err = fmt.Fprintf(out, "| All three, with synonyms | | %s | %s | | |\n", heldOut.cells(), tuning.cells())
-	return heldOut, err
+	_, err = fmt.Fprintf(out, "| All three, with synonyms | | %s | %s | | |\n", allHeldOut.cells(), allTuning.cells())
+	return allHeldOut, err
 }
 
-func score(c *client, plain *bm25, api, phrasings string, misses io.Writer) (s searchScore, err error) {
+// report prints the API's row, and returns its scores.
+func (api searchedAPI) report(out, misses io.Writer) (tuning, heldOut searchScore, err error) {
+	name := api.platform
+	if !api.hasSynonyms {
+		name += ", no synonyms"
+		misses = io.Discard
+	}
+	var baseline *bm25
+	err = api.server.drive(func(c *client) error {
+		baseline = newBM25(c.list)
+		return nil
+	})
+	if err != nil {
+		return tuning, heldOut, err
+	}
+	err = api.server.with("--discovery").drive(func(c *client) (err error) {
+		tuning, err = score(c, baseline, api.platform, tuningPhrasings, misses)
+		if err != nil {
+			return err
+		}
+		heldOut, err = score(c, baseline, api.platform, heldOutPhrasings, io.Discard)
+		return err
+	})
+	if err != nil {
+		return tuning, heldOut, err
+	}
+	later := slices.Concat(tuning.times[1:], heldOut.times)
+	slices.Sort(later)
+	_, err = fmt.Fprintf(out, "| %s | %d | %s | %s | %s ms | %s ms |\n", name, len(baseline.names),
+		heldOut.cells(), tuning.cells(), digits(tuning.times[0]), digits(median(later)))
+	return tuning, heldOut, err
+}
+
+// score searches for each of the platform's phrasings.
+func score(c *client, baseline *bm25, platform, phrasings string, misses io.Writer) (searchScore, error) {
+	var total searchScore
 	for line := range strings.Lines(phrasings) {
 		cells := strings.Split(strings.TrimSpace(line), "\t")
-		if cells[0] != api {
+		if cells[0] != platform {
 			continue
 		}
 		task := cells[1]
-		right := strings.Fields(cells[2])
-		isRight := func(name string) bool { return slices.Contains(right, name) }
-		if i := slices.IndexFunc(right, func(name string) bool { return !slices.Contains(plain.names, name) }); i >= 0 {
-			return s, fmt.Errorf("%s has no tool %s", api, right[i])
+		rightTools := strings.Fields(cells[2])
+		for _, name := range rightTools {
+			if !slices.Contains(baseline.names, name) {
+				return total, fmt.Errorf("%s has no tool %s", platform, name)
+			}
 		}
 		text, err := c.ask("search-tools", fmt.Sprintf(`{"query":%q,"limit":%d}`, task, shortlist))
 		if err != nil {
-			return s, err
+			return total, err
 		}
-		s.phrasings, s.times = s.phrasings+1, append(s.times, milliseconds(c.took))
-		if found := gjson.Get(
-			text,
-			"items.#.name",
-		); slices.ContainsFunc(
-			found.Array(),
-			func(name gjson.Result) bool { return isRight(name.Str) },
-		) {
-			s.ours++
+		total.phrasings++
+		total.times = append(total.times, milliseconds(c.took))
+
+		var found []string
+		for _, name := range gjson.Get(text, "items.#.name").Array() {
+			found = append(found, name.Str)
+		}
+		isRight := func(name string) bool { return slices.Contains(rightTools, name) }
+		if slices.ContainsFunc(found, isRight) {
+			total.ours++
 		} else {
-			fmt.Fprintf(misses, "%s: %q found %s, not %s\n", api, task, found.Raw, right)
+			fmt.Fprintf(misses, "%s: %q found %s, not %s\n", platform, task, found, rightTools)
 		}
-		if slices.ContainsFunc(plain.search(task), isRight) {
-			s.baseline++
-		}
-	}
-	return s, nil
-}
-
-// bm25 is the textbook baseline, over each tool's name and description, with
-// k1 = 1.2 and b = 0.75.
-type bm25 struct {
-	names  []string
-	texts  [][]string
-	having map[string]float64
-	mean   float64
-}
-
-func plainWords(text string) []string {
-	return strings.FieldsFunc(
-		strings.ToLower(text),
-		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) },
-	)
-}
-
-func newBM25(list gjson.Result) *bm25 {
-	b := &bm25{having: map[string]float64{}}
-	tools := list.Array()
-	for _, tool := range tools {
-		name := tool.Get("name").Str
-		text := plainWords(name + " " + tool.Get("description").Str)
-		b.names, b.texts, b.mean = append(
-			b.names,
-			name,
-		), append(
-			b.texts,
-			text,
-		), b.mean+float64(
-			len(text),
-		)/float64(
-			len(tools),
-		)
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(text))) {
-			b.having[word]++
+		if slices.ContainsFunc(baseline.search(task), isRight) {
+			total.baseline++
 		}
 	}
-	return b
-}
-
-func (b *bm25) search(query string) []string {
-	scores := map[string]float64{}
-	for _, word := range plainWords(query) {
-		rarity := math.Log(1 + (float64(len(b.names))-b.having[word]+0.5)/(b.having[word]+0.5))
-		for i, text := range b.texts {
-			var n float64
-			for _, other := range text {
-				if other == word {
-					n++
-				}
-			}
-			scores[b.names[i]] += rarity * n * 2.2 / (n + 1.2*(0.25+0.75*float64(len(text))/b.mean))
-		}
-	}
-	return slices.SortedStableFunc(slices.Values(b.names), func(x, y string) int { return cmp.Compare(scores[y], scores[x]) })[:shortlist]
+	return total, nil
 }

@@ -53,30 +53,32 @@ type measure struct {
 
 // compare prints the suite that build returns.
 func compare(build func(setup) (*suite, error)) func(setup, io.Writer) error {
-	return func(place setup, out io.Writer) error {
-		s, err := build(place)
+	return func(settings setup, out io.Writer) error {
+		s, err := build(settings)
 		if err != nil {
 			return err
 		}
 		defer s.close()
-		return s.report(place, out)
+		return s.report(settings, out)
 	}
 }
 
-func (s *suite) report(place setup, out io.Writer) error {
-	measures := slices.DeleteFunc(slices.Clone(s.measures), func(m measure) bool { return !place.wants(m.name) })
+func (s *suite) report(settings setup, out io.Writer) error {
+	measures := slices.DeleteFunc(slices.Clone(s.measures), func(m measure) bool { return !settings.wants(m.name) })
 	if len(measures) == 0 {
 		return nil
 	}
 	contenders := []*program{s.ours, s.peer}
-	if place.alone {
+	if settings.alone {
 		contenders[1] = nil
 	} else if s.peer.missing != nil {
 		return s.peer.missing
 	}
-	runs, columns := place.runs, []string{medianOf(place.runs), s.ours.name, s.peer.name, "Advantage"}
+	runs := settings.runs
+	columns := []string{medianOf(settings.runs), s.ours.name, s.peer.name, "Advantage"}
 	if s.exact {
-		runs, columns[0] = 1, "Counted"
+		runs = 1
+		columns[0] = "Counted"
 	}
 	if s.guarded != nil {
 		contenders = append(contenders, s.guarded)
@@ -151,20 +153,17 @@ func (q quantity) cell(sorted []float64) string {
 	if len(sorted) == 1 {
 		return digits(sorted[0]) + q.unit
 	}
-	return fmt.Sprintf(
-		"%s%s (%s to %s)",
-		digits(median(sorted)),
-		q.unit,
-		digits(sorted[0]),
-		digits(sorted[len(sorted)-1]),
-	)
+	least := digits(sorted[0])
+	most := digits(sorted[len(sorted)-1])
+	return fmt.Sprintf("%s%s (%s to %s)", digits(median(sorted)), q.unit, least, most)
 }
 
 func median(sorted []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-// digits shows at least three that are significant.
+// digits formats a figure with at least three significant digits.
 func digits(figure float64) string {
-	return strconv.FormatFloat(figure, 'f', max(0, 2-int(math.Floor(math.Log10(max(figure, 1e-6))))), 64)
+	magnitude := int(math.Floor(math.Log10(max(figure, 1e-6))))
+	return strconv.FormatFloat(figure, 'f', max(0, 2-magnitude), 64)
 }

@@ -13,7 +13,8 @@ const (
 	umbracoAPI = "/umbraco/management/api/v1"
 	pageID     = "7d1f6a52-3c0b-4e8e-9a41-5b2f0c6d8e10"
 	pageType   = `{"id":"b4c2e9a0-61d7-4f35-8c1e-2a9d7f3b5c04","icon":"icon-document","collection":null}`
-	pageValues = `[{"editorAlias":"Umbraco.TextBox","culture":null,"segment":null,"alias":"title","value":"Who we are"}]`
+	pageValues = `[{"editorAlias":"Umbraco.TextBox","culture":null,"segment":null,` +
+		`"alias":"title","value":"Who we are"}]`
 	// umbracoTools is a floor that a server reaches only if it hides no section.
 	umbracoTools = 390
 )
@@ -81,9 +82,12 @@ func guardedSuite(s setup) (*suite, error) {
 // umbracoUpstream lets an administrator log in and gives the bodies, by their
 // paths within the API. It also returns the variables that lead a server there.
 func umbracoUpstream(bodies map[string]string) (*upstream, []string, error) {
+	const token = `{"access_token":"bench-access-token","token_type":"Bearer","expires_in":299}`
+	const information = `{"version":"18.1.0","assemblyVersion":"18.1.0",` +
+		`"baseUtcOffset":"00:00:00","runtimeMode":"Production"}`
 	all := map[string]string{
-		umbracoAPI + "/security/back-office/token": `{"access_token":"bench-access-token","token_type":"Bearer","expires_in":299}`,
-		umbracoAPI + "/server/information":         `{"version":"18.1.0","assemblyVersion":"18.1.0","baseUtcOffset":"00:00:00","runtimeMode":"Production"}`,
+		umbracoAPI + "/security/back-office/token": token,
+		umbracoAPI + "/server/information":         information,
 		umbracoAPI + "/user/current":               umbracoAdmin(),
 	}
 	for path, body := range bodies {
@@ -116,46 +120,36 @@ func umbracoAdmin() string {
 	grants := func(prefix, names string) string {
 		return `"` + prefix + strings.ReplaceAll(names, " ", `","`+prefix) + `"`
 	}
-	const verbs = "Create CreateBlueprint CultureAndHostnames Delete Duplicate Move Notifications Permissions PublicAccess Publish Read Rollback Sort Unpublish Update"
-	return `{"id":"1e70f841-c261-413b-abb2-2d68cdb96094","name":"Bench","userName":"bench","email":"bench@example.test",` +
-		`"languageIsoCode":"en-US","isAdmin":true,"userGroupIds":[{"id":"e5e7f6c8-7f9c-4b5b-8d5d-9e1e5a4f7e4d"}],` +
-		`"documentStartNodeIds":[],"mediaStartNodeIds":[],"elementStartNodeIds":[],"avatarUrls":[],"languages":[],"permissions":[],` +
-		`"hasDocumentRootAccess":true,"hasMediaRootAccess":true,"hasElementRootAccess":true,"hasAccessToAllLanguages":true,"hasAccessToSensitiveData":true,` +
-		`"allowedSections":[` + grants(
-		"Umb.Section.",
-		"Content Library Media Members Packages Settings Translation Users",
-	) + `],` +
-		`"fallbackPermissions":[` + grants(
-		"Umb.Document.",
-		verbs,
-	) + "," + grants(
-		"Umb.Element.",
-		verbs,
-	) + `]}`
+	const verbs = "Create CreateBlueprint CultureAndHostnames Delete Duplicate Move Notifications " +
+		"Permissions PublicAccess Publish Read Rollback Sort Unpublish Update"
+	sections := grants("Umb.Section.", "Content Library Media Members Packages Settings Translation Users")
+	permissions := grants("Umb.Document.", verbs) + "," + grants("Umb.Element.", verbs)
+	return `{"id":"1e70f841-c261-413b-abb2-2d68cdb96094","name":"Bench","userName":"bench",` +
+		`"email":"bench@example.test","languageIsoCode":"en-US","isAdmin":true,` +
+		`"userGroupIds":[{"id":"e5e7f6c8-7f9c-4b5b-8d5d-9e1e5a4f7e4d"}],` +
+		`"documentStartNodeIds":[],"mediaStartNodeIds":[],"elementStartNodeIds":[],` +
+		`"avatarUrls":[],"languages":[],"permissions":[],` +
+		`"hasDocumentRootAccess":true,"hasMediaRootAccess":true,"hasElementRootAccess":true,` +
+		`"hasAccessToAllLanguages":true,"hasAccessToSensitiveData":true,` +
+		`"allowedSections":[` + sections + `],"fallbackPermissions":[` + permissions + `]}`
 }
 
 func umbracoPage(values string) string {
 	const date = `"2026-03-02T09:30:00+00:00"`
 	return `{"id":"` + pageID + `","isTrashed":false,"flags":[],"template":null,"documentType":` + pageType + `,` +
 		`"values":` + values + `,` +
-		`"variants":[{"id":"` + pageID + `","flags":[],"state":"Published","culture":null,"segment":null,"name":"About us",` +
+		`"variants":[{"id":"` + pageID + `","flags":[],"state":"Published",` +
+		`"culture":null,"segment":null,"name":"About us",` +
 		`"createDate":` + date + `,"updateDate":` + date + `,"publishDate":` + date + `}]}`
 }
 
 func umbracoChildren(n int) string {
-	items := make([]string, n)
-	for i := range items {
+	const format = `{"id":%q,"parent":{"id":%q},"flags":[],"hasChildren":false,"isProtected":false,` +
+		`"noAccess":false,"isTrashed":false,"createDate":"2026-03-02T09:30:00+00:00","ancestors":[],` +
+		`"documentType":%s,` +
+		`"variants":[{"id":%q,"flags":[],"state":"Published","culture":null,"name":"Café news %d"}]}`
+	return list(n, func(i int) string {
 		id := fmt.Sprintf("0c5e8b7a-94d2-4a6f-b318-%012x", i)
-		items[i] = fmt.Sprintf(
-			`{"id":%q,"parent":{"id":%q},"flags":[],"hasChildren":false,"isProtected":false,"noAccess":false,"isTrashed":false,`+
-				`"createDate":"2026-03-02T09:30:00+00:00","ancestors":[],"documentType":%s,`+
-				`"variants":[{"id":%q,"flags":[],"state":"Published","culture":null,"name":"Café news %d"}]}`,
-			id,
-			pageID,
-			pageType,
-			id,
-			i,
-		)
-	}
-	return "[" + strings.Join(items, ",") + "]"
+		return fmt.Sprintf(format, id, pageID, pageType, id, i)
+	})
 }

@@ -7,46 +7,33 @@ import (
 	"strconv"
 )
 
+// devices returns the answers of a tenant that has that many devices.
+func devices(n int) map[string]string {
+	const format = `{"id":"%d","name":"device%d","type":%q,"owner":"bench",` +
+		`"lastUpdated":"2026-03-02T09:30:00.000Z","c8y_IsDevice":{},` +
+		`"c8y_Hardware":{"model":%q,"serialNumber":"%d"},"c8y_Notes":%q}`
+	m := newMaker()
+	items := list(n, func(i int) string {
+		return fmt.Sprintf(format, 1000+i, i, m.word(), m.word(), m.Uint32(), m.sentence(20))
+	})
+	page := `{"statistics":{"pageSize":2000,"currentPage":1},"managedObjects":` + items + `}`
+	return map[string]string{"/inventory/managedObjects": page}
+}
+
 func (s setup) c8yScenarios() []scenario {
-	devices := func(n int) map[string]string {
-		m := newMaker()
-		return map[string]string{
-			"/inventory/managedObjects": `{"statistics":{"pageSize":2000,"currentPage":1},"managedObjects":` + list(
-				n,
-				func(i int) string {
-					return fmt.Sprintf(
-						`{"id":"%d","name":"device%d","type":%q,"owner":"bench","lastUpdated":"2026-03-02T09:30:00.000Z","c8y_IsDevice":{},`+
-							`"c8y_Hardware":{"model":%q,"serialNumber":"%d"},"c8y_Notes":%q}`,
-						1000+i,
-						i,
-						m.word(),
-						m.word(),
-						m.Uint32(),
-						m.sentence(20),
-					)
-				},
-			) + `}`,
-		}
-	}
 	return []scenario{
 		{"c8y-mcp: a list of %d devices", 200, " ms", func(n int) (float64, error) {
 			return s.callC8y(devices(n), "c8y_read", "devices list --pageSize 2000", "device0")
 		}},
 		{"c8y-mcp: `--select` of %d devices", 200, " ms", func(n int) (float64, error) {
-			return s.callC8y(
-				devices(n),
-				"c8y_read",
-				"devices list --pageSize 2000 --select id,name,c8y_Hardware.*",
-				"device0",
-			)
+			const command = "devices list --pageSize 2000 --select id,name,c8y_Hardware.*"
+			return s.callC8y(devices(n), "c8y_read", command, "device0")
 		}},
 		{"c8y-mcp: one command that updates %d alarms", 50, " ms", func(n int) (float64, error) {
 			alarms := map[string]string{}
 			for i := range n {
-				alarms[fmt.Sprint("/alarm/alarms/", 1000+i)] = fmt.Sprintf(
-					`{"id":"%d","status":"CLEARED","text":"Too hot"}`,
-					1000+i,
-				)
+				id := strconv.Itoa(1000 + i)
+				alarms["/alarm/alarms/"+id] = `{"id":"` + id + `","status":"CLEARED","text":"Too hot"}`
 			}
 			ids := join(n, ",", func(i int) string { return strconv.Itoa(1000 + i) })
 			return s.callC8y(alarms, "c8y_write", "alarms update --status CLEARED --id "+ids, "Too hot")
@@ -68,7 +55,7 @@ func (s setup) callC8y(bodies map[string]string, tool, command, want string) (fl
 	return p.timeCall(tool, fmt.Sprintf(`{"command":%q}`, command), want, repeats)
 }
 
-// csyScenarios stand a shell script that prints a file in for the csy CLI.
+// csyScenarios use a shell script that prints a file, in place of the csy CLI.
 func (s setup) csyScenarios() []scenario {
 	return []scenario{{"csy-mcp: a trend of %d points", 500, " ms", func(n int) (float64, error) {
 		if runtime.GOOS == "windows" {
