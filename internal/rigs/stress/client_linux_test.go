@@ -26,9 +26,9 @@ type client struct {
 	lastID atomic.Int64
 	// waiting maps an id to the channel of its one answer.
 	waiting sync.Map
-	// deaf is locked while the client does not read.
-	deaf    sync.RWMutex
-	writing sync.Mutex
+	// notReading is locked while the client does not read.
+	notReading sync.RWMutex
+	writing    sync.Mutex
 	// ended is closed at the end of the server's stdout.
 	ended chan struct{}
 
@@ -67,9 +67,9 @@ func (c *client) host() string {
 func (c *client) read(from io.Reader) {
 	for lines := bufio.NewReader(from); ; {
 		line, err := lines.ReadString('\n')
-		c.deaf.RLock()
+		c.notReading.RLock()
 		message := gjson.Parse(strings.TrimPrefix(line, "data:"))
-		c.deaf.RUnlock()
+		c.notReading.RUnlock()
 		if id := message.Get("id"); id.Type == gjson.Number {
 			if answer, ok := c.waiting.LoadAndDelete(id.Int()); ok {
 				answer.(chan gjson.Result) <- message

@@ -34,7 +34,7 @@ const (
 // run is one server under load and faults.
 type run struct {
 	*client
-	upstream *faulty
+	upstream *faultyUpstream
 	site     *httptest.Server
 	audit    string
 	// tools are chosen from evenly. Those that start with "get" read.
@@ -59,22 +59,17 @@ func (p programs) faultRun(t *testing.T, way string) {
 	things := []string{"get-thing", "get-thing", "get-thing", "add-thing", "put-thing", "delete-thing"}
 	dir := t.TempDir()
 	r := &run{
-		upstream: &faulty{ledger: map[int64]*entry{}, counts: map[string]int{}}, audit: filepath.Join(dir, "audit.log"),
+		upstream: &faultyUpstream{ledger: map[int64]*ledgerEntry{}, counts: map[string]int{}}, audit: filepath.Join(dir, "audit.log"),
 		tools: things, told: map[int64]string{}, outcomes: map[string]int{},
 	}
 	r.site = httptest.NewServer(r.upstream)
 	t.Cleanup(r.site.Close)
 	flags := []string{
-		"--client-id",
-		"stress",
-		"--client-secret",
-		"stress-secret",
-		"--token-url",
-		r.site.URL + "/token",
-		"--timeout",
-		"500ms",
-		"--audit-log",
-		r.audit,
+		"--client-id", "stress",
+		"--client-secret", "stress-secret",
+		"--token-url", r.site.URL + "/token",
+		"--timeout", "500ms",
+		"--audit-log", r.audit,
 	}
 	argv := p.serve(r.site.URL, flags...)
 	switch way {
@@ -88,7 +83,7 @@ func (p programs) faultRun(t *testing.T, way string) {
 	cmd.Env = append(cmd.Env, "GODEBUG=schedtrace=200,scheddetail=1")
 	r.client = connect(t, start(t, cmd), way == "HTTP")
 	r.drive()
-	r.settle()
+	r.checkLedger()
 }
 
 // usage is what a server holds when it is idle.
@@ -112,15 +107,15 @@ func (r *run) drive() {
 	// The stdio loop keeps a worker for each call that it has had in flight at
 	// once, and the race detector's memory is its own.
 	if last.goroutines > first.goroutines+inFlight/2 || last.descriptors > first.descriptors+2 ||
-		!raced() && last.MiB > first.MiB+12 {
+		!raceDetectorOn() && last.MiB > first.MiB+12 {
 		r.t.Errorf("the server grew from %+v to %+v", first, last)
 	}
 
 	var pending []func()
 	for range inFlight {
 		id := r.lastID.Add(1)
-		tool, answer := r.open(r.t.Context(), id)
-		pending = append(pending, func() { r.note(id, tool, r.await(answer)) })
+		tool, answer := r.sendCall(r.t.Context(), id)
+		pending = append(pending, func() { r.recordAnswer(id, tool, r.await(answer)) })
 	}
 	if r.url == "" {
 		r.hangUp()
@@ -148,7 +143,7 @@ func (r *run) round() {
 				case size / 4 * 3:
 					workers.Go(r.fillDisk)
 				}
-				r.one(id)
+				r.makeCall(id)
 			}
 		})
 	}
@@ -156,8 +151,8 @@ func (r *run) round() {
 }
 
 func (r *run) stopReading() {
-	r.deaf.Lock()
-	defer r.deaf.Unlock()
+	r.notReading.Lock()
+	defer r.notReading.Unlock()
 	time.Sleep(200 * time.Millisecond)
 }
 
@@ -193,7 +188,7 @@ func (r *run) fillDisk() {
 	}
 }
 
-func (r *run) open(ctx context.Context, id int64) (tool string, answer <-chan gjson.Result) {
+func (r *run) sendCall(ctx context.Context, id int64) (tool string, answer <-chan gjson.Result) {
 	tool = r.tools[rand.New(rand.NewPCG(^*seed, uint64(id))).IntN(len(r.tools))]
 	args := `{"id":"` + tag(id) + `"}`
 	if tool == "add-thing" || tool == "put-thing" {
@@ -202,12 +197,12 @@ func (r *run) open(ctx context.Context, id int64) (tool string, answer <-chan gj
 	return tool, r.send(ctx, id, callMessage(id, tool, args))
 }
 
-// one makes a call, and cancels one in fifty. Over HTTP it hangs up on half of those.
-func (r *run) one(id int64) {
+// makeCall makes a call, and cancels one in fifty. Over HTTP it hangs up on half of those.
+func (r *run) makeCall(id int64) {
 	ctx, hangUp := context.WithCancel(r.t.Context())
-	tool, answer := r.open(ctx, id)
+	tool, answer := r.sendCall(ctx, id)
 	if id%50 != 0 {
-		r.note(id, tool, r.await(answer))
+		r.recordAnswer(id, tool, r.await(answer))
 		hangUp()
 		return
 	}
@@ -226,7 +221,7 @@ func (r *run) one(id int64) {
 	r.outcomes["cancelled"]++
 }
 
-func (r *run) note(id int64, tool string, message gjson.Result) {
+func (r *run) recordAnswer(id int64, tool string, message gjson.Result) {
 	text := gjson.Parse(textOf(message))
 	reads := strings.HasPrefix(tool, "get")
 	outcome := "failed"
@@ -268,8 +263,8 @@ func (r *run) idle() (u usage) {
 	return usage{r.memory("VmRSS"), int(r.goroutines.Load()), len(open)}
 }
 
-// settle holds what the client was told against the upstream's ledger and the audit log.
-func (r *run) settle() {
+// checkLedger compares what the client was told with the upstream's ledger and the audit log.
+func (r *run) checkLedger() {
 	r.site.Close()
 	started, ended := r.readAudit()
 	applied := 0

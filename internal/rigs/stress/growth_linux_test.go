@@ -76,11 +76,11 @@ func (p programs) growth(t *testing.T) {
 		{"a merge of wide objects", "put-thing", `"id":"wide","extra":{` + series(n, `"k#":"new"`) + `}`, "extra"},
 		{"a merge that keeps many secrets", "put-thing", `"id":"secrets","name":"b"`, "name"},
 	} {
-		before := c.work()
+		before := c.cpuTime()
 		got := c.call(row.tool, "{"+row.args+"}")
 		if !strings.Contains(got, row.want) || row.tool == "put-thing" && strings.Contains(got, `"title"`) {
 			t.Fatalf("%s: want %s in %.400s", row.name, row.want, got)
 		}
-		t.Logf("%s: %s of CPU, peak so far %d MiB", row.name, c.work()-before, c.memory("VmHWM"))
+		t.Logf("%s: %s of CPU, peak so far %d MiB", row.name, c.cpuTime()-before, c.memory("VmHWM"))
 	}
 }

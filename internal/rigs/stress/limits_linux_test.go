@@ -107,12 +107,12 @@ func (c *client) peaksBelow(most int) {
 	c.t.Helper()
 	peak := c.memory("VmHWM")
 	c.t.Logf("peak %d MiB", peak)
-	if peak > most && !raced() {
+	if peak > most && !raceDetectorOn() {
 		c.t.Errorf("the server took %d MiB, more than %d", peak, most)
 	}
 }
 
-// sparse makes a file of zeros that takes no room.
+// sparse makes a file of zeros that takes no disk space.
 func sparse(t *testing.T, dir, name string, size int64) string {
 	t.Helper()
 	file := filepath.Join(dir, name)
@@ -283,14 +283,9 @@ func (p programs) httpLimits(t *testing.T, url string) {
 	c.peaksBelow(200)
 
 	c = serve("--http-rate", "2")
-	if first, second := post(
-		ping,
-		nil,
-	), post(
-		ping,
-		nil,
-	); !strings.HasPrefix(first, "200") ||
-		!strings.Contains(second, "2 requests a minute") {
+	first := post(ping, nil)
+	second := post(ping, nil)
+	if !strings.HasPrefix(first, "200") || !strings.Contains(second, "2 requests a minute") {
 		t.Errorf("after the handshake, two requests gave %s and %s", first, second)
 	}
 }

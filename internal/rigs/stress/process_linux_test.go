@@ -29,7 +29,7 @@ type programs struct{ toolmill, umbraco string }
 
 // TestBuiltPrograms is one test so that the programs are built once.
 func TestBuiltPrograms(t *testing.T) {
-	if raced() {
+	if raceDetectorOn() {
 		t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -race")
 	}
 	p := programs{need.Binary(t, "./generator/cmd/toolmill"), need.Binary(t, "./servers/umbraco-mcp")}
@@ -40,7 +40,7 @@ func TestBuiltPrograms(t *testing.T) {
 	t.Run("Growth", p.growth)
 }
 
-func raced() bool {
+func raceDetectorOn() bool {
 	info, _ := debug.ReadBuildInfo()
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
@@ -58,7 +58,7 @@ func capped(t *testing.T, dir string, argv ...string) *exec.Cmd {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute+time.Duration(*calls)*5*time.Millisecond)
 	t.Cleanup(cancel)
-	if !raced() {
+	if !raceDetectorOn() {
 		argv = append([]string{"sh", "-c", fmt.Sprintf(`ulimit -d %d && exec "$@"`, memoryCap<<10), "sh"}, argv...)
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
@@ -154,8 +154,8 @@ func (p *process) memory(name string) int {
 	return kib >> 10
 }
 
-// work returns the CPU time that it has used.
-func (p *process) work() time.Duration {
+// cpuTime returns the CPU time that it has used.
+func (p *process) cpuTime() time.Duration {
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.Process.Pid))
 	var ticks int
 	if fields := strings.Fields(string(stat)); len(fields) > 14 {

@@ -69,17 +69,8 @@ type team struct {
 
 func (p programs) team(t *testing.T, url string, flags ...string) *team {
 	t.Helper()
-	flags = append(
-		flags,
-		"--http",
-		"0",
-		"--http-rate",
-		"0",
-		"--http-token",
-		"ann:"+annToken,
-		"--http-token",
-		"bob:"+bobToken,
-	)
+	flags = append(flags, "--http", "0", "--http-rate", "0")
+	flags = append(flags, "--http-token", "ann:"+annToken, "--http-token", "bob:"+bobToken)
 	cmd := capped(t, t.TempDir(), p.serve(url, flags...)...)
 	stderr, end, err := os.Pipe()
 	must(t, err)
@@ -142,10 +133,10 @@ func eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
-// settle waits until the server does nothing more.
-func settle(p *process) {
-	for before := time.Duration(-1); p.work() != before; time.Sleep(time.Second) {
-		before = p.work()
+// waitUntilIdle waits until the server does nothing more.
+func waitUntilIdle(p *process) {
+	for before := time.Duration(-1); p.cpuTime() != before; time.Sleep(time.Second) {
+		before = p.cpuTime()
 	}
 }
 
@@ -251,7 +242,7 @@ func (p programs) unreadAnswers(t *testing.T) {
 	}
 	go func() { _, _ = io.Copy(io.Discard, s.stderr) }()
 	eventually(t, "the first pictures", func() bool { return asked.Load() > 0 })
-	settle(s.process)
+	waitUntilIdle(s.process)
 	s.expect(bobToken, "get-thing", "a", "fine")
 	s.expect(bobToken, "get-thing", "picture", `"type":"image"`)
 	peaksBelow(t, s.process, maxUnread)
@@ -260,7 +251,7 @@ func (p programs) unreadAnswers(t *testing.T) {
 func (p programs) unreadStdout(t *testing.T) {
 	url, asked := pictures(t)
 	c := p.stdio(t, url)
-	c.deaf.Lock()
+	c.notReading.Lock()
 	const calls = 130
 	var answers []func() string
 	for range calls {
@@ -268,9 +259,9 @@ func (p programs) unreadStdout(t *testing.T) {
 		answers = append(answers, func() string { return c.await(answer).Get("result.content.#.type").Raw })
 	}
 	eventually(t, "the first pictures", func() bool { return asked.Load() > 0 })
-	settle(c.process)
+	waitUntilIdle(c.process)
 	c.peaksBelow(maxUnread)
-	c.deaf.Unlock()
+	c.notReading.Unlock()
 	for _, answer := range answers {
 		if got := answer(); !strings.Contains(got, "image") {
 			t.Fatalf("an answer was %s", cmp.Or(got, "no result"))

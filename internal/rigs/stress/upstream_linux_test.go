@@ -17,18 +17,18 @@ const tagPrefix = "00000000-0000-4000-8000-"
 
 func tag(call int64) string { return fmt.Sprintf("%s%012d", tagPrefix, call) }
 
-// faulty is an upstream that goes wrong as its seed says, and keeps a ledger of
+// faultyUpstream is an upstream that goes wrong as its seed says, and keeps a ledger of
 // the writes. It passes for Umbraco too.
-type faulty struct {
+type faultyUpstream struct {
 	mu sync.Mutex
 	// token is the only one that is accepted.
 	token  int
-	ledger map[int64]*entry
+	ledger map[int64]*ledgerEntry
 	counts map[string]int
 }
 
-// entry is what became of one call's requests.
-type entry struct {
+// ledgerEntry is what became of one call's requests.
+type ledgerEntry struct {
 	requests int
 	// taken counts the writes that were not turned away with 401 or 429.
 	taken   int
@@ -53,13 +53,13 @@ func fault(call int64, attempt int) string {
 	return "apply"
 }
 
-// judge enters a request in the ledger, and returns what to do with it.
-func (u *faulty) judge(call int64, r *http.Request) string {
+// recordRequest enters a request in the ledger, and returns what to do with it.
+func (u *faultyUpstream) recordRequest(call int64, r *http.Request) string {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	e := u.ledger[call]
 	if e == nil {
-		e = new(entry)
+		e = new(ledgerEntry)
 		u.ledger[call] = e
 	}
 	e.requests++
@@ -79,13 +79,13 @@ func (u *faulty) judge(call int64, r *http.Request) string {
 	return strings.TrimPrefix(what, "apply, ")
 }
 
-func (u *faulty) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (u *faultyUpstream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(io.Discard, r.Body)
 	w.Header().Set("Content-Type", "application/json")
 	name := path.Base(r.URL.Path)
 	call, err := strconv.ParseInt(strings.TrimPrefix(name, tagPrefix), 10, 64)
 	if err != nil {
-		u.greet(w, name)
+		u.answerLogin(w, name)
 		return
 	}
 	body := `{"id":"` + name + `","name":"` + strings.Repeat("thing ", 100) + `"}`
@@ -93,7 +93,7 @@ func (u *faulty) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, body[:len(body)/2])
 		w.(http.Flusher).Flush()
 	}
-	switch what := u.judge(call, r); what {
+	switch what := u.recordRequest(call, r); what {
 	case "apply":
 		fmt.Fprint(w, body)
 	case "401", "429", "503":
@@ -118,8 +118,8 @@ func (u *faulty) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// greet answers the login, and what umbraco-mcp asks at its start.
-func (u *faulty) greet(w http.ResponseWriter, name string) {
+// answerLogin answers the login, and what umbraco-mcp asks at its start.
+func (u *faultyUpstream) answerLogin(w http.ResponseWriter, name string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	switch name {

@@ -18,18 +18,8 @@ func (p programs) waits(t *testing.T, url string) {
 	var all sync.WaitGroup
 	defer all.Wait()
 
-	login := p.stdio(
-		t,
-		url,
-		"--client-id",
-		"stress",
-		"--client-secret",
-		"stress-secret",
-		"--token-url",
-		url+"/stall",
-		"--timeout",
-		"10m",
-	)
+	login := p.stdio(t, url, "--client-id", "stress", "--client-secret", "stress-secret",
+		"--token-url", url+"/stall", "--timeout", "10m")
 	all.Go(func() {
 		if got := login.call("get-thing", `{"id":"a"}`); !strings.Contains(got, "limit of 30s") {
 			t.Errorf("a login that stalls gave %s", got)
@@ -70,10 +60,8 @@ func (p programs) waits(t *testing.T, url string) {
 			defer conn.Close()
 			fmt.Fprint(conn, row.sent)
 			time.Sleep(row.pause)
-			if got, err := io.ReadAll(
-				conn,
-			); err != nil || !strings.Contains(string(got), row.want) ||
-				len(got) > 31*mib {
+			got, err := io.ReadAll(conn)
+			if err != nil || !strings.Contains(string(got), row.want) || len(got) > 31*mib {
 				t.Errorf("%s: the connection ended with %v after %d bytes: %.300s", row.name, err, len(got), got)
 			}
 		})

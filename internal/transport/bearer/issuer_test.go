@@ -61,14 +61,10 @@ func newSite(t *testing.T) *site {
 		Log:      slog.New(slog.DiscardHandler),
 		Now:      func() time.Time { return time.Unix(s.now.Load(), 0) },
 	}
-	if _, err := bearer.Discover(
-		t.Context(),
-		options,
-	); err == nil ||
-		!strings.Contains(err.Error(), "give exactly that") {
+	_, err := bearer.Discover(t.Context(), options)
+	if err == nil || !strings.Contains(err.Error(), "give exactly that") {
 		t.Fatalf("an issuer of another name gave %v", err)
 	}
-	var err error
 	options.URL = s.url
 	if s.Issuer, err = bearer.Discover(t.Context(), options); err != nil {
 		t.Fatal(err)

@@ -81,9 +81,7 @@ func reference() *server.MCPServer {
 	})
 	add("files", func(stdjson.RawMessage) *mcp.CallToolResult {
 		return &mcp.CallToolResult{Content: []mcp.Content{
-			mcp.NewTextContent(
-				"a\n",
-			),
+			mcp.NewTextContent("a\n"),
 			mcp.NewImageContent("cG5n", "image/png"),
 			mcp.NewAudioContent("d2F2", "audio/wav"),
 			mcp.NewEmbeddedResource(

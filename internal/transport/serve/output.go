@@ -9,9 +9,6 @@ import (
 const (
 	// maxPending is how many bytes may wait to be written before senders block.
 	maxPending = 64 << 10
-	// minUncopied is the size from which a line is written from where it lies. To
-	// copy it into a batch would cost more than a second write for its line break.
-	minUncopied = 128 << 10
 	// maxReused is the size of the largest buffer that is kept for reuse.
 	maxReused = 256 << 10
 )
@@ -43,23 +40,16 @@ func newOutput(w io.Writer) *output {
 func (o *output) writeLine(message []byte) {
 	o.mu.Lock()
 	o.waitForSpace()
-	isWriter := !o.writing
-	o.writing = true
-	uncopied := isWriter && len(message) >= minUncopied
-	if !uncopied {
-		o.pending = append(o.pending, message...)
-	}
+	o.pending = append(o.pending, message...)
 	o.pending = append(o.pending, '\n')
+	anotherIsWriting := o.writing
+	o.writing = true
 	o.mu.Unlock()
-	if !isWriter {
+	if anotherIsWriting {
 		return
 	}
-	if uncopied {
-		o.write(message)
-	} else {
-		// Calls that are about to finish can then join the batch.
-		runtime.Gosched()
-	}
+	// Calls that are about to finish can then join the batch.
+	runtime.Gosched()
 	o.writeBatches()
 }
 

@@ -95,10 +95,8 @@ func TestCallsRunTogetherUpToABoundThatHoldsUpNoPingOrCancellation(t *testing.T)
 
 		close(g.open)
 		for range serve.MaxCalls {
-			if id := p.expect("result.structuredContent.finished", "true").
-				Get("id").
-				String(); id == "7" ||
-				id == "never" {
+			id := p.expect("result.structuredContent.finished", "true").Get("id").String()
+			if id == "7" || id == "never" {
 				t.Fatalf("the cancelled call %s was answered", id)
 			}
 		}

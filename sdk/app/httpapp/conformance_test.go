@@ -202,10 +202,7 @@ func fixture() app.Server {
 			a.Prompts = []sdk.Prompt{
 				prompt("test_simple_prompt", nil),
 				prompt("test_prompt_with_arguments", nil, "arg1", "arg2"),
-				prompt(
-					"test_prompt_with_image",
-					[]sdk.Media{image},
-				),
+				prompt("test_prompt_with_image", []sdk.Media{image}),
 				prompt("test_prompt_with_embedded_resource", []sdk.Media{file}, "resourceUri"),
 			}
 		}},

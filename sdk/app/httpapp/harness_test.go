@@ -150,11 +150,7 @@ func shopServer() app.Server {
 	return app.Server{
 		Name: "shop", Prefix: "shop",
 		Catalog: sdk.Catalog{Tools: []*sdk.Tool{
-			tool(
-				"get-item",
-				"GET",
-				sdk.Read,
-			),
+			tool("get-item", "GET", sdk.Read),
 			tool("add-item", "POST", sdk.Create),
 			tool("delete-item", "DELETE", sdk.Delete),
 			echo,

@@ -65,14 +65,8 @@ func TestTokensOfARealIssuer(t *testing.T) {
 	t.Run("the official clients find the issuer, log in and approve", func(t *testing.T) {
 		asking := openShop(t, "--http-issuer", issuer, "--approval", "elicit")
 		for name, version := range map[string]string{"@modelcontextprotocol/sdk": "2025-11-25", "@modelcontextprotocol/client": "2026-07-28"} {
-			if out, err := node(
-				"testdata/client.cjs",
-				name,
-				asking.url,
-				issuer,
-			).CombinedOutput(); string(
-				out,
-			) != "asked\n"+version+` {"ok":true}`+"\n" {
+			out, err := node("testdata/client.cjs", name, asking.url, issuer).CombinedOutput()
+			if string(out) != "asked\n"+version+` {"ok":true}`+"\n" {
 				t.Errorf("%s: %v\n%s", name, err, out)
 			}
 		}
@@ -100,10 +94,8 @@ func TestTokensOfARealIssuer(t *testing.T) {
 		{"an owner deletes", remove.as(owner), 200, ""},
 	} {
 		r := s.send(c.request)
-		if challenge := r.header.Get(
-			"WWW-Authenticate",
-		); r.status != c.status || !strings.Contains(challenge, c.challenge) ||
-			r.succeeded() != (c.status == 200) {
+		challenge := r.header.Get("WWW-Authenticate")
+		if r.status != c.status || !strings.Contains(challenge, c.challenge) || r.succeeded() != (c.status == 200) {
 			t.Errorf("%s: status %d, %s", c.name, r.status, challenge)
 		}
 	}
@@ -111,14 +103,9 @@ func TestTokensOfARealIssuer(t *testing.T) {
 		!strings.Contains(s.audit(), `"caller":"agent"`) {
 		t.Errorf("%d writes, and this audit log:\n%s", s.writes.Load(), s.audit())
 	}
-	if listed := s.send(message(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`).as(reader)).
-		next().
-		Get("result.tools.#.name").
-		Raw; strings.Contains(
-		listed,
-		"add-item",
-	) ||
-		!strings.Contains(listed, "get-item") {
+	list := message(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+	listed := s.send(list.as(reader)).next().Get("result.tools.#.name").Raw
+	if strings.Contains(listed, "add-item") || !strings.Contains(listed, "get-item") {
 		t.Errorf("a reader is listed %s", listed)
 	}
 	metadata := s.send(request{method: "GET", path: "/.well-known/oauth-protected-resource/mcp"}.with("Authorization", "")).

@@ -96,7 +96,8 @@ func startCluster(t *testing.T, toolmill string) *cluster {
 			filepath.Join(dir, fmt.Sprint(i, ".jsonl")),
 		)
 		replica.Env = []string{"TOOLMILL_HTTP_TOKEN=" + strings.Join(tokens, "\n")}
-		c.replicas, c.logs = append(c.replicas, replica), append(c.logs, spawn(t, replica))
+		c.replicas = append(c.replicas, replica)
+		c.logs = append(c.logs, spawn(t, replica))
 		site = strings.Replace(site, fmt.Sprintf("10.0.0.%d:8080", i+1), c.logs[i].address(t), 1)
 	}
 
@@ -203,11 +204,8 @@ func TestThreeReplicasBehindTheManualsNginx(t *testing.T) {
 			})
 			load.Go(func() {
 				for i := range callsEach {
-					if result, err := session.CallTool(
-						t.Context(),
-						add(fmt.Sprint(caller, "-", i)),
-					); err != nil ||
-						result.IsError {
+					result, err := session.CallTool(t.Context(), add(fmt.Sprint(caller, "-", i)))
+					if err != nil || result.IsError {
 						t.Errorf("call %d of caller %d: %v %+v", i, caller, err, result)
 					}
 				}

@@ -115,26 +115,20 @@ func TestProgressIsStreamedUnlessTheClientTakesJSONAlone(t *testing.T) {
 	slow := message(
 		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"test_tool_with_progress","_meta":{"progressToken":1}}}`,
 	)
-	if r := s.send(
-		slow,
-	); r.header.Get("X-Accel-Buffering") != "no" ||
-		r.next().Get("method").Str != "notifications/progress" {
+	r := s.send(slow)
+	if r.header.Get("X-Accel-Buffering") != "no" || r.next().Get("method").Str != "notifications/progress" {
 		t.Errorf("no stream of progress: %v", r.header)
 	}
-	if r := s.send(
-		slow.with("Accept", "application/json"),
-	); r.header.Get("Content-Type") != "application/json" ||
-		!r.next().Get("result").Exists() {
+	r = s.send(slow.with("Accept", "application/json"))
+	if r.header.Get("Content-Type") != "application/json" || !r.next().Get("result").Exists() {
 		t.Errorf("no plain result: %v", r.header)
 	}
 }
 
 func TestNumbersKeepTheirDigits(t *testing.T) {
 	const id, args = "9007199254740993", `{"n":12345678901234567890.10}`
-	answer := teamShop(
-		t,
-	).send(message(`{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":"echo","arguments":%s}}`, id, args)).
-		next()
+	const format = `{"jsonrpc":"2.0","id":%s,"method":"tools/call","params":{"name":"echo","arguments":%s}}`
+	answer := teamShop(t).send(message(format, id, args)).next()
 	if answer.Get("id").Raw != id || answer.Get("result.structuredContent").Raw != args {
 		t.Error(answer)
 	}
