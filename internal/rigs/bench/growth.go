@@ -36,7 +36,7 @@ func growth(s setup, out io.Writer) error {
 }
 
 func (s setup) scenarios() []scenario {
-	return slices.Concat(s.umbracoScenarios(), s.c8yScenarios(), s.csyScenarios(), s.specScenarios())
+	return slices.Concat(s.readScenarios(), s.writeScenarios(), s.c8yScenarios(), s.csyScenarios(), s.specScenarios())
 }
 
 // sizeOf scales a scenario's usual size with the flag -calls.

@@ -6,24 +6,21 @@ import (
 	"strings"
 )
 
-func (s setup) umbracoScenarios() []scenario {
+// childrenOf returns the answers of a site whose page has that many children.
+func childrenOf(n int) map[string]string {
+	return map[string]string{"/tree/document/children": fmt.Sprintf(`{"total":%d,"items":%s}`, n, umbracoChildren(n))}
+}
+
+// pageWith returns the answers of a site whose page has those values.
+func pageWith(values string) map[string]string {
+	return map[string]string{"/document/" + pageID: umbracoPage(values)}
+}
+
+func (s setup) readScenarios() []scenario {
 	const parent = `{"parentId":"` + pageID + `"`
-	children := func(n int) map[string]string {
-		return map[string]string{
-			"/tree/document/children": fmt.Sprintf(`{"total":%d,"items":%s}`, n, umbracoChildren(n)),
-		}
-	}
-	page := func(values string) map[string]string {
-		return map[string]string{"/document/" + pageID: umbracoPage(values)}
-	}
-	media := map[string]string{"/temporary-file": "", "/media": ""}
-	upload := func(megabytes int) (string, error) {
-		path, err := s.write("upload.bin", strings.Repeat("0123456789", megabytes*100_000))
-		return fmt.Sprintf(`{"sourceType":"filePath","filePath":%q,"name":"Upload","mediaTypeName":"File"}`, path), err
-	}
 	return []scenario{
 		{"HTTP: one call that gives %d items", 8, " ms", func(n int) (float64, error) {
-			return s.withUmbraco(children(n), func(p *program, u *upstream) (float64, error) {
+			return s.withUmbraco(childrenOf(n), func(p *program, u *upstream) (float64, error) {
 				children := call{"get-document-children", parent + "}", "items", umbracoChildren(n)}
 				times, _, err := load{u, children, s.calls / 20}.overHTTP(p, 1)
 				if err != nil {
@@ -33,34 +30,45 @@ func (s setup) umbracoScenarios() []scenario {
 			})
 		}},
 		{"HTTP: 100 small calls on each of %d connections", 16, " ms", func(n int) (float64, error) {
-			return s.withUmbraco(page(pageValues), func(p *program, u *upstream) (float64, error) {
+			return s.withUmbraco(pageWith(pageValues), func(p *program, u *upstream) (float64, error) {
 				small := call{"get-document-by-id", `{"id":"` + pageID + `"}`, "@this", umbracoPage(pageValues)}
 				_, took, err := load{u, small, 100 * n}.overHTTP(p, n)
 				return milliseconds(took), err
 			})
 		}},
 		{"`--call`, login included, that prints %d items", 1000, " ms", func(n int) (float64, error) {
-			return s.withUmbraco(children(n), func(p *program, _ *upstream) (float64, error) {
+			return s.withUmbraco(childrenOf(n), func(p *program, _ *upstream) (float64, error) {
 				return p.with("--call", "get-document-children", "--call-args", parent+"}").
 					time(fmt.Sprint("news ", n-1))
 			})
 		}},
 		{"A result of %d items, cut to `--max-output`", 1000, " ms", func(n int) (float64, error) {
-			return s.callUmbraco(children(n), "get-document-children", parent+"}", "news 0")
+			return s.callUmbraco(childrenOf(n), "get-document-children", parent+"}", "news 0")
 		}},
 		{"`_fields` of %d items", 1000, " ms", func(n int) (float64, error) {
 			args := parent + `,"_fields":["items.variants.name"]}`
-			return s.callUmbraco(children(n), "get-document-children", args, "news 0")
+			return s.callUmbraco(childrenOf(n), "get-document-children", args, "news 0")
 		}},
+	}
+}
+
+func (s setup) writeScenarios() []scenario {
+	media := map[string]string{"/temporary-file": "", "/media": ""}
+	upload := func(megabytes int) (args string, err error) {
+		const format = `{"sourceType":"filePath","filePath":%q,"name":"Upload","mediaTypeName":"File"}`
+		path, err := s.write("upload.bin", strings.Repeat("0123456789", megabytes*100_000))
+		return fmt.Sprintf(format, path), err
+	}
+	return []scenario{
 		{"Merge: every one of a page's %d values", 100, " ms", func(n int) (float64, error) {
 			args := `{"id":"` + pageID + `","data":{"values":` + textValues(n, "New") + `}}`
-			return s.callUmbraco(page(textValues(n, "Old")), "update-document", args, `"changed"`)
+			return s.callUmbraco(pageWith(textValues(n, "Old")), "update-document", args, `"changed"`)
 		}},
 		{"Merge: one of a page's %d blocks", 100, " ms", func(n int) (float64, error) {
 			update := `{"contentKey":"` + uuid(n-1) + `","blockType":"content",` +
 				`"properties":[{"alias":"text0","value":"New"}]}`
 			args := `{"documentId":"` + pageID + `","propertyAlias":"blocks","updates":[` + update + `]}`
-			return s.callUmbraco(page(blockValues(n)), "update-block-property", args, `"changed"`)
+			return s.callUmbraco(pageWith(blockValues(n)), "update-block-property", args, `"changed"`)
 		}},
 		{"Upload: %d MB as base64", 1, " ms", func(n int) (float64, error) {
 			data := base64.StdEncoding.EncodeToString([]byte(strings.Repeat("0123456789", n*s.calls*5)))

@@ -46,7 +46,9 @@ func (g *gate) Answer(ctx context.Context, _ *sdk.Call) *sdk.Result {
 func (g *gate) want(t *testing.T, started, cancelled int32) {
 	t.Helper()
 	synctest.Wait()
-	if s, c := g.started.Load(), g.cancelled.Load(); s != started || c != cancelled {
+	s := g.started.Load()
+	c := g.cancelled.Load()
+	if s != started || c != cancelled {
 		t.Fatalf("%d calls started and %d were cancelled, want %d and %d", s, c, started, cancelled)
 	}
 }

@@ -30,82 +30,93 @@ type settings struct {
 	drain  setting.Value[time.Duration]
 }
 
+// httpSpec completes a setting of this feature. A stranger's .env must neither
+// open a listener nor choose who gets in, so a file that was merely found cannot set it.
+func httpSpec(spec setting.Spec) setting.Spec {
+	spec.Group = setting.GroupHTTP
+	spec.Trust = setting.NamedOnly
+	return spec
+}
+
 func declare(set *setting.Set) *settings {
-	// A stranger's .env must neither open a listener nor choose who gets in.
-	spec := func(s setting.Spec) setting.Spec {
-		s.Group = setting.GroupHTTP
-		s.Trust = setting.NamedOnly
-		return s
-	}
-	return &settings{
-		address: set.String(spec(setting.Spec{
-			Name:        "http",
-			Placeholder: "ADDR",
-			Check:       checkAddress,
-			Usage: "Serve Streamable HTTP at /mcp instead of stdio. " +
-				"A bare port binds to loopback, and 0.0.0.0:PORT to every interface.",
-		})),
-		tokens: set.Repeated(spec(setting.Spec{
-			Name:        "http-token",
-			Placeholder: "[NAME:]TOKEN",
-			Secret:      true,
-			Check:       checkToken,
-			Usage:       "A bearer token that lets a caller in. NAME is the caller in the logs.",
-		})),
-		issuer: set.String(spec(setting.Spec{
-			Name:        "http-issuer",
-			Placeholder: "URL",
-			Check:       bearer.CheckURL,
-			Usage: "Let callers in with JWTs from this OAuth issuer. " +
-				"The scopes mcp:read, mcp:update and mcp:delete say what each may do.",
-		})),
-		audience: set.String(spec(setting.Spec{
-			Name:        "http-audience",
-			Placeholder: "NAME",
-			Usage:       "The audience that a JWT must have, if it is not this server's URL.",
-		})),
-		noAuth: set.Bool(spec(setting.Spec{
-			Name:  "http-no-auth",
-			Usage: "Let every program on this machine call without a token. For loopback alone.",
-		})),
-		url: set.String(spec(setting.Spec{
-			Name:        "http-url",
-			Placeholder: "URL",
-			Check:       checkURL,
-			Usage: "Where clients reach the server, such as https://mcp.example.com/mcp. " +
-				"Its host is answered, beside loopback.",
-		})),
-		hosts: set.List(spec(setting.Spec{
-			Name:        "http-hosts",
-			Placeholder: "HOST,HOST",
-			Check:       checkHost,
-			Usage:       "Further host names to answer to.",
-		})),
-		origins: set.List(spec(setting.Spec{
-			Name:        "http-origins",
-			Placeholder: "URL,URL",
-			Check:       checkOrigin,
-			Usage:       "The origins of web pages that may call.",
-		})),
-		rate: set.Int(spec(setting.Spec{
-			Name:        "http-rate",
-			Placeholder: "N",
-			Default:     "6000",
-			Guard:       true,
-			Usage:       "The requests that a caller may make in a minute, or 0 for any number.",
-		})),
-		drain: set.Duration(spec(setting.Spec{
-			Name:    "http-drain",
-			Default: streamable.DefaultDrain.String(),
-			Usage:   "How long calls in flight get to finish after a signal to stop.",
-		})),
-		log: set.String(spec(setting.Spec{
-			Name:    "http-log",
-			Choices: []string{logRequests, logRefusals},
-			Default: logRequests,
-			Usage:   "What gets a line on stderr.",
-		})),
-	}
+	s := &settings{}
+	s.address = set.String(httpSpec(setting.Spec{
+		Name:        "http",
+		Placeholder: "ADDR",
+		Check:       checkAddress,
+		Usage: "Serve Streamable HTTP at /mcp instead of stdio. " +
+			"A bare port binds to loopback, and 0.0.0.0:PORT to every interface.",
+	}))
+	s.declareAuthentication(set)
+	s.declareNames(set)
+	s.rate = set.Int(httpSpec(setting.Spec{
+		Name:        "http-rate",
+		Placeholder: "N",
+		Default:     "6000",
+		Guard:       true,
+		Usage:       "The requests that a caller may make in a minute, or 0 for any number.",
+	}))
+	s.drain = set.Duration(httpSpec(setting.Spec{
+		Name:    "http-drain",
+		Default: streamable.DefaultDrain.String(),
+		Usage:   "How long calls in flight get to finish after a signal to stop.",
+	}))
+	s.log = set.String(httpSpec(setting.Spec{
+		Name:    "http-log",
+		Choices: []string{logRequests, logRefusals},
+		Default: logRequests,
+		Usage:   "What gets a line on stderr.",
+	}))
+	return s
+}
+
+func (s *settings) declareAuthentication(set *setting.Set) {
+	s.tokens = set.Repeated(httpSpec(setting.Spec{
+		Name:        "http-token",
+		Placeholder: "[NAME:]TOKEN",
+		Secret:      true,
+		Check:       checkToken,
+		Usage:       "A bearer token that lets a caller in. NAME is the caller in the logs.",
+	}))
+	s.issuer = set.String(httpSpec(setting.Spec{
+		Name:        "http-issuer",
+		Placeholder: "URL",
+		Check:       bearer.CheckURL,
+		Usage: "Let callers in with JWTs from this OAuth issuer. " +
+			"The scopes mcp:read, mcp:update and mcp:delete say what each may do.",
+	}))
+	s.audience = set.String(httpSpec(setting.Spec{
+		Name:        "http-audience",
+		Placeholder: "NAME",
+		Usage:       "The audience that a JWT must have, if it is not this server's URL.",
+	}))
+	s.noAuth = set.Bool(httpSpec(setting.Spec{
+		Name:  "http-no-auth",
+		Usage: "Let every program on this machine call without a token. For loopback alone.",
+	}))
+}
+
+// declareNames declares by which names, and from which pages, the server is called.
+func (s *settings) declareNames(set *setting.Set) {
+	s.url = set.String(httpSpec(setting.Spec{
+		Name:        "http-url",
+		Placeholder: "URL",
+		Check:       checkURL,
+		Usage: "Where clients reach the server, such as https://mcp.example.com/mcp. " +
+			"Its host is answered, beside loopback.",
+	}))
+	s.hosts = set.List(httpSpec(setting.Spec{
+		Name:        "http-hosts",
+		Placeholder: "HOST,HOST",
+		Check:       checkHost,
+		Usage:       "Further host names to answer to.",
+	}))
+	s.origins = set.List(httpSpec(setting.Spec{
+		Name:        "http-origins",
+		Placeholder: "URL,URL",
+		Check:       checkOrigin,
+		Usage:       "The origins of web pages that may call.",
+	}))
 }
 
 // hostAndPort returns the parts of --http, which [checkAddress] has passed.
