@@ -59,8 +59,9 @@ func (p programs) faultRun(t *testing.T, way string) {
 	things := []string{"get-thing", "get-thing", "get-thing", "add-thing", "put-thing", "delete-thing"}
 	dir := t.TempDir()
 	r := &run{
-		upstream: &faultyUpstream{ledger: map[int64]*ledgerEntry{}, counts: map[string]int{}}, audit: filepath.Join(dir, "audit.log"),
-		tools: things, told: map[int64]string{}, outcomes: map[string]int{},
+		upstream: &faultyUpstream{ledger: map[int64]*ledgerEntry{}, counts: map[string]int{}},
+		audit:    filepath.Join(dir, "audit.log"),
+		tools:    things, told: map[int64]string{}, outcomes: map[string]int{},
 	}
 	r.site = httptest.NewServer(r.upstream)
 	t.Cleanup(r.site.Close)

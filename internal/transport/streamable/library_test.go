@@ -27,9 +27,10 @@ const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"pro
 func libraryReplica() http.Handler {
 	library := server.NewMCPServer("library", "1", server.WithElicitation())
 	add := func(name string, run func(context.Context) string) {
-		library.AddTool(mcp.NewTool(name), func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		handler := func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return mcp.NewToolResultText(run(ctx)), nil
-		})
+		}
+		library.AddTool(mcp.NewTool(name), handler)
 	}
 	add("can-ask", func(ctx context.Context) string {
 		session := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)

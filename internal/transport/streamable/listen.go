@@ -15,10 +15,10 @@ import (
 
 // These bound what a slow or idle client can hold on to.
 const (
-	headerTimeout    = 10 * time.Second
-	bodyTimeout      = time.Minute
-	writeTimeout     = 30 * time.Second
-	idleTimeout      = 2 * time.Minute
+	headerTimeout  = 10 * time.Second
+	bodyTimeout    = time.Minute
+	writeTimeout   = 30 * time.Second
+	idleTimeout    = 2 * time.Minute
 	maxHeaderBytes = 32 << 10
 	maxConnections = 4096
 )
