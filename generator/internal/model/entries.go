@@ -47,7 +47,7 @@ func (b *builder) matchEntries() matches {
 			b.fail(entry.At, "%q matches no operation of the spec%s", entry.Key, suggest.DidYouMean(key, keys))
 		default:
 			b.doc.NoteAbsent(entry.Key)
-			if slices.ContainsFunc(entry.Value, keepsFromServing) {
+			if slices.ContainsFunc(entry.Value, b.keepsFromServing) {
 				unmatchedGuards = append(unmatchedGuards, entry)
 			}
 		}
@@ -68,10 +68,15 @@ func (b *builder) addMatch(matched matches, op *spec.Operation, entry operationE
 	}
 }
 
-// keepsFromServing reports whether an entry says that its operation is no tool. An
-// entry with "tool: false" that names its versions only offers Go types for those.
-func keepsFromServing(entry config.Operation) bool {
-	return entry.Omit != "" || !isTool(&entry) && len(entry.Versions) == 0
+// keepsFromServing reports whether an entry says that an operation which the spec at
+// hand may have is no tool. One whose versions leave out that of the file's own spec
+// says that this spec does not have it.
+func (b *builder) keepsFromServing(entry config.Operation) bool {
+	if len(entry.Versions) == 0 {
+		return entry.Omit != "" || !isTool(&entry)
+	}
+	version := b.file.Spec.Version
+	return entry.Omit != "" && (version == "" || slices.Contains(entry.Versions, version))
 }
 
 // isTool reports whether an entry makes a tool, and not only Go types.

@@ -18,10 +18,11 @@ func Load(ctx context.Context, file *config.File, location string) (*API, error)
 		source.Location = cmp.Or(file.Spec.Path, file.Spec.URL)
 		source.SHA256 = file.Spec.SHA256
 	}
-	if location != "" && len(file.OtherSpecs) > 0 {
-		lenient := *file
-		lenient.AnyVersion = true
-		file = &lenient
+	if location != "" {
+		replaced := *file
+		replaced.Spec.Version = "" // The version of this spec is not known.
+		replaced.AnyVersion = file.AnyVersion || len(file.OtherSpecs) > 0
+		file = &replaced
 	}
 	if source.Location == "" {
 		return nil, errors.New("no spec is named; pass --spec FILE|URL, or set spec in toolmill.yaml")

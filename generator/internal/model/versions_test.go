@@ -38,6 +38,7 @@ func TestAnEntryThatMatchesNothingLeavesNoRenamedOperationServed(t *testing.T) {
 	}{
 		{"omit", "operations: {wipeAll: {omit: Too risky.}}", nil},
 		{"omit by route", "operations: {POST /wipe: {omit: Too risky.}}", nil},
+		{"omit for one version", "operations: {wipeAll: {omit: Too risky., versions: ['1']}}", nil},
 		{"types only", "operations: {wipeAll: {tool: false}}", nil},
 		{"unlisted is error", "unlisted: error\noperations: {wipeAll: {omit: Too risky.}, notes: {}}", nil},
 		{"unlisted is omit", "unlisted: omit\noperations: {wipeAll: {omit: Too risky.}, notes: {}}", []string{"notes"}},
@@ -65,6 +66,28 @@ func TestAnEntryThatMatchesNothingLeavesNoRenamedOperationServed(t *testing.T) {
 		}
 		if !slices.Equal(served, c.served) {
 			t.Errorf("%s: served %q, want %q (%v)", c.rule, served, c.served, err)
+		}
+	}
+}
+
+func TestAnOmitForAnotherVersionNeedNotMatchTheFilesOwnSpec(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "toolmill.yaml")
+	write := func(path, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(filepath.Join(dir, "two.yaml"), "openapi: 3.1.0\npaths: {/notes: {get: {}}}")
+	for version, wantFit := range map[string]bool{"1": true, "2": false} {
+		write(path, "version: 1\nspec: {path: two.yaml, version: '2'}\notherSpecs: [{path: one.yaml, version: '1'}]\n"+
+			"operations: {wipeAll: {omit: Too risky., versions: ['"+version+"']}}")
+		file, err := config.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := model.Load(t.Context(), file, ""); (err == nil) != wantFit {
+			t.Errorf("an omit for version %s: got the error %v", version, err)
 		}
 	}
 }
