@@ -62,7 +62,7 @@ func (s setup) writeScenarios() []scenario {
 	return []scenario{
 		{"Merge: every one of a page's %d values", 100, " ms", func(n int) (float64, error) {
 			args := `{"id":"` + pageID + `","data":{"values":` + textValues(n, "New") + `}}`
-			return s.callUmbraco(pageWith(textValues(n, "Old")), "update-document", args, `"changed"`)
+			return s.callUmbraco(pageWith(storedTextValues(n)), "update-document", args, `"changed"`)
 		}},
 		{"Merge: one of a page's %d blocks", 100, " ms", func(n int) (float64, error) {
 			update := `{"contentKey":"` + uuid(n-1) + `","blockType":"content",` +
@@ -128,12 +128,17 @@ func textValues(n int, start string) string {
 	})
 }
 
+// storedTextValues is values as Umbraco returns them, each with its editor.
+func storedTextValues(n int) string {
+	return strings.ReplaceAll(textValues(n, "Old"), `{"culture"`, `{"editorAlias":"Umbraco.TextBox","culture"`)
+}
+
 // blockValues is one block list, whose blocks have four texts each.
 func blockValues(n int) string {
 	each := func(format string) string { return list(n, func(i int) string { return fmt.Sprintf(format, uuid(i)) }) }
 	layout := each(`{"contentKey":%q}`)
 	expose := each(`{"contentKey":%q,"culture":null,"segment":null}`)
-	content := each(`{"key":%q,"contentTypeKey":"` + pageID + `","values":` + textValues(4, "Old") + `}`)
+	content := each(`{"key":%q,"contentTypeKey":"` + pageID + `","values":` + storedTextValues(4) + `}`)
 	return `[{"editorAlias":"Umbraco.BlockList","culture":null,"segment":null,"alias":"blocks","value":{` +
 		`"settingsData":[],"layout":{"Umbraco.BlockList":` + layout + `},` +
 		`"expose":` + expose + `,"contentData":` + content + `}}]`
