@@ -9,6 +9,9 @@ import (
 const (
 	// maxPending is how many bytes may wait to be written before senders block.
 	maxPending = 64 << 10
+	// minUncopied is the size from which a line is written from where it lies. To
+	// copy it, as with a long list of tools, would leave a batch of that size in memory.
+	minUncopied = 128 << 10
 	// maxReused is the size of the largest buffer that is kept for reuse.
 	maxReused = 256 << 10
 )
@@ -40,16 +43,23 @@ func newOutput(w io.Writer) *output {
 func (o *output) writeLine(message []byte) {
 	o.mu.Lock()
 	o.waitForSpace()
-	o.pending = append(o.pending, message...)
-	o.pending = append(o.pending, '\n')
-	anotherIsWriting := o.writing
+	isWriter := !o.writing
 	o.writing = true
+	uncopied := isWriter && len(message) >= minUncopied
+	if !uncopied {
+		o.pending = append(o.pending, message...)
+	}
+	o.pending = append(o.pending, '\n')
 	o.mu.Unlock()
-	if anotherIsWriting {
+	if !isWriter {
 		return
 	}
-	// Calls that are about to finish can then join the batch.
-	runtime.Gosched()
+	if uncopied {
+		o.write(message)
+	} else {
+		// Calls that are about to finish can then join the batch.
+		runtime.Gosched()
+	}
 	o.writeBatches()
 }
 
