@@ -201,7 +201,9 @@ func (s setup) build(command string) (string, error) {
 		return path, nil
 	}
 	importPath := "github.com/toolmill/toolmill/" + command
-	out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, importPath).CombinedOutput()
+	// As in a packaged server, the tag leaves out urfave/cli's writer of man pages.
+	build := exec.Command("go", "build", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, importPath)
+	out, err := build.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", command, err, strings.TrimSpace(string(out)))
 	}
