@@ -8,7 +8,7 @@ tasks:
     desc: Build the commands into bin/
     env: {CGO_ENABLED: "0"}
     cmds:
-      - go build -o bin/ ./generator/cmd/toolmill ./servers/...
+      - go build -tags urfave_cli_no_docs -o bin/ ./generator/cmd/toolmill ./servers/...
 
   dist:
     desc: Package the four commands into dist/ ("-- --target host" for this system alone)
@@ -20,7 +20,7 @@ tasks:
     desc: Regenerate the manual's flag references and the schema of toolmill.yaml
     env: {TOOLMILL_UPDATE_DOCS: "1"}
     cmds:
-      - go test -run TheManual ./generator/internal/command ./generator/internal/config ./servers/...
+      - go test -run TheManual ./generator/internal/command ./generator/internal/config ./internal/rigs/flagdoc ./servers/...
 
   generate:
     desc: Regenerate the committed tools from the specs in SHARED ("-- --check" only compares)

@@ -46,7 +46,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			forbidden = slices.Concat(above, backEnds)
 		case pkg == "sdk/app":
 			forbidden = slices.Concat(above[1:], backEnds)
-		case within(pkg, backEnds...):
+		case within(pkg, backEnds...), within(pkg, "internal/backend"):
 			forbidden = slices.Concat(
 				above,
 				[]string{"internal/transport", "internal/engine/policy", "internal/engine/approval"},

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 	"github.com/toolmill/toolmill/internal/transport/serve"
-	"github.com/toolmill/toolmill/internal/version"
 	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app/setting"

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest"
 )

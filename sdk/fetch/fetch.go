@@ -18,8 +18,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/httpapi"
-	"github.com/toolmill/toolmill/internal/sizelimit"
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
+	"github.com/toolmill/toolmill/internal/backend/sizelimit"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/toolmill/toolmill/internal/sizelimit"
+	"github.com/toolmill/toolmill/internal/backend/sizelimit"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/toolmill/toolmill/internal/sizelimit"
+	"github.com/toolmill/toolmill/internal/backend/sizelimit"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -253,3 +253,21 @@ func TestAChangeThatTheAPIIgnoredIsNotReportedAsMade(t *testing.T) {
 		}
 	}
 }
+
+func TestClearingAnEntryThatTheItemLacksIsNoLoss(t *testing.T) {
+	const item = `{"values":[{"alias":"title","value":"Home"}]}`
+	for set, wantLosses := range map[string]int{
+		`{"values":[{"alias":"hidden","value":true}]}`: 1,
+		`{"values":[{"alias":"title","value":null}]}`:  1,
+		`{"values":[{"alias":"hidden","value":null}]}`: 0,
+	} {
+		outcome, err := patchOf(set, "", false).Apply(jsontext.Value(item))
+		if err != nil {
+			t.Fatalf("%s: %v", set, err)
+		}
+		outcome.Settle(jsontext.Value(item))
+		if len(outcome.NotKept) != wantLosses || len(outcome.Changes) != 0 {
+			t.Errorf("%s gave the losses %v and the changes %v", set, outcome.NotKept, outcome.Changes)
+		}
+	}
+}

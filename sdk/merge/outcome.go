@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/updates"
+	"github.com/toolmill/toolmill/internal/backend/updates"
 
 	"github.com/go-json-experiment/json/jsontext"
 

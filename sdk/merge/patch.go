@@ -3,7 +3,7 @@ package merge
 import (
 	"cmp"
 
-	"github.com/toolmill/toolmill/internal/updates"
+	"github.com/toolmill/toolmill/internal/backend/updates"
 
 	"github.com/go-json-experiment/json/jsontext"
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/updates"
+	"github.com/toolmill/toolmill/internal/backend/updates"
 
 	"github.com/go-json-experiment/json/jsontext"
 

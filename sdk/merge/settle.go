@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/updates"
-
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/backend/updates"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 
@@ -60,6 +59,7 @@ func (o *Outcome) Settle(item jsontext.Value) {
 	o.Changes = nil
 	for _, c := range o.changesWith(stored) {
 		switch {
+		case c.clearsWhatIsNotThere():
 		case c.isHidden():
 			o.Unconfirmed = append(o.Unconfirmed, c.public())
 		case c.wasMade():
@@ -127,6 +127,20 @@ func (o *Outcome) changedFields() map[string]bool {
 		}
 	}
 	return fields
+}
+
+// clearsWhatIsNotThere reports whether the change is a list's entry in its removed
+// form, which the item has neither before nor after the write.
+func (c *change) clearsWhatIsNotThere() bool {
+	if c.before != nil || c.stored != nil || c.shape == nil || c.shape.Removed == "" {
+		return false
+	}
+	for _, member := range rawjson.Parse(c.shape.Removed).Members() {
+		if !same(member.Value, c.after.Member(member.Name)) {
+			return false
+		}
+	}
+	return c.after.IsObject()
 }
 
 // isHidden reports whether the item cannot show what became of the change.

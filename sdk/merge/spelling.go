@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/toolmill/toolmill/internal/updates"
+	"github.com/toolmill/toolmill/internal/backend/updates"
 
 	"github.com/toolmill/toolmill/internal/text/suggest"
 )

@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/httpapi"
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -3,7 +3,7 @@ package rest_test
 import (
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/keyring"
+	"github.com/toolmill/toolmill/internal/backend/keyring"
 	"github.com/toolmill/toolmill/sdk/auth"
 	"github.com/toolmill/toolmill/sdk/rest"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/internal/engine/continuation"
-	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 )
 

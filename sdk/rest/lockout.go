@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 )
 
 // roundTrip sends a request, unless its credentials have been rejected before.

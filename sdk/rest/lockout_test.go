@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/toolmill/toolmill/internal/keyring"
+	"github.com/toolmill/toolmill/internal/backend/keyring"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/auth"
 	"github.com/toolmill/toolmill/sdk/rest"

@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/httpapi"
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 )
 

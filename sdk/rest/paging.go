@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/internal/engine/continuation"
-	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/internal/text/rawjson"
 )
 

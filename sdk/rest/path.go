@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/internal/engine/check"
-	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 )
 

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/internal/engine"
 	"github.com/toolmill/toolmill/internal/engine/policy"
-	"github.com/toolmill/toolmill/internal/httpapi"
 	"github.com/toolmill/toolmill/internal/rigs/fixed"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/files"

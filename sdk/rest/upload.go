@@ -16,7 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/sizelimit"
+	"github.com/toolmill/toolmill/internal/backend/sizelimit"
 	"github.com/toolmill/toolmill/internal/text/mediatype"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/files"

@@ -2,7 +2,7 @@
 package main
 
 import (
-	"github.com/toolmill/toolmill/internal/version"
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/files"

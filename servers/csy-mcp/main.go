@@ -3,7 +3,7 @@
 package main
 
 import (
-	"github.com/toolmill/toolmill/internal/version"
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/servers/csy-mcp/internal/csy"

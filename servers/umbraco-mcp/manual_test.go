@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/rigs/flagdoc"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
@@ -14,6 +15,6 @@ func TestTheManualHasTheCurrentFlagsAndModes(t *testing.T) {
 	for _, mode := range server().Catalog.Modes {
 		modes += fmt.Sprintf("| `%s` | %s |\n", mode.Name, strings.Join(mode.Collections, ", "))
 	}
-	sdktest.Manual(t, page, "flags", server().Settings().Markdown())
+	sdktest.Manual(t, page, "flags", flagdoc.Own(server()))
 	sdktest.Manual(t, page, "modes", modes)
 }

@@ -18,8 +18,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 	"github.com/toolmill/toolmill/internal/text/suggest"
-	"github.com/toolmill/toolmill/internal/version"
 	"github.com/toolmill/toolmill/internal/wiring"
 )
 

@@ -7,43 +7,58 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/toolmill/toolmill/internal/rigs/flagdoc"
 	"github.com/toolmill/toolmill/sdk/sdktest"
 )
 
 func TestTheManualHasTheCurrentFlags(t *testing.T) {
-	const page = "../../../docs/toolmill.md"
-	sdktest.Manual(t, page, "serve", specServer().Settings().Markdown())
-	var text strings.Builder
-	sentence := func(usage string) string { return strings.ToUpper(usage[:1]) + usage[1:] + "." }
+	const page = "../../../docs/generator.md"
+	sdktest.Manual(t, page, "serve", flagdoc.Own(specServer()))
+	sdktest.Manual(t, page, "commands", commandFlags())
+}
+
+// commandFlags has one row for a flag that means the same to several commands.
+func commandFlags() string {
+	var rows []flagRow
+	commands := map[flagRow][]string{}
 	for _, command := range newProgram().Commands {
-		if command.SkipFlagParsing {
-			continue
-		}
-		fmt.Fprintf(
-			&text,
-			"\n## %s\n\n%s\n\n| Flag | Meaning |\n|---|---|\n",
-			strings.TrimSpace("toolmill "+command.Name+" "+command.ArgsUsage),
-			sentence(command.Usage),
-		)
 		for _, flag := range command.Flags {
-			described := flag.(cli.DocGenerationFlag)
-			synopsis := "--" + flag.Names()[0]
-			meaning := sentence(described.GetUsage())
-			if parts := strings.Split(meaning, "`"); len(parts) > 1 {
-				synopsis += " " + parts[1]
+			row := rowOf(flag)
+			if commands[row] == nil {
+				rows = append(rows, row)
 			}
-			if _, repeats := flag.(*cli.StringSliceFlag); repeats {
-				meaning += " May be repeated."
-			} else if fallback := strings.Trim(described.GetDefaultText(), `"`); fallback != "" && described.TakesValue() {
-				meaning += " Default: " + fallback + "."
-			}
-			fmt.Fprintf(
-				&text,
-				"| `%s` | %s |\n",
-				strings.ReplaceAll(synopsis, "|", `\|`),
-				strings.ReplaceAll(meaning, "|", `\|`),
-			)
+			commands[row] = append(commands[row], "`"+command.Name+"`")
 		}
 	}
-	sdktest.Manual(t, page, "commands", text.String())
+	var text strings.Builder
+	text.WriteString("\n| Flag | Of | Meaning |\n|---|---|---|\n")
+	cell := strings.NewReplacer("|", `\|`).Replace
+	for _, row := range rows {
+		fmt.Fprintf(
+			&text,
+			"| `%s` | %s | %s |\n",
+			cell(row.synopsis),
+			strings.Join(commands[row], ", "),
+			cell(row.meaning),
+		)
+	}
+	return text.String()
+}
+
+type flagRow struct{ synopsis, meaning string }
+
+func rowOf(flag cli.Flag) flagRow {
+	described := flag.(cli.DocGenerationFlag)
+	usage := described.GetUsage()
+	row := flagRow{synopsis: "--" + flag.Names()[0], meaning: strings.ToUpper(usage[:1]) + usage[1:] + "."}
+	if parts := strings.Split(usage, "`"); len(parts) > 1 {
+		row.synopsis += " " + parts[1]
+	}
+	fallback := strings.Trim(described.GetDefaultText(), `"`)
+	if _, repeats := flag.(*cli.StringSliceFlag); repeats {
+		row.meaning += " May be repeated."
+	} else if fallback != "" && described.TakesValue() {
+		row.meaning += " Default: " + fallback + "."
+	}
+	return row
 }

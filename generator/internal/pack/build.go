@@ -22,7 +22,7 @@ import (
 const (
 	appPackage = "github.com/toolmill/toolmill/sdk/app"
 	// versionVariable is where the linker puts the version of a package.
-	versionVariable = "github.com/toolmill/toolmill/internal/version.packaged"
+	versionVariable = "github.com/toolmill/toolmill/internal/plumbing/version.packaged"
 	// buildTags leaves out the flag parser's writer of man pages.
 	buildTags = "-tags=urfave_cli_no_docs"
 	// describeLimit ends a program that serves instead of describing itself.

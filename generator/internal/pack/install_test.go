@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 	"github.com/toolmill/toolmill/internal/rigs/need"
-	"github.com/toolmill/toolmill/internal/version"
 )
 
 const module = "github.com/toolmill/toolmill"

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/toolmill/toolmill/internal/version"
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/mod/semver"
 
-	"github.com/toolmill/toolmill/internal/version"
+	"github.com/toolmill/toolmill/internal/plumbing/version"
 )
 
 // Release is the version of the SDK that goes with this program's generator.

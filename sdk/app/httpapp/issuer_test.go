@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/oauth2/clientcredentials"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 	"github.com/toolmill/toolmill/internal/rigs/need"
 	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/sdktest"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/keyring"
+	"github.com/toolmill/toolmill/internal/backend/keyring"
 	"github.com/toolmill/toolmill/internal/text/suggest"
 	"github.com/toolmill/toolmill/sdk/auth"
 	"github.com/toolmill/toolmill/sdk/rest"

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/toolmill/toolmill/internal/httpapi"
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/internal/wiring"
 	"github.com/toolmill/toolmill/sdk/app/setting"
 	"github.com/toolmill/toolmill/sdk/auth"

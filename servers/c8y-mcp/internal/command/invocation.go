@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/toolmill/toolmill/internal/httpapi"
+	"github.com/toolmill/toolmill/internal/backend/httpapi"
 	"github.com/toolmill/toolmill/sdk"
 	"github.com/toolmill/toolmill/sdk/rest/cmdtable"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/command/bind"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 	"github.com/toolmill/toolmill/sdk/app"
 	"github.com/toolmill/toolmill/sdk/rest"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/mode"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 const (

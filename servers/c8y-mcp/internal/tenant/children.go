@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // relation is a way in which one managed object is a child of another. Its text

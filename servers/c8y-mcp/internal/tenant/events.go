@@ -1,7 +1,7 @@
 package tenant
 
 import (
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 func (p *platform) serveEvents() {

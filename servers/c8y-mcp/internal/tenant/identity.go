@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 func (p *platform) serveIdentity() {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 func (p *platform) serveOperations() {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 const maxQueryDepth = 100

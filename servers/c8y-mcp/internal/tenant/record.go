@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // record is a stored object. Its members stay text, because most of them are

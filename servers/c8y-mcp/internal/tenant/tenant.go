@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // answer is what a handler returns. A function that only checks something

@@ -3,7 +3,7 @@ package demo
 import (
 	"slices"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 const editingConfiguration = `{"disableDeleteWhenReferenced":false,"disableUnpublishWhenReferenced":false,

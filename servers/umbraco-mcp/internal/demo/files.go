@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // file is a stylesheet, script or partial view, or a folder of them.

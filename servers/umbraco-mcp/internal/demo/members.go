@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // account is what a member has beside its content. Passwords are checked and not kept.

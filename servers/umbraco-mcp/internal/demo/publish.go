@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // schedule is stored and reported, but never carried out.

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // task is the publishing of a branch. The work is done at once, but the first

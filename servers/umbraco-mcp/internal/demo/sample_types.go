@@ -3,7 +3,7 @@ package demo
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 func (m *cms) addSampleDataTypes() {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 // check finds what makes Umbraco refuse to save a request. An invalid value does not.

@@ -3,7 +3,7 @@ package demo
 import (
 	"strings"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 )
 
 type webhook struct {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/session/profile"
 )
 

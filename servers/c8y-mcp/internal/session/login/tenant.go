@@ -15,8 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 	"github.com/toolmill/toolmill/internal/engine/mask"
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
 )
 
 const (

@@ -5,7 +5,7 @@ package tenanttest
 import (
 	"net/http"
 
-	"github.com/toolmill/toolmill/internal/demokit"
+	"github.com/toolmill/toolmill/internal/plumbing/demokit"
 	"github.com/toolmill/toolmill/internal/rigs/standin"
 	"github.com/toolmill/toolmill/servers/c8y-mcp/internal/tenant"
 )

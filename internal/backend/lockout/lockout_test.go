@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/toolmill/toolmill/internal/plumbing/lockout"
+	"github.com/toolmill/toolmill/internal/backend/lockout"
 )
 
 func TestARejectedLoginWaitsUntilItChangesOrTheWaitIsOver(t *testing.T) {
