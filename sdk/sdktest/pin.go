@@ -28,6 +28,7 @@ func Pin(t T, catalog sdk.Catalog, path string) {
 	pinned, err := lock.Read(path)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, advice)
+		return
 	}
 	if changes := lock.Diff(pinned, current); len(changes) > 0 {
 		t.Fatalf("the tools differ from %s:\n\n%s\n%s", path, changes, advice)
