@@ -52,7 +52,8 @@ func (c *Client) credentialsFor(security Security) Credentials {
 // replace. It runs as the request is built, so a dry run shows the refusal too.
 func (c *Client) refuseCredentialClash(r *Request) error {
 	all, ok := c.config.Credentials.(placedCredentials)
-	if !ok {
+	hasOnlyPath := len(r.Header) == 0 && !strings.Contains(r.url, "?")
+	if !ok || hasOnlyPath {
 		return nil
 	}
 	var clash string

@@ -52,7 +52,8 @@ func needsEscape(text, kept string) bool {
 		_, err := strconv.ParseUint(text[1:3], 16, 8)
 		return err != nil
 	}
-	return strings.IndexByte("-._~", c) < 0 && strings.IndexByte(kept, c) < 0
+	isUnreserved := c == '-' || c == '.' || c == '_' || c == '~'
+	return !isUnreserved && strings.IndexByte(kept, c) < 0
 }
 
 func verbatim(text string) string { return text }

@@ -18,10 +18,10 @@ import (
 func (w *paramWriter) inPath(p *Param, value gjson.Result) (fault string) {
 	text, fault := p.pathText(value)
 	placeholder := "{" + p.Name + "}"
-	if quoted := "'" + placeholder + "'"; strings.Contains(w.path, quoted) {
+	if strings.Contains(w.path, "'") {
 		// Between quotes, as in OData's /Items('{key}'), a quote is doubled.
 		doubled := strings.ReplaceAll(text, "%27", "%27%27")
-		w.path = strings.ReplaceAll(w.path, quoted, "'"+doubled+"'")
+		w.path = strings.ReplaceAll(w.path, "'"+placeholder+"'", "'"+doubled+"'")
 	}
 	w.path = strings.ReplaceAll(w.path, placeholder, text)
 	return fault

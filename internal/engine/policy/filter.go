@@ -140,7 +140,8 @@ func resolve(catalog sdk.Catalog, f Filter) (*rules, error) {
 
 // toolNames has the names that reach a tool.
 func toolNames(tools []*sdk.Tool) *vocabulary {
-	names := &vocabulary{}
+	// Most tools have one other name beside their own.
+	names := &vocabulary{meanings: make(map[string][]string, 2*len(tools))}
 	for _, tool := range tools {
 		names.add(tool.Name, tool.Name)
 		for _, alias := range tool.Aliases {

@@ -68,6 +68,18 @@ func (g *globIndex) wordsAt(offsets []int) []string {
 	return words
 }
 
+// longestLiteral returns the longest run of plain text that every match of a
+// glob holds. It is empty for a glob such as "*".
+func longestLiteral(pattern string) string {
+	var longest string
+	for _, literal := range literalsOf(pattern) {
+		if len(literal) > len(longest) {
+			longest = literal
+		}
+	}
+	return longest
+}
+
 // literalsOf returns the runs of plain text that every match of a glob holds.
 func literalsOf(pattern string) []string {
 	var literals []string

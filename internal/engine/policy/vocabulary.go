@@ -83,7 +83,12 @@ func (v *vocabulary) collect(pattern string, names set) (found bool) {
 	if v.exactOnly || !strings.ContainsAny(pattern, `*?[\`) {
 		return found
 	}
+	// Most words lack the pattern's plain text, which is much quicker to look for.
+	literal := longestLiteral(pattern)
 	for _, word := range v.globs.candidates(pattern, v.meanings) {
+		if !strings.Contains(word, literal) {
+			continue
+		}
 		if matches, _ := path.Match(pattern, word); matches { // A malformed pattern matches nothing.
 			take(word)
 		}
