@@ -68,6 +68,9 @@ func (m *Masker) JSON(value jsontext.Value) jsontext.Value {
 
 // Text masks text of any kind, such as a message or a URL.
 func (m *Masker) Text(text string) string {
+	if text == "" {
+		return ""
+	}
 	return m.known(apply(text, m.find(text)))
 }
 
