@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
@@ -27,6 +28,14 @@ type snapshot struct {
 }
 
 func (s *snapshot) isAbsent() bool { return hasStatus(s.readErr, http.StatusNotFound) }
+
+// isSameAs reports whether two reads both succeeded, and found the same item.
+func (s *snapshot) isSameAs(other *snapshot) bool {
+	if s.readErr != nil || other.readErr != nil {
+		return false
+	}
+	return s.etag == other.etag && bytes.Equal(s.item, other.item) && bytes.Equal(s.asRead, other.asRead)
+}
 
 // readForWrite reads the item. A create and a replacement go on without it.
 func (u *update) readForWrite(ctx context.Context) (*snapshot, error) {

@@ -99,6 +99,9 @@ func (u *update) mergeAgain(ctx context.Context, wasRefused bool) (*write, error
 	if u.first.isAbsent() && now.readErr == nil && !u.replaces {
 		return nil, updates.Conflict([]string{"the item, by creating it"})
 	}
+	if !wasRefused && now.isSameAs(u.first) {
+		return u.planned.clone(), nil
+	}
 	w, err := u.newWrite(ctx, now)
 	if err != nil {
 		return nil, err

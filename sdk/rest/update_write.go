@@ -50,6 +50,15 @@ func (u *update) newWrite(ctx context.Context, from *snapshot) (*write, error) {
 	return w, u.addCondition(w)
 }
 
+// clone returns a write that can be settled without changing this one.
+func (w *write) clone() *write {
+	outcome := *w.Outcome
+	outcome.Kept = slices.Clone(w.Kept)
+	cloned := *w
+	cloned.Outcome = &outcome
+	return &cloned
+}
+
 func (u *update) applyPatch(item jsontext.Value) (*merge.Outcome, error) {
 	if len(item) > largeItem {
 		u.client.largeMerge.Lock()
