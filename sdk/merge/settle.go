@@ -60,6 +60,7 @@ func (o *Outcome) Settle(item jsontext.Value) {
 	for _, c := range o.changesWith(stored) {
 		switch {
 		case c.clearsWhatIsNotThere():
+			// Nothing changed and nothing was lost, so it is listed nowhere.
 		case c.isHidden():
 			o.Unconfirmed = append(o.Unconfirmed, c.public())
 		case c.wasMade():

@@ -148,7 +148,7 @@ func (u *update) Preview() sdk.Preview {
 	preview := u.planned.action.Preview()
 	preview.Changes = u.planned.Changes
 	step := &preview.Steps[0]
-	// Run merges again, into the item as it is by then.
+	// Run reads the item again, and merges anew if it has changed by then.
 	step.Provisional = true
 	switch {
 	case u.first.isAbsent():
